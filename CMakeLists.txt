@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.20)
+project(cuconst-lint VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Finds misuse of CUDA __constant__ memory")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+option(CUCONST_WERROR "Treat compiler warnings as errors" OFF)
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_library(CLANG_CPP clang-cpp REQUIRED HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+include(GNUInstallDirs)
+
+# What every target shares.
+add_library(cuconst-base INTERFACE)
+target_include_directories(cuconst-base INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+target_include_directories(cuconst-base SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(cuconst-base INTERFACE "${CLANG_CPP}" LLVM)
+target_compile_options(cuconst-base INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+  $<$<BOOL:${CUCONST_WERROR}>:-Werror>)
+
+# Sources that see Clang's AST are slow to compile, and share a precompiled header of their own.
+function(cuconst_library name)
+  cmake_parse_arguments(ARG "" "" "GLOB;PRECOMPILE" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${ARG_GLOB})
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PUBLIC cuconst-base)
+  target_precompile_headers(${name} PRIVATE ${ARG_PRECOMPILE}
+    <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h>
+    <llvm/Support/FormatVariadic.h> <deque> <map> <set>)
+endfunction()
+
+add_subdirectory(checks)

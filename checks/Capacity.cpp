@@ -1,0 +1,54 @@
+#include "checks/Check.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace cuconst {
+
+static void checkSum(std::vector<const Symbol *> symbols, const std::string &whole, const char *tool, Findings &out) {
+  int64_t total = 0;
+  for (const Symbol *symbol : symbols)
+    total = llvm::alignTo(total, symbol->type().alignment) + std::max<int64_t>(symbol->type().size, 0);
+  if (total <= ConstantBankSize)
+    return;
+  llvm::stable_sort(symbols, [](const Symbol *a, const Symbol *b) { return a->type().size > b->type().size; });
+  Finding &finding = out.add(
+      symbols[0]->location(), symbols[0],
+      text("{0} has {1} bytes of constant data, and {2} stops at {3} with \"too much global constant "
+           "data\"; declare the largest tables __device__", whole, total, tool, ConstantBankSize));
+  for (const Symbol *symbol : llvm::ArrayRef(symbols).take_front(5))
+    finding.note(symbol->location(), text("'{0}' takes {1} bytes", symbol->name(), symbol->type().size));
+}
+
+static void run(const Evidence &evidence, Findings &out) {
+  llvm::MapVector<const Unit *, std::vector<const Symbol *>> byUnit;
+  std::vector<const Symbol *> linked;
+  for (const Unit &unit : evidence.program.analysed())
+    for (const Variable &variable : unit.summary->host.variables)
+      if (variable.space == Space::Constant && (variable.isDefined || unit.build.rdc == Rdc::Off) &&
+          (variable.isUsed || !unit.build.isByClang))
+        byUnit[&unit].push_back(&evidence.program.symbolOf(variable));
+  for (const auto &[unit, symbols] : byUnit)
+    checkSum(symbols, shortName(unit->build.file), "ptxas", out);
+  for (const Symbol *symbol : evidence.program.symbols)
+    if (symbol->isConstant() && symbol->unit->build.rdc == Rdc::On && symbol->variable->isDefined &&
+        (evidence.host.useOf(*symbol).launch || evidence.host.useOf(*symbol).mayBeSet) &&
+        !(symbol->variable->isConst && symbol->type().elements() == 1))
+      linked.push_back(symbol);
+  if (llvm::any_of(linked, [&](const Symbol *symbol) { return symbol->unit != linked[0]->unit; }))
+    checkSum(linked, "the program", "nvlink", out);
+}
+
+const Check Capacity{"capacity",
+    "more than 64 KiB in a unit, or in a program with relocatable device code",
+    R"(
+A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, in
+order and with padding for alignment. With relocatable device code, nvlink also counts the symbols
+that the whole program uses, so files that each fit can fail together.
+)",
+    R"(
+- Several files with up to 64 KiB each, without relocatable device code.
+- `__device__` variables, which lie in global memory.
+)",
+    run};
+
+} // namespace cuconst

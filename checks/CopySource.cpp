@@ -1,0 +1,49 @@
+#include "checks/Check.h"
+
+namespace cuconst {
+
+static void run(const Evidence &evidence, Findings &out) {
+  for (const SymbolCall &call : evidence.host.symbolCalls) {
+    const Type *given = call.data.pointee;
+    if (!call.found() || !given || !(given->isContainer || (given->isPointer() && !given->isArray)))
+      continue;
+    const Type &symbol = call.found()->type();
+    const bool mayHoldAddress =
+        !symbol.pointers.empty() || (symbol.leaf.isInteger() && symbol.leaf.bits == 64 && call.count.value == 8) ||
+        (symbol.leaf.bits <= 8 && call.count.value == 8);
+    if (symbol.size < 0 || (mayHoldAddress && (given->isPointer() || given->size == symbol.size)))
+      continue;
+    const Role role = call.isUpload() ? Role::Source : Role::Destination;
+    const Site argument = call.argument(role);
+    const std::string bare = argument.bareText();
+    const bool isSpelled = !bare.empty() && argument.text().ends_with("&" + bare);
+    const bool isSmart = llvm::StringRef(given->name).contains("_ptr<");
+    const std::string meant = given->isContainer ? bare + (isSmart ? ".get()" : ".data()") : bare;
+    Finding &finding = out.about(
+        call, role,
+        text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
+             call.isUpload() ? "uploads" : "overwrites", given->isContainer ? "container" : "pointer",
+             call.isUpload() ? text(", so '{0}' is filled with host addresses", call.found()->name()) : "",
+             isSpelled ? "'" + meant + "'" : "the address of the first element"));
+    const bool hasData = given->libraryName.empty() && !llvm::StringRef(given->name).contains("list<") &&
+                         !llvm::StringRef(given->name).contains("deque<") &&
+                         !llvm::StringRef(given->name).contains("valarray<");
+    if (isSpelled && hasData && bare.front() != '*')
+      finding.offer({argument.replace(meant)});
+  }
+}
+
+const Check CopySource{"copy-source",
+    "`&pointer` or `&container` where the data was meant",
+    R"(
+The copy reads the bytes at the address that it is given. For `&pointer` those are the pointer's own
+eight bytes, and for `&vector` its bookkeeping, not the elements. The call succeeds, and the kernel
+reads addresses as numbers.
+)",
+    R"(
+- `&pointer` when the symbol is a pointer, holds pointers or is a 64-bit integer.
+- `&array`, `&vector[0]` and the address of a `std::array`.
+)",
+    run};
+
+} // namespace cuconst

@@ -1,0 +1,52 @@
+#include "checks/Check.h"
+
+namespace cuconst {
+
+static bool differ(const Type &a, const Type &b) {
+  if (a.layout.empty() || b.layout.empty())
+    return false;
+  const bool isReordered = a.members != b.members && std::ranges::is_permutation(a.members, b.members);
+  return a.layout != b.layout || a.elementSize != b.elementSize || isReordered ||
+         (a.size >= 0 && b.size >= 0 && a.size != b.size);
+}
+
+static std::string describe(const Type &type) {
+  return type.size < 0 ? text("'{0}'", type.name) : text("'{0}' ({1} bytes)", type.name, type.size);
+}
+
+static void run(const Evidence &evidence, Findings &out) {
+  for (const Symbol *symbol : evidence.program.symbols)
+    for (const Declaration &declared : symbol->declarations) {
+      if (!symbol->isConstant() || declared.unit->hasGaps || symbol->unit->hasGaps)
+        continue;
+      const SymbolOnDevice *view = evidence.onDevice(declared);
+      if (view && view->isMentioned && differ(view->type, declared.type()) &&
+          evidence.host.useOf(*symbol).mayBeSet)
+        out.about(*symbol, declared.location(),
+                  text("'{0}' is {1} for the host and another {2} for the device, so kernels read the "
+                       "upload as garbage; do not let its type depend on __CUDA_ARCH__",
+                       symbol->name(), describe(declared.type()), describe(view->type)));
+      else if (declared->isUsed && declared.unit->build.rdc == Rdc::On && differ(declared.type(), symbol->type()))
+        out.about(*symbol, declared.location(),
+                  text("'{0}' is {1} in {2} and another {3} in {4}, so the link fails or kernels read "
+                       "garbage; declare it once, in a header", symbol->name(), describe(declared.type()),
+                       shortName(declared.unit->build.file), describe(symbol->type()),
+                       shortName(symbol->unit->build.file)))
+            .note(symbol->location(), "defined here");
+    }
+}
+
+const Check DeclarationMismatch{"declaration-mismatch",
+    "units, or the host and device passes, that disagree on a symbol's type or layout",
+    R"(
+The linker matches symbols by name and compares at most their sizes. nvcc also compiles each file
+twice, for the host and for the device, and does not compare the two. If the declarations differ, the
+upload writes one layout and the kernel reads another.
+)",
+    R"(
+- `extern __constant__ float table[];` without a length.
+- One name with several types in units without relocatable device code: those are separate variables.
+)",
+    run};
+
+} // namespace cuconst

@@ -1,0 +1,25 @@
+#include "checks/Check.h"
+#include "checks/Divergence.h"
+
+namespace cuconst {
+
+static void run(const Evidence &evidence, Findings &out) {
+  reportDivergence(evidence, Divergence::ByPosition, out);
+}
+
+const Check DivergentIndex{"divergent-index",
+    "a read whose address differs among the lanes of a warp, by their position",
+    R"(
+Constant memory serves one address to a warp at a time. A read costs one request for each distinct
+address among the warp's active lanes (its "ways"), so `table[threadIdx.x]` takes 32 times as long as
+a uniform read. The block's shape decides which threads share a warp.
+)",
+    R"(
+- An index from `blockIdx`, a kernel parameter or a loop that all lanes run together.
+- `threadIdx.x / 32`, and `threadIdx.y` when the block's width is a multiple of 32.
+- A read that one lane alone makes, and the copy of a table into `__shared__` memory.
+- Indexing a pointer that is stored in constant memory: that is a global load.
+)",
+    run};
+
+} // namespace cuconst

@@ -1,0 +1,89 @@
+// What a check reports: a message at a place, with notes and a fix.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace cuconst {
+
+/// An absolute file name. It has its own type so that stored results can move with a checkout.
+struct Path {
+  std::string name;
+  auto operator<=>(const Path &) const = default;
+};
+
+struct Line {
+  Path file;
+  unsigned line = 0;
+  auto operator<=>(const Line &) const = default;
+  auto fields() { return std::tie(file, line); }
+};
+
+struct Location {
+  Path file;
+  unsigned line = 0;
+  unsigned column = 0;
+  /// The lines of the macros that the text came through; a NOLINT counts on any of them.
+  std::vector<Line> macros;
+
+  explicit operator bool() const { return line != 0; }
+  bool operator==(const Location &other) const { return (*this <=> other) == 0; }
+  std::strong_ordering operator<=>(const Location &other) const {
+    return std::tie(file, line, column) <=> std::tie(other.file, other.line, other.column);
+  }
+  auto fields() { return std::tie(file, line, column, macros); }
+};
+
+struct Note {
+  Location where;
+  std::string message;
+  auto operator<=>(const Note &) const = default;
+  auto fields() { return std::tie(where, message); }
+};
+
+struct Edit {
+  Path file;
+  unsigned offset = 0;
+  unsigned length = 0;
+  std::string text;
+  auto operator<=>(const Edit &) const = default;
+  auto fields() { return std::tie(file, offset, length, text); }
+};
+
+/// Bounds on the number of distinct addresses that the worst warp reads at once.
+struct Ways {
+  unsigned min = 1;
+  unsigned max = 1;
+  auto operator<=>(const Ways &) const = default;
+  auto fields() { return std::tie(min, max); }
+};
+
+enum class Severity : uint8_t { Warning, Error };
+
+struct Finding {
+  std::string check;
+  Severity severity = Severity::Error;
+  Location where;
+  std::string message;
+  std::string symbol;
+  Location declaration;
+  std::optional<Ways> ways;
+  /// The byte offset that each lane of the worst warp reads (-1: inactive), where that is known.
+  std::vector<int64_t> lanes;
+  std::vector<Note> notes;
+  std::vector<Edit> fix;
+
+  Finding &note(const Location &place, std::string text);
+  Finding &warning();
+  /// Offers the edits as one fix, unless one of them could not be made.
+  Finding &offer(const std::vector<std::optional<Edit>> &edits);
+  auto fields() {
+    return std::tie(check, severity, where, message, symbol, declaration, ways, lanes, notes, fix);
+  }
+};
+
+} // namespace cuconst

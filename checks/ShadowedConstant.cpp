@@ -1,0 +1,33 @@
+#include "checks/Check.h"
+
+namespace cuconst {
+
+static void run(const Evidence &evidence, Findings &out) {
+  for (const Unit &unit : evidence.program.analysed())
+    for (const Hiding &hiding : unit.summary->device.hidings) {
+      const Symbol *symbol = evidence.program.symbolOf(unit, hiding.symbol);
+      if (!symbol || symbol->isMentionedOnDevice || unit.hasGaps)
+        continue;
+      const SymbolUse &use = evidence.host.useOf(*symbol);
+      if (!use.uploads.empty() && !use.addressIsFetched)
+        out.add(hiding.local, symbol,
+                text("this local hides the constant '{0}', so kernels use its fixed value and never see "
+                     "the upload; remove the local", symbol->name()))
+            .note(symbol->location(), "nothing reads this symbol")
+            .note(evidence.host.symbolCalls[use.uploads[0]].site.location(), "it is uploaded here");
+    }
+}
+
+const Check ShadowedConstant{"shadowed-constant",
+    "an uploaded symbol that nothing reads, because a local of the same name hides it",
+    R"(
+A local with the symbol's name hides the symbol. When the local is a leftover with fixed values, the
+kernel keeps using those, and the upload has no effect.
+)",
+    R"(
+- A local of the same name, when other device code reads the symbol.
+- A local whose value is computed at run time, and a parameter.
+)",
+    run};
+
+} // namespace cuconst

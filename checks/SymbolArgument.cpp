@@ -1,0 +1,79 @@
+#include "checks/Check.h"
+
+namespace cuconst {
+
+static void reportPart(const SymbolCall &call, Findings &out) {
+  const Symbol &symbol = *call.address.symbol;
+  if (!call.address.offset) {
+    out.about(call, Role::Symbol,
+              text("{0} fails with cudaErrorInvalidSymbol unless this is the first element of '{1}'; "
+                   "pass '{1}' and give the position as the offset", call.name(), symbol.name()))
+        .warning();
+    return;
+  }
+  Finding &finding = out.about(
+      call, Role::Symbol,
+      text("this is byte {0} of '{1}', not the symbol, so {2} fails with cudaErrorInvalidSymbol; "
+           "pass '{1}' and an offset of {0}", *call.address.offset, symbol.name(), call.name()));
+  // The offset is the next argument, so it can be added only where the call leaves it out.
+  if (call.address.route.size() == 1 && call.api->find(Role::Offset) && !call.argument(Role::Offset) &&
+      call.callers.empty() && call.argument(Role::Symbol).location().line == call.address.origin.location().line)
+    finding.offer({call.argument(Role::Symbol).replace(symbol.name()),
+                   call.argument(Role::Count).insertAfter(text(", {0}", *call.address.offset))});
+}
+
+static void reportPointer(const SymbolCall &call, Findings &out) {
+  const Symbol &symbol = *call.held.symbol;
+  const Site argument = call.argument(Role::Symbol);
+  const bool isParameter = call.held.route.size() > 1 && !call.address.name.empty();
+  Finding &finding = out.about(
+      call, Role::Symbol,
+      text("{0} looks up a pointer to '{1}' instead of '{1}', and fails with cudaErrorInvalidSymbol; {2}",
+           call.name(), symbol.name(),
+           isParameter ? "take the symbol by reference, or as 'const void *'"
+           : call.held.offset == 0 ? "pass the variable itself"
+                                   : "pass the variable itself, and the position as the offset"));
+  const Location origin = call.held.origin.location();
+  if (origin.line != finding.where.line)
+    finding.note(origin, "its address is taken here");
+  for (const Site step : llvm::ArrayRef(call.held.route).drop_back())
+    if (step.location().line != origin.line)
+      finding.note(step.location(), "it is handed on here");
+  const std::string bare = argument.bareText();
+  if (call.address.name.empty() && call.held.offset == 0 && call.held.route.size() == 1 &&
+      llvm::StringRef(bare).rtrim("[0]").ends_with(llvm::StringRef(symbol->name).rtrim("[0]")))
+    finding.offer({argument.replace(bare)});
+}
+
+static void run(const Evidence &evidence, Findings &out) {
+  for (const SymbolCall &call : evidence.host.symbolCalls) {
+    if (call.found() || !call.meant())
+      continue;
+    if (call.address.kind == Pointer::Shadow)
+      reportPart(call, out);
+    else if (call.address.kind == Pointer::Variable && call.held.kind == Pointer::Shadow)
+      reportPointer(call, out);
+    else if (call.address.kind != Pointer::Unknown)
+      out.about(call, Role::Symbol,
+                text("{0} is given a copy of the value of '{1}', and fails with "
+                     "cudaErrorInvalidSymbol; pass the variable by reference",
+                     call.name(), call.meant()->name()))
+          .note((call.held.symbol ? call.held : call.address).origin.location(), "the copy is made here");
+  }
+}
+
+const Check SymbolArgument{"symbol-argument",
+    "an address, cast, later element or copy where a symbol API needs the variable itself",
+    R"(
+The runtime finds a symbol by the address of its host shadow, and by no other. The C++ overload
+takes its argument by reference and passes on that argument's address. Given `&c` it passes the
+address of a temporary pointer, and given `c[1]` an address that it never registered.
+)",
+    R"(
+- `c`, `c[0]` or the first member of a struct: their address is the symbol's.
+- `(const void *)&c`: exactly this type picks the C overload, which wants the address.
+- A wrapper whose parameter is `const void *` or `T &`.
+)",
+    run};
+
+} // namespace cuconst

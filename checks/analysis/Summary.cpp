@@ -1,0 +1,213 @@
+// Runs a unit's device code, and keeps what the checks need of it.
+#include "checks/analysis/evaluation/KernelCosts.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace cuconst {
+namespace {
+
+std::string shapeOf(const Extent &block) {
+  if (llvm::is_contained(block, 0) && (!block[0] || block[0] % WarpSize))
+    return "";
+  std::string text = std::to_string(block[0]);
+  for (size_t axis = 1; axis < 3; ++axis)
+    if (block[axis] != 1 || (axis == 1 && block[2] != 1))
+      text += "x" + (block[axis] ? std::to_string(block[axis]) : "N");
+  return text;
+}
+
+DeviceRead describeRead(const Module &module, Id place, const ReadCost &cost) {
+  return {.symbol = cost.symbol ? cost.symbol->key : "",
+          .name = *cost.name,
+          .declaration = cost.declaration.location(),
+          .where = Site{&module, place}.location(),
+          .function = cost.function.location(),
+          .ways = cost.ways,
+          .seenWays = cost.seenWays,
+          .isByData = (cost.sources & FromData) != 0,
+          .isInLoop = cost.isInLoop,
+          .isCopiedToShared = cost.isCopiedToShared,
+          .shape = shapeOf(cost.launch->block),
+          .dependsOnShape = !cost.launch->kernel || cost.launch->kernel->side == Side::Kernel,
+          .launch = cost.launch->site.location(),
+          .cause = cost.cause.location(),
+          .lanes = cost.lanes};
+}
+
+class DeviceStudy {
+public:
+  DeviceStudy(const Module &module, const Path &mainFile, bool withParameters)
+      : module(module), graph(&module), mainFile(mainFile), withParameters(withParameters) {
+    matters = graph.leadingTo([&](Routine routine) {
+      return mentionsSymbol(routine) || (withParameters && routine->side == Side::Kernel) ||
+             (!routine->isSystem && !routine->isDefined);
+    });
+  }
+
+  DeviceFacts run(llvm::ArrayRef<Launch> launches) {
+    llvm::StringMap<std::vector<const Launch *>> byKernel;
+    for (const Launch &launch : launches)
+      byKernel[launch.kernel->key].push_back(&launch);
+    for (const Routine routine : graph.routines())
+      if (routine->side == Side::Kernel || byKernel.contains(routine->key))
+        observe(*routine.function, byKernel.lookup(routine->key));
+    // What no kernel here covers is run without a caller. Unused helpers in headers are not.
+    for (const Routine routine : graph.routines())
+      if (routine->side != Side::Host &&
+          (all.skipped.contains(routine.function) ||
+           (!graph.isCalled(*routine.function) && !all.entered.contains(routine.function) &&
+            (isEntryPoint(*routine.function) || routine.site().location().file == mainFile))))
+        observe(*routine.function, {});
+    describe();
+    return std::move(facts);
+  }
+
+private:
+  void observe(const Function &entry, llvm::ArrayRef<const Launch *> launches) {
+    if (!entry.body || !matters.contains(&entry) || !observed.insert(&entry).second)
+      return;
+    const Observations seen = observeEntry(module, entry, launches, withParameters);
+    DeviceEntry &made = facts.entries.emplace_back(entry.key, entry.name);
+    std::map<Id, KernelRead> reads;
+    for (const auto &[key, cost] : seen.reads) {
+      if (!cost.symbol)
+        continue;
+      const auto [read, isNew] = reads.try_emplace(key.second, cost.symbol->key, Location{}, cost.ways);
+      if (isNew || cost.ways > read->second.ways)
+        read->second = {cost.symbol->key, Site{&module, key.first}.location(), cost.ways};
+    }
+    llvm::append_range(made.reads, llvm::make_second_range(reads));
+    for (const Function *callee : seen.skipped)
+      made.outsideCalls.push_back(callee->key);
+    llvm::sort(made.outsideCalls);
+    all.include(seen);
+  }
+
+  void describe() {
+    const FunctionSet live = graph.reachableFrom([&](Routine routine) {
+      return routine->side == Side::Kernel || isEntryPoint(*routine.function);
+    });
+    std::vector<SymbolOnDevice> symbols(module.variables.size());
+    for (const Routine routine : graph.routines()) {
+      if (routine->side == Side::Host || !live.contains(routine.function))
+        continue;
+      for (const Id variable : routine->variables) {
+        symbols[variable].isMentioned = true;
+        symbols[variable].escapes |= routine->key.ends_with("=");
+      }
+      llvm::append_range(facts.pointerMembers, routine->pointerMembers);
+      facts.callsVirtual |= routine->callsVirtual;
+      // Another unit may call it, and needs to know what it reads.
+      if (routine->side != Side::Kernel && routine->isExternal && !routine->isInline)
+        addMentions(routine);
+    }
+    for (const auto &[key, cost] : all.reads) {
+      facts.reads.push_back(describeRead(module, key.first, cost));
+      if (!cost.symbol || !cost.isFolded)
+        continue;
+      SymbolOnDevice &symbol = symbols[cost.symbol - module.variables.data()];
+      if (!symbol.foldedRead || (symbol.needsUnrolling && !cost.isInLoop)) {
+        symbol.foldedRead = facts.reads.back().where;
+        symbol.needsUnrolling = cost.isInLoop;
+      }
+    }
+    for (auto [symbol, variable] : llvm::zip(symbols, module.variables))
+      if (variable.isSymbol()) {
+        symbol.symbol = variable.key;
+        symbol.type = module.types[variable.type];
+        symbol.escapes |= all.escaped.contains(&variable);
+        facts.symbols.push_back(std::move(symbol));
+      }
+    llvm::append_range(facts.faults, llvm::make_second_range(all.faults));
+    for (const HidingLocal &hiding : module.hidingLocals)
+      facts.hidings.push_back(
+          {module.variables[hiding.variable].key, Site{&module, hiding.place}.location()});
+    llvm::sort(facts.pointerMembers);
+    facts.pointerMembers.erase(llvm::unique(facts.pointerMembers), facts.pointerMembers.end());
+  }
+
+  void addMentions(Routine routine) {
+    if (!matters.contains(routine.function) || observed.contains(routine.function))
+      return;
+    DeviceEntry &made = facts.entries.emplace_back(routine->key, routine->name);
+    for (const Id variable : routine->variables)
+      if (module.variables[variable].space == Space::Constant)
+        made.reads.push_back({module.variables[variable].key, routine.site().location(), {1, WarpSize}});
+    for (const Id callee : routine->callees)
+      if (!module.functions[callee].isSystem)
+        made.outsideCalls.push_back(module.functions[callee].key);
+  }
+
+  const Module &module;
+  CallGraph graph;
+  const Path &mainFile;
+  bool withParameters;
+  FunctionSet matters;
+  FunctionSet observed;
+  Observations all;
+  DeviceFacts facts;
+};
+
+/// Drops the code that no host run will enter, and the places that only it used.
+void keepHostCode(Module &module) {
+  const CallGraph graph(&module);
+  const FunctionSet needed = graph.reachableFrom([](Routine routine) {
+    return routine->side == Side::Host && routine->isDefined &&
+           (isEntryPoint(*routine.function) || !routine->variables.empty() ||
+            llvm::any_of(routine->callees, [&](Id id) {
+              return routine.module->functions[id].name.starts_with("cu");
+            }));
+  });
+  std::vector<Place> places{1};
+  std::vector<Id> moved(module.places.size());
+  const auto keep = [&](const auto &self, Id &id) -> void {
+    if (id && !moved[id]) {
+      Place place = module.places[id];
+      self(self, place.macro);
+      moved[id] = places.size();
+      places.push_back(place);
+    }
+    id = moved[id];
+  };
+  for (Function &function : module.functions) {
+    const bool isInitialiser = function.key.ends_with("=");
+    if (!isInitialiser && (!function.runsOnHost() || !needed.contains(&function))) {
+      function.body = 0;
+      function.nodes = {};
+      function.operands = {};
+      function.locals.resize(std::min<size_t>(
+          function.locals.size(), function.isSystem ? SIZE_MAX : function.parameters + 1));
+    }
+    function.pointerMembers = {};
+    keep(keep, function.place);
+    for (Local &local : function.locals)
+      keep(keep, local.place);
+    for (Node &node : function.nodes) {
+      keep(keep, node.place);
+      if (node.op == Op::Call || node.op == Op::Launch)
+        keep(keep, node.ref);
+    }
+  }
+  for (Variable &variable : module.variables)
+    for (Id *place : {&variable.place, &variable.keyword, &variable.externPlace})
+      keep(keep, *place);
+  module.places = std::move(places);
+  module.hidingLocals = {};
+}
+
+} // namespace
+
+Summary summarise(Module host, const Module *device, const Path &mainFile, bool withParameters) {
+  Summary summary{std::move(host), {}};
+  {
+    const Program alone({{.summary = &summary}}, false);
+    const HostFacts facts = gatherHostFacts(alone, {});
+    summary.device =
+        DeviceStudy(device ? *device : summary.host, mainFile, withParameters).run(facts.launches);
+  }
+  keepHostCode(summary.host);
+  return summary;
+}
+
+} // namespace cuconst
