@@ -24,12 +24,14 @@ target_include_directories(cuconst-base SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(cuconst-base INTERFACE "${CLANG_CPP}" LLVM)
 target_compile_options(cuconst-base INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
+  -Wno-deprecated-declarations # Clang warns inside the std::stable_sort of libstdc++ 12
   $<$<BOOL:${CUCONST_WERROR}>:-Werror>)
 
 # Sources that see Clang's AST are slow to compile, and share a precompiled header of their own.
 function(cuconst_library name)
-  cmake_parse_arguments(ARG "" "" "GLOB;PRECOMPILE" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "GLOB;EXCEPT;PRECOMPILE" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS ${ARG_GLOB})
+  list(REMOVE_ITEM sources ${ARG_EXCEPT} "")
   add_library(${name} OBJECT ${sources})
   target_link_libraries(${name} PUBLIC cuconst-base)
   target_precompile_headers(${name} PRIVATE ${ARG_PRECOMPILE}
@@ -38,3 +40,4 @@ function(cuconst_library name)
 endfunction()
 
 add_subdirectory(checks)
+add_subdirectory(tool)

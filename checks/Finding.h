@@ -10,10 +10,11 @@
 
 namespace cuconst {
 
-/// An absolute file name. It has its own type so that stored results can move with a checkout.
+/// An absolute file name, without symbolic links.
 struct Path {
   std::string name;
   auto operator<=>(const Path &) const = default;
+  auto fields() { return std::tie(name); }
 };
 
 struct Line {

@@ -55,7 +55,7 @@ bool Evidence::isNeverSet(const Symbol &symbol) const {
 
 llvm::ArrayRef<const Symbol *> Evidence::named(llvm::StringRef name) const {
   const auto found = byName.find(name);
-  return found == byName.end() ? llvm::ArrayRef<const Symbol *>() : found->second;
+  return found == byName.end() ? llvm::ArrayRef<const Symbol *>() : llvm::ArrayRef(found->second);
 }
 
 std::vector<const Symbol *> Evidence::twinsOf(const Symbol &symbol) const {

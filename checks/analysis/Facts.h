@@ -239,6 +239,7 @@ struct DeviceApi {
   std::string name;
   /// Counted from 1.
   std::vector<unsigned> parameters;
+  auto fields() { return std::tie(name, parameters); }
 };
 
 HostFacts gatherHostFacts(const Program &program, llvm::ArrayRef<DeviceApi> deviceApis);

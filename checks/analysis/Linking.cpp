@@ -140,7 +140,7 @@ private:
     units = {};
     files = {};
     folders = {};
-    defined = {};
+    defined.clear();
     add(seed);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
     for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {

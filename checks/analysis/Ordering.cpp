@@ -26,7 +26,7 @@ Ordering::Ordering(const Trace &trace) : trace(trace) {
     captures.push_back(capture);
     if (waitsForEverything(event)) {
       barrier = indexOf(event);
-      host = blockingStreams = {};
+      host = blockingStreams = Clock();
       streams = recorded = {};
     }
     barriers.push_back(barrier);

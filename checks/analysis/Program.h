@@ -22,6 +22,7 @@ struct Build {
   bool isCuda = true;
   bool isByClang = false;
   bool hasPerThreadStream = false;
+  auto fields() { return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream); }
 };
 
 struct Unit {

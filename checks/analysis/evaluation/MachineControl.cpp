@@ -254,6 +254,7 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
 
 void Machine::evaluateLoop(Id body) {
   const llvm::SaveAndRestore depth(loops, loops + 1);
+  const unsigned outerDoubtful = doubtfulLoops;
   const llvm::SaveAndRestore doubtful(doubtfulLoops);
   const unsigned doubtsAtEntry = doubtsOn(state.path);
   const uint64_t start = steps;
@@ -265,7 +266,7 @@ void Machine::evaluateLoop(Id body) {
       return;
     if (doubtsOn(state.path) > doubtsAtEntry) {
       ++doubtfulTrips;
-      doubtfulLoops = doubtful.get() + 1;
+      doubtfulLoops = outerDoubtful + 1;
     }
     if (isTired() || trips >= limits.trips || doubtfulTrips >= limits.doubtfulTrips ||
         steps - start > limits.stepsInLoop)

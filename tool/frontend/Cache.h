@@ -1,0 +1,35 @@
+// A folder of results, named by their keys. Any fault in it is a miss, never an error.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <string>
+
+namespace cuconst {
+
+class Cache {
+public:
+  /// An empty folder name turns it off.
+  Cache(std::string folder, unsigned megabytes);
+
+  bool isOn() const { return !folder.empty(); }
+  /// The key need not cover this program's own build.
+  std::optional<std::string> load(llvm::StringRef key) const;
+  void store(llvm::StringRef key, llvm::StringRef bytes);
+  /// Removes the entries that were used least recently, if this run has added any.
+  void prune() const;
+
+  /// Why an entry could not be written, if one could not.
+  std::string problem;
+
+private:
+  std::string pathOf(llvm::StringRef key) const;
+
+  std::string folder;
+  unsigned megabytes;
+  std::string build;
+  bool hasGrown = false;
+};
+
+} // namespace cuconst

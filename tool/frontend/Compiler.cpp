@@ -1,0 +1,82 @@
+#include "tool/frontend/Compiler.h"
+
+#include "checks/analysis/lowering/ModuleBuilder.h"
+#include "tool/input/Installation.h"
+
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace cuconst {
+
+/// A flood of errors says nothing more, and each costs time when functions are marked as broken.
+static constexpr size_t MaxDescribedErrors = 200;
+
+Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments, const std::string &file) {
+  std::vector<const char *> words{"/cuconst-lint/bin/clang", "--no-default-config", "-fsyntax-only", "-fno-spell-checking",
+                                  "-resource-dir", clangResources().c_str()};
+  for (const std::string &argument : arguments)
+    words.push_back(argument.c_str());
+  words.push_back(file.c_str());
+  DiagnosticOptions options;
+  std::shared_ptr<CompilerInvocation> invocation =
+      createInvocation(words, {.Diags = CompilerInstance::createDiagnostics(*disk, options, this, false), .VFS = disk});
+  if (!invocation)
+    return;
+  // We check for ourselves that a precompiled header suits the unit.
+  invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  invocation->getFrontendOpts().DisableFree = true;
+  invocation->getDiagnosticOpts().ShowCarets = false;
+  instance = std::make_unique<CompilerInstance>(std::move(invocation));
+  instance->setVirtualFileSystem(disk);
+  instance->createDiagnostics(this, false);
+  // After a fatal error Clang stops instantiating templates, and cudaMemcpyToSymbol is one.
+  instance->getDiagnostics().setFatalsAsError(true);
+}
+
+/// nvcc accepts these, and Clang's AST is whole in spite of them.
+static bool isHarmless(unsigned id) {
+  return llvm::is_contained<unsigned>(
+      {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer, diag::err_cuda_device_exceptions,
+       diag::err_cuda_host_shared, diag::err_cuda_vla, diag::err_capture_bad_target, diag::err_asm_invalid_escape,
+       diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_constraint, diag::err_asm_unknown_register_name,
+       diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size},
+      id);
+}
+
+static const FunctionDecl *currentFunction(CompilerInstance *instance) {
+  return instance && instance->hasSema() ? instance->getSema().getCurFunctionDecl(true) : nullptr;
+}
+
+void Compiler::addError(SourceLocation location, std::string message) {
+  ParseError &error = errors.emplace_back(location);
+  if (const FunctionDecl *function = currentFunction(instance.get()))
+    error.side = sideOf(*function);
+  if (errors.size() > MaxDescribedErrors)
+    return;
+  error.message = std::move(message);
+  if (location.isInvalid())
+    return;
+  SourceManager &sources = instance->getSourceManager();
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(location);
+  if (const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file))
+    error.where = {{sources.getFileManager().getCanonicalName(*entry).str()},
+                   sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
+}
+
+void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
+  if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
+    return;
+  // We do not read the bodies of library functions.
+  if (const FunctionDecl *function = currentFunction(instance.get());
+      function && instance->getSourceManager().isInSystemHeader(function->getLocation()))
+    return;
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  addError(diagnostic.getLocation(), message.str().str());
+}
+
+} // namespace cuconst

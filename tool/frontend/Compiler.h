@@ -1,0 +1,35 @@
+// Sets Clang up to parse, and sorts the errors that matter from those that nvcc would not give.
+#pragma once
+
+#include "checks/analysis/Code.h"
+#include "tool/frontend/Disk.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+
+namespace cuconst {
+
+struct ParseError {
+  clang::SourceLocation location;
+  Location where;
+  std::string message;
+  /// Of the function that it lies in; Both outside functions.
+  Side side = Side::Both;
+};
+
+class Compiler : clang::DiagnosticConsumer {
+public:
+  Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments, const std::string &file);
+
+  /// False if Clang refused the arguments.
+  bool isReady() const { return instance != nullptr; }
+  void addError(clang::SourceLocation location, std::string message);
+
+  std::vector<ParseError> errors;
+  std::unique_ptr<clang::CompilerInstance> instance;
+
+private:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) override;
+};
+
+} // namespace cuconst

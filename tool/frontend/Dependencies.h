@@ -1,0 +1,37 @@
+// What a parse learned from the disk, and whether that still holds.
+#pragma once
+
+#include "llvm/ADT/StringMap.h"
+
+#include <string>
+#include <vector>
+
+namespace cuconst {
+
+struct Dependency {
+  enum Kind : uint8_t { Presence, Contents, Listing, Target };
+  Kind kind = Presence;
+  std::string path;
+  /// What the disk answered: the kind of file, a digest, or a real path.
+  std::string answer;
+  /// Size, times and inode. While these stay, the contents need not be read again.
+  uint64_t stamp = 0;
+
+  auto fields() { return std::tie(kind, path, answer, stamp); }
+};
+
+/// Asks the disk now.
+std::string answerTo(Dependency::Kind kind, const std::string &path);
+/// 0 if the file is so new that it could change again within one tick of the clock.
+uint64_t stampOf(const std::string &path);
+
+/// Asks each question once in a run.
+class DependencyCheck {
+public:
+  bool hold(const std::vector<Dependency> &dependencies);
+
+private:
+  std::array<llvm::StringMap<std::string>, 4> answers;
+};
+
+} // namespace cuconst

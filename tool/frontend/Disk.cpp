@@ -1,0 +1,96 @@
+#include "tool/frontend/Disk.h"
+
+#include "tool/Files.h"
+#include "tool/frontend/Arguments.h"
+#include "tool/frontend/Chevrons.h"
+
+namespace vfs = llvm::vfs;
+
+namespace cuconst {
+namespace {
+
+class ReadFile : public vfs::File {
+public:
+  ReadFile(vfs::Status known, std::string contents) : known(std::move(known)), contents(std::move(contents)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return vfs::Status::copyWithNewSize(known, contents.size()); }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name, int64_t, bool, bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(contents, name);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status known;
+  std::string contents;
+};
+
+bool isOurs(llvm::StringRef path) { return isUnder(path, folderOf(StandInFolder)); }
+
+/// A precompiled header of this run.
+bool isPassing(llvm::StringRef path) { return isUnder(path, "/proc"); }
+
+} // namespace
+
+Disk::Disk() : ProxyFileSystem(vfs::createPhysicalFileSystem()) {
+  std::ignore = setCurrentWorkingDirectory("/");
+  for (const auto &[name, contents] : standInHeaders())
+    add(joinPath(StandInFolder, name), contents);
+}
+
+void Disk::add(llvm::StringRef path, llvm::StringRef contents) {
+  ours.addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(contents));
+}
+
+void Disk::note(Dependency dependency) {
+  dependency.path = joinPath("/", dependency.path);
+  if (!isPassing(dependency.path))
+    noted.try_emplace({dependency.path, dependency.kind}, dependency);
+}
+
+std::vector<Dependency> Disk::dependencies() const {
+  std::vector<Dependency> all;
+  for (const auto &[key, dependency] : noted)
+    if (key.second != Dependency::Presence || !noted.contains({key.first, Dependency::Contents}))
+      all.push_back(dependency);
+  return all;
+}
+
+llvm::ErrorOr<vfs::Status> Disk::status(const llvm::Twine &path) {
+  if (isOurs(path.str()))
+    return ours.status(path);
+  llvm::ErrorOr<vfs::Status> found = ProxyFileSystem::status(path);
+  note({Dependency::Presence, path.str(), !found ? "" : found->isDirectory() ? "d" : "f"});
+  return found;
+}
+
+llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twine &path) {
+  const std::string name = path.str();
+  if (isOurs(name))
+    return ours.openFileForRead(name);
+  const llvm::ErrorOr<vfs::Status> found = status(name);
+  if (!found)
+    return found.getError();
+  if (!found->isRegularFile() || isPassing(name))
+    return ProxyFileSystem::openFileForRead(name);
+  const uint64_t stamp = stampOf(name);
+  std::optional<std::string> contents = llvm::expectedToOptional(readBytes(joinPath("/", name)));
+  note({Dependency::Contents, name, contents ? digestOf(*contents) : "", stamp});
+  if (!contents)
+    return std::make_error_code(std::errc::permission_denied);
+  joinChevrons(*contents);
+  return std::make_unique<ReadFile>(*found, std::move(*contents));
+}
+
+vfs::directory_iterator Disk::dir_begin(const llvm::Twine &path, std::error_code &error) {
+  note({Dependency::Listing, path.str(), answerTo(Dependency::Listing, path.str())});
+  return ProxyFileSystem::dir_begin(path, error);
+}
+
+std::error_code Disk::getRealPath(const llvm::Twine &path, llvm::SmallVectorImpl<char> &real) {
+  const std::string target = answerTo(Dependency::Target, path.str());
+  note({Dependency::Target, path.str(), target});
+  real.assign(target.begin(), target.end());
+  return {};
+}
+
+} // namespace cuconst

@@ -1,0 +1,100 @@
+#include "tool/frontend/Functors.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace cuconst {
+namespace {
+
+bool isSystem(const Decl &declared) {
+  return declared.getASTContext().getSourceManager().isInSystemHeader(declared.getLocation());
+}
+
+/// Whether a template's body could lead to a symbol.
+bool matters(const Stmt *stmt) {
+  if (!stmt)
+    return false;
+  const auto *name = dyn_cast<DeclRefExpr>(stmt);
+  const auto *member = dyn_cast<MemberExpr>(stmt);
+  if (const ValueDecl *used = name ? name->getDecl() : member ? member->getMemberDecl() : nullptr)
+    if (!isSystem(*used) && (isa<FunctionDecl>(used) || used->hasAttr<CUDAConstantAttr>() || used->hasAttr<CUDADeviceAttr>()))
+      return true;
+  if (const auto *call = dyn_cast<CallExpr>(stmt); call && !isa<CXXOperatorCallExpr>(call) && !call->getDirectCallee()) {
+    const auto *lookup = dyn_cast<UnresolvedLookupExpr>(call->getCallee());
+    if (!lookup || lookup->getName().getAsString().starts_with("cu") ||
+        llvm::any_of(lookup->decls(), [](const NamedDecl *each) { return !isSystem(*each); }))
+      return true;
+  }
+  return llvm::any_of(stmt->children(), matters);
+}
+
+/// Finds the user's classes among the template arguments of the library functions that are used.
+class Finder : public DynamicRecursiveASTVisitor {
+public:
+  Finder() { ShouldVisitTemplateInstantiations = true; }
+
+  bool VisitCallExpr(CallExpr *call) override { return visit(call->getDirectCallee()); }
+  bool VisitCXXConstructExpr(CXXConstructExpr *call) override { return visit(call->getConstructor()); }
+
+  llvm::SetVector<CXXRecordDecl *> records;
+
+private:
+  bool visit(const FunctionDecl *callee) {
+    if (!callee || !isSystem(*callee) || !seen.insert(callee).second)
+      return true;
+    if (const TemplateArgumentList *arguments = callee->getTemplateSpecializationArgs())
+      add(arguments->asArray());
+    if (const auto *owner = dyn_cast<ClassTemplateSpecializationDecl>(callee->getDeclContext()))
+      add(owner->getTemplateArgs().asArray());
+    return true;
+  }
+
+  void add(llvm::ArrayRef<TemplateArgument> arguments) {
+    for (const TemplateArgument &argument : arguments) {
+      if (argument.getKind() == TemplateArgument::Pack)
+        add(argument.pack_elements());
+      CXXRecordDecl *record = argument.getKind() == TemplateArgument::Type
+                                  ? argument.getAsType().getNonReferenceType()->getAsCXXRecordDecl() : nullptr;
+      if (!record || !seen.insert(record).second)
+        continue;
+      if (!isSystem(*record) && record->hasDefinition() && !record->isDependentContext())
+        records.insert(record->getDefinition());
+      else if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record))
+        add(instance->getTemplateArgs().asArray());
+    }
+  }
+
+  llvm::DenseSet<const Decl *> seen;
+};
+
+} // namespace
+
+bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
+  Finder finder;
+  for (Decl *declaration : declarations)
+    finder.TraverseDecl(declaration);
+  bool isComplete = true;
+  for (CXXRecordDecl *record : finder.records)
+    for (Decl *member : record->decls()) {
+      FunctionDecl *method = member->getAsFunction();
+      if (!method || !(method->isOverloadedOperator() || isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(method)))
+        continue;
+      const FunctionTemplateDecl *generic = method->getDescribedFunctionTemplate();
+      while (generic && generic->getInstantiatedFromMemberTemplate() && !generic->getTemplatedDecl()->hasBody())
+        generic = generic->getInstantiatedFromMemberTemplate();
+      const FunctionDecl *pattern = generic ? generic->getTemplatedDecl() : method->getTemplateInstantiationPattern();
+      if (!pattern || (!generic && method->hasBody()) || !matters(pattern->getBody()))
+        continue;
+      if (!generic && method->getOverloadedOperator() == OO_Call)
+        sema.InstantiateFunctionDefinition(method->getLocation(), method, true);
+      else
+        isComplete = false;
+    }
+  sema.PerformPendingInstantiations();
+  return isComplete;
+}
+
+} // namespace cuconst

@@ -1,0 +1,24 @@
+// Chooses which system headers to precompile, and for which units.
+#pragma once
+
+#include "tool/frontend/Arguments.h"
+#include "tool/frontend/SharedHeaders.h"
+
+#include <deque>
+
+namespace cuconst {
+
+struct PendingUnit {
+  size_t index = 0;
+  const Input *input = nullptr;
+  Arguments arguments;
+  std::string key;
+  /// The last of the chain of headers that it may use; null for none.
+  const SharedHeaders *headers = nullptr;
+};
+
+/// Units with equal shared arguments get a chain of up to three: the prelude; the standard headers
+/// that several of them include; and Thrust and CUB for those that use them.
+std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units);
+
+} // namespace cuconst

@@ -1,0 +1,207 @@
+#include "tool/frontend/Parse.h"
+
+#include "checks/analysis/Apis.h"
+#include "checks/analysis/lowering/Lower.h"
+#include "tool/frontend/Compiler.h"
+#include "tool/frontend/Functors.h"
+#include "tool/frontend/HeaderAudit.h"
+#include "tool/frontend/UserMacros.h"
+
+#include "clang/Frontend/FrontendAction.h"
+
+using namespace clang;
+
+namespace cuconst {
+namespace {
+
+constexpr size_t MaxCauses = 10;
+
+struct Shortcuts {
+  const SharedHeaders *headers = nullptr;
+  bool skipsBodies = true;
+};
+
+struct Pass {
+  enum Verdict : uint8_t { Refused, Done, NeedsOwnHeaders, NeedsBodies };
+  Verdict verdict = Refused;
+  cuconst::Module module;
+  std::vector<ParseError> errors;
+  bool testsArchitecture = false;
+};
+
+class Watcher : public PPCallbacks {
+public:
+  Watcher(Compiler &compiler, Pass &pass) : compiler(compiler), pass(pass) {}
+
+  void Ifdef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
+  void Ifndef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
+  void Defined(const Token &name, const MacroDefinition &, SourceRange) override { test(name); }
+  void If(SourceLocation at, SourceRange, ConditionValueKind) override { test(at); }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override { test(at); }
+
+private:
+  const SourceManager &sources() const { return compiler.instance->getSourceManager(); }
+  void test(const Token &name) {
+    if (name.getIdentifierInfo()->getName() == "__CUDA_ARCH__" && !sources().isInSystemHeader(name.getLocation()))
+      pass.testsArchitecture = true;
+  }
+  /// An undefined name in a condition, perhaps from another macro, reaches no callback.
+  void test(SourceLocation at) {
+    if (pass.testsArchitecture || sources().isInSystemHeader(at))
+      return;
+    const StringRef rest = sources().getBufferData(sources().getFileID(at)).substr(sources().getFileOffset(at));
+    size_t end = rest.find('\n');
+    while (end != StringRef::npos && rest.take_front(end).rtrim('\r').ends_with("\\"))
+      end = rest.find('\n', end + 1);
+    pass.testsArchitecture = rest.take_front(end).contains("__CUDA_ARCH__");
+  }
+  void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange, const MacroArgs *) override {
+    if (compiler.instance->getPreprocessor().isParsingIfOrElifDirective() && !sources().isInSystemHeader(name.getLocation()))
+      for (const Token &token : macro.getMacroInfo()->tokens())
+        pass.testsArchitecture |= token.is(tok::identifier) && token.getIdentifierInfo()->getName() == "__CUDA_ARCH__";
+  }
+
+  Compiler &compiler;
+  Pass &pass;
+};
+
+class Consumer : public ASTConsumer {
+public:
+  Consumer(Compiler &compiler, const Input &input, Shortcuts shortcuts, HeaderAudit *audit, Pass &pass)
+      : compiler(compiler), input(input), shortcuts(shortcuts), audit(audit), pass(pass) {}
+
+  bool shouldSkipFunctionBody(Decl *function) override {
+    return compiler.instance->getSourceManager().isInSystemHeader(function->getLocation());
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    std::vector<Decl *> declarations;
+    for (Decl *declaration : context.getTranslationUnitDecl()->noload_decls())
+      if (!declaration->isFromASTFile() && declaration->getLocation().isValid() &&
+          !context.getSourceManager().isInSystemHeader(declaration->getLocation()))
+        declarations.push_back(declaration);
+    if (!instantiateFunctors(compiler.instance->getSema(), declarations) && shortcuts.skipsBodies) {
+      pass.verdict = Pass::NeedsBodies;
+      return;
+    }
+    // A name that the unit never included can clash with one of its own.
+    const bool mayClash = audit && !shortcuts.headers->names.empty() && !compiler.errors.empty();
+    if (audit && (mayClash || !audit->passes(declarations))) {
+      pass.verdict = Pass::NeedsOwnHeaders;
+      return;
+    }
+    std::vector<SourceLocation> errors;
+    for (const ParseError &error : compiler.errors)
+      errors.push_back(error.location);
+    pass.module = lower({context, std::move(declarations), errors, input.command.build.isCuda || !input.command.isGuessed});
+    pass.verdict = Pass::Done;
+  }
+
+private:
+  Compiler &compiler;
+  const Input &input;
+  Shortcuts shortcuts;
+  HeaderAudit *audit;
+  Pass &pass;
+};
+
+class UnitParser : public ASTFrontendAction {
+public:
+  UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts)
+      : input(input), arguments(arguments), shortcuts(shortcuts) {}
+
+  /// Gives up one shortcut after another until the result can be trusted.
+  Pass parse(bool isForDevice) {
+    macros = arguments.nvccMacros;
+    if (isForDevice)
+      llvm::append_range(macros, arguments.deviceMacros);
+    while (shortcuts.headers && !suitsArguments(shortcuts.headers->index, arguments.own, *disk))
+      shortcuts.headers = shortcuts.headers->base;
+    for (;; ++retries) {
+      attempt();
+      if (pass.verdict == Pass::NeedsBodies)
+        shortcuts = {nullptr, false};
+      else if (pass.verdict != Pass::Done && shortcuts.headers)
+        shortcuts.headers = shortcuts.headers->base;
+      else
+        return std::move(pass);
+    }
+  }
+
+  llvm::IntrusiveRefCntPtr<Disk> disk = llvm::makeIntrusiveRefCnt<Disk>();
+  unsigned retries = 0;
+
+private:
+  void attempt() {
+    std::vector<std::string> words = arguments.shared;
+    if (input.command.build.isCuda && !shortcuts.headers)
+      llvm::append_values(words, "-include", PreludeName.str());
+    llvm::append_range(words, arguments.own);
+    Compiler made(disk, words, input.file());
+    compiler = &made;
+    pass = {};
+    if (made.isReady()) {
+      made.instance->getFrontendOpts().SkipFunctionBodies = shortcuts.skipsBodies;
+      // Memory is given back, since another attempt or the analysis follows.
+      made.instance->getFrontendOpts().DisableFree = false;
+      if (shortcuts.headers)
+        useHeaders(*made.instance, *shortcuts.headers);
+      made.instance->ExecuteAction(*this);
+    }
+    pass.errors = std::move(made.errors);
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &instance, StringRef) override {
+    Preprocessor &preprocessor = instance.getPreprocessor();
+    defineForUserCode(preprocessor, macros);
+    preprocessor.addPPCallbacks(std::make_unique<Watcher>(*compiler, pass));
+    auto audit = shortcuts.headers ? std::make_unique<HeaderAudit>(shortcuts.headers->index, instance.getSourceManager()) : nullptr;
+    auto consumer = std::make_unique<Consumer>(*compiler, input, shortcuts, audit.get(), pass);
+    if (audit)
+      preprocessor.addPPCallbacks(std::move(audit));
+    return consumer;
+  }
+
+  const Input &input;
+  const Arguments &arguments;
+  Shortcuts shortcuts;
+  std::vector<std::string> macros;
+  Compiler *compiler = nullptr;
+  Pass pass;
+};
+
+bool touchesSymbols(const cuconst::Module &module) {
+  return llvm::any_of(module.variables, [](const Variable &variable) { return variable.space == Space::Constant; }) ||
+         llvm::any_of(module.functions, [](const Function &function) { return function.isSystem && namesSymbols(function.name); });
+}
+
+} // namespace
+
+ParseOutcome analyseUnit(const Input &input, const Arguments &arguments, const SharedHeaders *headers, const ParseOptions &options) {
+  UnitParser parser(input, arguments, {headers, options.takesShortcuts});
+  Pass host = parser.parse(false);
+  const bool hasTwoPasses = host.testsArchitecture && input.command.build.isCuda;
+  Pass device = hasTwoPasses ? parser.parse(true) : Pass{Pass::Done};
+  ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
+  UnitResult &result = outcome.result;
+  const bool isRefused = host.verdict != Pass::Done || device.verdict != Pass::Done;
+  if (!isRefused && !input.survey.isRelevant && !options.withParameters && !touchesSymbols(host.module) && !touchesSymbols(device.module))
+    return outcome;
+
+  // Each pass answers only for the code that is taken from it.
+  if (hasTwoPasses)
+    llvm::erase_if(host.errors, [](const ParseError &error) { return error.side == Side::Device || error.side == Side::Kernel; });
+  llvm::erase_if(device.errors, [](const ParseError &error) { return error.side == Side::Host; });
+  for (const ParseError &error : llvm::concat<ParseError>(host.errors, device.errors))
+    if (const Note cause{error.where, error.message}; result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
+      result.causes.push_back(cause);
+  result.status = isRefused ? Status::Failed : result.causes.empty() ? Status::Analysed : Status::Partial;
+  if (isRefused)
+    return outcome;
+  result.linkage = linkageOf(host.module);
+  result.summary.bytes = pack(options.root, summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
+                                                      input.command.build.file, options.withParameters));
+  return outcome;
+}
+
+} // namespace cuconst

@@ -1,0 +1,42 @@
+// Parses one unit, and leaves its summary.
+#pragma once
+
+#include "checks/analysis/Linking.h"
+#include "tool/frontend/Arguments.h"
+#include "tool/frontend/Packing.h"
+#include "tool/frontend/SharedHeaders.h"
+
+namespace cuconst {
+
+enum class Status : uint8_t { Analysed, Skipped, Partial, Failed };
+
+struct UnitResult {
+  Status status = Status::Skipped;
+  /// The first few parse errors, or why it failed or was skipped.
+  std::vector<Note> causes;
+  Linkage linkage;
+  Packed summary;
+
+  auto fields() { return std::tie(status, causes, linkage, summary); }
+};
+
+struct ParseOutcome {
+  UnitResult result;
+  /// Besides those of the shared headers.
+  std::vector<Dependency> dependencies;
+  /// How often a shortcut turned out not to suit the unit.
+  unsigned retries = 0;
+
+  auto fields() { return std::tie(result, dependencies, retries); }
+};
+
+struct ParseOptions {
+  std::string root;
+  bool withParameters = false;
+  bool takesShortcuts = true;
+};
+
+/// `headers` may be null. They only save time: where they would change the result, it goes without.
+ParseOutcome analyseUnit(const Input &input, const Arguments &arguments, const SharedHeaders *headers, const ParseOptions &options);
+
+} // namespace cuconst

@@ -1,0 +1,47 @@
+// System headers, precompiled once in a run for all the units that can share them.
+#pragma once
+
+#include "tool/frontend/Dependencies.h"
+
+#include "llvm/Support/Error.h"
+
+namespace cuconst {
+
+/// What it takes to tell whether a unit means the same with these headers as without.
+struct HeaderIndex {
+  struct Inclusion {
+    /// Files by their identity on the disk; 0 stands for the prelude, which every unit has.
+    uint64_t from = 0;
+    uint64_t to = 0;
+  };
+  /// Sorted.
+  std::vector<Inclusion> inclusions;
+  /// The macros that the prelude's conditions test, and those that the other headers' do.
+  std::vector<uint64_t> testedFirst;
+  std::vector<uint64_t> testedLater;
+  /// The names that were looked up on the include path.
+  std::vector<std::string> searched;
+  std::vector<Dependency> dependencies;
+
+  auto fields() { return std::tie(inclusions, testedFirst, testedLater, searched, dependencies); }
+};
+
+struct SharedHeaders {
+  /// The arguments that all its units have.
+  std::vector<std::string> arguments;
+  /// It builds on this one, or else begins with the prelude if the language is CUDA.
+  const SharedHeaders *base = nullptr;
+  bool isCuda = true;
+  std::vector<std::string> names;
+  /// A file in memory, which vanishes with the process however that ends.
+  int descriptor = -1;
+  bool isBuilt = false;
+  HeaderIndex index;
+
+  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor); }
+};
+
+/// Writes to the headers' descriptor. Gives nothing if they have errors.
+std::optional<HeaderIndex> precompile(const SharedHeaders &headers);
+
+} // namespace cuconst

@@ -1,0 +1,85 @@
+#include "tool/input/Outline.h"
+
+#include "checks/analysis/Apis.h"
+#include "tool/Files.h"
+#include "tool/input/Tokens.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace cuconst {
+
+Word wordOf(llvm::StringRef identifier) { return llvm::xxh3_64bits(identifier) >> 1; }
+
+bool Outline::uses(Word word) const { return llvm::binary_search(words, word); }
+
+/// Portability layers paste the prefix on, as in `GPU(MemcpyToSymbol)`.
+static bool isTrigger(llvm::StringRef identifier) {
+  if (identifier.size() < 12)
+    return false;
+  return identifier == "__constant__" || namesSymbols(identifier) ||
+         (llvm::isUpper(identifier.front()) && identifier.contains("Symbol") && namesSymbols("cuda" + identifier.str()));
+}
+
+static Include headerAt(llvm::StringRef rest) {
+  const bool isAngled = rest.starts_with("<");
+  if (!isAngled && !rest.starts_with("\""))
+    return {};
+  return {rest.slice(1, rest.find_first_of(isAngled ? ">\n" : "\"\n", 1)).take_front(PATH_MAX).str(), isAngled};
+}
+
+static void readDirective(Tokens &tokens, Outline &outline) {
+  const auto advance = [&] { return tokens.next() && !tokens.token.isAtStartOfLine(); };
+  if (!advance())
+    return;
+  const llvm::StringRef directive = tokens.text();
+  if (!advance())
+    return;
+  if (directive.starts_with("include")) {
+    if (tokens.token.is(tok::raw_identifier))
+      outline.computedIncludes.push_back(wordOf(tokens.text()));
+    else
+      outline.includes.push_back(headerAt(tokens.rest()));
+  }
+  Definition *definition = directive == "define" ? &outline.definitions.emplace_back(wordOf(tokens.text())) : nullptr;
+  for (bool isFirst = true; advance(); isFirst = false) {
+    if (definition && isFirst)
+      definition->header = headerAt(tokens.rest());
+    if (definition && tokens.token.is(tok::raw_identifier)) {
+      definition->body.push_back(wordOf(tokens.text()));
+      definition->namesSymbols |= isTrigger(tokens.text()) || tokens.isConstantAttribute();
+    }
+  }
+}
+
+Outline outlineOf(const std::string &source) {
+  Outline outline{digestOf(source), source.size()};
+  if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
+    outline.problem = "it is UTF-16, which CUDA compilers on Linux do not read";
+  outline.testsArchitecture = llvm::StringRef(source).contains("__CUDA_ARCH__");
+  llvm::DenseSet<Word> words;
+  Tokens tokens(source);
+  llvm::StringRef previous;
+  for (tokens.next(); tokens.token.isNot(tok::eof);) {
+    if (tokens.token.is(tok::hash) && tokens.token.isAtStartOfLine()) {
+      readDirective(tokens, outline);
+      continue;
+    }
+    const llvm::StringRef text = tokens.text();
+    if (tokens.token.is(tok::raw_identifier)) {
+      if (words.insert(wordOf(text)).second)
+        outline.namesSymbols |= isTrigger(text);
+      outline.namesSymbols |= tokens.isConstantAttribute();
+      outline.definesMain |= text == "main" && (previous == "int" || previous == "void" || previous == "auto");
+    }
+    outline.launches |= text == "<<<";
+    previous = text;
+    tokens.next();
+  }
+  outline.words.assign(words.begin(), words.end());
+  llvm::sort(outline.words);
+  return outline;
+}
+
+} // namespace cuconst

@@ -1,0 +1,51 @@
+// What one source file's tokens say, without preprocessing it.
+#pragma once
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <string>
+#include <vector>
+
+namespace cuconst {
+
+using Word = uint64_t;
+Word wordOf(llvm::StringRef identifier);
+
+struct Include {
+  std::string name;
+  bool isAngled = false;
+};
+
+struct Definition {
+  Word name = 0;
+  std::vector<Word> body;
+  bool namesSymbols = false;
+  /// The header that its body spells, if it could be one.
+  Include header;
+};
+
+/// Both sides of every #if count.
+struct Outline {
+  std::string digest;
+  size_t size = 0;
+  std::vector<Include> includes;
+  /// The macros that an #include expands.
+  std::vector<Word> computedIncludes;
+  std::vector<Definition> definitions;
+  /// The identifiers outside directives, sorted.
+  std::vector<Word> words;
+  /// Outside a macro's definition, it has `__constant__` or an API that takes a symbol.
+  bool namesSymbols = false;
+  bool definesMain = false;
+  bool launches = false;
+  bool testsArchitecture = false;
+  /// Why its text tells nothing; empty if it does.
+  std::string problem;
+
+  bool uses(Word word) const;
+};
+
+Outline outlineOf(const std::string &source);
+
+} // namespace cuconst

@@ -1,0 +1,129 @@
+#include "tool/input/SourceTree.h"
+
+#include "tool/Files.h"
+#include "tool/input/Installation.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::path::filename;
+
+namespace cuconst {
+
+/// A folder such as a home directory is not a project, and is not searched to its end.
+static constexpr size_t MaxFiles = 500'000;
+
+std::vector<std::string> filesUnder(llvm::StringRef folder) {
+  std::vector<std::string> files;
+  std::set<std::string> seen{folder.str()};
+  for (std::vector<std::string> pending{folder.str()}; !pending.empty() && files.size() < MaxFiles;) {
+    const std::string next = std::move(pending.back());
+    pending.pop_back();
+    std::error_code error;
+    for (fs::directory_iterator entry(next, error, false), end; entry != end && !error; entry.increment(error)) {
+      const llvm::StringRef name = filename(entry->path());
+      if (name.starts_with(".") || name == "CMakeFiles" || name == "node_modules")
+        continue;
+      const bool isLink = entry->type() == fs::file_type::symlink_file;
+      const std::string path = isLink ? realPath(entry->path()) : entry->path();
+      if (isLink ? !fs::is_directory(path) : entry->type() != fs::file_type::directory_file)
+        files.push_back(path);
+      else if (!isUnder(folder, path) && seen.insert(path).second)
+        pending.push_back(path);
+    }
+  }
+  llvm::sort(files);
+  files.erase(llvm::unique(files), files.end());
+  return files;
+}
+
+SourceTree::SourceTree(const std::string &start) {
+  const std::string folder = fs::is_directory(start) ? start : folderOf(start);
+  const bool isHere = isUnder(folder, currentFolder()) && currentFolder() != "/";
+  root = findUpward(folder, ".git").value_or(isHere ? currentFolder() : folder);
+}
+
+llvm::ArrayRef<std::string> SourceTree::files() {
+  if (all.empty()) {
+    all = filesUnder(root);
+    for (const std::string &file : all)
+      byName.emplace(filename(file), file);
+  }
+  return all;
+}
+
+std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from, const Toolkit &toolkit) {
+  const auto [standard, isNew] = isStandard.try_emplace(include.name);
+  if (isNew)
+    standard->second = isStandardHeader(include.name, toolkit);
+  // In quotes, the project's own "error.h" is likelier than the C library's.
+  const bool isLibrary = include.isAngled || llvm::StringRef(include.name).starts_with("cu") ||
+                         llvm::StringRef(include.name).starts_with("std") || !include.name.ends_with(".h");
+  if (standard->second && isLibrary)
+    return std::nullopt;
+  files();
+  std::optional<std::string> best;
+  const auto nearness = [&](llvm::StringRef folder) {
+    return std::pair(commonFolder(folder, from).size(), -static_cast<int64_t>(folder.count('/')));
+  };
+  const auto [first, last] = byName.equal_range(filename(include.name));
+  for (llvm::StringRef folder : llvm::make_second_range(llvm::make_range(first, last)))
+    if (folder.consume_back("/" + joinPath("", include.name)) && (!best || nearness(folder) > nearness(*best)))
+      best = folder;
+  if (best && standard->second && hidesStandardHeader(*best, toolkit) && !isUnder(from, folderOf(*best)))
+    return std::nullopt;
+  return best;
+}
+
+bool SourceTree::hidesStandardHeader(const std::string &folder, const Toolkit &toolkit) {
+  const auto [hides, isNew] = isStandard.try_emplace(folder + "/");
+  if (isNew)
+    for (auto file = llvm::lower_bound(all, folder + "/"); file != all.end() && isUnder(*file, folder) && !hides->second; ++file)
+      hides->second = file->ends_with(".h") && isStandardHeader(relativePath(*file, folder), toolkit);
+  return hides->second;
+}
+
+Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
+  for (;;) {
+    Survey survey = surveyor.survey(command);
+    bool grew = false;
+    for (const auto &[include, from] : survey.outside) {
+      const std::optional<std::string> folder = folderWith(*include, from, command.toolkit);
+      if (!folder)
+        continue;
+      std::vector<std::string> &folders = !include->isAngled                              ? command.quoteFolders
+                                          : hidesStandardHeader(*folder, command.toolkit) ? command.lastFolders
+                                                                                          : command.includeFolders;
+      if (llvm::is_contained(folders, *folder))
+        continue;
+      folders.push_back(*folder);
+      assumedFolders.insert(*folder);
+      grew = true;
+    }
+    if (!grew)
+      return survey;
+  }
+}
+
+Rdc SourceTree::rdcByBuildFiles() {
+  if (rdc)
+    return *rdc;
+  const llvm::Regex isBuildFile("(^[Mm]akefile|^GNUmakefile|^CMakeLists.txt$|^configure|^meson.build$|^BUILD|^setup.py$|"
+                                "^SCons|\\.(mk|inc|config|cmake|m4|sh|bzl|pro|ninja)$)");
+  const llvm::Regex relocates("([^a-z]rdc[^a-z]|relocatable|separable|device-c|-dlto|-dlink|[^a-z-]-dc[^a-z])", llvm::Regex::IgnoreCase);
+  Rdc found = Rdc::Unknown;
+  for (const std::string &file : files()) {
+    if (!isBuildFile.match(filename(file)))
+      continue;
+    const std::string contents = llvm::expectedToOptional(readText(file)).value_or("");
+    if (relocates.match(contents + "\n"))
+      return *(rdc = Rdc::Unknown);
+    if (llvm::StringRef(contents).contains_insensitive("nvcc") || llvm::StringRef(contents).contains("CUDA"))
+      found = Rdc::Off;
+  }
+  return *(rdc = found);
+}
+
+} // namespace cuconst

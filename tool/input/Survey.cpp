@@ -1,0 +1,116 @@
+#include "tool/input/Survey.h"
+
+#include "tool/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace cuconst {
+
+const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
+  const auto [entry, isNew] = outlines.try_emplace(path);
+  if (isNew) {
+    llvm::Expected<std::string> source = readBytes(path);
+    if (source)
+      entry->second = outlineOf(*source);
+    else
+      entry->second.problem = llvm::toString(source.takeError());
+  }
+  return *entry;
+}
+
+llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from, const Command &command) {
+  const auto lookIn = [&](llvm::StringRef folder) -> llvm::StringRef {
+    const std::string path = include.name.starts_with('/') ? include.name : folder.str() + "/" + include.name;
+    const auto [entry, isNew] = realPaths.try_emplace(path);
+    if (isNew && llvm::sys::fs::exists(path) && !llvm::sys::fs::is_directory(path))
+      entry->second = realPath(path);
+    return entry->second;
+  };
+  llvm::SmallVector<llvm::StringRef, 16> folders;
+  if (!include.isAngled) {
+    folders.push_back(from.rsplit('/').first);
+    llvm::append_range(folders, command.quoteFolders);
+  }
+  llvm::append_range(folders, command.includeFolders);
+  for (const llvm::StringRef folder : folders)
+    if (const llvm::StringRef found = lookIn(folder); !found.empty())
+      return found;
+  return {};
+}
+
+/// Whether the code uses a macro that leads, through other macros, to a symbol.
+static bool expandsToSymbol(llvm::ArrayRef<const Outline *> outlines) {
+  llvm::DenseSet<Word> leading;
+  for (bool grew = true; std::exchange(grew, false);)
+    for (const Outline *outline : outlines)
+      for (const Definition &macro : outline->definitions)
+        if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](Word word) { return leading.contains(word); })))
+          grew |= leading.insert(macro.name).second;
+  return llvm::any_of(leading, [&](Word word) {
+    return llvm::any_of(outlines, [&](const Outline *outline) { return outline->uses(word); });
+  });
+}
+
+/// The command's -D and -include flags as source text.
+static std::string predefinitions(const Command &command) {
+  std::string source;
+  for (llvm::StringRef macro : command.macros)
+    if (macro.consume_front("-D"))
+      source += ("#define " + macro.split('=').first + " " + macro.split('=').second + "\n").str();
+  for (const std::string &header : command.preIncludes)
+    source += "#include \"" + header + "\"\n";
+  return source;
+}
+
+Survey Surveyor::survey(const Command &command) {
+  Survey survey;
+  const std::string predefined = predefinitions(command);
+  const auto [flags, isNew] = outlines.try_emplace("\n" + predefined);
+  if (isNew)
+    flags->second = outlineOf(predefined);
+  std::vector<const Outline *> seen{&flags->second};
+  llvm::DenseSet<const Outline *> known;
+  const auto visit = [&](const auto &self, llvm::StringRef path) -> void {
+    const auto &entry = load(path);
+    if (!known.insert(&entry.second).second)
+      return;
+    seen.push_back(&entry.second);
+    survey.files.push_back(entry.first());
+    for (const Include &include : entry.second.includes)
+      if (const llvm::StringRef found = resolve(include, entry.first(), command); found.empty())
+        survey.outside.emplace_back(&include, entry.first());
+      else
+        self(self, found);
+  };
+  const auto follow = [&](const Include &include, llvm::StringRef from) {
+    if (const llvm::StringRef found = resolve(include, from, command); !found.empty())
+      visit(visit, found);
+  };
+  visit(visit, command.build.file.name);
+  for (const Include &include : flags->second.includes)
+    follow(include, command.build.file.name);
+
+  for (size_t file = 0; file < survey.files.size() && !survey.isRelevant; ++file)
+    for (const Word macro : seen[file + 1]->computedIncludes) {
+      std::vector<const Include *> headers;
+      for (const Outline *outline : seen)
+        for (const Definition &definition : outline->definitions)
+          if (definition.name == macro)
+            headers.push_back(&definition.header);
+      for (const Include *header : headers) {
+        survey.isRelevant |= header->name.empty();
+        follow(*header, survey.files[file]);
+      }
+    }
+  for (const Outline *outline : seen) {
+    survey.bytes += outline->size;
+    survey.isRelevant |= outline->namesSymbols || !outline->problem.empty();
+    survey.hasKernels |= outline->uses(wordOf("__global__"));
+    survey.testsArchitecture |= outline->testsArchitecture;
+    survey.launches |= outline->launches;
+  }
+  survey.isRelevant = survey.isRelevant || expandsToSymbol(seen);
+  return survey;
+}
+
+} // namespace cuconst

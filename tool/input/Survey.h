@@ -1,0 +1,35 @@
+// Follows a unit's own #includes, to tell without parsing whether it can touch a symbol.
+#pragma once
+
+#include "tool/input/Command.h"
+#include "tool/input/Outline.h"
+
+namespace cuconst {
+
+struct Survey {
+  /// The source and its headers, other than system ones.
+  std::vector<llvm::StringRef> files;
+  /// What they include and we did not find in the user's folders, with the file that asks.
+  std::vector<std::pair<const Include *, llvm::StringRef>> outside;
+  size_t bytes = 0;
+  bool isRelevant = false;
+  bool hasKernels = false;
+  bool launches = false;
+  bool testsArchitecture = false;
+};
+
+class Surveyor {
+public:
+  Survey survey(const Command &command);
+  const Outline &outline(llvm::StringRef path) { return load(path).second; }
+
+private:
+  const llvm::StringMapEntry<Outline> &load(llvm::StringRef path);
+  /// Empty unless it is one of the user's files.
+  llvm::StringRef resolve(const Include &include, llvm::StringRef from, const Command &command);
+
+  llvm::StringMap<Outline> outlines;
+  llvm::StringMap<std::string> realPaths;
+};
+
+} // namespace cuconst
