@@ -13,13 +13,6 @@ struct Group {
 
 auto cost(const DeviceRead *read) { return std::pair(read->seenWays, read->ways.min); }
 
-std::string describeWays(const DeviceRead &read) {
-  if (read.ways.min == read.ways.max)
-    return text("{0} ways", read.ways.max);
-  return read.ways.min > 1 ? text("{0} to {1} ways", read.ways.min, read.ways.max)
-                           : text("up to {0} ways", read.ways.max);
-}
-
 std::string describeCause(const DeviceRead &read) {
   if (read.isByData)
     return "its index depends on per-thread data";
@@ -41,6 +34,12 @@ bool canMoveToGlobal(const Evidence &evidence, const Symbol &symbol, const std::
 }
 
 } // namespace
+
+std::string describeWays(Ways ways) {
+  if (ways.min == ways.max)
+    return text("{0} way{1}", ways.max, ways.max == 1 ? "" : "s");
+  return ways.min > 1 ? text("{0} to {1} ways", ways.min, ways.max) : text("up to {0} ways", ways.max);
+}
 
 void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) {
   std::map<std::pair<Location, Location>, Group> groups;
@@ -66,7 +65,7 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
     Finding &finding = out.add(
         worst.where, group.symbol,
         text("this read of '{0}'{1} is serialised {2}, because {3}; {4}, copy it to __shared__ memory, or use a uniform index",
-             worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst), describeCause(worst),
+             worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways), describeCause(worst),
              kind == Divergence::OfParameter ? "pass a pointer to global memory" : "declare it __device__"));
     finding.warning();
     finding.symbol = worst.name;
@@ -79,7 +78,7 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
       finding.note(worst.launch, "launched here");
     for (const DeviceRead *other : reads)
       if (other != &worst && finding.notes.size() < MaxNotedReads)
-        finding.notes.push_back({other->where, text("also read here, {0}", describeWays(*other))});
+        finding.notes.push_back({other->where, text("also read here, {0}", describeWays(other->ways))});
     if (const Symbol *symbol = group.symbol; symbol && canMoveToGlobal(evidence, *symbol, readUniformly))
       finding.offer({symbol->site(symbol->variable->keyword).replace(symbol->variable->hasDeviceKeyword ? "" : "__device__")});
   }

@@ -3,6 +3,7 @@
 #include "tool/Configuration.h"
 #include "tool/Files.h"
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/Path.h"
@@ -158,6 +159,8 @@ llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments) {
       return error;
   return settings;
 }
+
+void printVersion(llvm::raw_ostream &out) { out << "cuconst-lint " CUCONST_VERSION " (Clang " LLVM_VERSION_STRING ")\n"; }
 
 void printHelp(llvm::raw_ostream &out) {
   Table().printHelp(out, "cuconst-lint [options] [path...] [-- nvcc or clang flags]",

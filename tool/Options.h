@@ -8,5 +8,6 @@ namespace cuconst {
 /// Also reads the configuration file, over which the command line wins.
 llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments);
 void printHelp(llvm::raw_ostream &out);
+void printVersion(llvm::raw_ostream &out);
 
 } // namespace cuconst

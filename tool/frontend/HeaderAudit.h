@@ -4,6 +4,7 @@
 #include "tool/frontend/SharedHeaders.h"
 
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/MacroInfo.h"
 #include "clang/Lex/PPCallbacks.h"
 
 namespace cuconst {
@@ -27,7 +28,7 @@ public:
                           clang::SrcMgr::CharacteristicKind) override;
   void MacroDefined(const clang::Token &name, const clang::MacroDirective *) override { change(name); }
   void MacroUndefined(const clang::Token &name, const clang::MacroDefinition &macro, const clang::MacroDirective *) override {
-    if (macro)
+    if (macro.getMacroInfo())
       change(name);
   }
   void MacroExpands(const clang::Token &name, const clang::MacroDefinition &macro, clang::SourceRange, const clang::MacroArgs *) override {

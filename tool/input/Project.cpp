@@ -281,7 +281,7 @@ private:
 
   const Settings &settings;
   Project project;
-  std::set<std::string> databases;
+  std::set<std::string> &databases = project.databases;
   std::vector<std::string> paths;
   llvm::StringSet<> commands;
 };

@@ -22,6 +22,7 @@ struct Input {
 
 struct Project {
   std::vector<Input> inputs;
+  std::set<std::string> databases;
   /// Owns the text that the surveys refer to.
   std::unique_ptr<Surveyor> surveyor = std::make_unique<Surveyor>();
   /// The folder that moves when the checkout does.

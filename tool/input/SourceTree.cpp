@@ -63,7 +63,7 @@ std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::
                          llvm::StringRef(include.name).starts_with("std") || !include.name.ends_with(".h");
   if (standard->second && isLibrary)
     return std::nullopt;
-  files();
+  std::ignore = files();
   std::optional<std::string> best;
   const auto nearness = [&](llvm::StringRef folder) {
     return std::pair(commonFolder(folder, from).size(), -static_cast<int64_t>(folder.count('/')));

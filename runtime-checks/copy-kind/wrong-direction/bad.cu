@@ -1,0 +1,16 @@
+// nvcc -arch=native bad.cu
+// Lesson: The wrong direction
+// Outcome: cudaErrorInvalidMemcpyDirection
+#include "../../lesson.h"
+
+__constant__ float weights[4];
+
+__global__ void last(float *answer) { *answer = weights[3]; }
+
+int main() {
+  const float values[4] = {1, 2, 3, 4};
+  cudaMemcpyToSymbol(weights, values, sizeof values, 0, cudaMemcpyDeviceToHost);
+  float *answer = newAnswer();
+  last<<<1, 1>>>(answer);
+  return verdict(answer, 4);
+}

@@ -1,0 +1,16 @@
+// nvcc -arch=native bad.cu
+// Lesson: Doubles into floats
+// Outcome: wrong
+#include "../../lesson.h"
+
+__constant__ float weights[4];
+
+__global__ void last(float *answer) { *answer = weights[3]; }
+
+int main() {
+  const double values[4] = {1, 2, 3, 4};
+  cudaMemcpyToSymbol(weights, values, sizeof weights);
+  float *answer = newAnswer();
+  last<<<1, 1>>>(answer);
+  return verdict(answer, 4);
+}

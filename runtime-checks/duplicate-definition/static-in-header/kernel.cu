@@ -1,0 +1,5 @@
+#include "gain.cuh"
+
+__global__ void amplify(float *answer) { *answer = 10 * gain; }
+
+void amplifyOnDevice(float *answer) { amplify<<<1, 1>>>(answer); }

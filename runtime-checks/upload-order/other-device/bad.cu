@@ -1,0 +1,18 @@
+// nvcc -arch=native bad.cu
+// Lesson: An upload to another device
+// Outcome: wrong
+// Needs: 2 GPUs
+#include "../../lesson.h"
+
+__constant__ float gain;
+
+__global__ void amplify(float *answer) { *answer = 10 * gain; }
+
+int main() {
+  const float value = 3;
+  cudaMemcpyToSymbol(gain, &value, sizeof value);
+  cudaSetDevice(1);
+  float *answer = newAnswer();
+  amplify<<<1, 1>>>(answer);
+  return verdict(answer, 30);
+}

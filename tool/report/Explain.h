@@ -1,0 +1,11 @@
+// A check's manual page, from its own text, its lessons and their record.
+#pragma once
+
+#include "checks/Check.h"
+
+namespace cuconst {
+
+/// Markdown that also reads well in a terminal.
+std::string explain(const Check &check);
+
+} // namespace cuconst

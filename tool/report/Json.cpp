@@ -1,0 +1,87 @@
+// Our own JSON format. Its fields are a promise to users.
+#include "tool/Json.h"
+
+#include "tool/Files.h"
+#include "tool/report/MapText.h"
+#include "tool/report/Report.h"
+
+namespace cuconst {
+
+using llvm::json::OStream;
+
+static void writeFile(OStream &json, const Path &file) { json.attribute("file", validText(relativePath(file.name))); }
+
+static void writePlace(OStream &json, const Location &where) {
+  writeFile(json, where.file);
+  json.attribute("line", where.line);
+  json.attribute("column", where.column);
+}
+
+static void writeWays(OStream &json, Ways ways) {
+  json.attributeObject("ways", [&] {
+    json.attribute("min", ways.min);
+    json.attribute("max", ways.max);
+  });
+}
+
+static void writeObjects(OStream &json, llvm::StringRef key, const auto &items, const auto &write) {
+  json.attributeArray(key, [&] {
+    for (const auto &item : items)
+      json.object([&] { write(item); });
+  });
+}
+
+static void writeFinding(OStream &json, const Finding &finding) {
+  json.attribute("check", finding.check);
+  json.attribute("severity", nameOf(finding.severity));
+  writePlace(json, finding.where);
+  json.attribute("message", validText(finding.message));
+  json.attribute("symbol", validText(finding.symbol));
+  if (finding.ways)
+    writeWays(json, *finding.ways);
+  writeObjects(json, "notes", finding.notes, [&](const Note &note) {
+    writePlace(json, note.where);
+    json.attribute("message", validText(note.message));
+  });
+  writeObjects(json, "fix", finding.fix, [&](const Edit &edit) {
+    writeFile(json, edit.file);
+    json.attribute("offset", edit.offset);
+    json.attribute("length", edit.length);
+    json.attribute("text", validText(edit.text));
+  });
+}
+
+static void writeSymbol(OStream &json, const MappedSymbol &symbol) {
+  json.attribute("name", validText(symbol.name));
+  json.attribute("type", validText(symbol.type));
+  writePlace(json, symbol.where);
+  json.attribute("size", symbol.size);
+  json.attribute("share", shareOf(symbol) / 100);
+  json.attribute("initialised", symbol.hasInitialiser);
+  json.attribute("read", symbol.isRead);
+  writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
+  writeObjects(json, "uploads", symbol.uploads, [&](const Location &where) { writePlace(json, where); });
+  writeObjects(json, "reads", symbol.reads, [&](const MappedRead &read) {
+    json.attribute("kernel", validText(read.kernel));
+    writePlace(json, read.where);
+    writeWays(json, read.ways);
+  });
+}
+
+void writeJson(const Report &report, llvm::raw_ostream &out) {
+  OStream json(out, 2);
+  json.object([&] {
+    json.attribute("version", 1);
+    writeObjects(json, "findings", report.findings, [&](const Finding &finding) { writeFinding(json, finding); });
+    writeObjects(json, "files", report.files, [&](const FileStatus &file) {
+      writeFile(json, file.file);
+      json.attribute("status", nameOf(file.status));
+      json.attribute("reason", validText(file.reason()));
+    });
+    if (report.map)
+      writeObjects(json, "symbols", *report.map, [&](const MappedSymbol &symbol) { writeSymbol(json, symbol); });
+  });
+  out << "\n";
+}
+
+} // namespace cuconst

@@ -1,0 +1,42 @@
+// The text of source files, for showing and fingerprinting findings.
+#pragma once
+
+#include "checks/Finding.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace cuconst {
+
+class Source {
+public:
+  explicit Source(std::string bytes = "");
+
+  unsigned lineCount() const { return starts.size(); }
+  /// Counted from 1, without its line break; empty past the end.
+  llvm::StringRef line(unsigned number) const;
+  size_t offsetOf(unsigned line, unsigned column) const;
+  unsigned lineAt(size_t offset) const;
+
+  std::string bytes;
+
+private:
+  std::vector<size_t> starts;
+};
+
+class Sources {
+public:
+  /// Empty if it cannot be read.
+  const Source &operator[](const Path &file);
+  /// The length of the name at that place, and at least 1.
+  size_t wordLength(const Location &where);
+
+private:
+  llvm::StringMap<Source> sources;
+};
+
+/// Valid UTF-8 on one line, with nothing that a terminal would obey. Tabs stay.
+std::string printable(llvm::StringRef bytes);
+/// "file:line:column"
+std::string placeText(const Location &where);
+
+} // namespace cuconst
