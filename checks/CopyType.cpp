@@ -30,7 +30,9 @@ static void run(const Evidence &evidence, Findings &out) {
     if (!call.found() || !given || given->leaf.kind == Scalar::None)
       continue;
     const Type &symbol = call.found()->type();
-    if (symbol.leaf.kind == Scalar::None || !isWrong(call, *given, symbol))
+    // Where a declaration agrees with the buffer, the declarations are at fault.
+    const bool isAsDeclared = llvm::any_of(call.found()->declarations, [&](const Declaration &declared) { return declared.type().leaf == given->leaf; });
+    if (symbol.leaf.kind == Scalar::None || isAsDeclared || !isWrong(call, *given, symbol))
       continue;
     out.about(call, call.isUpload() ? Role::Source : Role::Destination,
               text("'{0}' holds '{1}' and the host buffer holds '{2}'; the bytes are copied "

@@ -65,10 +65,10 @@ static std::string predefinitions(const Command &command) {
 Survey Surveyor::survey(const Command &command) {
   Survey survey;
   const std::string predefined = predefinitions(command);
-  const auto [flags, isNew] = outlines.try_emplace("\n" + predefined);
-  if (isNew)
-    flags->second = outlineOf(predefined);
-  std::vector<const Outline *> seen{&flags->second};
+  Outline &flags = outlines["\n" + predefined];
+  if (flags.digest.empty())
+    flags = outlineOf(predefined);
+  std::vector<const Outline *> seen{&flags};
   llvm::DenseSet<const Outline *> known;
   const auto visit = [&](const auto &self, llvm::StringRef path) -> void {
     const auto &entry = load(path);
@@ -87,7 +87,7 @@ Survey Surveyor::survey(const Command &command) {
       visit(visit, found);
   };
   visit(visit, command.build.file.name);
-  for (const Include &include : flags->second.includes)
+  for (const Include &include : flags.includes)
     follow(include, command.build.file.name);
 
   for (size_t file = 0; file < survey.files.size() && !survey.isRelevant; ++file)

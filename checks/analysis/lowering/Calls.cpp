@@ -152,7 +152,7 @@ Id BodyBuilder::call(const CallExpr &expr, Id destination) {
     if (const Id modelled = libraryCall(expr, *declared, destination))
       return modelled;
   const auto *access = dyn_cast<MemberExpr>(expr.getCallee()->IgnoreParens());
-  if (method && object && method->isVirtual() && !(access && access->hasQualifier())) {
+  if (method && object && !isSystem && method->isVirtual() && !(access && access->hasQualifier())) {
     declared = method->getDevirtualizedMethod(object, false);
     function.callsVirtual |= !declared;
   }

@@ -70,10 +70,6 @@ __host__ long long llmin(long long, long long);
 __host__ long long llmax(long long, long long);
 __host__ unsigned long long ullmin(unsigned long long, unsigned long long);
 __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
-extern "C" {
-__host__ float rsqrtf(float) _NV_RSQRT_SPECIFIER;
-__host__ double rsqrt(double) _NV_RSQRT_SPECIFIER;
-}
 
 #define __nv_is_extended_device_lambda_closure_type(T) false
 #define __nv_is_extended_host_device_lambda_closure_type(T) false
