@@ -44,6 +44,7 @@ inline int verdict(const float *answer, float expected) {
     std::printf("%s\n", cudaGetErrorName(earlier != cudaSuccess ? earlier : later));
     return 1;
   }
-  std::printf("%s: got %g, expected %g\n", *answer == expected ? "right" : "wrong", *answer, expected);
+  std::printf("%s: got %g, expected %g\n", *answer == expected ? "right" : "wrong", *answer,
+              expected);
   return *answer != expected;
 }

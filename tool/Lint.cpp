@@ -120,6 +120,8 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   if (!settings.shards)
     analysePrograms(*project, settings, cache, analysis);
   cache.prune();
+  if (settings.isVerbose)
+    llvm::for_each(analysis.retries, say);
   if (!cache.problem.empty())
     say("going on without the cache: " + cache.problem);
 

@@ -14,6 +14,8 @@ struct Analysis {
   std::vector<Finding> findings;
   std::vector<MappedSymbol> map;
   size_t cached = 0;
+  /// For --verbose: which units lost time to a shortcut that did not suit them.
+  std::set<std::string> retries;
 };
 
 /// Fills `units`.

@@ -16,7 +16,9 @@ uint64_t identityOf(FileEntryRef file) {
   return (file.getUniqueID().getFile() ^ (file.getUniqueID().getDevice() << 40)) & INT64_MAX;
 }
 
-void useHeaders(CompilerInstance &instance, const SharedHeaders &headers) {
+void useHeaders(CompilerInstance &instance, Disk &disk, const SharedHeaders &headers) {
+  for (const SharedHeaders *link = &headers; link; link = link->base)
+    disk.add(link->sourcePath(), link->source());
   instance.getPreprocessorOpts().ImplicitPCHInclude = headers.path();
   instance.getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
 }
@@ -60,7 +62,8 @@ void HeaderAudit::InclusionDirective(SourceLocation, const Token &, StringRef, b
                                      StringRef, StringRef, const clang::Module *, bool, SrcMgr::CharacteristicKind) {
   if (!file || !hidden.erase(identityOf(*file)))
     return;
-  isSound &= !hasSteered;
+  if (!steeringMacro.empty())
+    problem = "it sets " + steeringMacro.str() + " before a system header";
   reveal(identityOf(*file));
 }
 
@@ -73,7 +76,8 @@ bool HeaderAudit::isVisible(SourceLocation location) const {
 
 void HeaderAudit::change(const Token &name) {
   if (sources.getFileEntryRefForID(sources.getFileID(name.getLocation())) && !sources.isInSystemHeader(name.getLocation()))
-    hasSteered |= llvm::binary_search(index.testedLater, wordOf(name.getIdentifierInfo()->getName()));
+    if (const StringRef spelled = name.getIdentifierInfo()->getName(); llvm::binary_search(index.testedLater, wordOf(spelled)))
+      steeringMacro = spelled;
 }
 
 void HeaderAudit::use(const Token &name, const MacroDefinition &macro) {
@@ -82,7 +86,8 @@ void HeaderAudit::use(const Token &name, const MacroDefinition &macro) {
       directive && !isVisible(directive->getLocation()) && !sources.isInSystemHeader(sources.getSpellingLoc(name.getLocation()))) {
     while (directive && !isVisible(directive->getLocation()))
       directive = directive->getPrevious();
-    isSound &= directive != nullptr;
+    if (!directive)
+      problem = "it does not include the header of " + name.getIdentifierInfo()->getName().str();
   }
 }
 
@@ -99,8 +104,11 @@ public:
     return isDeclared(use.getTypePtr()->getTemplateName().getAsTemplateDecl());
   }
 
+  const NamedDecl *last = nullptr;
+
 private:
-  bool isDeclared(const Decl *declared) const {
+  bool isDeclared(const NamedDecl *declared) {
+    last = declared;
     return !declared || llvm::any_of(declared->redecls(), [&](const Decl *each) { return audit.isVisible(each->getLocation()); });
   }
   const HeaderAudit &audit;
@@ -108,9 +116,11 @@ private:
 
 } // namespace
 
-bool HeaderAudit::passes(llvm::ArrayRef<Decl *> declarations) {
+std::string HeaderAudit::objection(llvm::ArrayRef<Decl *> declarations) {
   Uses uses(*this);
-  return isSound && (hidden.empty() || llvm::all_of(declarations, [&](Decl *each) { return uses.TraverseDecl(each); }));
+  if (hidden.empty() || llvm::all_of(declarations, [&](Decl *each) { return uses.TraverseDecl(each); }))
+    return problem;
+  return "it does not include the header of " + uses.last->getNameAsString();
 }
 
 } // namespace cuconst

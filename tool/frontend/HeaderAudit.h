@@ -1,6 +1,7 @@
 // Clang accepts a precompiled header that changes a unit's meaning. This notices when it does.
 #pragma once
 
+#include "tool/frontend/Disk.h"
 #include "tool/frontend/SharedHeaders.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -10,7 +11,7 @@
 namespace cuconst {
 
 uint64_t identityOf(clang::FileEntryRef file);
-void useHeaders(clang::CompilerInstance &instance, const SharedHeaders &headers);
+void useHeaders(clang::CompilerInstance &instance, Disk &disk, const SharedHeaders &headers);
 
 /// Whether no -D, -U or -I among the unit's own arguments would have changed the headers.
 bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own, llvm::vfs::FileSystem &disk);
@@ -19,9 +20,9 @@ class HeaderAudit : public clang::PPCallbacks {
 public:
   HeaderAudit(const HeaderIndex &index, const clang::SourceManager &sources);
 
-  /// The unit set no macro that a later header tests, and used nothing from a header that it does
-  /// not include.
-  bool passes(llvm::ArrayRef<clang::Decl *> declarations);
+  /// Empty if the unit set no macro that a later header tests, and used nothing from a header that
+  /// it does not include.
+  std::string objection(llvm::ArrayRef<clang::Decl *> declarations);
 
   void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef, bool, clang::CharSourceRange,
                           clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef, const clang::Module *, bool,
@@ -49,8 +50,8 @@ private:
   const clang::SourceManager &sources;
   /// The precompiled files that the unit has not included so far.
   llvm::DenseSet<uint64_t> hidden;
-  bool hasSteered = false;
-  bool isSound = true;
+  llvm::StringRef steeringMacro;
+  std::string problem;
 };
 
 } // namespace cuconst

@@ -24,6 +24,8 @@ struct Shortcuts {
 struct Pass {
   enum Verdict : uint8_t { Refused, Done, NeedsOwnHeaders, NeedsBodies };
   Verdict verdict = Refused;
+  bool isForDevice = false;
+  std::string objection;
   cuconst::Module module;
   std::vector<ParseError> errors;
   bool testsArchitecture = false;
@@ -82,11 +84,14 @@ public:
         declarations.push_back(declaration);
     if (!instantiateFunctors(compiler.instance->getSema(), declarations) && shortcuts.skipsBodies) {
       pass.verdict = Pass::NeedsBodies;
+      pass.objection = "only a library instantiates one of its templates";
       return;
     }
     // A name that the unit never included can clash with one of its own.
-    const bool mayClash = audit && !shortcuts.headers->names.empty() && !compiler.errors.empty();
-    if (audit && (mayClash || !audit->passes(declarations))) {
+    const auto clash = llvm::find_if(compiler.errors, [&](const ParseError &error) { return !pass.isForDevice || error.side != Side::Host; });
+    if (audit)
+      pass.objection = !shortcuts.headers->names.empty() && clash != compiler.errors.end() ? "error: " + clash->message : audit->objection(declarations);
+    if (!pass.objection.empty()) {
       pass.verdict = Pass::NeedsOwnHeaders;
       return;
     }
@@ -117,7 +122,8 @@ public:
       llvm::append_range(macros, arguments.deviceMacros);
     while (shortcuts.headers && !suitsArguments(shortcuts.headers->index, arguments.own, *disk))
       shortcuts.headers = shortcuts.headers->base;
-    for (;; ++retries) {
+    for (;; retries.push_back(pass.objection)) {
+      pass = {.isForDevice = isForDevice};
       attempt();
       if (pass.verdict == Pass::NeedsBodies)
         shortcuts = {nullptr, false};
@@ -129,7 +135,7 @@ public:
   }
 
   llvm::IntrusiveRefCntPtr<Disk> disk = llvm::makeIntrusiveRefCnt<Disk>();
-  unsigned retries = 0;
+  std::vector<std::string> retries;
 
 private:
   void attempt() {
@@ -139,13 +145,12 @@ private:
     llvm::append_range(words, arguments.own);
     Compiler made(disk, words, input.file());
     compiler = &made;
-    pass = {};
     if (made.isReady()) {
       made.instance->getFrontendOpts().SkipFunctionBodies = shortcuts.skipsBodies;
       // Memory is given back, since another attempt or the analysis follows.
       made.instance->getFrontendOpts().DisableFree = false;
       if (shortcuts.headers)
-        useHeaders(*made.instance, *shortcuts.headers);
+        useHeaders(*made.instance, *disk, *shortcuts.headers);
       made.instance->ExecuteAction(*this);
     }
     pass.errors = std::move(made.errors);

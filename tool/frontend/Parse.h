@@ -24,8 +24,8 @@ struct ParseOutcome {
   UnitResult result;
   /// Besides those of the shared headers.
   std::vector<Dependency> dependencies;
-  /// How often a shortcut turned out not to suit the unit.
-  unsigned retries = 0;
+  /// Why each shortcut that was given up did not suit the unit.
+  std::vector<std::string> retries;
 
   auto fields() { return std::tie(result, dependencies, retries); }
 };

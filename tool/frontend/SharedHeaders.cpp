@@ -13,8 +13,6 @@ using namespace clang;
 namespace cuconst {
 namespace {
 
-constexpr llvm::StringLiteral ListPrefix = "/cuconst-lint/shared-";
-
 class Indexer : public PPCallbacks {
 public:
   Indexer(Preprocessor &preprocessor, HeaderIndex &index) : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), index(index) {}
@@ -100,22 +98,25 @@ template <class T, class Key = std::identity> void sortUnique(std::vector<T> &li
 
 } // namespace
 
+std::string SharedHeaders::source() const {
+  std::string lines = isCuda && !base ? "#include <" + PreludeName.str() + ">\n" : "";
+  for (const std::string &name : names)
+    lines += "#include <" + name + ">\n";
+  return lines;
+}
+
 std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
   if (headers.descriptor < 0 || (headers.base && !headers.base->isBuilt))
     return std::nullopt;
-  std::string list = headers.isCuda && !headers.base ? "#include <" + PreludeName.str() + ">\n" : "";
-  for (const std::string &name : headers.names)
-    list += "#include <" + name + ">\n";
   const auto disk = llvm::makeIntrusiveRefCnt<Disk>();
-  const std::string file = ListPrefix.str() + std::to_string(headers.descriptor);
-  disk->add(file, list);
-  Compiler compiler(disk, headers.arguments, file);
+  disk->add(headers.sourcePath(), headers.source());
+  Compiler compiler(disk, headers.arguments, headers.sourcePath());
   if (!compiler.isReady())
     return std::nullopt;
   HeaderIndex index = headers.base ? headers.base->index : HeaderIndex();
   CompilerInstance &instance = *compiler.instance;
   if (headers.base)
-    useHeaders(instance, *headers.base);
+    useHeaders(instance, *disk, *headers.base);
   instance.getFrontendOpts().SkipFunctionBodies = true;
   instance.getLangOpts().CompilingPCH = true;
   instance.getLangOpts().PCHInstantiateTemplates = true;

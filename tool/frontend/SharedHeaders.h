@@ -39,6 +39,9 @@ struct SharedHeaders {
   HeaderIndex index;
 
   std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor); }
+  /// The source that it is made from.
+  std::string sourcePath() const { return "/cuconst-lint/shared-" + std::to_string(descriptor); }
+  std::string source() const;
 };
 
 /// Writes to the headers' descriptor. Gives nothing if they have errors.

@@ -132,8 +132,8 @@ private:
   }
 
   void keep(const PendingUnit &unit, ParseOutcome outcome, const SharedHeaders *headers) {
-    if (settings.isVerbose && outcome.retries)
-      llvm::errs() << "cuconst-lint: parsed again with fewer shortcuts: " << relativePath(unit.input->file()) << "\n";
+    for (const std::string &reason : outcome.retries)
+      analysis.retries.insert(relativePath(unit.input->file()) + ": parsed again with fewer shortcuts: " + reason);
     if (outcome.result.status != Status::Failed)
       cache.store(unit.key, pack(project.root, CacheEntry{outcome.result, std::move(outcome.dependencies), dependencyKeys[headers]}));
     analysis.units[unit.index] = std::move(outcome.result);

@@ -1,0 +1,102 @@
+"""The lessons on disk: their files, their nvcc lines and what they declare."""
+
+import hashlib
+import json
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+RECORD = HERE / "record.json"
+
+
+def digest(paths: list[Path]) -> str:
+    """Of the files' names and contents."""
+    whole = hashlib.sha256()
+    for path in sorted(paths):
+        whole.update(path.name.encode() + b"\0" + path.read_bytes() + b"\0")
+    return whole.hexdigest()
+
+
+def read_record() -> dict[str, Any]:
+    record: dict[str, Any] = json.loads(RECORD.read_text())
+    return record
+
+
+@dataclass(frozen=True)
+class Program:
+    """A lesson's bad.cu or good.cu."""
+
+    source: Path
+
+    def declared(self, key: str) -> str:
+        prefix = f"// {key} "
+        lines = self.source.read_text().splitlines()
+        return next((line[len(prefix) :] for line in lines if line.startswith(prefix)), "")
+
+    @property
+    def nvcc_arguments(self) -> list[str]:
+        return shlex.split(self.declared("nvcc"))
+
+    @property
+    def units(self) -> list[str]:
+        return [word for word in self.nvcc_arguments if word.endswith(".cu")]
+
+    @property
+    def flags(self) -> list[str]:
+        return [word for word in self.nvcc_arguments if not word.endswith(".cu")]
+
+    def lint(self, linter: Path, *options: str) -> "subprocess.CompletedProcess[str]":
+        command = [str(linter), "--checks=*", *options, *self.units, "--", *self.flags]
+        return subprocess.run(
+            command, cwd=self.source.parent, capture_output=True, text=True, check=False
+        )
+
+
+@dataclass(frozen=True)
+class Lesson:
+    folder: Path
+
+    @property
+    def check(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def name(self) -> str:
+        return f"{self.check}/{self.folder.name}"
+
+    @property
+    def bad(self) -> Program:
+        return Program(self.folder / "bad.cu")
+
+    @property
+    def good(self) -> Program:
+        return Program(self.folder / "good.cu")
+
+    def digest(self) -> str:
+        return digest([*self.folder.glob("*.cu*"), HERE / "lesson.h"])
+
+    def write_fixed(self, linter: Path, root: Path) -> "Lesson | None":
+        """Copies the lesson under `root` and runs --fix there. Gives nothing if it has no fix."""
+        copy = Lesson(root / self.name)
+        shutil.rmtree(copy.folder, ignore_errors=True)
+        shutil.copytree(self.folder, copy.folder)
+        shutil.copy(HERE / "lesson.h", root)
+        copy.bad.lint(linter, "--fix")
+        if copy.digest() != self.digest():
+            return copy
+        shutil.rmtree(copy.folder)
+        return None
+
+
+def all_lessons(root: Path = HERE) -> list[Lesson]:
+    return [Lesson(bad.parent) for bad in sorted(root.glob("*/*/bad.cu"))]
+
+
+def find_lessons(name: str) -> list[Lesson]:
+    """By "check/lesson", or by either part."""
+    name = name.strip("/").removeprefix("runtime-checks/")
+    return [each for each in all_lessons() if name in (each.name, each.check, each.folder.name)]
