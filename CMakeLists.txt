@@ -41,3 +41,5 @@ endfunction()
 
 add_subdirectory(checks)
 add_subdirectory(tool)
+add_subdirectory(packaging)
+add_subdirectory(test)

@@ -4,7 +4,7 @@ namespace cuconst {
 
 static bool isPublished(const Evidence &evidence, const Symbol &symbol) {
   const SymbolUse &use = evidence.host.useOf(symbol);
-  return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded ||
+  return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded || evidence.mayBeUsedInGap(symbol) ||
          llvm::any_of(use.uploads, [&](size_t index) {
            const Type *given = evidence.host.symbolCalls[index].data.pointee;
            return !given || !given->pointers.empty() || given->leaf.bits == 64;

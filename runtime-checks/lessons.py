@@ -16,7 +16,7 @@ RECORD = HERE / "record.json"
 def digest(paths: list[Path]) -> str:
     """Of the files' names and contents."""
     whole = hashlib.sha256()
-    for path in sorted(paths):
+    for path in sorted(paths, key=lambda each: each.name):
         whole.update(path.name.encode() + b"\0" + path.read_bytes() + b"\0")
     return whole.hexdigest()
 

@@ -8,12 +8,16 @@ std::string shortName(const Path &file) { return llvm::sys::path::filename(file.
 
 Evidence::Evidence(const Program &program, const CheckOptions &options)
     : program(program), options(options), host(gatherHostFacts(program, options.deviceApis)),
-      hasGaps(llvm::any_of(program.units, [](const Unit &unit) { return unit.hasGaps; })) {
+      hasGaps(llvm::any_of(program.units, [](const Unit &unit) { return unit.hasGaps; })),
+      lacksUnits(llvm::any_of(program.units, [](const Unit &unit) { return unit.hasGaps && !unit.summary; })) {
   for (const Symbol *symbol : program.symbols)
     byName[symbol->variable->name].push_back(symbol);
-  for (const Unit &unit : program.analysed())
+  for (const Unit &unit : program.analysed()) {
     for (const SymbolOnDevice &view : unit.summary->device.symbols)
       deviceViews[{&unit, view.symbol}] = &view;
+    if (unit.hasGaps && llvm::any_of(unit.summary->host.functions, [](const Function &each) { return each.isBroken && each.runsOnHost(); }))
+      broken.insert(&unit);
+  }
   for (const SymbolCall &call : host.symbolCalls)
     for (const Pointer *pointer : {&call.address, &call.held}) {
       if (pointer->kind == Pointer::ShadowCopy)
@@ -26,10 +30,20 @@ Evidence::Evidence(const Program &program, const CheckOptions &options)
     }
 }
 
+/// Without relocatable device code, nvcc gives the shadow internal linkage.
+static bool isPrivate(const Symbol &symbol) {
+  const Build &build = symbol.unit->build;
+  return !symbol->isExternal || (build.rdc == Rdc::Off && !build.isByClang);
+}
+
+bool Evidence::mayBeUsedInGap(const Symbol &symbol) const {
+  return broken.contains(symbol.unit) || (!isPrivate(symbol) && (!broken.empty() || lacksUnits));
+}
+
 bool Evidence::missesDevice(const HostAccess &access) const {
   const Symbol &symbol = *access.pointer.symbol;
   const SymbolUse &use = host.useOf(symbol);
-  if (use.shadowEscapes)
+  if (use.shadowEscapes || mayBeUsedInGap(symbol))
     return false;
   if (!access.isWrite)
     return !(symbol->isConst && symbol->hasInitialiser) && !use.shadowIsWritten &&
@@ -47,10 +61,7 @@ bool Evidence::isNeverSet(const Symbol &symbol) const {
   for (const llvm::StringRef name : host.namesLookedUp.keys())
     if (name.empty() || name.contains(symbol->name))
       return false;
-  // Without relocatable device code, nvcc gives the shadow internal linkage.
-  const Build &build = symbol.unit->build;
-  const bool isPrivate = !symbol->isExternal || (build.rdc == Rdc::Off && !build.isByClang);
-  return isPrivate || (program.isWhole && !hasGaps);
+  return isPrivate(symbol) || (program.isWhole && !hasGaps);
 }
 
 llvm::ArrayRef<const Symbol *> Evidence::named(llvm::StringRef name) const {

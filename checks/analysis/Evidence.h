@@ -19,6 +19,8 @@ public:
 
   /// The access goes to a shadow that nothing keeps in step with the device's copy.
   bool missesDevice(const HostAccess &access) const;
+  /// Code that we could not read may name it.
+  bool mayBeUsedInGap(const Symbol &symbol) const;
   /// There is proof that nothing gives this copy a value at run time.
   bool isNeverSet(const Symbol &symbol) const;
   /// The constant symbols of that unqualified name.
@@ -44,6 +46,9 @@ private:
   /// The names that failing uploads were meant for.
   llvm::StringSet<> namesMeant;
   bool hasGaps = false;
+  bool lacksUnits = false;
+  /// The units with a function that did not parse.
+  llvm::DenseSet<const Unit *> broken;
 };
 
 /// The cures for a symbol that has one copy in each file, best first.

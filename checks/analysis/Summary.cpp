@@ -1,4 +1,5 @@
 // Runs a unit's device code, and keeps what the checks need of it.
+#include "checks/analysis/Trimming.h"
 #include "checks/analysis/evaluation/KernelCosts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -148,53 +149,6 @@ private:
   Observations all;
   DeviceFacts facts;
 };
-
-/// Drops the code that no host run will enter, and the places that only it used.
-void keepHostCode(Module &module) {
-  const CallGraph graph(&module);
-  const FunctionSet needed = graph.reachableFrom([](Routine routine) {
-    return routine->side == Side::Host && routine->isDefined &&
-           (isEntryPoint(*routine.function) || !routine->variables.empty() ||
-            llvm::any_of(routine->callees, [&](Id id) {
-              return routine.module->functions[id].name.starts_with("cu");
-            }));
-  });
-  std::vector<Place> places{1};
-  std::vector<Id> moved(module.places.size());
-  const auto keep = [&](const auto &self, Id &id) -> void {
-    if (id && !moved[id]) {
-      Place place = module.places[id];
-      self(self, place.macro);
-      moved[id] = places.size();
-      places.push_back(place);
-    }
-    id = moved[id];
-  };
-  for (Function &function : module.functions) {
-    const bool isInitialiser = function.key.ends_with("=");
-    if (!isInitialiser && (!function.runsOnHost() || !needed.contains(&function))) {
-      function.body = 0;
-      function.nodes = {};
-      function.operands = {};
-      function.locals.resize(std::min<size_t>(
-          function.locals.size(), function.isSystem ? SIZE_MAX : function.parameters + 1));
-    }
-    function.pointerMembers = {};
-    keep(keep, function.place);
-    for (Local &local : function.locals)
-      keep(keep, local.place);
-    for (Node &node : function.nodes) {
-      keep(keep, node.place);
-      if (node.op == Op::Call || node.op == Op::Launch)
-        keep(keep, node.ref);
-    }
-  }
-  for (Variable &variable : module.variables)
-    for (Id *place : {&variable.place, &variable.keyword, &variable.externPlace})
-      keep(keep, *place);
-  module.places = std::move(places);
-  module.hidingLocals = {};
-}
 
 } // namespace
 

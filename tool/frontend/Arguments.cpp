@@ -27,7 +27,7 @@ static std::string standardFor(const Input &input) {
   if (!given || given->isCPlusPlus() == isC || given->isOpenCL())
     return isC ? "gnu17" : "gnu++17";
   // Code for an older toolkit meets headers that have dropped its dialect.
-  const bool needs17 = llvm::any_of(input.survey.outside, [](const auto &use) { return isCcclHeader(use.first->name); });
+  const bool needs17 = input.command.toolkit.version >= 13000 && llvm::any_of(input.survey.outside, [](const auto &use) { return isCcclHeader(use.first->name); });
   if (!isC && !given->isCPlusPlus17() && (needs17 || !given->isCPlusPlus11()))
     return needs17 ? "gnu++17" : "gnu++11";
   return input.command.standard;

@@ -12,7 +12,7 @@ using namespace clang;
 
 namespace cuconst {
 
-/// A flood of errors says nothing more, and each costs time when functions are marked as broken.
+/// A flood of errors says nothing more.
 static constexpr size_t MaxDescribedErrors = 200;
 
 Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments, const std::string &file) {

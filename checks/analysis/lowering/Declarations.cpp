@@ -5,6 +5,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Index/USRGeneration.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -47,7 +48,8 @@ static std::string keyOf(const NamedDecl &declaration) {
   llvm::SmallString<128> key;
   if (index::generateUSRForDecl(&declaration, key))
     return declaration.getQualifiedNameAsString();
-  return key.str().str();
+  // A template's instance can have a key of many kilobytes.
+  return llvm::utohexstr(llvm::xxh3_64bits(key));
 }
 
 ModuleBuilder::ModuleBuilder(const ParsedUnit &unit)

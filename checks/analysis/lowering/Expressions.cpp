@@ -332,7 +332,7 @@ Id BodyBuilder::expression(const Expr *expr) {
   }
   case Stmt::UnaryExprOrTypeTraitExprClass: {
     const auto *trait = cast<UnaryExprOrTypeTraitExpr>(expr);
-    const Id size = fold(*expr);
+    const Id size = tables.restsOnError(trait->getTypeOfArgument()) ? 0 : fold(*expr);
     if (!size)
       return add({.op = Op::Unknown, .type = Int64});
     const bool ofPointer = !trait->isArgumentType() && trait->getTypeOfArgument()->isPointerType();

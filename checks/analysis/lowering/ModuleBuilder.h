@@ -28,6 +28,8 @@ public:
   bool isSystem(const clang::Decl &declaration) const;
   bool hasErrorIn(clang::SourceRange range) const;
 
+  /// Clang goes on with `int` for a typedef that it could not read.
+  bool restsOnError(clang::QualType type) const;
   Id type(clang::QualType type);
   Scalar scalar(clang::QualType type) const;
   int64_t sizeOf(clang::QualType type) { return module.types[this->type(type)].size; }
@@ -45,6 +47,7 @@ public:
   Module module;
 
 private:
+  bool liesIn(clang::SourceLocation error, clang::SourceRange range) const;
   Place position(clang::SourceLocation location);
   Type describe(clang::QualType type);
   void describeRecord(const clang::RecordDecl &record, Type &described);

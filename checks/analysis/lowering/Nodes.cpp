@@ -90,6 +90,7 @@ Id BodyBuilder::temporary(QualType type) {
 }
 
 Id BodyBuilder::declareLocal(const VarDecl &variable) {
+  function.isBroken |= tables.restsOnError(variable.getType());
   const bool isAggregate = tables.scalar(variable.getType()).kind == Scalar::None;
   const Id place = tables.place(variable.getLocation());
   function.locals.push_back({tables.string(variable.getIdentifier() ? variable.getName() : ""),

@@ -85,21 +85,21 @@ bool ModuleBuilder::isSystem(const Decl &declaration) const {
          sources.isInSystemHeader(declaration.getLocation());
 }
 
-bool ModuleBuilder::hasErrorIn(SourceRange range) const {
-  if (unit.errors.empty() || range.isInvalid())
+bool ModuleBuilder::liesIn(SourceLocation error, SourceRange range) const {
+  if (error.isInvalid() || range.isInvalid())
     return false;
   const CharSourceRange whole = sources.getExpansionRange(range);
   const auto [file, begin] = sources.getDecomposedLoc(whole.getBegin());
   const auto [lastFile, end] = sources.getDecomposedLoc(whole.getEnd());
-  for (const SourceLocation error : unit.errors) {
-    // An error in a file that the range includes counts at the #include.
-    FileIDAndOffset at = sources.getDecomposedExpansionLoc(error);
-    while (at.first.isValid() && at.first != file)
-      at = sources.getDecomposedIncludedLoc(at.first);
-    if (at.first == file && at.second >= begin && (at.second <= end || lastFile != file))
-      return true;
-  }
-  return false;
+  // An error in a file that the range includes counts at the #include.
+  FileIDAndOffset at = sources.getDecomposedExpansionLoc(error);
+  while (at.first.isValid() && at.first != file)
+    at = sources.getDecomposedIncludedLoc(at.first);
+  return at.first == file && at.second >= begin && (at.second <= end || lastFile != file);
+}
+
+bool ModuleBuilder::hasErrorIn(SourceRange range) const {
+  return llvm::any_of(unit.errors, [&](SourceLocation error) { return liesIn(error, range); });
 }
 
 } // namespace cuconst

@@ -52,11 +52,34 @@ Scalar ModuleBuilder::scalar(QualType type) const {
   return {type->isSignedIntegerOrEnumerationType() ? Scalar::Signed : Scalar::Unsigned, bits};
 }
 
+bool ModuleBuilder::restsOnError(QualType type) const {
+  if (unit.errors.empty() || type.isNull())
+    return false;
+  if (const auto *alias = type->getAs<TypedefType>())
+    return alias->getDecl()->isInvalidDecl() || restsOnError(alias->desugar());
+  if (const ArrayType *array = context.getAsArrayType(type))
+    return restsOnError(array->getElementType());
+  const RecordDecl *record = type->getAsRecordDecl();
+  if (!record || isSystem(*record))
+    return false;
+  // An error outside its methods may have cost it a member.
+  const auto isInMethod = [&](SourceLocation error) {
+    return llvm::any_of(record->decls(), [&](const Decl *member) {
+      const FunctionDecl *method = member->getAsFunction();
+      return method && liesIn(error, method->getSourceRange());
+    });
+  };
+  return llvm::any_of(unit.errors, [&](SourceLocation error) { return liesIn(error, record->getSourceRange()) && !isInMethod(error); }) ||
+         llvm::any_of(record->fields(), [&](const FieldDecl *field) { return restsOnError(field->getType()); });
+}
+
 Id ModuleBuilder::type(QualType type) {
   if (type.isNull() || type->isDependentType() || type->containsErrors())
     return 0;
-  if (const Id known = types.lookup(type))
-    return known;
+  if (const auto known = types.find(type); known != types.end())
+    return known->second;
+  if (restsOnError(type))
+    return types[type] = 0;
   Type described = describe(type);
   module.types.push_back(std::move(described));
   return types[type] = module.types.size() - 1;

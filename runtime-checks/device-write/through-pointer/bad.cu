@@ -1,6 +1,6 @@
 // nvcc -arch=native bad.cu
 // Lesson: A write through a pointer
-// Outcome: wrong
+// Outcome: cudaErrorLaunchFailure
 #include "../../lesson.h"
 
 __constant__ float weights[4] = {1, 2, 3, 4};
