@@ -49,8 +49,11 @@ static void report(const AddressUse &use, Findings &out) {
 }
 
 static void run(const Evidence &evidence, Findings &out) {
+  // The two ends of a range are one mistake.
+  std::set<std::tuple<Site, std::vector<Site>, const Symbol *>> ranges;
   for (const AddressUse &use : evidence.host.addressUses)
-    report(use, out);
+    if (!use.api || use.api->effect != Effect::Algorithm || ranges.emplace(use.site, use.callers, use.pointer.symbol).second)
+      report(use, out);
   for (const HostAccess &access : evidence.host.accesses)
     if (access.api && evidence.missesDevice(access))
       out.about(access, {}, access.pointer, access.pointer.symbol,

@@ -60,10 +60,14 @@ private:
                                   ? argument.getAsType().getNonReferenceType()->getAsCXXRecordDecl() : nullptr;
       if (!record || !seen.insert(record).second)
         continue;
-      if (!isSystem(*record) && record->hasDefinition() && !record->isDependentContext())
-        records.insert(record->getDefinition());
-      else if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record))
+      const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
+      if (instance)
         add(instance->getTemplateArgs().asArray());
+      // Even the class may be instantiated only by the library.
+      if (instance && !record->hasDefinition())
+        record = instance->getSpecializedTemplate()->getTemplatedDecl();
+      if (!isSystem(*record) && record->hasDefinition() && (instance || !record->isDependentContext()))
+        records.insert(record->getDefinition());
     }
   }
 
@@ -85,10 +89,11 @@ bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
       const FunctionTemplateDecl *generic = method->getDescribedFunctionTemplate();
       while (generic && generic->getInstantiatedFromMemberTemplate() && !generic->getTemplatedDecl()->hasBody())
         generic = generic->getInstantiatedFromMemberTemplate();
-      const FunctionDecl *pattern = generic ? generic->getTemplatedDecl() : method->getTemplateInstantiationPattern();
-      if (!pattern || (!generic && method->hasBody()) || !matters(pattern->getBody()))
+      const bool isOpen = method->isDependentContext();
+      const FunctionDecl *pattern = generic ? generic->getTemplatedDecl() : isOpen ? method : method->getTemplateInstantiationPattern();
+      if (!pattern || (!isOpen && method->hasBody()) || !matters(pattern->getBody()))
         continue;
-      if (!generic && method->getOverloadedOperator() == OO_Call)
+      if (!isOpen && method->getOverloadedOperator() == OO_Call)
         sema.InstantiateFunctionDefinition(method->getLocation(), method, true);
       else
         isComplete = false;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace cuconst {
@@ -29,8 +30,15 @@ Rows rowsOf(const Number &number) {
   return {row};
 }
 
+/// The usual way for all lanes to differ, and quick to see.
+static bool isRising(const Row &row) { return std::ranges::adjacent_find(row, std::greater_equal()) == row.end(); }
+
 Row meet(const Row &a, const Row &b) {
   Row classes;
+  if (isRising(a) || isRising(b)) {
+    std::iota(classes.begin(), classes.end(), 0);
+    return classes;
+  }
   for (unsigned lane = 0; lane < WarpSize; ++lane) {
     unsigned first = 0;
     while (a[first] != a[lane] || b[first] != b[lane])
@@ -330,6 +338,8 @@ Number widen(const Number &before, const Number &after, uint64_t term) {
 }
 
 unsigned countDistinct(const Row &row, LaneMask lanes) {
+  if (isRising(row))
+    return std::popcount(lanes);
   Row seen;
   unsigned count = 0;
   for (unsigned lane = 0; lane < WarpSize; ++lane)

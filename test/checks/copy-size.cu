@@ -1,0 +1,30 @@
+// RUN: %verify %s
+#include <array>
+#include <vector>
+constexpr int N = 16;
+__constant__ float arr[N];
+__constant__ char bytes[N];
+template <class T> void upload(const void *symbol, const T *from, size_t count) { cudaMemcpyToSymbol(symbol, from, count * sizeof(T)); }
+
+void uploads(const float *p, const std::vector<float> &vector, const std::vector<char> &text, size_t size, int n) {
+  float few[4] = {}, all[N] = {};
+  cudaMemcpyToSymbol(arr, p, 17 * sizeof(float)); // finds copy-size
+  cudaMemcpyToSymbol(arr, p, sizeof arr, 4); // finds copy-size
+  cudaMemcpyToSymbol(arr, few, sizeof arr); // finds copy-size
+  cudaMemcpyFromSymbol(few, arr, sizeof arr); // finds copy-size
+  cudaMemcpyToSymbol(arr, p, sizeof p); // finds copy-size
+  cudaMemcpyToSymbol(arr, all, N); // finds copy-size
+  cudaMemcpyToSymbol(arr, vector.data(), vector.size()); // finds copy-size
+  cudaMemcpyToSymbol(arr, all, sizeof all / sizeof all[0]); // finds copy-size
+  cudaMemcpyToSymbol(arr, p, 0); // finds copy-size
+  upload(arr, p, 20); // finds copy-size
+
+  upload(arr, p, N);
+  cudaMemcpyToSymbol(arr, few, sizeof few, 48);
+  cudaMemcpyToSymbol(arr, all, 8);
+  cudaMemcpyToSymbol(arr, p, size);
+  cudaMemcpyToSymbol(arr, p, n * sizeof(float));
+  cudaMemcpyToSymbol(bytes, text.data(), text.size());
+  if (N > 100)
+    cudaMemcpyToSymbol(arr, p, 400);
+}

@@ -1,0 +1,41 @@
+// RUN: %verify %s
+//--- plain/main.cu
+__constant__ int forgotten; // finds never-uploaded
+__constant__ int onlyInDeadCode; // finds never-uploaded
+template <int N> __constant__ int instance; // finds never-uploaded
+__constant__ int uploaded, preset = 1, notLaunched, fetched, escaped;
+void unseen(const void *);
+__global__ void use(int *o) { *o = forgotten + onlyInDeadCode + instance<1> + uploaded + preset + fetched + escaped; }
+__global__ void idle(int *o) { *o = notLaunched; }
+static void dead(int v) { cudaMemcpyToSymbol(onlyInDeadCode, &v, 4); }
+int main() {
+  int v = 1;
+  void *address;
+  cudaMemcpyToSymbol(uploaded, &v, 4);
+  cudaMemcpyToSymbol(instance<2>, &v, 4);
+  cudaGetSymbolAddress(&address, fetched);
+  unseen(&escaped);
+  use<<<1, 1>>>(nullptr);
+}
+//--- library/a.cu
+// flags: -rdc=true
+__constant__ int exported;
+__global__ void use(int *o) { *o = exported; }
+void run() { use<<<1, 1>>>(nullptr); }
+//--- by-name/main.cu
+#include <cuda.h>
+__constant__ int named;
+__global__ void use(int *o) { *o = named; }
+int main() { CUdeviceptr p; cuModuleGetGlobal(&p, nullptr, nullptr, "named"); use<<<1, 1>>>(nullptr); }
+//--- gaps/main.cu
+// partial
+#include "absent.h"
+__constant__ int maybe;
+__global__ void use(int *o) { *o = maybe; }
+int main() { SET_UP(); use<<<1, 1>>>(nullptr); }
+//--- only-in-a-library-template/main.cu
+#include <memory>
+__constant__ int built;
+template <class T> struct Owner { Owner(T v) { cudaMemcpyToSymbol(built, &v, 4); } };
+__global__ void use(int *o) { *o = built; }
+int main() { const auto owner = std::make_unique<Owner<int>>(1); use<<<1, 1>>>(nullptr); }

@@ -1,0 +1,36 @@
+// RUN: %verify %s
+#include <vector>
+struct Filter { const float *taps; const char *label; };
+struct Shape { __host__ __device__ virtual float area() const { return 1; } };
+using Operation = float (*)(float);
+__constant__ const float *pointer;
+__constant__ Filter filter;
+__constant__ Operation operation;
+__constant__ __align__(8) char shape[sizeof(Shape)];
+__device__ float twice(float x) { return 2 * x; }
+__device__ Operation twiceOnDevice = twice;
+float halve(float x) { return x / 2; }
+__global__ void use(float *out) { *out = *pointer + *filter.taps + operation(1) + ((Shape *)shape)->area(); }
+
+void uploads(const std::vector<float> &vector, const float *unseen) {
+  float data[2] = {1, 2};
+  cudaMemcpyToSymbol(pointer, data, sizeof data); // finds pointer-contents
+  const float *onHost = data;
+  cudaMemcpyToSymbol(pointer, &onHost, sizeof onHost); // finds pointer-contents
+  Filter made{vector.data(), "low pass"};
+  cudaMemcpyToSymbol(filter, &made, sizeof made); // finds pointer-contents
+  Operation chosen = halve;
+  cudaMemcpyToSymbol(operation, &chosen, sizeof chosen); // finds pointer-contents
+  Shape square;
+  cudaMemcpyToSymbol(shape, &square, sizeof square); // finds pointer-contents
+
+  float *onDevice;
+  cudaMalloc(&onDevice, 8);
+  cudaMemcpyToSymbol(pointer, onDevice, sizeof onDevice); // finds pointer-contents
+  cudaMemcpyToSymbol(pointer, &onDevice, sizeof onDevice);
+  cudaMemcpyToSymbol(pointer, &unseen, sizeof unseen);
+  made.taps = onDevice;
+  cudaMemcpyToSymbol(filter, &made, sizeof made);
+  cudaMemcpyFromSymbol(&chosen, twiceOnDevice, sizeof chosen);
+  cudaMemcpyToSymbol(operation, &chosen, sizeof chosen);
+}

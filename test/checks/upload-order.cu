@@ -1,0 +1,36 @@
+// RUN: %verify %s
+__constant__ int late, warmUp, lost, again, elsewhere, everywhere, maybe;
+#define READER(name) __global__ void name##Reader(int *o) { *o = name; }
+READER(late) READER(warmUp) READER(lost) READER(again) READER(elsewhere) READER(everywhere) READER(maybe)
+
+int main(int count, char **) {
+  int v = 1;
+  lateReader<<<1, 1>>>(nullptr);
+  cudaMemcpyToSymbol(late, &v, 4); // finds upload-order
+  warmUpReader<<<1, 1>>>(nullptr);
+  cudaMemcpyToSymbol(warmUp, &v, 4);
+  warmUpReader<<<1, 1>>>(nullptr);
+
+  cudaMemcpyToSymbol(lost, &v, 4);
+  cudaMemcpyToSymbol(again, &v, 4);
+  cudaDeviceReset(); // finds upload-order
+  cudaMemcpyToSymbol(again, &v, 4);
+  lostReader<<<1, 1>>>(nullptr);
+  againReader<<<1, 1>>>(nullptr);
+
+  cudaMemcpyToSymbol(maybe, &v, 4);
+  if (count > 1)
+    cudaDeviceReset();
+  else
+    maybeReader<<<1, 1>>>(nullptr);
+
+  cudaSetDevice(0);
+  cudaMemcpyToSymbol(elsewhere, &v, 4);
+  for (int device = 0; device < 2; ++device) {
+    cudaSetDevice(device);
+    cudaMemcpyToSymbol(everywhere, &v, 4);
+  }
+  elsewhereReader<<<1, 1>>>(nullptr); // finds upload-order
+  everywhereReader<<<1, 1>>>(nullptr);
+  cudaDeviceReset();
+}
