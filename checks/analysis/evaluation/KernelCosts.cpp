@@ -7,7 +7,7 @@ namespace cuconst {
 static constexpr uint64_t StepsInRun = 250'000;
 /// For all warps of one launch together.
 static constexpr uint64_t StepsInLaunch = 300'000;
-static constexpr int64_t MaxWarps = 256;
+static constexpr int64_t MaxWarps = 2048;
 /// Beyond this many sets of arguments for one block shape, only what they share counts.
 static constexpr size_t MaxContexts = 4;
 
@@ -32,10 +32,13 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
                                   bool withParameters) {
   const Extent block = assumeBlock(entry, launch.block);
   const int64_t warps = llvm::divideCeil(block[0] * block[1] * block[2], WarpSize);
+  uint64_t stepsInWarp = 0;
   const auto run = [&](Warp warp, uint64_t steps, bool isQuick) {
     warp.launch = &launch;
     warp.block = block;
-    return WarpRun(module, warp, steps, isQuick, withParameters).run(entry);
+    Observations seen = WarpRun(module, warp, steps, isQuick, withParameters).run(entry);
+    stepsInWarp = std::max(stepsInWarp, seen.steps);
+    return seen;
   };
   const auto runEach = [&](const Extent &grid, uint64_t steps, bool byBlock) {
     Observations all;
@@ -72,13 +75,24 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
   if (block[0] % WarpSize == 0 && isUnsettled && best.steps * warps <= StepsInLaunch)
     best = runEach({1, 1, 1}, StepsInRun / 2, false);
 
+  if (!anyRead(best, [&](const ReadCost &read) { return isByPosition(read) && read.ways.min < read.ways.max; }))
+    return best;
+  // Where the number of the block decides, run every block, or else a few as witnesses.
   const Extent &grid = launch.grid;
-  const int64_t blocks = llvm::all_of(grid, [](int64_t size) { return size <= MaxWarps; })
-                             ? grid[0] * grid[1] * grid[2]
-                             : 0;
-  if (blocks > 1 && blocks * warps <= MaxWarps && best.steps * blocks <= StepsInLaunch &&
-      anyRead(best, isByPosition))
+  const bool isKnown = !llvm::is_contained(grid, 0);
+  const auto canAfford = [&](const Extent &part) {
+    return part[0] <= MaxWarps && part[1] <= MaxWarps && part[2] <= MaxWarps && part[0] * part[1] * part[2] * warps <= MaxWarps &&
+           stepsInWarp * warps * part[0] * part[1] * part[2] <= StepsInLaunch;
+  };
+  if (isKnown && canAfford(grid))
     return runEach(grid, StepsInRun / 2, true);
+  const Extent first{std::clamp<int64_t>(grid[0], 1, 4), std::clamp<int64_t>(grid[1], 1, 2), 1};
+  if (canAfford(first))
+    for (const auto &[key, witness] : runEach(first, StepsInRun / 2, true).reads)
+      if (const auto read = best.reads.find(key); read != best.reads.end() && witness.ways.min > read->second.ways.min) {
+        read->second.ways.min = std::min(witness.ways.min, read->second.ways.max);
+        read->second.lanes = witness.lanes;
+      }
   return best;
 }
 
