@@ -6,8 +6,10 @@ namespace cuconst {
 
 static void checkSum(std::vector<const Symbol *> symbols, const std::string &whole, const char *tool, Findings &out) {
   int64_t total = 0;
+  // With relocatable device code the tools are free to order the symbols so that they need no padding.
+  const bool isPadded = !symbols.empty() && symbols[0]->unit->build.rdc == Rdc::Off && !symbols[0]->unit->build.isByClang;
   for (const Symbol *symbol : symbols)
-    total = llvm::alignTo(total, symbol->type().alignment) + std::max<int64_t>(symbol->type().size, 0);
+    total = llvm::alignTo(total, isPadded ? symbol->type().alignment : 1) + std::max<int64_t>(symbol->type().size, 0);
   if (total <= ConstantBankSize)
     return;
   llvm::stable_sort(symbols, [](const Symbol *a, const Symbol *b) { return a->type().size > b->type().size; });
@@ -41,9 +43,9 @@ static void run(const Evidence &evidence, Findings &out) {
 const Check Capacity{"capacity",
     "more than 64 KiB in a unit, or in a program with relocatable device code",
     R"(
-A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, in
-order and with padding for alignment. With relocatable device code, nvlink also counts the symbols
-that the whole program uses, so files that each fit can fail together.
+A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, and
+without relocatable device code also the padding that aligns them. With it, nvlink counts the symbols
+that the whole program uses as well, so files that each fit can fail together.
 )",
     R"(
 - Several files with up to 64 KiB each, without relocatable device code.

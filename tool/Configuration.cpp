@@ -36,9 +36,7 @@ public:
     llvm::erase(*contents, '\r');
     sources.setDiagHandler(
         [](const llvm::SMDiagnostic &problem, void *self) {
-          const bool hasTab = problem.getLineContents().ltrim(' ').starts_with("\t");
-          static_cast<Reader *>(self)->complain(problem.getLineNo(), hasTab ? "YAML is indented with spaces, not tabs"
-                                                                            : problem.getMessage());
+          static_cast<Reader *>(self)->complain(problem.getLineNo(), problem.getMessage());
         },
         this);
     yaml::Stream stream(*contents, sources);

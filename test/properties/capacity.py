@@ -23,7 +23,8 @@ def linked(size, use="b[i]"):
 CASES = [
     (padded(32757), ["-c"], False),
     (padded(32758), ["-c"], True),
-    (padded(32758), ["-dc"], True),
+    (padded(32758), ["-dc"], False),
+    (padded(32765), ["-dc"], True),
     (linked(25536), ["-rdc=true"], False),
     (linked(25537), ["-rdc=true"], True),
     (linked(40000, "0"), ["-rdc=true"], False),

@@ -79,7 +79,9 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
             "-Wno-everything", "-fbracket-depth=2048"};
   if (command.language == Language::Cuda)
     llvm::append_values(shared, "--cuda-host-only", "-nocudainc", "-nocudalib", "--cuda-path=" + standInFolder.str(),
-                        "-Xclang", "-target-sdk-version=12.9");
+                        "-Xclang", "-target-sdk-version=12.9",
+ // Lets kernels launch kernels. The checks learn of relocatable code from the command.
+ "-Xclang", "-fgpu-rdc", "-U__CLANG_RDC__");
   llvm::append_range(shared, command.dialect);
   const std::string &gcc = gccFolder(command.isByNvcc ? command.hostCompiler : command.compiler);
   if (!gcc.empty() && llvm::none_of(command.dialect, [](llvm::StringRef flag) { return flag.starts_with("--sysroot"); }))

@@ -6,6 +6,7 @@
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -67,7 +68,17 @@ void Compiler::addError(SourceLocation location, std::string message) {
                    sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
 }
 
+/// nvcc allows a __shared__ variable more constructors than Clang does. Clang is about to mark the
+/// variable as invalid, so we undo that at the next token.
+static void forgiveInitialiser(CompilerInstance &instance, SourceLocation location) {
+  for (Decl *declared : instance.getSema().CurContext->noload_decls())
+    if (declared->getLocation() == location)
+      instance.getPreprocessor().setTokenWatcher([declared](const Token &) { declared->setInvalidDecl(false); });
+}
+
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
+  if (diagnostic.getID() == diag::err_shared_var_init && !instance->getSema().inTemplateInstantiation())
+    return forgiveInitialiser(*instance, diagnostic.getLocation());
   if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
     return;
   // We do not read the bodies of library functions.

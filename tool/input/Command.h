@@ -3,6 +3,8 @@
 
 #include "checks/analysis/Program.h"
 
+#include <set>
+
 namespace cuconst {
 
 enum class Language : uint8_t { Other, C, Cxx, Cuda };

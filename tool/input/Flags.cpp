@@ -1,6 +1,7 @@
 #include "tool/Files.h"
 #include "tool/input/FlagReader.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"

@@ -21,12 +21,20 @@ __global__ void lane(int *o) {
   asm("mov.u32 %0, %laneid;" : "=r"(id));
   __nv_atomic_add(o, t[id / 2], __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE); // finds divergent-index 16
 }
+struct Counter { int count; __device__ Counter() : count(0) {} };
+__global__ void constructed(int *o) { __shared__ Counter counter; *o = t[counter.count + threadIdx.x % 4]; } // finds divergent-index 4
+void describe(cudaKernelNodeParams &node) { node.gridDim = node.blockDim = 1; }
 struct Stream { template <class T> Stream &operator<<(T); };
 void launch(int *o) {
   spaced << <1, dim3(8, 8) >> >(o);
   spaced<< < 1, 32 >>>(o);
   Stream().operator<< <int>(isOnDevice([] __device__ {}));
 }
+//--- nested/a.cu
+// flags: -rdc=true
+__constant__ int t[64] = {1};
+__global__ void child(int *o) { *o = t[threadIdx.x]; } // finds divergent-index 32
+__global__ void parent(int *o) { cudaStream_t s; cudaStreamCreateWithFlags(&s, 1); child<<<1, 32, 0, s>>>(o); }
 //--- legacy/a.cu
 // flags: -std=c++03
 #include <texture_fetch_functions.h>

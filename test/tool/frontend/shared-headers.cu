@@ -17,10 +17,11 @@ void upload(int *v) { cudaMemcpyToSymbol(&c, v, 4); } // finds symbol-argument
 __constant__ int c;
 std::function<void()> never;
 //--- steering/a.cu
-#define _GLIBCXX_DEBUG
-#include <vector>
-__constant__ char c[sizeof(std::vector<int>)];
-#ifdef _GLIBCXX_DEBUG_VECTOR
+#define _UNIQUE_PTR_H 1
+#define _GLIBCXX_MEMORY 1
+#include <memory>
+__constant__ int c;
+#ifndef _SHARED_PTR_H
 void upload(int *v) { cudaMemcpyToSymbol(&c, v, 4); } // finds symbol-argument
 #endif
 //--- own-header/a.cu

@@ -52,6 +52,7 @@ with tempfile.TemporaryDirectory() as scratch:
         ("latin-1", lambda text: text.encode("latin-1")),
         ("utf-16", lambda text: text.encode("utf-16"), str.encode),
         ("indented", lambda text: text.replace("\n  ", "\n      ").rstrip().encode()),
+        ("tabs", lambda text: text.replace("\n  ", "\n\t").encode()),
         ("with space, é & 100%", str.encode),
         (os.fsdecode(b"caf\xe9"), str.encode),
         ("linked", str.encode, None, True),

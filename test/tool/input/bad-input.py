@@ -44,7 +44,6 @@ CASES = [
     ({}, ["--shard=3/2"], "K/N"),
     ({}, ["a.cu", "--output=no/such/report"], "cannot write no/such/report"),
     ({CONFIG: "\nmin_ways: 8"}, [], ".yaml:2: unknown key 'min_ways'; did you mean 'min-ways'"),
-    ({CONFIG: "severities:\n\tcapacity: error"}, [], "spaces, not tabs"),
     ({CONFIG: "severities: {capacity: fatal}"}, [], "unknown severity 'fatal'"),
     ({CONFIG: "min-ways: 8\nmin-ways: 4"}, [], "given twice"),
     ({CONFIG: "exclude: [*.cu]"}, [], "in quotes"),

@@ -8,6 +8,14 @@
 #define blockIdx __clang_blockIdx
 #define blockDim __clang_blockDim
 #define gridDim __clang_gridDim
+#include <__clang_cuda_builtin_vars.h>
+#undef threadIdx
+#undef blockIdx
+#undef blockDim
+#undef gridDim
+extern const __attribute__((device)) uint3 threadIdx, blockIdx;
+extern const __attribute__((device)) dim3 blockDim, gridDim;
+
 // The wrapper includes cuRAND's header only to suit it to those classes.
 #define CURAND_MTGP32_KERNEL_H
 // Its texture code is slow to parse and needs C++11, and nothing here is compiled.
@@ -25,15 +33,8 @@ __attribute__((device)) void __nv_tex_surf_handler(const char *, ...);
 
 #include <__clang_cuda_runtime_wrapper.h>
 
-#undef threadIdx
-#undef blockIdx
-#undef blockDim
-#undef gridDim
 #undef CURAND_MTGP32_KERNEL_H
 #undef maxTexture1DMipmap
-
-extern const __device__ uint3 threadIdx, blockIdx;
-extern const __device__ dim3 blockDim, gridDim;
 
 // nvcc's own implicit headers bring these in.
 #include <assert.h>
@@ -75,7 +76,6 @@ __host__ unsigned long long ullmax(unsigned long long, unsigned long long);
 #define __nv_is_extended_host_device_lambda_closure_type(T) false
 #define __nv_is_extended_device_lambda_with_preserved_return_type(T) false
 
-#if CUDA_VERSION < 12080
 enum {
   __NV_ATOMIC_RELAXED,
   __NV_ATOMIC_CONSUME,
@@ -84,7 +84,7 @@ enum {
   __NV_ATOMIC_ACQ_REL,
   __NV_ATOMIC_SEQ_CST
 };
-#endif
+enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
 #define __CUCONST_ATOMIC(NAME)                                                                     \
   template <class T> __device__ void __nv_atomic_##NAME(T *, ...);                                 \
   template <class T> __device__ T __nv_atomic_fetch_##NAME(T *, ...);
@@ -104,5 +104,23 @@ template <class T> __device__ void __nv_atomic_exchange(T *, ...);
 template <class T> __device__ bool __nv_atomic_compare_exchange(T *, ...);
 template <class T> __device__ bool __nv_atomic_compare_exchange_n(T *, ...);
 __device__ void __nv_atomic_thread_fence(int, int = 0);
+
+// Intrinsics that Clang's headers lack.
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T, class V> __device__ void __stcg(T *, V);
+template <class T, class V> __device__ void __stcs(T *, V);
+template <class T, class V> __device__ void __stwb(T *, V);
+__device__ void __prof_trigger(int);
+__device__ float2 atomicAdd(float2 *, float2);
+__device__ float4 atomicAdd(float4 *, float4);
+#define __CUCONST_PAIRS(ROUNDING)                                                                  \
+  __device__ float2 __fadd2_##ROUNDING(float2, float2);                                            \
+  __device__ float2 __fmul2_##ROUNDING(float2, float2);                                            \
+  __device__ float2 __ffma2_##ROUNDING(float2, float2, float2);
+__CUCONST_PAIRS(rn)
+__CUCONST_PAIRS(rz)
+__CUCONST_PAIRS(ru)
+__CUCONST_PAIRS(rd)
 
 #include "cuconst-legacy.h"
