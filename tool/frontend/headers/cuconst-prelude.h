@@ -111,7 +111,6 @@ template <class T> __device__ T __ldlu(const T *);
 template <class T, class V> __device__ void __stcg(T *, V);
 template <class T, class V> __device__ void __stcs(T *, V);
 template <class T, class V> __device__ void __stwb(T *, V);
-__device__ void __prof_trigger(int);
 __device__ float2 atomicAdd(float2 *, float2);
 __device__ float4 atomicAdd(float4 *, float4);
 #define __CUCONST_PAIRS(ROUNDING)                                                                  \
