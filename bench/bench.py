@@ -51,7 +51,9 @@ class Bench:
                 shutil.rmtree(cache, ignore_errors=True)
             if edited:
                 edited.write_text(f"{edited.read_text()}int edit{run};\n")
-            costs.append(measure([self.linter, f"-j{self.jobs}", f"--cache-dir={cache}", str(project)]))
+            costs.append(
+                measure([self.linter, f"-j{self.jobs}", f"--cache-dir={cache}", str(project)])
+            )
         return Cost(
             statistics.median(cost.seconds for cost in costs),
             max(cost.megabytes for cost in costs),

@@ -4,21 +4,28 @@
 
 namespace cuconst {
 
-static void checkSum(std::vector<const Symbol *> symbols, const std::string &whole, const char *tool, Findings &out) {
+static void checkSum(std::vector<const Symbol *> symbols, const std::string &whole,
+                     const char *tool, Findings &out) {
   int64_t total = 0;
-  // With relocatable device code the tools are free to order the symbols so that they need no padding.
-  const bool isPadded = !symbols.empty() && symbols[0]->unit->build.rdc == Rdc::Off && !symbols[0]->unit->build.isByClang;
+  // With relocatable device code the tools are free to order the symbols so that they need no
+  // padding.
+  const bool isPadded = !symbols.empty() && symbols[0]->unit->build.rdc == Rdc::Off &&
+                        !symbols[0]->unit->build.isByClang;
   for (const Symbol *symbol : symbols)
-    total = llvm::alignTo(total, isPadded ? symbol->type().alignment : 1) + std::max<int64_t>(symbol->type().size, 0);
+    total = llvm::alignTo(total, isPadded ? symbol->type().alignment : 1) +
+            std::max<int64_t>(symbol->type().size, 0);
   if (total <= ConstantBankSize)
     return;
-  llvm::stable_sort(symbols, [](const Symbol *a, const Symbol *b) { return a->type().size > b->type().size; });
-  Finding &finding = out.add(
-      symbols[0]->location(), symbols[0],
-      text("{0} has {1} bytes of constant data, and {2} stops at {3} with \"too much global constant "
-           "data\"; declare the largest tables __device__", whole, total, tool, ConstantBankSize));
+  llvm::stable_sort(
+      symbols, [](const Symbol *a, const Symbol *b) { return a->type().size > b->type().size; });
+  Finding &finding = out.add(symbols[0]->location(), symbols[0],
+                             text("{0} has {1} bytes of constant data, and {2} stops at {3} with "
+                                  "\"too much global constant "
+                                  "data\"; declare the largest tables __device__",
+                                  whole, total, tool, ConstantBankSize));
   for (const Symbol *symbol : llvm::ArrayRef(symbols).take_front(5))
-    finding.note(symbol->location(), text("'{0}' takes {1} bytes", symbol->name(), symbol->type().size));
+    finding.note(symbol->location(),
+                 text("'{0}' takes {1} bytes", symbol->name(), symbol->type().size));
 }
 
 static void run(const Evidence &evidence, Findings &out) {
@@ -41,16 +48,16 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 const Check Capacity{"capacity",
-    "more than 64 KiB in a unit, or in a program with relocatable device code",
-    R"(
+                     "more than 64 KiB in a unit, or in a program with relocatable device code",
+                     R"(
 A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, and
 without relocatable device code also the padding that aligns them. With it, nvlink counts the symbols
 that the whole program uses as well, so files that each fit can fail together.
 )",
-    R"(
+                     R"(
 - Several files with up to 64 KiB each, without relocatable device code.
 - `__device__` variables, which lie in global memory.
 )",
-    run};
+                     run};
 
 } // namespace cuconst

@@ -11,7 +11,8 @@ llvm::ArrayRef<const Check *> allChecks() {
 }
 
 const Check *findCheck(llvm::StringRef name) {
-  const auto *found = llvm::find_if(allChecks(), [&](const Check *check) { return check->name == name; });
+  const auto *found =
+      llvm::find_if(allChecks(), [&](const Check *check) { return check->name == name; });
   return found == allChecks().end() ? nullptr : *found;
 }
 

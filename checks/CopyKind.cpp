@@ -11,7 +11,8 @@ static void checkOffset(const SymbolCall &call, Findings &out) {
       call, Role::Offset,
       text("the kind stands in the place of the offset, so the copy is shifted by {0} or fails; "
            "put an offset of 0 before it",
-           offset.value ? text("{0} byte{1}", *offset.value, offset.value == 1 ? "" : "s") : "its value"));
+           offset.value ? text("{0} byte{1}", *offset.value, offset.value == 1 ? "" : "s")
+                        : "its value"));
   if (!call.argument(Role::Kind))
     finding.offer({call.argument(Role::Offset).insertBefore("0, ")});
 }
@@ -26,8 +27,9 @@ static void checkDirection(const SymbolCall &call, Findings &out) {
   Finding &finding = out.about(
       call, Role::Kind,
       text("this kind does not fit a copy {0} '{1}', so {2} fails with {3}; use {4}",
-           call.isUpload() ? "from the host to" : "to the host from", call.found()->name(), call.name(),
-           isImpossible ? "cudaErrorInvalidMemcpyDirection" : "cudaErrorInvalidValue", right));
+           call.isUpload() ? "from the host to" : "to the host from", call.found()->name(),
+           call.name(), isImpossible ? "cudaErrorInvalidMemcpyDirection" : "cudaErrorInvalidValue",
+           right));
   if (call.data.isHostMemory() && kind.text().starts_with("cudaMemcpy"))
     finding.offer({kind.replace(right)});
 }
@@ -40,17 +42,16 @@ static void run(const Evidence &evidence, Findings &out) {
     }
 }
 
-const Check CopyKindCheck{"copy-kind",
-    "a wrong direction, or the kind in the offset slot",
-    R"(
+const Check CopyKindCheck{"copy-kind", "a wrong direction, or the kind in the offset slot",
+                          R"(
 `cudaMemcpy` takes the kind as its fourth argument, but the symbol copies take an offset there. The
 enumerator converts to a number, so the data lands one to four bytes late, or the call fails. A kind
 that names the wrong direction makes the call fail.
 )",
-    R"(
+                          R"(
 - `cudaMemcpyDefault`, and a device source with the default kind: the runtime works out the direction.
 - `cudaMemcpyDeviceToDevice` with a device pointer at the other end.
 )",
-    run};
+                          run};
 
 } // namespace cuconst

@@ -10,28 +10,35 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
       type.elementSize != 8) {
     out.about(call, Role::Count,
               text("this is the size of a pointer, so only 8 of the {0} bytes of '{1}' are copied; "
-                   "use the size of the data", type.size, symbol.name()));
+                   "use the size of the data",
+                   type.size, symbol.name()));
     return true;
   }
   const Type *given = call.data.pointee;
   const int64_t stride = given ? given->elementSize : -1;
-  if (stride <= 1 || type.elementSize <= 1 || (count.meaning >= Meaning::SizeOf && count.meaning <= Meaning::Bytes))
+  if (stride <= 1 || type.elementSize <= 1 ||
+      (count.meaning >= Meaning::SizeOf && count.meaning <= Meaning::Bytes))
     return false;
   const bool fillsOne = count.value && (count.value == type.size || count.value == call.data.size);
   const bool cutsElement = count.value && type.leaf.bits > 8 && given->leaf.bits > 8 &&
                            *count.value % std::min(type.leaf.bytes(), given->leaf.bytes());
-  const bool isSourceLength = count.value && call.data.offset == 0 && *count.value * stride == call.data.size;
-  const bool isSymbolLength = count.value == type.elements() && count.meaning != Meaning::Literal && stride == type.elementSize;
+  const bool isSourceLength =
+      count.value && call.data.offset == 0 && *count.value * stride == call.data.size;
+  const bool isSymbolLength = count.value == type.elements() && count.meaning != Meaning::Literal &&
+                              stride == type.elementSize;
   if (fillsOne || !(count.meaning == Meaning::Elements || count.countsElements || cutsElement ||
                     isSourceLength || isSymbolLength))
     return false;
   Finding &finding = out.about(
       call, Role::Count,
       text("this counts elements, but {0} counts bytes, so only the start of '{1}' is copied; "
-           "multiply it by {2}", call.name(), symbol.name(), stride));
+           "multiply it by {2}",
+           call.name(), symbol.name(), stride));
   const std::string spelled = argument.text();
-  const bool fits = !count.value || call.offset.value.value_or(0) + *count.value * stride <= type.size;
-  if (fits && call.address.route.size() == 1 && !given->isArray && spelled.find_first_of("+-?<&|^") == std::string::npos)
+  const bool fits =
+      !count.value || call.offset.value.value_or(0) + *count.value * stride <= type.size;
+  if (fits && call.address.route.size() == 1 && !given->isArray &&
+      spelled.find_first_of("+-?<&|^") == std::string::npos)
     finding.offer({argument.insertAfter(text(" * sizeof({0})", given->name))});
   return true;
 }
@@ -43,29 +50,36 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
   const int64_t available = call.data.size - call.data.offset.value_or(0);
   if (count < 0 || offset < 0 || count > size - offset)
     out.about(call, offset >= size ? Role::Offset : Role::Count,
-              text("{0} past the end of '{1}', which has {2} bytes, so {3} fails with cudaErrorInvalidValue",
-                   call.count.value ? text("{0} bytes at offset {1} run", count, offset) : text("offset {0} is", offset),
+              text("{0} past the end of '{1}', which has {2} bytes, so {3} fails with "
+                   "cudaErrorInvalidValue",
+                   call.count.value ? text("{0} bytes at offset {1} run", count, offset)
+                                    : text("offset {0} is", offset),
                    symbol.name(), size, call.name()))
         .note(symbol.location(), "declared here");
   else if (call.count.value && call.data.size >= 0 && count > available)
-    out.about(call, Role::Count,
-              text("this {0} {1} bytes, but the buffer has only {2}{3}; copy no more than it holds",
-                   call.isUpload() ? "uploads" : "downloads", count, available,
-                   call.isUpload() ? text(", so the rest of '{0}' gets garbage", symbol.name()) : ""));
+    out.about(
+        call, Role::Count,
+        text("this {0} {1} bytes, but the buffer has only {2}{3}; copy no more than it holds",
+             call.isUpload() ? "uploads" : "downloads", count, available,
+             call.isUpload() ? text(", so the rest of '{0}' gets garbage", symbol.name()) : ""));
   else if (count == 0 && call.count.meaning == Meaning::Literal && call.address.route.size() == 1 &&
            call.argument(Role::Count).text() == "0")
-    out.about(call, Role::Count,
-              text("a count of 0 copies nothing, and '{0}' keeps its old value; give the size in bytes", symbol.name()));
+    out.about(
+        call, Role::Count,
+        text("a count of 0 copies nothing, and '{0}' keeps its old value; give the size in bytes",
+             symbol.name()));
 }
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.host.symbolCalls)
-    if (const Symbol *symbol = call.found(); symbol && symbol->type().size > 0 && call.api->find(Role::Count))
+    if (const Symbol *symbol = call.found();
+        symbol && symbol->type().size > 0 && call.api->find(Role::Count))
       if (call.count.value == 0 || !checkUnit(call, *symbol, out))
         checkBounds(call, *symbol, out);
 }
 
-const Check CopySize{"copy-size",
+const Check CopySize{
+    "copy-size",
     "a count past the end of the symbol or of the source, in elements, or the size of a pointer",
     R"(
 The count is in bytes. A count that runs past the symbol makes the call fail, and nothing is copied.

@@ -9,7 +9,8 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     const Type &symbol = call.found()->type();
     const bool mayHoldAddress =
-        !symbol.pointers.empty() || (symbol.leaf.isInteger() && symbol.leaf.bits == 64 && call.count.value == 8) ||
+        !symbol.pointers.empty() ||
+        (symbol.leaf.isInteger() && symbol.leaf.bits == 64 && call.count.value == 8) ||
         (symbol.leaf.bits <= 8 && call.count.value == 8);
     if (symbol.size < 0 || (mayHoldAddress && (given->isPointer() || given->size == symbol.size)))
       continue;
@@ -19,13 +20,17 @@ static void run(const Evidence &evidence, Findings &out) {
     const bool isSpelled = !bare.empty() && argument.text().ends_with("&" + bare);
     const bool isSmart = llvm::StringRef(given->name).contains("_ptr<");
     const std::string meant = given->isContainer ? bare + (isSmart ? ".get()" : ".data()") : bare;
-    Finding &finding = out.about(
-        call, role,
-        text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
-             call.isUpload() ? "uploads" : "overwrites", given->isContainer ? "container" : "pointer",
-             call.isUpload() ? text(", so '{0}' is filled with host addresses", call.found()->name()) : "",
-             isSpelled ? "'" + meant + "'" : "the address of the first element"));
-    const bool hasData = given->libraryName.empty() && !llvm::StringRef(given->name).contains("list<") &&
+    Finding &finding =
+        out.about(call, role,
+                  text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
+                       call.isUpload() ? "uploads" : "overwrites",
+                       given->isContainer ? "container" : "pointer",
+                       call.isUpload()
+                           ? text(", so '{0}' is filled with host addresses", call.found()->name())
+                           : "",
+                       isSpelled ? "'" + meant + "'" : "the address of the first element"));
+    const bool hasData = given->libraryName.empty() &&
+                         !llvm::StringRef(given->name).contains("list<") &&
                          !llvm::StringRef(given->name).contains("deque<") &&
                          !llvm::StringRef(given->name).contains("valarray<");
     if (isSpelled && hasData && bare.front() != '*')
@@ -33,17 +38,16 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check CopySource{"copy-source",
-    "`&pointer` or `&container` where the data was meant",
-    R"(
+const Check CopySource{"copy-source", "`&pointer` or `&container` where the data was meant",
+                       R"(
 The copy reads the bytes at the address that it is given. For `&pointer` those are the pointer's own
 eight bytes, and for `&vector` its bookkeeping, not the elements. The call succeeds, and the kernel
 reads addresses as numbers.
 )",
-    R"(
+                       R"(
 - `&pointer` when the symbol is a pointer, holds pointers or is a 64-bit integer.
 - `&array`, `&vector[0]` and the address of a `std::array`.
 )",
-    run};
+                       run};
 
 } // namespace cuconst

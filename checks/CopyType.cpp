@@ -13,7 +13,8 @@ static bool isWrong(const SymbolCall &call, const Type &given, const Type &symbo
   if (from.bits == to.bits)
     return false;
   // One integer keeps its low bytes, whichever is the wider.
-  if (symbol.size == to.bytes() || (call.count.value && *call.count.value <= std::min(from.bytes(), to.bytes())))
+  if (symbol.size == to.bytes() ||
+      (call.count.value && *call.count.value <= std::min(from.bytes(), to.bytes())))
     return false;
   const int64_t elements = call.data.size > 0 ? call.data.size / from.bytes() : -1;
   const bool isSameLength = call.data.offset == 0 && elements == symbol.size / to.bytes();
@@ -31,7 +32,10 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     const Type &symbol = call.found()->type();
     // Where a declaration agrees with the buffer, the declarations are at fault.
-    const bool isAsDeclared = llvm::any_of(call.found()->declarations, [&](const Declaration &declared) { return declared.type().leaf == given->leaf; });
+    const bool isAsDeclared =
+        llvm::any_of(call.found()->declarations, [&](const Declaration &declared) {
+          return declared.type().leaf == given->leaf;
+        });
     if (symbol.leaf.kind == Scalar::None || isAsDeclared || !isWrong(call, *given, symbol))
       continue;
     out.about(call, call.isUpload() ? Role::Source : Role::Destination,
@@ -42,17 +46,16 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check CopyType{"copy-type",
-    "source elements of another type",
-    R"(
+const Check CopyType{"copy-type", "source elements of another type",
+                     R"(
 The copy moves bytes and converts nothing. `double` data in a `float` symbol, or 32-bit elements in a
 16-bit array, arrive as garbage, and every call succeeds.
 )",
-    R"(
+                     R"(
 - Bytes into words, floats into `float4`, and another integer type of the same size.
 - Unsigned words packed into wider or narrower unsigned words by a fixed count.
 - Unsigned integers as the bits of floating-point values.
 )",
-    run};
+                     run};
 
 } // namespace cuconst

@@ -5,7 +5,8 @@ namespace cuconst {
 static bool differ(const Type &a, const Type &b) {
   if (a.layout.empty() || b.layout.empty())
     return false;
-  const bool isReordered = a.members != b.members && std::ranges::is_permutation(a.members, b.members);
+  const bool isReordered =
+      a.members != b.members && std::ranges::is_permutation(a.members, b.members);
   return a.layout != b.layout || a.elementSize != b.elementSize || isReordered ||
          (a.size >= 0 && b.size >= 0 && a.size != b.size);
 }
@@ -22,21 +23,25 @@ static void run(const Evidence &evidence, Findings &out) {
       const SymbolOnDevice *view = evidence.onDevice(declared);
       if (view && view->isMentioned && differ(view->type, declared.type()) &&
           evidence.host.useOf(*symbol).mayBeSet)
-        out.about(*symbol, declared.location(),
-                  text("'{0}' is {1} for the host and another {2} for the device, so kernels read the "
-                       "upload as garbage; do not let its type depend on __CUDA_ARCH__",
-                       symbol->name(), describe(declared.type()), describe(view->type)));
-      else if (declared->isUsed && declared.unit->build.rdc == Rdc::On && differ(declared.type(), symbol->type()))
-        out.about(*symbol, declared.location(),
-                  text("'{0}' is {1} in {2} and another {3} in {4}, so the link fails or kernels read "
-                       "garbage; declare it once, in a header", symbol->name(), describe(declared.type()),
-                       shortName(declared.unit->build.file), describe(symbol->type()),
-                       shortName(symbol->unit->build.file)))
+        out.about(
+            *symbol, declared.location(),
+            text("'{0}' is {1} for the host and another {2} for the device, so kernels read the "
+                 "upload as garbage; do not let its type depend on __CUDA_ARCH__",
+                 symbol->name(), describe(declared.type()), describe(view->type)));
+      else if (declared->isUsed && declared.unit->build.rdc == Rdc::On &&
+               differ(declared.type(), symbol->type()))
+        out.about(
+               *symbol, declared.location(),
+               text("'{0}' is {1} in {2} and another {3} in {4}, so the link fails or kernels read "
+                    "garbage; declare it once, in a header",
+                    symbol->name(), describe(declared.type()), shortName(declared.unit->build.file),
+                    describe(symbol->type()), shortName(symbol->unit->build.file)))
             .note(symbol->location(), "defined here");
     }
 }
 
-const Check DeclarationMismatch{"declaration-mismatch",
+const Check DeclarationMismatch{
+    "declaration-mismatch",
     "units, or the host and device passes, that disagree on a symbol's type or layout",
     R"(
 The linker matches symbols by name and compares at most their sizes. nvcc also compiles each file

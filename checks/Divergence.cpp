@@ -18,17 +18,21 @@ std::string describeCause(const DeviceRead &read) {
     return "its index depends on per-thread data";
   if (!read.dependsOnShape)
     return "its index depends on the lane";
-  return read.shape.empty() ? "its index depends on the lane, assuming that blockDim.x is a multiple of 32"
-                            : text("its index depends on the lane in a block of {0}", read.shape);
+  return read.shape.empty()
+             ? "its index depends on the lane, assuming that blockDim.x is a multiple of 32"
+             : text("its index depends on the lane in a block of {0}", read.shape);
 }
 
 /// Whether the keyword alone can change, with nothing lost by it.
-bool canMoveToGlobal(const Evidence &evidence, const Symbol &symbol, const std::set<Location> &readUniformly) {
+bool canMoveToGlobal(const Evidence &evidence, const Symbol &symbol,
+                     const std::set<Location> &readUniformly) {
   // Clang puts a const __device__ variable back in constant memory.
-  return !readUniformly.contains(symbol.location()) && !(symbol->isConst && symbol.unit->build.isByClang) &&
+  return !readUniformly.contains(symbol.location()) &&
+         !(symbol->isConst && symbol.unit->build.isByClang) &&
          llvm::all_of(evidence.named(symbol->name), [&](const Symbol *other) {
            return llvm::all_of(other->declarations, [&](const Declaration &declared) {
-             return declared.location() == symbol.location() || (other != &symbol && declared->isDefined);
+             return declared.location() == symbol.location() ||
+                    (other != &symbol && declared->isDefined);
            });
          });
 }
@@ -38,7 +42,8 @@ bool canMoveToGlobal(const Evidence &evidence, const Symbol &symbol, const std::
 std::string describeWays(Ways ways) {
   if (ways.min == ways.max)
     return text("{0} way{1}", ways.max, ways.max == 1 ? "" : "s");
-  return ways.min > 1 ? text("{0} to {1} ways", ways.min, ways.max) : text("up to {0} ways", ways.max);
+  return ways.min > 1 ? text("{0} to {1} ways", ways.min, ways.max)
+                      : text("up to {0} ways", ways.max);
 }
 
 void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) {
@@ -48,7 +53,8 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
     for (const DeviceRead &read : unit.summary->device.reads) {
       if (read.ways.max == 1)
         readUniformly.insert(read.declaration);
-      if (read.seenWays < evidence.options.minWays || read.symbol.empty() != (kind == Divergence::OfParameter) ||
+      if (read.seenWays < evidence.options.minWays ||
+          read.symbol.empty() != (kind == Divergence::OfParameter) ||
           (read.isCopiedToShared && !evidence.options.reportsSharedCopies))
         continue;
       Group &group = groups[{read.declaration, read.function}];
@@ -59,14 +65,18 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
 
   for (const Group &group : llvm::make_second_range(groups)) {
     const auto reads = llvm::make_second_range(group.reads);
-    const DeviceRead &worst = **llvm::max_element(reads, [](auto *a, auto *b) { return cost(a) < cost(b); });
+    const DeviceRead &worst =
+        **llvm::max_element(reads, [](auto *a, auto *b) { return cost(a) < cost(b); });
     if (kind != Divergence::OfParameter && worst.isByData != (kind == Divergence::ByData))
       continue;
-    Finding &finding = out.add(
-        worst.where, group.symbol,
-        text("this read of '{0}'{1} is serialised {2}, because {3}; {4}, copy it to __shared__ memory, or use a uniform index",
-             worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways), describeCause(worst),
-             kind == Divergence::OfParameter ? "pass a pointer to global memory" : "declare it __device__"));
+    Finding &finding =
+        out.add(worst.where, group.symbol,
+                text("this read of '{0}'{1} is serialised {2}, because {3}; {4}, copy it to "
+                     "__shared__ memory, or use a uniform index",
+                     worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
+                     describeCause(worst),
+                     kind == Divergence::OfParameter ? "pass a pointer to global memory"
+                                                     : "declare it __device__"));
     finding.warning();
     finding.symbol = worst.name;
     finding.declaration = worst.declaration;
@@ -78,9 +88,12 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
       finding.note(worst.launch, "launched here");
     for (const DeviceRead *other : reads)
       if (other != &worst && finding.notes.size() < MaxNotedReads)
-        finding.notes.push_back({other->where, text("also read here, {0}", describeWays(other->ways))});
-    if (const Symbol *symbol = group.symbol; symbol && canMoveToGlobal(evidence, *symbol, readUniformly))
-      finding.offer({symbol->site(symbol->variable->keyword).replace(symbol->variable->hasDeviceKeyword ? "" : "__device__")});
+        finding.notes.push_back(
+            {other->where, text("also read here, {0}", describeWays(other->ways))});
+    if (const Symbol *symbol = group.symbol;
+        symbol && canMoveToGlobal(evidence, *symbol, readUniformly))
+      finding.offer({symbol->site(symbol->variable->keyword)
+                         .replace(symbol->variable->hasDeviceKeyword ? "" : "__device__")});
   }
 }
 

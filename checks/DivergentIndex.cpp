@@ -7,8 +7,8 @@ static void run(const Evidence &evidence, Findings &out) {
   reportDivergence(evidence, Divergence::ByPosition, out);
 }
 
-const Check DivergentIndex{"divergent-index",
-    "a read whose address differs among the lanes of a warp, by their position",
+const Check DivergentIndex{
+    "divergent-index", "a read whose address differs among the lanes of a warp, by their position",
     R"(
 Constant memory serves one address to a warp at a time. A read costs one request for each distinct
 address among the warp's active lanes (its "ways"), so `table[threadIdx.x]` takes 32 times as long as

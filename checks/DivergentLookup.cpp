@@ -7,7 +7,8 @@ static void run(const Evidence &evidence, Findings &out) {
   reportDivergence(evidence, Divergence::ByData, out);
 }
 
-const Check DivergentLookup{"divergent-lookup",
+const Check DivergentLookup{
+    "divergent-lookup",
     "a read whose address differs among the lanes of a warp, by per-thread data",
     R"(
 A table lookup by per-thread data costs one request for each distinct address in the warp, so its

@@ -11,11 +11,12 @@ static void checkLink(const Symbol &symbol, Findings &out) {
       definitions.push_back(declared);
   if (definitions.size() < 2)
     return;
-  Finding &finding = out.about(
-      symbol, definitions[1].location(),
-      text("'{0}' is defined in both {1} and {2}, so nvlink fails with a multiple definition; keep one "
-           "definition and declare it extern elsewhere", symbol.name(),
-           shortName(definitions[0].unit->build.file), shortName(definitions[1].unit->build.file)));
+  Finding &finding = out.about(symbol, definitions[1].location(),
+                               text("'{0}' is defined in both {1} and {2}, so nvlink fails with a "
+                                    "multiple definition; keep one "
+                                    "definition and declare it extern elsewhere",
+                                    symbol.name(), shortName(definitions[0].unit->build.file),
+                                    shortName(definitions[1].unit->build.file)));
   if (definitions[0].location() != finding.where)
     finding.note(definitions[0].location(), "also defined here");
 }
@@ -27,12 +28,13 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
   for (const Symbol *twin : evidence.twinsOf(copy)) {
     const std::vector<size_t> &uploads = evidence.host.useOf(*twin).uploads;
     // A copy with an initialiser is fine, unless an update was meant for it and went nowhere.
-    if (uploads.empty() ||
-        (copy->hasInitialiser && (twin->isMentionedOnDevice || twin->location() != copy.location())))
+    if (uploads.empty() || (copy->hasInitialiser &&
+                            (twin->isMentionedOnDevice || twin->location() != copy.location())))
       continue;
     Finding &finding =
         out.about(copy, copy.location(),
-                  text("{0} has its own copy of '{1}', which is never uploaded, so its kernels read {2}; {3}",
+                  text("{0} has its own copy of '{1}', which is never uploaded, so its kernels "
+                       "read {2}; {3}",
                        shortName(copy.unit->build.file), copy.name(),
                        copy->hasInitialiser ? "the initial value" : "zeros", CuresForCopies))
             .note(evidence.host.symbolCalls[uploads[0]].site.location(),
@@ -63,13 +65,17 @@ static void checkLostUpdates(const Evidence &evidence, const Trace &trace, Findi
       const Event *update = unread.lookup(read.symbol->name());
       const Event *older = latest.lookup(read.symbol);
       if (!update || !older || older > update || older->data == update->data ||
-          update->symbol->location() != read.symbol->location() || !ordering.leadsTo(*update, event) ||
-          (!(older->dataIsKnown && update->dataIsKnown) && older->site.location() == update->site.location()))
+          update->symbol->location() != read.symbol->location() ||
+          !ordering.leadsTo(*update, event) ||
+          (!(older->dataIsKnown && update->dataIsKnown) &&
+           older->site.location() == update->site.location()))
         continue;
       Finding &finding =
           out.about(*update->symbol, update->site.location(),
-                    text("this updates only the copy of '{0}' in {1}, which nothing reads, while kernels in {2} "
-                         "keep the old value; {3}", read.symbol->name(), shortName(update->symbol->unit->build.file),
+                    text("this updates only the copy of '{0}' in {1}, which nothing reads, while "
+                         "kernels in {2} "
+                         "keep the old value; {3}",
+                         read.symbol->name(), shortName(update->symbol->unit->build.file),
                          shortName(read.symbol->unit->build.file), CuresForCopies))
               .note(older->site.location(), "the other copy was last filled here")
               .note(read.where, "and is read here");
@@ -90,7 +96,8 @@ static void run(const Evidence &evidence, Findings &out) {
       checkLostUpdates(evidence, trace, out);
 }
 
-const Check DuplicateDefinition{"duplicate-definition",
+const Check DuplicateDefinition{
+    "duplicate-definition",
     "one name, several variables: one is uploaded and another is read, or the link will fail",
     R"(
 Each file that defines a symbol, or includes a header that does, has a copy of its own. An upload

@@ -7,33 +7,37 @@ static void run(const Evidence &evidence, Findings &out) {
     const Build &build = symbol->unit->build;
     const Variable &variable = *symbol->variable;
     if (!symbol->isConstant() || build.rdc != Rdc::Off || !variable.externPlace ||
-        (variable.isDefined ? build.isByClang || variable.externPlace == variable.place
-                            : !symbol->isMentionedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
+        (variable.isDefined
+             ? build.isByClang || variable.externPlace == variable.place
+             : !symbol->isMentionedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
       continue;
     Finding &finding = out.about(
         *symbol, symbol->site(variable.externPlace).location(),
-        text("'{0}' is extern, but its file is built without relocatable device code, so {1}; {2}", symbol->name(),
-             variable.isDefined ? "nvcc rejects its definition" : "that file gets a copy of its own that holds zeros",
+        text("'{0}' is extern, but its file is built without relocatable device code, so {1}; {2}",
+             symbol->name(),
+             variable.isDefined ? "nvcc rejects its definition"
+                                : "that file gets a copy of its own that holds zeros",
              CuresForCopies));
     for (const Symbol *twin : evidence.twinsOf(*symbol))
       if (const SymbolUse &use = evidence.host.useOf(*twin); !use.uploads.empty())
         finding.note(evidence.host.symbolCalls[use.uploads[0]].site.location(),
                      text("this fills the copy in {0}", shortName(twin->unit->build.file)));
-    finding.note(evidence.host.useOf(*symbol).read, text("this reads the copy in {0}", shortName(build.file)));
+    finding.note(evidence.host.useOf(*symbol).read,
+                 text("this reads the copy in {0}", shortName(build.file)));
   }
 }
 
 const Check ExternWithoutRdc{"extern-without-rdc",
-    "`extern __constant__` in a unit without relocatable device code",
-    R"(
+                             "`extern __constant__` in a unit without relocatable device code",
+                             R"(
 Without relocatable device code there is no device linker, so nvcc turns the declaration into a
 definition of its own, with a warning that is easily lost. The kernel reads that copy, and the upload
 fills another.
 )",
-    R"(
+                             R"(
 - `extern` with `-rdc=true`, `-dc` or `-dlto` on every unit.
 - A declaration in a header, in a unit that does not use it.
 )",
-    run};
+                             run};
 
 } // namespace cuconst

@@ -9,15 +9,17 @@ static void run(const Evidence &evidence, Findings &out) {
         symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol))
       continue;
     out.about(*symbol, symbol->location(),
-              text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it with "
-                   "cudaMemcpyToSymbol before the launch", symbol->name()))
+              text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "
+                   "with "
+                   "cudaMemcpyToSymbol before the launch",
+                   symbol->name()))
         .note(use.read, "read here")
         .note(evidence.host.launches[*use.launch].site.location(), "by the kernel launched here");
   }
 }
 
-const Check NeverUploaded{"never-uploaded",
-    "read by a launched kernel, with no initialiser and no upload in the program",
+const Check NeverUploaded{
+    "never-uploaded", "read by a launched kernel, with no initialiser and no upload in the program",
     R"(
 A symbol without an initialiser starts as zeros. If nothing uploads it, every kernel reads zeros, and
 no call fails. The check needs proof: it is silent when anything that it cannot see could set the symbol.

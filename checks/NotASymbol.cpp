@@ -20,28 +20,30 @@ static void run(const Evidence &evidence, Findings &out) {
       wrappers.insert(call.site);
   for (const SymbolCall &call : evidence.host.symbolCalls) {
     const Pointer::Kind kind = call.address.kind;
-    if (kind == Pointer::Unknown || kind == Pointer::String || call.meant() || wrappers.contains(call.site))
+    if (kind == Pointer::Unknown || kind == Pointer::String || call.meant() ||
+        wrappers.contains(call.site))
       continue;
-    const std::string spelled = call.address.route.size() == 1 ? call.argument(Role::Symbol).text() : "";
+    const std::string spelled =
+        call.address.route.size() == 1 ? call.argument(Role::Symbol).text() : "";
     const std::string name = spelled.empty() ? call.address.name : spelled;
     out.about(call, Role::Symbol,
               text("{0} is not a device symbol, so {1} fails with cudaErrorInvalidSymbol; {2}",
-                   name.empty() ? "this" : "'" + name + "'", call.name(), adviceFor(evidence, call)))
+                   name.empty() ? "this" : "'" + name + "'", call.name(),
+                   adviceFor(evidence, call)))
         .symbol = name;
   }
 }
 
-const Check NotASymbol{"not-a-symbol",
-    "a host variable or a run-time pointer as the symbol",
-    R"(
+const Check NotASymbol{"not-a-symbol", "a host variable or a run-time pointer as the symbol",
+                       R"(
 The symbol APIs accept only variables declared `__constant__`, `__device__` or `__managed__`.
 Anything else is unknown to the runtime: a host variable, a member that hides the symbol's name, a
 pointer from `cudaMalloc`, or the other argument when the two are swapped.
 )",
-    R"(
+                       R"(
 - `__device__` and `__managed__` variables.
 - A reference or `const void *` whose target the linter cannot see.
 )",
-    run};
+                       run};
 
 } // namespace cuconst

@@ -19,10 +19,12 @@ static bool checkData(const SymbolCall &call, Findings &out) {
   const bool isDevicePointer = call.data.kind == Pointer::Device && call.count.value == 8;
   Finding &finding = out.about(
       call, Role::Source,
-      text("this puts '{0}' data into the pointer '{1}', and {2}; {3}", given->name, symbol.name(), Outcome,
+      text("this puts '{0}' data into the pointer '{1}', and {2}; {3}", given->name, symbol.name(),
+           Outcome,
            isDevicePointer ? "pass the address of the device pointer"
                            : "declare it as an array, or upload a pointer from cudaMalloc"));
-  if (isDevicePointer && llvm::all_of(source.text(), [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+  if (isDevicePointer &&
+      llvm::all_of(source.text(), [](char c) { return llvm::isAlnum(c) || c == '_'; }))
     finding.offer({source.insertBefore("&")});
   return true;
 }
@@ -41,10 +43,11 @@ static void checkPointers(const Evidence &evidence, const SymbolCall &call, Find
     for (const PointerSlot &slot : symbol.type().pointers)
       if (describe(stored.pointer) && call.offset.value == slot.offset - stored.offset &&
           evidence.program.deviceUses(slot)) {
-        Finding &finding = out.about(
-            call, Role::Source,
-            text("this puts {0} into '{1}', and {2}; upload a device address", describe(stored.pointer),
-                 slot.member.empty() ? symbol.name() : slot.member, Outcome));
+        Finding &finding =
+            out.about(call, Role::Source,
+                      text("this puts {0} into '{1}', and {2}; upload a device address",
+                           describe(stored.pointer),
+                           slot.member.empty() ? symbol.name() : slot.member, Outcome));
         finding.note(stored.pointer.origin.location(), "the pointer comes from here");
         if (stored.pointer.isConditional)
           finding.warning();
@@ -56,16 +59,19 @@ static void run(const Evidence &evidence, Findings &out) {
     if (!call.found()->isMentionedOnDevice || checkData(call, out))
       continue;
     const Type *given = call.data.pointee;
-    if (given && given->hasVtable && call.data.isHostMemory() && evidence.program.deviceCallsVirtual)
+    if (given && given->hasVtable && call.data.isHostMemory() &&
+        evidence.program.deviceCallsVirtual)
       out.about(call, Role::Source,
                 text("'{0}' holds a pointer to the host's virtual functions, and {1}; upload plain "
-                     "data, and build the object on the device", given->name, Outcome));
+                     "data, and build the object on the device",
+                     given->name, Outcome));
     else
       checkPointers(evidence, call, out);
   }
 }
 
-const Check PointerContents{"pointer-contents",
+const Check PointerContents{
+    "pointer-contents",
     "data, a host pointer, a host function or a vtable where the device will follow a pointer",
     R"(
 A constant pointer holds eight bytes, and the device follows whatever they say. Array data, an

@@ -11,14 +11,17 @@ static void run(const Evidence &evidence, Findings &out) {
       const SymbolUse &use = evidence.host.useOf(*symbol);
       if (!use.uploads.empty() && !use.addressIsFetched)
         out.add(hiding.local, symbol,
-                text("this local hides the constant '{0}', so kernels use its fixed value and never see "
-                     "the upload; remove the local", symbol->name()))
+                text("this local hides the constant '{0}', so kernels use its fixed value and "
+                     "never see "
+                     "the upload; remove the local",
+                     symbol->name()))
             .note(symbol->location(), "nothing reads this symbol")
             .note(evidence.host.symbolCalls[use.uploads[0]].site.location(), "it is uploaded here");
     }
 }
 
-const Check ShadowedConstant{"shadowed-constant",
+const Check ShadowedConstant{
+    "shadowed-constant",
     "an uploaded symbol that nothing reads, because a local of the same name hides it",
     R"(
 A local with the symbol's name hides the symbol. When the local is a leftover with fixed values, the

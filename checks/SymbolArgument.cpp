@@ -5,19 +5,23 @@ namespace cuconst {
 static void reportPart(const SymbolCall &call, Findings &out) {
   const Symbol &symbol = *call.address.symbol;
   if (!call.address.offset) {
-    out.about(call, Role::Symbol,
-              text("{0} fails with cudaErrorInvalidSymbol unless this is the first element of '{1}'; "
-                   "pass '{1}' and give the position as the offset", call.name(), symbol.name()))
+    out.about(
+           call, Role::Symbol,
+           text("{0} fails with cudaErrorInvalidSymbol unless this is the first element of '{1}'; "
+                "pass '{1}' and give the position as the offset",
+                call.name(), symbol.name()))
         .warning();
     return;
   }
   Finding &finding = out.about(
       call, Role::Symbol,
       text("this is byte {0} of '{1}', not the symbol, so {2} fails with cudaErrorInvalidSymbol; "
-           "pass '{1}' and an offset of {0}", *call.address.offset, symbol.name(), call.name()));
+           "pass '{1}' and an offset of {0}",
+           *call.address.offset, symbol.name(), call.name()));
   // The offset is the next argument, so it can be added only where the call leaves it out.
-  if (call.address.route.size() == 1 && call.api->find(Role::Offset) && !call.argument(Role::Offset) &&
-      call.callers.empty() && call.argument(Role::Symbol).location().line == call.address.origin.location().line)
+  if (call.address.route.size() == 1 && call.api->find(Role::Offset) &&
+      !call.argument(Role::Offset) && call.callers.empty() &&
+      call.argument(Role::Symbol).location().line == call.address.origin.location().line)
     finding.offer({call.argument(Role::Symbol).replace(symbol.name()),
                    call.argument(Role::Count).insertAfter(text(", {0}", *call.address.offset))});
 }
@@ -28,9 +32,10 @@ static void reportPointer(const SymbolCall &call, Findings &out) {
   const bool isParameter = call.held.route.size() > 1 && !call.address.name.empty();
   Finding &finding = out.about(
       call, Role::Symbol,
-      text("{0} looks up a pointer to '{1}' instead of '{1}', and fails with cudaErrorInvalidSymbol; {2}",
+      text("{0} looks up a pointer to '{1}' instead of '{1}', and fails with "
+           "cudaErrorInvalidSymbol; {2}",
            call.name(), symbol.name(),
-           isParameter ? "take the symbol by reference, or as 'const void *'"
+           isParameter             ? "take the symbol by reference, or as 'const void *'"
            : call.held.offset == 0 ? "pass the variable itself"
                                    : "pass the variable itself, and the position as the offset"));
   const Location origin = call.held.origin.location();
@@ -58,11 +63,13 @@ static void run(const Evidence &evidence, Findings &out) {
                 text("{0} is given a copy of the value of '{1}', and fails with "
                      "cudaErrorInvalidSymbol; pass the variable by reference",
                      call.name(), call.meant()->name()))
-          .note((call.held.symbol ? call.held : call.address).origin.location(), "the copy is made here");
+          .note((call.held.symbol ? call.held : call.address).origin.location(),
+                "the copy is made here");
   }
 }
 
-const Check SymbolArgument{"symbol-argument",
+const Check SymbolArgument{
+    "symbol-argument",
     "an address, cast, later element or copy where a symbol API needs the variable itself",
     R"(
 The runtime finds a symbol by the address of its host shadow, and by no other. The C++ overload

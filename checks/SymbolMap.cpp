@@ -17,8 +17,9 @@ std::vector<MappedSymbol> mapSymbols(const Evidence &evidence) {
     if (!symbol->isConstant())
       continue;
     MappedSymbol &entry = map.emplace_back(
-        symbol->name(), symbol->type().name, symbol->location(), std::max<int64_t>(symbol->type().size, 0),
-        symbol->variable->hasInitialiser, symbol->isMentionedOnDevice, std::vector{symbol->unit->build.file});
+        symbol->name(), symbol->type().name, symbol->location(),
+        std::max<int64_t>(symbol->type().size, 0), symbol->variable->hasInitialiser,
+        symbol->isMentionedOnDevice, std::vector{symbol->unit->build.file});
     for (const size_t upload : evidence.host.useOf(*symbol).uploads)
       if (const SymbolCall &call = evidence.host.symbolCalls[upload]; call.found())
         entry.uploads.push_back(call.address.route.front().location());

@@ -25,7 +25,9 @@ struct MappedSymbol {
   std::vector<Path> copies;
   std::vector<Location> uploads;
   std::vector<MappedRead> reads;
-  auto fields() { return std::tie(name, type, where, size, hasInitialiser, isRead, copies, uploads, reads); }
+  auto fields() {
+    return std::tie(name, type, where, size, hasInitialiser, isRead, copies, uploads, reads);
+  }
 };
 
 std::vector<MappedSymbol> mapSymbols(const Evidence &evidence);

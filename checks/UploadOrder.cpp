@@ -19,8 +19,10 @@ struct History {
 
 class OrderCheck {
 public:
-  OrderCheck(const Evidence &evidence, const Trace &trace, const llvm::DenseSet<const Symbol *> &filledElsewhere, Findings &out)
-      : evidence(evidence), trace(trace), ordering(trace), filledElsewhere(filledElsewhere), out(out) {}
+  OrderCheck(const Evidence &evidence, const Trace &trace,
+             const llvm::DenseSet<const Symbol *> &filledElsewhere, Findings &out)
+      : evidence(evidence), trace(trace), ordering(trace), filledElsewhere(filledElsewhere),
+        out(out) {}
 
   void run() {
     for (const Event &event : trace.events) {
@@ -50,7 +52,8 @@ private:
 
   void reset(const Event &event) {
     for (History &history : llvm::make_second_range(histories))
-      if (history.uploads.size() == 1 && history.uploads[0]->deviceIdentity == event.deviceIdentity &&
+      if (history.uploads.size() == 1 &&
+          history.uploads[0]->deviceIdentity == event.deviceIdentity &&
           (!history.reset || !ordering.leadsTo(*history.reset, event))) {
         history.lostUpload = history.uploads[0];
         history.reset = &event;
@@ -72,20 +75,27 @@ private:
         history.earlyLaunch = &event;
       return;
     }
-    if (history.reset && lastUnseen < history.reset && history.reset->deviceIdentity == event.deviceIdentity &&
+    if (history.reset && lastUnseen < history.reset &&
+        history.reset->deviceIdentity == event.deviceIdentity &&
         ordering.leadsTo(*history.reset, event))
-      out.about(symbol, history.reset->site.location(),
-                text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it "
-                     "again after the reset", symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
+      out.about(
+             symbol, history.reset->site.location(),
+             text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it "
+                  "again after the reset",
+                  symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
           .note(history.lostUpload->site.location(), "uploaded here")
           .note(event.site.location(), "read by this launch");
     const Event &last = *history.uploads.back();
-    if (event.device && seesAllUploads(symbol, last) && llvm::all_of(history.uploads, [&](const Event *each) {
+    if (event.device && seesAllUploads(symbol, last) &&
+        llvm::all_of(history.uploads, [&](const Event *each) {
           return each->device && each->device != event.device;
         }))
-      out.about(symbol, event.site.location(),
-                text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, so it "
-                     "does not see the data; upload it after each cudaSetDevice", *event.device, symbol.name(), *last.device))
+      out.about(
+             symbol, event.site.location(),
+             text(
+                 "this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, so it "
+                 "does not see the data; upload it after each cudaSetDevice",
+                 *event.device, symbol.name(), *last.device))
           .note(last.site.location(), "uploaded here")
           .warning();
   }
@@ -96,14 +106,16 @@ private:
       return;
     // Another launch after the upload makes the first a warm-up, unless a loop repeats it.
     const Event *next = history.nextLaunch;
-    if (next ? next->site != history.earlyLaunch->site || next->context != history.earlyLaunch->context
+    if (next ? next->site != history.earlyLaunch->site ||
+                   next->context != history.earlyLaunch->context
              : lastUnseen > history.lateUpload)
       return;
-    Finding &finding =
-        out.about(symbol, history.lateUpload->site.location(),
-                  text("'{0}' is first uploaded after the launch that reads it, so that kernel reads zeros{1}; "
-                       "upload it before the launch", symbol.name(), next ? " on the loop's first trip" : ""))
-            .note(history.earlyLaunch->site.location(), "launched here");
+    Finding &finding = out.about(symbol, history.lateUpload->site.location(),
+                                 text("'{0}' is first uploaded after the launch that reads it, so "
+                                      "that kernel reads zeros{1}; "
+                                      "upload it before the launch",
+                                      symbol.name(), next ? " on the loop's first trip" : ""))
+                           .note(history.earlyLaunch->site.location(), "launched here");
     if (next)
       finding.warning();
   }
@@ -127,14 +139,17 @@ static void run(const Evidence &evidence, Findings &out) {
         filledElsewhere.insert(event.symbol);
   // An upload whose symbol we cannot tell may be any of them.
   const bool isAllKnown = llvm::all_of(evidence.host.traces, [](const Trace &trace) {
-    return llvm::none_of(trace.events, [](const Event &event) { return event.kind == Event::Upload && !event.symbol; });
+    return llvm::none_of(trace.events, [](const Event &event) {
+      return event.kind == Event::Upload && !event.symbol;
+    });
   });
   for (const Trace &trace : evidence.host.traces)
     if (!trace.hasGaps && isAllKnown)
       OrderCheck(evidence, trace, filledElsewhere, out).run();
 }
 
-const Check UploadOrder{"upload-order",
+const Check UploadOrder{
+    "upload-order",
     "an upload that comes after the launch, is lost to a reset, or reaches another device",
     R"(
 A kernel sees the uploads that were made before its launch, on its own device, since that device's

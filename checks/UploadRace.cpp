@@ -6,12 +6,14 @@ namespace {
 
 constexpr const char *Cure = "pass the data as a kernel parameter";
 
-bool overlap(std::optional<int64_t> a, std::optional<int64_t> sizeA, std::optional<int64_t> b, std::optional<int64_t> sizeB) {
+bool overlap(std::optional<int64_t> a, std::optional<int64_t> sizeA, std::optional<int64_t> b,
+             std::optional<int64_t> sizeB) {
   return a && b && *a < *b + sizeB.value_or(1) && *b < *a + sizeA.value_or(1);
 }
 
 bool overlap(const Event &a, const Event &b) {
-  return a.deviceIdentity == b.deviceIdentity && overlap(a.symbolOffset, a.bytes, b.symbolOffset, b.bytes);
+  return a.deviceIdentity == b.deviceIdentity &&
+         overlap(a.symbolOffset, a.bytes, b.symbolOffset, b.bytes);
 }
 
 struct Reader {
@@ -64,19 +66,24 @@ private:
         capture.stream.isBlocking && ordering.leadsTo(capture, event))
       report(event, *event.symbol,
              text("a blocking upload to '{0}' during a stream capture fails with "
-                  "cudaErrorStreamCaptureImplicit; {1}, or use cudaMemcpyToSymbolAsync on the captured stream",
+                  "cudaErrorStreamCaptureImplicit; {1}, or use cudaMemcpyToSymbolAsync on the "
+                  "captured stream",
                   event.symbol->name(), Cure))
           .note(capture.site.location(), "the capture begins here");
   }
 
   void checkSource(const Event &write) {
     std::vector<const Event *> &pending = pinnedUploads[write.object];
-    llvm::erase_if(pending, [&](const Event *upload) { return ordering.finishesBefore(*upload, write); });
+    llvm::erase_if(pending,
+                   [&](const Event *upload) { return ordering.finishesBefore(*upload, write); });
     for (const Event *upload : pending)
-      if (overlap(upload->objectOffset, upload->bytes, write.objectOffset, write.bytes) && races(*upload, write)) {
+      if (overlap(upload->objectOffset, upload->bytes, write.objectOffset, write.bytes) &&
+          races(*upload, write)) {
         report(write, *upload->symbol,
-               text("this changes pinned memory that an upload to '{0}' may not have read yet, so a kernel "
-                    "can get the later value; {1}, or wait for the stream first", upload->symbol->name(), Cure))
+               text("this changes pinned memory that an upload to '{0}' may not have read yet, so "
+                    "a kernel "
+                    "can get the later value; {1}, or wait for the stream first",
+                    upload->symbol->name(), Cure))
             .note(upload->site.location(), "the upload")
             .warning();
         return;
@@ -85,10 +92,13 @@ private:
 
   void upload(const Event &event, History &history) {
     for (const Reader &reader : llvm::make_second_range(history.readers))
-      if (reader.upload->data != event.data && overlap(*reader.upload, event) && races(*reader.launch, event)) {
+      if (reader.upload->data != event.data && overlap(*reader.upload, event) &&
+          races(*reader.launch, event)) {
         report(event, *event.symbol,
-               text("this upload can overwrite '{0}' before a kernel on another stream has read it; {1}, "
-                    "or order the streams with an event", event.symbol->name(), Cure))
+               text("this upload can overwrite '{0}' before a kernel on another stream has read "
+                    "it; {1}, "
+                    "or order the streams with an event",
+                    event.symbol->name(), Cure))
             .note(reader.launch->site.location(), "the launch on the other stream")
             .warning();
         break;
@@ -110,17 +120,21 @@ private:
     if (meant->deviceIdentity == event.deviceIdentity && meant->symbolOffset &&
         !(history.previous && history.previous->data == meant->data) && races(*meant, event))
       report(*meant, *meant->symbol,
-             text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, or order "
-                  "the streams with an event", meant->symbol->name(), Cure))
+             text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
+                  "or order "
+                  "the streams with an event",
+                  meant->symbol->name(), Cure))
           .note(event.site.location(), "the launch on the other stream")
           .warning();
 
     const Event *mine = event.owner ? history.byOwner[event.owner] : nullptr;
-    if (mine && latest->owner && latest->owner != event.owner && *latest->ownerClass == *mine->ownerClass &&
-        latest->ownerInput != mine->ownerInput && latest->data != mine->data && !latest->dataIsGlobal &&
-        overlap(*mine, *latest) && ordering.leadsTo(*latest, event))
+    if (mine && latest->owner && latest->owner != event.owner &&
+        *latest->ownerClass == *mine->ownerClass && latest->ownerInput != mine->ownerInput &&
+        latest->data != mine->data && !latest->dataIsGlobal && overlap(*mine, *latest) &&
+        ordering.leadsTo(*latest, event))
       report(*latest, *latest->symbol,
-             text("all '{0}' objects share '{1}', so one object's kernel reads what another uploaded; {2}",
+             text("all '{0}' objects share '{1}', so one object's kernel reads what another "
+                  "uploaded; {2}",
                   *latest->ownerClass, latest->symbol->name(), Cure))
           .note(mine->ownerCall.location(), "one object uploads here")
           .note(latest->ownerCall.location(), "another overwrites it here")
@@ -144,18 +158,19 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 const Check UploadRace{"upload-race",
-    "one symbol for two streams or two objects; a pinned source reused early; a blocking upload in a capture",
-    R"(
+                       "one symbol for two streams or two objects; a pinned source reused early; a "
+                       "blocking upload in a capture",
+                       R"(
 A device has one copy of a symbol, whatever the number of streams or objects that use it. A second
 upload can land before the first kernel has run. An asynchronous upload from pinned memory reads its
 source only when its turn comes, and a blocking upload cannot be captured into a graph. Libraries cure
 all of these in one way: they pass the data as a kernel parameter, which is copied at the launch.
 )",
-    R"(
+                       R"(
 - Streams that an event or a synchronisation puts in order, or that each use their own part of the symbol.
 - Objects that upload again before each launch.
 - An asynchronous upload from ordinary host memory, which is staged before the call returns.
 )",
-    run};
+                       run};
 
 } // namespace cuconst

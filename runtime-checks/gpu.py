@@ -51,7 +51,9 @@ def build(program: Program, executable: Path) -> Built:
 def observe(built: Built) -> dict[str, Any]:
     """The outcome is "right", "wrong", "no program" or the name of a CUDA error."""
     if not built.succeeded:
-        error = next((line for line in built.messages.splitlines() if "error" in line), "")
+        error = next(
+            (line for line in built.messages.splitlines() if "error" in line), built.messages
+        )
         return {"outcome": "no program", "output": re.sub(r"/\S*tmpxft_\w*-\d+_", "", error)}
     output = run([str(built.executable)]).stdout.strip()
     match = re.match(r"(?:([\d.]+) ms, )?(\w+)", output)

@@ -58,12 +58,19 @@ def plot(times: dict[str, list[float]]) -> str:
         parts.append(f'<text x="44" y="{y(tick) + 4}" text-anchor="end">{tick} ms</text>')
     for ways in (1, 4, 8, 16, 24, 32):
         parts.append(f'<text x="{x(ways)}" y="278" text-anchor="middle">{ways}</text>')
-    parts.append('<text x="310" y="300" text-anchor="middle">ways: distinct addresses in a warp</text>')
-    for memory, label, colour in (("constant", "__constant__", "#c33"), ("global", "__device__", "#26b")):
+    parts.append(
+        '<text x="310" y="300" text-anchor="middle">ways: distinct addresses in a warp</text>'
+    )
+    for memory, label, colour in (
+        ("constant", "__constant__", "#c33"),
+        ("global", "__device__", "#26b"),
+    ):
         for ways, time in enumerate(times[memory], 1):
             parts.append(f'<circle cx="{x(ways)}" cy="{y(time)}" r="3" fill="{colour}"/>')
         height = y(times[memory][-1]) - 10
-        parts.append(f'<text x="560" y="{height:.1f}" text-anchor="end" fill="{colour}">{label}</text>')
+        parts.append(
+            f'<text x="560" y="{height:.1f}" text-anchor="end" fill="{colour}">{label}</text>'
+        )
     head = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 310" width="600" font-family="sans-serif" font-size="13">'
     return "\n".join([head, *parts, "</svg>\n"])
 
@@ -71,10 +78,18 @@ def plot(times: dict[str, list[float]]) -> str:
 def pages(linter: Path, may_run: bool) -> dict[Path, str]:
     record, tidied = read_record(), tidy.update(linter, may_run)
     table, totals = other_tools(record, tidied)
-    checks = [line.split(maxsplit=1) for line in run([str(linter), "--list-checks"], HERE).stdout.splitlines()]
-    index = "".join(f"| [{name}](docs/checks/{name}.md) | {summary} |\n" for name, summary in checks)
+    checks = [
+        line.split(maxsplit=1)
+        for line in run([str(linter), "--list-checks"], HERE).stdout.splitlines()
+    ]
+    index = "".join(
+        f"| [{name}](docs/checks/{name}.md) | {summary} |\n" for name, summary in checks
+    )
     readme = ROOT / "README.md"
-    made = {ROOT / f"docs/checks/{name}.md": run([str(linter), "--explain", name]).stdout for name, _ in checks}
+    made = {
+        ROOT / f"docs/checks/{name}.md": run([str(linter), "--explain", name]).stdout
+        for name, _ in checks
+    }
     return made | {
         tidy.RECORD: json.dumps(tidied, indent=1) + "\n",
         ROOT / "docs/ways.svg": plot(record["ways"]["milliseconds"]),

@@ -17,7 +17,9 @@ def code_of(program: Program) -> list[str]:
 
 def show(lesson: Lesson, linter: Path) -> None:
     print(f"== {lesson.name}: {lesson.bad.declared('Lesson:')}\n")
-    difference = difflib.unified_diff(code_of(lesson.bad), code_of(lesson.good), "bad.cu", "good.cu", n=50)
+    difference = difflib.unified_diff(
+        code_of(lesson.bad), code_of(lesson.good), "bad.cu", "good.cu", n=50
+    )
     print("".join(difference))
     for program in (lesson.bad, lesson.good):
         result = program.lint(linter)

@@ -110,7 +110,8 @@ private:
   unsigned numberOf(const Item &item, llvm::StringRef word, unsigned least, unsigned most) {
     unsigned number = 0;
     if (word.getAsInteger(10, number) || number < least || number > most)
-      complain(item.line, text("'{0}' takes a whole number from {1} to {2}", item.key, least, most));
+      complain(item.line,
+               text("'{0}' takes a whole number from {1} to {2}", item.key, least, most));
     return number;
   }
 
@@ -131,8 +132,9 @@ private:
   llvm::Error apply(const Item &item) {
     const std::string word = item.word.value_or("");
     if (item.key == "checks")
-      return item.word || !item.items.empty() ? settings.chooseChecks(llvm::join(wordsOf(item), ","))
-                                              : llvm::Error::success();
+      return item.word || !item.items.empty()
+                 ? settings.chooseChecks(llvm::join(wordsOf(item), ","))
+                 : llvm::Error::success();
     if (item.key == "fail-on")
       return settings.chooseFailOn(word);
     if (item.key == "version") {
@@ -174,7 +176,8 @@ private:
 
 llvm::Error configure(llvm::StringRef file, Settings &settings) {
   std::string path = file.empty() ? "" : realPath(file);
-  for (const std::string &start : {settings.paths.empty() ? "" : settings.paths.front(), currentFolder(), settings.database})
+  for (const std::string &start :
+       {settings.paths.empty() ? "" : settings.paths.front(), currentFolder(), settings.database})
     if (path.empty() && !start.empty())
       if (const std::optional<std::string> folder = findUpward(start, FileName))
         path = joinPath(*folder, FileName);

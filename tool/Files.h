@@ -11,7 +11,8 @@
 namespace cuconst {
 
 template <class... Values> llvm::Error failure(const char *format, Values &&...values) {
-  return llvm::createStringError(llvm::formatv(false, format, std::forward<Values>(values)...).str());
+  return llvm::createStringError(
+      llvm::formatv(false, format, std::forward<Values>(values)...).str());
 }
 
 const std::string &currentFolder();

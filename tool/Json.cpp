@@ -43,7 +43,8 @@ llvm::Expected<llvm::json::Value> readJson(llvm::StringRef path) {
     return failure("{0} is nested more than {1} levels deep", relativePath(path), MaxDepth);
   llvm::Expected<llvm::json::Value> value = llvm::json::parse(hideRawBytes(*text));
   if (!value)
-    return failure("{0} is not valid JSON: {1}", relativePath(path), llvm::toString(value.takeError()));
+    return failure("{0} is not valid JSON: {1}", relativePath(path),
+                   llvm::toString(value.takeError()));
   return value;
 }
 

@@ -10,17 +10,21 @@ namespace cuconst {
 
 void say(llvm::StringRef words) { llvm::errs() << "cuconst-lint: " + printable(words) + "\n"; }
 
-static std::string counted(size_t number, const char *noun) { return text("{0} {1}{2}", number, noun, number == 1 ? "" : "s"); }
+static std::string counted(size_t number, const char *noun) {
+  return text("{0} {1}{2}", number, noun, number == 1 ? "" : "s");
+}
 
 static size_t countFiles(const Report &report, Status status) {
-  return llvm::count_if(report.files, [&](const FileStatus &file) { return file.status == status; });
+  return llvm::count_if(report.files,
+                        [&](const FileStatus &file) { return file.status == status; });
 }
 
 static void describeCommands(const Project &project) {
   for (const Input &input : project.inputs) {
     const Arguments arguments = argumentsFor(input);
     const std::string name = relativePath(input.file());
-    say(text("{0}: {1:$[ ]} {2:$[ ]}", name, llvm::iterator_range(arguments.shared), llvm::iterator_range(arguments.own)));
+    say(text("{0}: {1:$[ ]} {2:$[ ]}", name, llvm::iterator_range(arguments.shared),
+             llvm::iterator_range(arguments.own)));
     say(text("{0}: macros {1:$[ ]}", name, llvm::iterator_range(arguments.nvccMacros)));
     if (!input.command.dropped.empty())
       say(text("{0}: dropped {1:$[ ]}", name, llvm::iterator_range(input.command.dropped)));
@@ -32,13 +36,18 @@ static void summarise(const Report &report, const Settings &settings, size_t cac
     if (file.status < Status::Partial)
       continue;
     say(text("{0}: {1}: {2}", relativePath(file.file.name), nameOf(file.status), file.reason()));
-    for (const Note &cause : llvm::drop_begin(file.causes, settings.isVerbose && !file.causes.empty() ? 1 : file.causes.size()))
+    for (const Note &cause : llvm::drop_begin(
+             file.causes, settings.isVerbose && !file.causes.empty() ? 1 : file.causes.size()))
       say(text("  {0}: {1}", placeText(cause.where), cause.message));
   }
-  const size_t errors = llvm::count_if(report.findings, [](const Finding &finding) { return finding.severity == Severity::Error; });
+  const size_t errors = llvm::count_if(
+      report.findings, [](const Finding &finding) { return finding.severity == Severity::Error; });
   std::string line = settings.shards ? text("shard {0} of {1}", settings.shard, settings.shards)
-                                     : counted(errors, "error") + ", " + counted(report.findings.size() - errors, "warning");
-  const auto add = [&](size_t number, llvm::StringRef what) { line += number ? text(", {0} {1}", number, what) : ""; };
+                                     : counted(errors, "error") + ", " +
+                                           counted(report.findings.size() - errors, "warning");
+  const auto add = [&](size_t number, llvm::StringRef what) {
+    line += number ? text(", {0} {1}", number, what) : "";
+  };
   add(report.suppressed, "suppressed");
   add(report.inBaseline, "in the baseline");
   line += "; " + counted(countFiles(report, Status::Analysed), "unit") + " analysed";
@@ -48,7 +57,8 @@ static void summarise(const Report &report, const Settings &settings, size_t cac
 }
 
 static llvm::Error writeReport(const Report &report, const Settings &settings) {
-  static constexpr std::array Writers{writeText, writeJson, writeSarif, writeGitHub, writeGitLab, writeHtml};
+  static constexpr std::array Writers{writeText,   writeJson,   writeSarif,
+                                      writeGitHub, writeGitLab, writeHtml};
   const auto write = Writers[static_cast<size_t>(settings.format)];
   if (!settings.showsDiff)
     (settings.output.empty() ? write : writeText)(report, llvm::outs());
@@ -60,7 +70,8 @@ static llvm::Error writeReport(const Report &report, const Settings &settings) {
   return writeFile(settings.output, contents);
 }
 
-static llvm::Error handleFixes(const Project &project, const Report &report, const Settings &settings) {
+static llvm::Error handleFixes(const Project &project, const Report &report,
+                               const Settings &settings) {
   if (!settings.fixes && !settings.showsDiff && settings.exportedFixes.empty())
     return llvm::Error::success();
   const FixPlan plan = planFixes(report, *project.surveyor);
@@ -74,24 +85,29 @@ static llvm::Error handleFixes(const Project &project, const Report &report, con
     return llvm::Error::success();
   if (llvm::Error error = applyFixes(plan, report))
     return error;
-  say(text("fixed {0} in {1}", counted(plan.findings.size(), "finding"), counted(plan.edits.size(), "file")));
+  say(text("fixed {0} in {1}", counted(plan.findings.size(), "finding"),
+           counted(plan.edits.size(), "file")));
   return llvm::Error::success();
 }
 
 static ExitStatus statusOf(const Report &report, const Settings &settings) {
-  if (countFiles(report, Status::Failed) || (settings.isStrict && countFiles(report, Status::Partial)))
+  if (countFiles(report, Status::Failed) ||
+      (settings.isStrict && countFiles(report, Status::Partial)))
     return Trouble;
   const bool fails = llvm::any_of(report.findings, [&](const Finding &finding) {
-    return settings.failOn == FailOn::Warning || (settings.failOn == FailOn::Error && finding.severity == Severity::Error);
+    return settings.failOn == FailOn::Warning ||
+           (settings.failOn == FailOn::Error && finding.severity == Severity::Error);
   });
   return fails && settings.newBaseline.empty() ? FindingsMade : NothingFound;
 }
 
-static llvm::Error recordBaseline(const Project &project, const Report &report, const std::string &path) {
+static llvm::Error recordBaseline(const Project &project, const Report &report,
+                                  const std::string &path) {
   if (path.empty())
     return llvm::Error::success();
   if (countFiles(report, Status::Failed))
-    return failure("not writing {0}: it would lack the findings of the units that failed", relativePath(path));
+    return failure("not writing {0}: it would lack the findings of the units that failed",
+                   relativePath(path));
   if (llvm::Error error = writeBaseline(path, project, report))
     return error;
   say(text("wrote {0} to {1}", counted(report.findings.size(), "finding"), relativePath(path)));
@@ -99,7 +115,8 @@ static llvm::Error recordBaseline(const Project &project, const Report &report, 
 }
 
 llvm::Expected<ExitStatus> lint(const Settings &settings) {
-  llvm::Expected<Baseline> baseline = settings.baseline.empty() ? Baseline() : readBaseline(settings.baseline);
+  llvm::Expected<Baseline> baseline =
+      settings.baseline.empty() ? Baseline() : readBaseline(settings.baseline);
   if (!baseline)
     return baseline.takeError();
   llvm::Expected<Project> project = loadProject(settings);

@@ -41,7 +41,8 @@ llvm::Error readNumber(const Arg &option, unsigned least, unsigned most, unsigne
   llvm::StringRef value = option.getValue();
   value.consume_front("=");
   if (value.getAsInteger(10, number) || number < least || number > most)
-    return failure("{0} takes a whole number from {1} to {2}, not '{3}'", option.getSpelling(), least, most, value);
+    return failure("{0} takes a whole number from {1} to {2}, not '{3}'", option.getSpelling(),
+                   least, most, value);
   return llvm::Error::success();
 }
 
@@ -54,7 +55,8 @@ llvm::Error readShard(llvm::StringRef value, Settings &settings) {
 }
 
 llvm::Error readFormat(llvm::StringRef value, Format &format) {
-  static constexpr std::array<llvm::StringRef, 6> Names{"text", "json", "sarif", "github", "gitlab", "html"};
+  static constexpr std::array<llvm::StringRef, 6> Names{"text",   "json",   "sarif",
+                                                        "github", "gitlab", "html"};
   const auto *found = llvm::find(Names, value);
   if (found == Names.end())
     return unknownWord("format", value, Names);
@@ -64,9 +66,12 @@ llvm::Error readFormat(llvm::StringRef value, Format &format) {
 
 llvm::Error readOption(const Arg &option, Settings &settings) {
   static constexpr std::pair<OptionId, std::string Settings::*> Paths[] = {
-      {OPT_CudaPath, &Settings::cudaPath},         {OPT_OutputFile, &Settings::output},
-      {OPT_Baseline, &Settings::baseline},         {OPT_WriteBaseline, &Settings::newBaseline},
-      {OPT_ExportFixes, &Settings::exportedFixes}, {OPT_ExportDatabase, &Settings::exportedDatabase},
+      {OPT_CudaPath, &Settings::cudaPath},
+      {OPT_OutputFile, &Settings::output},
+      {OPT_Baseline, &Settings::baseline},
+      {OPT_WriteBaseline, &Settings::newBaseline},
+      {OPT_ExportFixes, &Settings::exportedFixes},
+      {OPT_ExportDatabase, &Settings::exportedDatabase},
       {OPT_CacheDir, &Settings::cacheFolder}};
   const llvm::StringRef value = option.getNumValues() ? option.getValue() : "";
   if (option.getNumValues() && value.empty())
@@ -147,11 +152,14 @@ llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments) {
     std::string nearest;
     if (table.findNearest(unknown->getSpelling(), nearest) <= 2)
       return failure("unknown option '{0}'; did you mean '{1}'?", unknown->getSpelling(), nearest);
-    return failure("unknown option '{0}'; see --help (compiler flags go after --)", unknown->getSpelling());
+    return failure("unknown option '{0}'; see --help (compiler flags go after --)",
+                   unknown->getSpelling());
   }
   settings.explained = options.getLastArgValue(OPT_Explain);
-  for (const auto &[id, action] : {std::pair(OPT_Explain, Action::Explain), {OPT_ListChecks, Action::ListChecks},
-                                   {OPT_Version, Action::Version}, {OPT_Help, Action::Help}})
+  for (const auto &[id, action] : {std::pair(OPT_Explain, Action::Explain),
+                                   {OPT_ListChecks, Action::ListChecks},
+                                   {OPT_Version, Action::Version},
+                                   {OPT_Help, Action::Help}})
     if (options.hasArg(id))
       settings.action = action;
   if (settings.action == Action::Lint || settings.action == Action::ListChecks)
@@ -160,14 +168,18 @@ llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments) {
   return settings;
 }
 
-void printVersion(llvm::raw_ostream &out) { out << "cuconst-lint " CUCONST_VERSION " (Clang " LLVM_VERSION_STRING ")\n"; }
+void printVersion(llvm::raw_ostream &out) {
+  out << "cuconst-lint " CUCONST_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
+}
 
 void printHelp(llvm::raw_ostream &out) {
   Table().printHelp(out, "cuconst-lint [options] [path...] [-- nvcc or clang flags]",
                     "finds misuse of CUDA __constant__ memory");
-  out << "\nA path is a source file, a folder or a compilation database. With none, the database is\n"
+  out << "\nA path is a source file, a folder or a compilation database. With none, the database "
+         "is\n"
          "compile_commands.json in the current folder or in build/.\n"
-         "Exit status: 0 nothing found; 1 findings; 2 bad usage, or a unit that was not analysed.\n";
+         "Exit status: 0 nothing found; 1 findings; 2 bad usage, or a unit that was not "
+         "analysed.\n";
 }
 
 } // namespace cuconst

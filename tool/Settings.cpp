@@ -28,7 +28,8 @@ llvm::Error PathSet::add(llvm::StringRef glob, llvm::StringRef folder) {
 
 bool PathSet::contains(llvm::StringRef path) const {
   for (const Entry &entry : entries)
-    for (std::string part = path.str(); part != "/" && isUnder(part, entry.folder); part = folderOf(part))
+    for (std::string part = path.str(); part != "/" && isUnder(part, entry.folder);
+         part = folderOf(part))
       if (entry.glob.match(relativePath(part, entry.folder)))
         return true;
   return false;
@@ -40,10 +41,12 @@ Settings::Settings() {
       checks.insert(check->name.str());
 }
 
-llvm::Error unknownWord(llvm::StringRef kind, llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known) {
-  const llvm::StringRef nearest = *llvm::min_element(known, [&](llvm::StringRef a, llvm::StringRef b) {
-    return word.edit_distance_insensitive(a) < word.edit_distance_insensitive(b);
-  });
+llvm::Error unknownWord(llvm::StringRef kind, llvm::StringRef word,
+                        llvm::ArrayRef<llvm::StringRef> known) {
+  const llvm::StringRef nearest =
+      *llvm::min_element(known, [&](llvm::StringRef a, llvm::StringRef b) {
+        return word.edit_distance_insensitive(a) < word.edit_distance_insensitive(b);
+      });
   return failure("unknown {0} '{1}'; did you mean '{2}'?", kind, word, nearest);
 }
 
@@ -62,7 +65,8 @@ llvm::Error Settings::chooseChecks(llvm::StringRef list) {
   for (llvm::StringRef item : items) {
     const bool removes = item.consume_front("-");
     item.consume_front("cuconst-");
-    const std::optional<llvm::GlobPattern> glob = llvm::expectedToOptional(llvm::GlobPattern::create(item));
+    const std::optional<llvm::GlobPattern> glob =
+        llvm::expectedToOptional(llvm::GlobPattern::create(item));
     bool matches = false;
     for (const Check *check : allChecks()) {
       if (!glob || !glob->match(check->name))
@@ -76,7 +80,8 @@ llvm::Error Settings::chooseChecks(llvm::StringRef list) {
     if (!matches)
       return unknownCheck(item);
   }
-  return checks.empty() ? failure("the list '{0}' leaves no check to run", list) : llvm::Error::success();
+  return checks.empty() ? failure("the list '{0}' leaves no check to run", list)
+                        : llvm::Error::success();
 }
 
 llvm::Error Settings::chooseFailOn(llvm::StringRef word) {

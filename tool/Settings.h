@@ -71,13 +71,15 @@ struct Settings {
   bool isStrict = false;
   bool isVerbose = false;
 
-  /// A list that begins with a name starts from no checks; one that begins with `-name`, from these.
+  /// A list that begins with a name starts from no checks; one that begins with `-name`, from
+  /// these.
   llvm::Error chooseChecks(llvm::StringRef list);
   llvm::Error chooseFailOn(llvm::StringRef word);
 };
 
 /// "unknown check 'x'; did you mean 'y'?"
-llvm::Error unknownWord(llvm::StringRef kind, llvm::StringRef word, llvm::ArrayRef<llvm::StringRef> known);
+llvm::Error unknownWord(llvm::StringRef kind, llvm::StringRef word,
+                        llvm::ArrayRef<llvm::StringRef> known);
 llvm::Error unknownCheck(llvm::StringRef name);
 
 } // namespace cuconst

@@ -22,7 +22,8 @@ static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
     break;
   case Action::ListChecks:
     for (const Check *check : allChecks())
-      out << text("{0,-21} {1}{2}\n", check->name, check->summary, settings->checks.contains(check->name.str()) ? "" : " (off)");
+      out << text("{0,-21} {1}{2}\n", check->name, check->summary,
+                  settings->checks.contains(check->name.str()) ? "" : " (off)");
     break;
   case Action::Explain:
     llvm::StringRef name = settings->explained;
@@ -36,7 +37,8 @@ static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
 }
 
 int main(int count, const char **arguments) {
-  llvm::outs().enable_colors(llvm::outs().has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+  llvm::outs().enable_colors(llvm::outs().has_colors() &&
+                             llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
   llvm::Expected<ExitStatus> status = run({arguments + 1, arguments + count});
   llvm::outs().flush();
   if (llvm::outs().has_error()) {
@@ -47,6 +49,7 @@ int main(int count, const char **arguments) {
   }
   if (status)
     return *status;
-  llvm::handleAllErrors(status.takeError(), [](const llvm::ErrorInfoBase &error) { say("error: " + error.message()); });
+  llvm::handleAllErrors(status.takeError(),
+                        [](const llvm::ErrorInfoBase &error) { say("error: " + error.message()); });
   return Trouble;
 }

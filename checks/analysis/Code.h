@@ -57,8 +57,8 @@ struct Type {
   bool isPointer() const { return leaf.kind == Scalar::Pointer && size == leaf.bytes(); }
   int64_t elements() const { return size > 0 && elementSize > 0 ? size / elementSize : -1; }
   auto fields() {
-    return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, isArray, isContainer,
-                    hasVtable, pointers, layout, members);
+    return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, isArray,
+                    isContainer, hasVtable, pointers, layout, members);
   }
 };
 
@@ -214,10 +214,10 @@ struct Function {
     return llvm::ArrayRef(operands).slice(node.first, node.count);
   }
   auto fields() {
-    return std::tie(name, scope, key, place, side, isSystem, isDefined, isExternal, isInline, isImplicit,
-                    isConstructor, hasResultAddress, hasThis, isBroken, callsVirtual, maxThreads,
-                    parameters, locals, body, nodes, operands, variables, callees, addressed,
-                    pointerMembers);
+    return std::tie(name, scope, key, place, side, isSystem, isDefined, isExternal, isInline,
+                    isImplicit, isConstructor, hasResultAddress, hasThis, isBroken, callsVirtual,
+                    maxThreads, parameters, locals, body, nodes, operands, variables, callees,
+                    addressed, pointerMembers);
   }
 };
 
@@ -247,8 +247,9 @@ struct Variable {
 
   bool isSymbol() const { return space == Space::Constant || space == Space::Device; }
   auto fields() {
-    return std::tie(name, qualifiedName, key, type, place, keyword, hasDeviceKeyword, space, isExternal, isDefined,
-                    externPlace, isInline, isConst, hasInitialiser, isUsed, initialiser);
+    return std::tie(name, qualifiedName, key, type, place, keyword, hasDeviceKeyword, space,
+                    isExternal, isDefined, externPlace, isInline, isConst, hasInitialiser, isUsed,
+                    initialiser);
   }
 };
 

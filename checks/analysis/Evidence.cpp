@@ -9,13 +9,16 @@ std::string shortName(const Path &file) { return llvm::sys::path::filename(file.
 Evidence::Evidence(const Program &program, const CheckOptions &options)
     : program(program), options(options), host(gatherHostFacts(program, options.deviceApis)),
       hasGaps(llvm::any_of(program.units, [](const Unit &unit) { return unit.hasGaps; })),
-      lacksUnits(llvm::any_of(program.units, [](const Unit &unit) { return unit.hasGaps && !unit.summary; })) {
+      lacksUnits(llvm::any_of(program.units,
+                              [](const Unit &unit) { return unit.hasGaps && !unit.summary; })) {
   for (const Symbol *symbol : program.symbols)
     byName[symbol->variable->name].push_back(symbol);
   for (const Unit &unit : program.analysed()) {
     for (const SymbolOnDevice &view : unit.summary->device.symbols)
       deviceViews[{&unit, view.symbol}] = &view;
-    if (unit.hasGaps && llvm::any_of(unit.summary->host.functions, [](const Function &each) { return each.isBroken && each.runsOnHost(); }))
+    if (unit.hasGaps && llvm::any_of(unit.summary->host.functions, [](const Function &each) {
+          return each.isBroken && each.runsOnHost();
+        }))
       broken.insert(&unit);
   }
   for (const SymbolCall &call : host.symbolCalls)

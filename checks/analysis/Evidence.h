@@ -29,9 +29,8 @@ public:
   std::vector<const Symbol *> twinsOf(const Symbol &symbol) const;
   const SymbolOnDevice *onDevice(const Declaration &declared) const;
   auto uploads() const {
-    return llvm::make_filter_range(host.symbolCalls, [](const SymbolCall &call) {
-      return call.isUpload() && call.found();
-    });
+    return llvm::make_filter_range(
+        host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
   }
 
   const Program &program;

@@ -33,7 +33,8 @@ static llvm::DenseSet<Id> onlyQueried(Routine routine) {
     const std::optional<size_t> position = api ? api->find(Role::Symbol) : std::nullopt;
     if (position && *position + 1 < operands.size() &&
         (api->effect == Effect::Download || api->effect == Effect::SymbolSize))
-      queries.insert(&function.nodes[function.operandsOf(function.nodes[operands[*position + 1]])[0]]);
+      queries.insert(
+          &function.nodes[function.operandsOf(function.nodes[operands[*position + 1]])[0]]);
   }
   llvm::DenseSet<Id> result;
   for (const Node *query : queries)
@@ -51,10 +52,11 @@ static void noteMentions(const Program &program, HostFacts &facts) {
   });
   for (const Routine routine : program.graph.routines()) {
     // A __host__ __device__ function that names a symbol is there to read it on the device.
-    const bool usesRuntime = routine->side == Side::Host ||
-                             (routine->side == Side::Both && llvm::any_of(routine->callees, [&](Id id) {
-                                return namesSymbols(routine.module->functions[id].name);
-                              }));
+    const bool usesRuntime =
+        routine->side == Side::Host ||
+        (routine->side == Side::Both && llvm::any_of(routine->callees, [&](Id id) {
+           return namesSymbols(routine.module->functions[id].name);
+         }));
     if (!usesRuntime || !onHost.contains(routine.function) || routine->variables.empty())
       continue;
     const llvm::DenseSet<Id> harmless = onlyQueried(routine);

@@ -15,12 +15,15 @@ Linkage linkageOf(const Module &module) {
   for (const Function &function : module.functions) {
     linkage.definesMain |= function.isMain() && function.isDefined;
     if (function.isExternal && !function.isInline && !function.isMain())
-      (function.isDefined ? linkage.functions : linkage.neededFunctions).push_back(llvm::xxh3_64bits(function.key));
+      (function.isDefined ? linkage.functions : linkage.neededFunctions)
+          .push_back(llvm::xxh3_64bits(function.key));
   }
   for (const Variable &variable : module.variables)
     if (variable.isExternal && !variable.isInline && variable.space != Space::Builtin &&
-        (variable.isDefined ? variable.isSymbol() : variable.isUsed && variable.space != Space::Unknown))
-      (variable.isDefined ? linkage.variables : linkage.neededVariables).push_back(llvm::xxh3_64bits(variable.key));
+        (variable.isDefined ? variable.isSymbol()
+                            : variable.isUsed && variable.space != Space::Unknown))
+      (variable.isDefined ? linkage.variables : linkage.neededVariables)
+          .push_back(llvm::xxh3_64bits(variable.key));
   return linkage;
 }
 
@@ -34,17 +37,23 @@ struct Group {
   bool isConfigured = false;
 };
 
-llvm::StringRef folderOf(const LinkInput &input) { return llvm::sys::path::parent_path(input.file.name); }
+llvm::StringRef folderOf(const LinkInput &input) {
+  return llvm::sys::path::parent_path(input.file.name);
+}
 
 size_t sharedFolders(const LinkInput &a, const LinkInput &b) {
-  const auto pathA = llvm::make_range(llvm::sys::path::begin(folderOf(a)), llvm::sys::path::end(folderOf(a)));
-  const auto pathB = llvm::make_range(llvm::sys::path::begin(folderOf(b)), llvm::sys::path::end(folderOf(b)));
-  return std::distance(pathA.begin(), std::mismatch(pathA.begin(), pathA.end(), pathB.begin(), pathB.end()).first);
+  const auto pathA =
+      llvm::make_range(llvm::sys::path::begin(folderOf(a)), llvm::sys::path::end(folderOf(a)));
+  const auto pathB =
+      llvm::make_range(llvm::sys::path::begin(folderOf(b)), llvm::sys::path::end(folderOf(b)));
+  return std::distance(pathA.begin(),
+                       std::mismatch(pathA.begin(), pathA.end(), pathB.begin(), pathB.end()).first);
 }
 
 class Planner {
 public:
-  Planner(llvm::ArrayRef<LinkInput> inputs, bool isComplete) : inputs(inputs), isComplete(isComplete) {
+  Planner(llvm::ArrayRef<LinkInput> inputs, bool isComplete)
+      : inputs(inputs), isComplete(isComplete) {
     std::map<std::string, size_t> named;
     for (const auto &[unit, input] : llvm::enumerate(inputs)) {
       std::vector<std::string> names = input.programs;
@@ -53,7 +62,8 @@ public:
       for (const std::string &name : names) {
         const auto [entry, isNew] = named.try_emplace(name, groups.size());
         if (isNew)
-          groups.push_back({.isLoose = name.starts_with('\n'), .isConfigured = !input.programs.empty()});
+          groups.push_back(
+              {.isLoose = name.starts_with('\n'), .isConfigured = !input.programs.empty()});
         groups[entry->second].units.push_back(unit);
         groups[entry->second].hasMain |= input.linkage.definesMain;
         index(entry->second, input);
@@ -81,7 +91,8 @@ private:
   using Index = llvm::DenseMap<uint64_t, std::vector<size_t>>;
 
   void index(size_t group, const LinkInput &input) {
-    for (const uint64_t name : llvm::concat<const uint64_t>(input.linkage.functions, input.linkage.variables))
+    for (const uint64_t name :
+         llvm::concat<const uint64_t>(input.linkage.functions, input.linkage.variables))
       definers[name].push_back(group);
     for (const uint64_t name : input.linkage.neededVariables)
       users[name].push_back(group);
@@ -97,7 +108,8 @@ private:
     return !members.contains(group) && !groups[group].hasMain && !groups[group].isConfigured &&
            llvm::none_of(groups[group].units, [&](size_t unit) {
              return files.contains(inputs[unit].file) ||
-                    llvm::any_of(inputs[unit].linkage.functions, [&](uint64_t name) { return defined.contains(name); });
+                    llvm::any_of(inputs[unit].linkage.functions,
+                                 [&](uint64_t name) { return defined.contains(name); });
            });
   }
 
@@ -128,7 +140,8 @@ private:
         for (const auto &[group, described] : llvm::enumerate(groups))
           if (described.isLoose && fits(group))
             add(group);
-    } else if (folders.insert(folderOf(input)).second && mainsInFolder[folderOf(input)] <= hasMain) {
+    } else if (folders.insert(folderOf(input)).second &&
+               mainsInFolder[folderOf(input)] <= hasMain) {
       for (const size_t group : byFolder[folderOf(input)])
         if (fits(group))
           add(group);
@@ -146,7 +159,8 @@ private:
     for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {
       const LinkInput &input = inputs[units[next]];
       const Linkage &linkage = input.linkage;
-      for (const uint64_t name : llvm::concat<const uint64_t>(linkage.neededFunctions, linkage.neededVariables))
+      for (const uint64_t name :
+           llvm::concat<const uint64_t>(linkage.neededFunctions, linkage.neededVariables))
         resolve(input, name);
       // A library that fills one of our symbols may be called from a unit that we skipped.
       for (const uint64_t name : linkage.variables)
@@ -157,8 +171,9 @@ private:
         addNeighbours(input, groups[seed].hasMain);
     }
     const bool isClosed = llvm::all_of(units, [&](size_t unit) {
-      return inputs[unit].isAnalysed && llvm::all_of(inputs[unit].linkage.neededFunctions,
-                                                     [&](uint64_t name) { return defined.contains(name); });
+      return inputs[unit].isAnalysed &&
+             llvm::all_of(inputs[unit].linkage.neededFunctions,
+                          [&](uint64_t name) { return defined.contains(name); });
     });
     llvm::sort(units);
     return {units, groups[seed].hasMain && (isComplete || isClosed)};

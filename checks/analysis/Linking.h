@@ -12,7 +12,9 @@ struct Linkage {
   std::vector<uint64_t> neededFunctions;
   std::vector<uint64_t> neededVariables;
   bool definesMain = false;
-  auto fields() { return std::tie(functions, variables, neededFunctions, neededVariables, definesMain); }
+  auto fields() {
+    return std::tie(functions, variables, neededFunctions, neededVariables, definesMain);
+  }
 };
 
 Linkage linkageOf(const Module &module);

@@ -3,7 +3,8 @@
 namespace cuconst {
 
 static bool waitsForEverything(const Event &event) {
-  const bool namesEvent = event.kind == Event::WaitForEvent || event.kind == Event::StreamWaitsForEvent ||
+  const bool namesEvent = event.kind == Event::WaitForEvent ||
+                          event.kind == Event::StreamWaitsForEvent ||
                           event.kind == Event::RecordEvent;
   return !event.stream.isKnown || (namesEvent && !event.object) || event.kind == Event::Unseen ||
          event.kind == Event::WaitForDevice || event.kind == Event::Reset;

@@ -61,8 +61,9 @@ Program::Program(std::vector<Unit> linked, bool isWhole)
     if (symbol->isSymbol())
       symbols.push_back(&symbol);
 
-  const bool isAllSeen =
-      isWhole && llvm::all_of(units, [](const Unit &unit) { return unit.summary && !unit.hasGaps; });
+  const bool isAllSeen = isWhole && llvm::all_of(units, [](const Unit &unit) {
+                           return unit.summary && !unit.hasGaps;
+                         });
   live = graph.reachableFrom([&](Routine routine) {
     return isAllSeen ? routine->isMain() || routine->isImplicit : isEntryPoint(*routine.function);
   });

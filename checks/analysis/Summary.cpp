@@ -74,7 +74,8 @@ private:
     for (const auto &[key, cost] : seen.reads) {
       if (!cost.symbol)
         continue;
-      const auto [read, isNew] = reads.try_emplace(key.second, cost.symbol->key, Location{}, cost.ways);
+      const auto [read, isNew] =
+          reads.try_emplace(key.second, cost.symbol->key, Location{}, cost.ways);
       if (isNew || cost.ways > read->second.ways)
         read->second = {cost.symbol->key, Site{&module, key.first}.location(), cost.ways};
     }
@@ -134,7 +135,8 @@ private:
     DeviceEntry &made = facts.entries.emplace_back(routine->key, routine->name);
     for (const Id variable : routine->variables)
       if (module.variables[variable].space == Space::Constant)
-        made.reads.push_back({module.variables[variable].key, routine.site().location(), {1, WarpSize}});
+        made.reads.push_back(
+            {module.variables[variable].key, routine.site().location(), {1, WarpSize}});
     for (const Id callee : routine->callees)
       if (!module.functions[callee].isSystem)
         made.outsideCalls.push_back(module.functions[callee].key);

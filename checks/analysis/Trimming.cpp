@@ -10,7 +10,8 @@ namespace {
 /// A module's table, rebuilt from the entries that are still referred to.
 template <class Entry> class Table {
 public:
-  explicit Table(std::vector<Entry> &entries) : old(std::exchange(entries, std::vector<Entry>(1))), kept(entries), moved(old.size()) {}
+  explicit Table(std::vector<Entry> &entries)
+      : old(std::exchange(entries, std::vector<Entry>(1))), kept(entries), moved(old.size()) {}
 
   void keep(Id &id) {
     if (id && !moved[id]) {
@@ -30,9 +31,12 @@ private:
 FunctionSet neededFunctions(const Module &module) {
   const CallGraph graph(&module);
   return graph.reachableFrom([](Routine routine) {
-    const bool callsCuda = llvm::any_of(routine->callees, [&](Id id) { return routine.module->functions[id].name.starts_with("cu"); });
+    const bool callsCuda = llvm::any_of(routine->callees, [&](Id id) {
+      return routine.module->functions[id].name.starts_with("cu");
+    });
     return routine->key.ends_with("=") ||
-           (routine->side == Side::Host && routine->isDefined && (isEntryPoint(*routine.function) || !routine->variables.empty() || callsCuda));
+           (routine->side == Side::Host && routine->isDefined &&
+            (isEntryPoint(*routine.function) || !routine->variables.empty() || callsCuda));
   });
 }
 
@@ -57,7 +61,8 @@ void keepHostCode(Module &module) {
   Table strings(module.strings);
   for (Function &function : module.functions) {
     function.pointerMembers = {};
-    if (function.isDefined && (!needed.contains(&function) || !(function.runsOnHost() || readable.contains(&function))))
+    if (function.isDefined &&
+        (!needed.contains(&function) || !(function.runsOnHost() || readable.contains(&function))))
       dropBody(function);
     places.keep(function.place);
     for (Local &local : function.locals) {
@@ -71,7 +76,8 @@ void keepHostCode(Module &module) {
         places.keep(node.ref);
       else if (node.op == Op::String)
         strings.keep(node.ref);
-      else if (llvm::is_contained({Op::Constant, Op::Storage, Op::New, Op::Erase, Op::Argument}, node.op))
+      else if (llvm::is_contained({Op::Constant, Op::Storage, Op::New, Op::Erase, Op::Argument},
+                                  node.op))
         types.keep(node.ref);
     }
   }

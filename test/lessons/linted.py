@@ -20,7 +20,9 @@ for side in ("bad", "good"):
         report = linter.report(folder, "--checks=*", "--no-cache")
         assert {file["status"] for file in report["files"]} == {"analysed"}, report["files"]
         for lesson in programs:
-            fired = [f["check"] for f in report["findings"] if f["file"].startswith(f"{lesson.folder}/")]
+            fired = [
+                f["check"] for f in report["findings"] if f["file"].startswith(f"{lesson.folder}/")
+            ]
             assert fired == [lesson.check] * (side == "bad"), (lesson.name, side, fired)
         if side == "bad":
             assert report == linter.report(folder, "--checks=*", "--no-shortcuts")

@@ -13,7 +13,11 @@ from run import holds
 
 record, lessons = read_record(), all_lessons()
 listing = subprocess.check_output(["cuconst-lint", "--list-checks"], text=True)
-ran = {each.check for each in lessons if "outcome" in record["lessons"].get(each.name, {}).get("bad", {})}
+ran = {
+    each.check
+    for each in lessons
+    if "outcome" in record["lessons"].get(each.name, {}).get("bad", {})
+}
 assert ran == {line.split()[0] for line in listing.splitlines()}, "a check lacks a lesson that ran"
 assert set(record["lessons"]) == {lesson.name for lesson in lessons}, "run ./dev record"
 

@@ -24,7 +24,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     for (const std::string &macro : command.macros)
       require(macro.starts_with("-D") || macro.starts_with("-U"));
     for (const std::string &flag : command.dialect)
-      require(!flag.starts_with("-fplugin") && !flag.starts_with("-X") && !flag.starts_with("-o") && !flag.starts_with("-M"));
+      require(!flag.starts_with("-fplugin") && !flag.starts_with("-X") && !flag.starts_with("-o") &&
+              !flag.starts_with("-M"));
     for (const std::string &folder : command.includeFolders)
       require(folder.starts_with('/'));
   }

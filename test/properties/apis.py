@@ -17,7 +17,10 @@ def check(*options):
         header = re.sub(r"/\*.*?\*/|__dv\([^)]*\)", "", header, flags=re.DOTALL)
         calls = set()
         for name, parameters in re.findall(r"CUDARTAPI\s+(\w+)\s*\(([^)]*)\)", header):
-            arguments = ['"c"' if re.search(r"void\s*\*\s*symbol\b", p) else "{}" for p in parameters.split(",")]
+            arguments = [
+                '"c"' if re.search(r"void\s*\*\s*symbol\b", p) else "{}"
+                for p in parameters.split(",")
+            ]
             # These two take a texture reference and the address of a kernel.
             if '"c"' in arguments and not name.endswith(("Reference", "FuncBySymbol")):
                 calls.add(f"{name}({', '.join(arguments)});")

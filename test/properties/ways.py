@@ -11,7 +11,16 @@ import linter
 
 SEED = int(os.environ.get("CUCONST_SEED", "1"))
 COUNT = 400
-SHAPES = [(32, 1, 1), (64, 1, 1), (256, 1, 1), (8, 8, 1), (16, 4, 2), (32, 4, 1), (5, 7, 3), (48, 2, 1)]
+SHAPES = [
+    (32, 1, 1),
+    (64, 1, 1),
+    (256, 1, 1),
+    (8, 8, 1),
+    (16, 4, 2),
+    (32, 4, 1),
+    (5, 7, 3),
+    (48, 2, 1),
+]
 TYPES = ["int", "unsigned", "int", "unsigned", "unsigned char", "short", "long"]
 
 # Each lane runs alone. Reads meet if they are in the same warp, on the same trip of the loop.
@@ -129,7 +138,9 @@ def main():
     exact = []
     for kernel, ways in zip(kernels, truth, strict=True):
         bounds = predicted.get(kernel.name, {"min": 0, "max": 0})
-        case = f"{bounds} for {ways}: {kernel.shape} x {kernel.blocks}, n={kernel.n} {kernel.source}"
+        case = (
+            f"{bounds} for {ways}: {kernel.shape} x {kernel.blocks}, n={kernel.n} {kernel.source}"
+        )
         assert bounds["max"] >= ways and bounds["min"] <= max(ways, 1), case
         if "data[" not in kernel.source:
             exact.append(max(bounds["min"], 1) == max(bounds["max"], 1) == max(ways, 1))

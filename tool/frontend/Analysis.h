@@ -19,9 +19,11 @@ struct Analysis {
 };
 
 /// Fills `units`.
-void analyseUnits(const Project &project, const Settings &settings, Cache &cache, Analysis &analysis);
+void analyseUnits(const Project &project, const Settings &settings, Cache &cache,
+                  Analysis &analysis);
 /// Fills the rest, from the units' summaries alone.
-void analysePrograms(const Project &project, const Settings &settings, Cache &cache, Analysis &analysis);
+void analysePrograms(const Project &project, const Settings &settings, Cache &cache,
+                     Analysis &analysis);
 /// Whether the unit belongs to the share that --shard names.
 bool isInShard(const Input &input, const Project &project, const Settings &settings);
 

@@ -18,16 +18,20 @@ std::vector<std::pair<llvm::StringRef, llvm::StringRef>> standInHeaders() {
 }
 
 bool isCcclHeader(llvm::StringRef name) {
-  return name.starts_with("thrust/") || name.starts_with("cub/") || (name.starts_with("cuda/") && !name.contains('.'));
+  return name.starts_with("thrust/") || name.starts_with("cub/") ||
+         (name.starts_with("cuda/") && !name.contains('.'));
 }
 
 static std::string standardFor(const Input &input) {
   const bool isC = input.command.language == Language::C;
-  const clang::LangStandard *given = clang::LangStandard::getLangStandardForName(input.command.standard);
+  const clang::LangStandard *given =
+      clang::LangStandard::getLangStandardForName(input.command.standard);
   if (!given || given->isCPlusPlus() == isC || given->isOpenCL())
     return isC ? "gnu17" : "gnu++17";
   // Code for an older toolkit meets headers that have dropped its dialect.
-  const bool needs17 = input.command.toolkit.version >= 13000 && llvm::any_of(input.survey.outside, [](const auto &use) { return isCcclHeader(use.first->name); });
+  const bool needs17 = input.command.toolkit.version >= 13000 &&
+                       llvm::any_of(input.survey.outside,
+                                    [](const auto &use) { return isCcclHeader(use.first->name); });
   if (!isC && !given->isCPlusPlus17() && (needs17 || !given->isCPlusPlus11()))
     return needs17 ? "gnu++17" : "gnu++11";
   return input.command.standard;
@@ -36,7 +40,8 @@ static std::string standardFor(const Input &input) {
 /// A guess that saves work: a macro that it misses is caught when a shared header is used.
 static bool steersSystemHeaders(llvm::StringRef name) {
   return name.starts_with("NDEBUG") || (name.starts_with("_") && !name.starts_with("_OPENMP")) ||
-         llvm::any_of(std::array{"CUDA_API_", "CUDA_NO_", "CUDA_FORCE_", "THRUST_", "CUB_", "CCCL_", "LIBCUDACXX_", "EIGEN_", "BOOST_"},
+         llvm::any_of(std::array{"CUDA_API_", "CUDA_NO_", "CUDA_FORCE_", "THRUST_", "CUB_", "CCCL_",
+                                 "LIBCUDACXX_", "EIGEN_", "BOOST_"},
                       [&](const char *prefix) { return name.starts_with(prefix); });
 }
 
@@ -55,10 +60,11 @@ static void addCompilerMacros(const Command &command, Arguments &arguments) {
   if (!command.isByNvcc || (command.isGuessed && !isCuda))
     return;
   llvm::append_range(macros, command.nvccMacros);
-  llvm::append_values(macros, "__NVCC__=1", "__CUDACC_VER_BUILD__=0", "__NVCC_DIAG_PRAGMA_SUPPORT__=1",
-                      text("__CUDACC_VER_MAJOR__={0}", major), text("__CUDACC_VER_MINOR__={0}", minor),
-                      text("__CUDA_API_VER_MAJOR__={0}", major), text("__CUDA_API_VER_MINOR__={0}", minor),
-                      text("__CUDA_ARCH_LIST__={0:$[,]}", llvm::iterator_range(architectures)));
+  llvm::append_values(
+      macros, "__NVCC__=1", "__CUDACC_VER_BUILD__=0", "__NVCC_DIAG_PRAGMA_SUPPORT__=1",
+      text("__CUDACC_VER_MAJOR__={0}", major), text("__CUDACC_VER_MINOR__={0}", minor),
+      text("__CUDA_API_VER_MAJOR__={0}", major), text("__CUDA_API_VER_MINOR__={0}", minor),
+      text("__CUDA_ARCH_LIST__={0:$[,]}", llvm::iterator_range(architectures)));
   if (command.toolkit.version >= 12080)
     macros.emplace_back("__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
   if (isCuda)
@@ -69,22 +75,29 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   const Command &command = input.command;
   Arguments arguments;
   std::vector<std::string> &shared = arguments.shared;
-  const auto addEach = [](std::vector<std::string> &list, const char *flag, llvm::ArrayRef<std::string> values) {
+  const auto addEach = [](std::vector<std::string> &list, const char *flag,
+                          llvm::ArrayRef<std::string> values) {
     for (const std::string &value : values)
       llvm::append_values(list, flag, value);
   };
-  shared = {"-x", command.language == Language::C ? "c" : command.language == Language::Cxx ? "c++" : "cuda",
+  shared = {"-x",
+            command.language == Language::C     ? "c"
+            : command.language == Language::Cxx ? "c++"
+                                                : "cuda",
             "-std=" + standardFor(input), "-w", "-ferror-limit=0",
             // What GCC and nvcc only warn about.
             "-Wno-everything", "-fbracket-depth=2048"};
   if (command.language == Language::Cuda)
-    llvm::append_values(shared, "--cuda-host-only", "-nocudainc", "-nocudalib", "--cuda-path=" + standInFolder.str(),
-                        "-Xclang", "-target-sdk-version=12.9",
- // Lets kernels launch kernels. The checks learn of relocatable code from the command.
- "-Xclang", "-fgpu-rdc", "-U__CLANG_RDC__");
+    llvm::append_values(
+        shared, "--cuda-host-only", "-nocudainc", "-nocudalib",
+        "--cuda-path=" + standInFolder.str(), "-Xclang", "-target-sdk-version=12.9",
+        // Lets kernels launch kernels. The checks learn of relocatable code from the command.
+        "-Xclang", "-fgpu-rdc", "-U__CLANG_RDC__");
   llvm::append_range(shared, command.dialect);
   const std::string &gcc = gccFolder(command.isByNvcc ? command.hostCompiler : command.compiler);
-  if (!gcc.empty() && llvm::none_of(command.dialect, [](llvm::StringRef flag) { return flag.starts_with("--sysroot"); }))
+  if (!gcc.empty() && llvm::none_of(command.dialect, [](llvm::StringRef flag) {
+        return flag.starts_with("--sysroot");
+      }))
     shared.push_back("--gcc-install-dir=" + gcc);
   addEach(shared, "-isystem", command.systemFolders);
   addEach(shared, "-isystem", command.toolkit.folders);

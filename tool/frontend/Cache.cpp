@@ -11,7 +11,8 @@
 
 namespace cuconst {
 
-Cache::Cache(std::string chosen, unsigned megabytes) : folder(std::move(chosen)), megabytes(megabytes) {
+Cache::Cache(std::string chosen, unsigned megabytes)
+    : folder(std::move(chosen)), megabytes(megabytes) {
   if (!isOn())
     return;
   if (llvm::Expected<std::string> program = readBytes("/proc/self/exe")) {
@@ -23,9 +24,13 @@ Cache::Cache(std::string chosen, unsigned megabytes) : folder(std::move(chosen))
 }
 
 // LLVM prunes only files with this prefix.
-std::string Cache::pathOf(llvm::StringRef key) const { return folder + "/llvmcache-" + digestOf(build + key.str()); }
+std::string Cache::pathOf(llvm::StringRef key) const {
+  return folder + "/llvmcache-" + digestOf(build + key.str());
+}
 
-static std::string sealOf(llvm::StringRef key, llvm::StringRef bytes) { return digestOf(key.str() + digestOf(bytes)); }
+static std::string sealOf(llvm::StringRef key, llvm::StringRef bytes) {
+  return digestOf(key.str() + digestOf(bytes));
+}
 
 std::optional<std::string> Cache::load(llvm::StringRef key) const {
   if (!isOn())
@@ -46,7 +51,8 @@ void Cache::store(llvm::StringRef key, llvm::StringRef bytes) {
     return;
   if (!std::exchange(hasGrown, true))
     std::ignore = llvm::sys::fs::create_directories(folder);
-  if (llvm::Error error = writeFile(pathOf(key), sealOf(build + key.str(), bytes) + "\n" + bytes.str()))
+  if (llvm::Error error =
+          writeFile(pathOf(key), sealOf(build + key.str(), bytes) + "\n" + bytes.str()))
     problem = llvm::toString(std::move(error));
 }
 

@@ -24,10 +24,12 @@ void joinChevrons(std::string &source) {
   bool isOpen = false;
   for (Tokens tokens(source); tokens.next();) {
     const llvm::StringRef text = tokens.text();
-    const bool isBracket = text.find_first_not_of(text.starts_with("<") ? '<' : '>') == llvm::StringRef::npos;
+    const bool isBracket =
+        text.find_first_not_of(text.starts_with("<") ? '<' : '>') == llvm::StringRef::npos;
     if (!run.empty() && (!isBracket || source[run[0]] != text[0])) {
       const bool opens = source[run[0]] == '<';
-      if (opens ? run.size() == 3 && before != "operator" : isOpen && run.size() >= 3 && text == "(") {
+      if (opens ? run.size() == 3 && before != "operator"
+                : isOpen && run.size() >= 3 && text == "(") {
         triples.push_back({run.end()[-3], run.end()[-2], run.end()[-1]});
         isOpen = opens;
       }
@@ -40,7 +42,8 @@ void joinChevrons(std::string &source) {
     isOpen &= text != ";";
   }
   for (const auto &[first, second, third] : triples)
-    std::stable_partition(source.begin() + static_cast<ptrdiff_t>(first), source.begin() + static_cast<ptrdiff_t>(third + 1),
+    std::stable_partition(source.begin() + static_cast<ptrdiff_t>(first),
+                          source.begin() + static_cast<ptrdiff_t>(third + 1),
                           [bracket = source[first]](char c) { return c == bracket; });
 }
 

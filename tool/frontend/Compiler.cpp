@@ -16,19 +16,23 @@ namespace cuconst {
 /// A flood of errors says nothing more.
 static constexpr size_t MaxDescribedErrors = 200;
 
-Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments, const std::string &file) {
-  std::vector<const char *> words{"/cuconst-lint/bin/clang", "--no-default-config", "-fsyntax-only", "-fno-spell-checking",
-                                  "-resource-dir", clangResources().c_str()};
+Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments,
+                   const std::string &file) {
+  std::vector<const char *> words{"/cuconst-lint/bin/clang", "--no-default-config",
+                                  "-fsyntax-only",           "-fno-spell-checking",
+                                  "-resource-dir",           clangResources().c_str()};
   for (const std::string &argument : arguments)
     words.push_back(argument.c_str());
   words.push_back(file.c_str());
   DiagnosticOptions options;
-  std::shared_ptr<CompilerInvocation> invocation =
-      createInvocation(words, {.Diags = CompilerInstance::createDiagnostics(*disk, options, this, false), .VFS = disk});
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(
+      words,
+      {.Diags = CompilerInstance::createDiagnostics(*disk, options, this, false), .VFS = disk});
   if (!invocation)
     return;
   // We check for ourselves that a precompiled header suits the unit.
-  invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  invocation->getPreprocessorOpts().DisablePCHOrModuleValidation =
+      DisableValidationForModuleKind::PCH;
   invocation->getFrontendOpts().DisableFree = true;
   invocation->getDiagnosticOpts().ShowCarets = false;
   instance = std::make_unique<CompilerInstance>(std::move(invocation));
@@ -41,10 +45,12 @@ Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::stri
 /// nvcc accepts these, and Clang's AST is whole in spite of them.
 static bool isHarmless(unsigned id) {
   return llvm::is_contained<unsigned>(
-      {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer, diag::err_cuda_device_exceptions,
-       diag::err_cuda_host_shared, diag::err_cuda_vla, diag::err_capture_bad_target, diag::err_asm_invalid_escape,
-       diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_constraint, diag::err_asm_unknown_register_name,
-       diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size},
+      {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer,
+       diag::err_cuda_device_exceptions, diag::err_cuda_host_shared, diag::err_cuda_vla,
+       diag::err_capture_bad_target, diag::err_asm_invalid_escape,
+       diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_constraint,
+       diag::err_asm_unknown_register_name, diag::err_asm_invalid_input_size,
+       diag::err_asm_invalid_output_size},
       id);
 }
 
@@ -65,7 +71,8 @@ void Compiler::addError(SourceLocation location, std::string message) {
   const auto [file, offset] = sources.getDecomposedExpansionLoc(location);
   if (const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file))
     error.where = {{sources.getFileManager().getCanonicalName(*entry).str()},
-                   sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
+                   sources.getLineNumber(file, offset),
+                   sources.getColumnNumber(file, offset)};
 }
 
 /// nvcc allows a __shared__ variable more constructors than Clang does. Clang is about to mark the
@@ -73,11 +80,13 @@ void Compiler::addError(SourceLocation location, std::string message) {
 static void forgiveInitialiser(CompilerInstance &instance, SourceLocation location) {
   for (Decl *declared : instance.getSema().CurContext->noload_decls())
     if (declared->getLocation() == location)
-      instance.getPreprocessor().setTokenWatcher([declared](const Token &) { declared->setInvalidDecl(false); });
+      instance.getPreprocessor().setTokenWatcher(
+          [declared](const Token &) { declared->setInvalidDecl(false); });
 }
 
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
-  if (diagnostic.getID() == diag::err_shared_var_init && !instance->getSema().inTemplateInstantiation())
+  if (diagnostic.getID() == diag::err_shared_var_init &&
+      !instance->getSema().inTemplateInstantiation())
     return forgiveInitialiser(*instance, diagnostic.getLocation());
   if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
     return;

@@ -19,7 +19,8 @@ struct ParseError {
 
 class Compiler : clang::DiagnosticConsumer {
 public:
-  Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments, const std::string &file);
+  Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments,
+           const std::string &file);
 
   /// False if Clang refused the arguments.
   bool isReady() const { return instance != nullptr; }
@@ -29,7 +30,8 @@ public:
   std::unique_ptr<clang::CompilerInstance> instance;
 
 private:
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) override;
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override;
 };
 
 } // namespace cuconst

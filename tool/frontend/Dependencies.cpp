@@ -27,7 +27,8 @@ std::string answerTo(Dependency::Kind kind, const std::string &path) {
   }
   std::set<std::string> names;
   std::error_code error;
-  for (fs::directory_iterator entry(path, error), end; entry != end && !error; entry.increment(error))
+  for (fs::directory_iterator entry(path, error), end; entry != end && !error;
+       entry.increment(error))
     names.insert(llvm::sys::path::filename(entry->path()).str());
   return digestOf(llvm::join(names, "/"));
 }
@@ -39,14 +40,17 @@ uint64_t stampOf(const std::string &path) {
   const std::array<int64_t, 6> parts{status.st_size,         status.st_mtim.tv_sec,
                                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
                                      status.st_ctim.tv_nsec, static_cast<int64_t>(status.st_ino)};
-  return llvm::xxh3_64bits(llvm::StringRef(reinterpret_cast<const char *>(parts.data()), sizeof parts));
+  return llvm::xxh3_64bits(
+      llvm::StringRef(reinterpret_cast<const char *>(parts.data()), sizeof parts));
 }
 
 bool DependencyCheck::hold(const std::vector<Dependency> &dependencies) {
   return llvm::all_of(dependencies, [&](const Dependency &each) {
     const auto [known, isNew] = answers[each.kind].try_emplace(each.path);
     if (isNew)
-      known->second = each.stamp && each.stamp == stampOf(each.path) ? each.answer : answerTo(each.kind, each.path);
+      known->second = each.stamp && each.stamp == stampOf(each.path)
+                          ? each.answer
+                          : answerTo(each.kind, each.path);
     return known->second == each.answer;
   });
 }

@@ -11,10 +11,14 @@ namespace {
 
 class ReadFile : public vfs::File {
 public:
-  ReadFile(vfs::Status known, std::string contents) : known(std::move(known)), contents(std::move(contents)) {}
+  ReadFile(vfs::Status known, std::string contents)
+      : known(std::move(known)), contents(std::move(contents)) {}
 
-  llvm::ErrorOr<vfs::Status> status() override { return vfs::Status::copyWithNewSize(known, contents.size()); }
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name, int64_t, bool, bool) override {
+  llvm::ErrorOr<vfs::Status> status() override {
+    return vfs::Status::copyWithNewSize(known, contents.size());
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name, int64_t,
+                                                               bool, bool) override {
     return llvm::MemoryBuffer::getMemBufferCopy(contents, name);
   }
   std::error_code close() override { return {}; }

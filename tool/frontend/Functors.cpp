@@ -20,9 +20,11 @@ bool matters(const Stmt *stmt) {
   const auto *name = dyn_cast<DeclRefExpr>(stmt);
   const auto *member = dyn_cast<MemberExpr>(stmt);
   if (const ValueDecl *used = name ? name->getDecl() : member ? member->getMemberDecl() : nullptr)
-    if (!isSystem(*used) && (isa<FunctionDecl>(used) || used->hasAttr<CUDAConstantAttr>() || used->hasAttr<CUDADeviceAttr>()))
+    if (!isSystem(*used) && (isa<FunctionDecl>(used) || used->hasAttr<CUDAConstantAttr>() ||
+                             used->hasAttr<CUDADeviceAttr>()))
       return true;
-  if (const auto *call = dyn_cast<CallExpr>(stmt); call && !isa<CXXOperatorCallExpr>(call) && !call->getDirectCallee()) {
+  if (const auto *call = dyn_cast<CallExpr>(stmt);
+      call && !isa<CXXOperatorCallExpr>(call) && !call->getDirectCallee()) {
     const auto *lookup = dyn_cast<UnresolvedLookupExpr>(call->getCallee());
     if (!lookup || lookup->getName().getAsString().starts_with("cu") ||
         llvm::any_of(lookup->decls(), [](const NamedDecl *each) { return !isSystem(*each); }))
@@ -37,7 +39,9 @@ public:
   Finder() { ShouldVisitTemplateInstantiations = true; }
 
   bool VisitCallExpr(CallExpr *call) override { return visit(call->getDirectCallee()); }
-  bool VisitCXXConstructExpr(CXXConstructExpr *call) override { return visit(call->getConstructor()); }
+  bool VisitCXXConstructExpr(CXXConstructExpr *call) override {
+    return visit(call->getConstructor());
+  }
 
   llvm::SetVector<CXXRecordDecl *> records;
 
@@ -57,7 +61,8 @@ private:
       if (argument.getKind() == TemplateArgument::Pack)
         add(argument.pack_elements());
       CXXRecordDecl *record = argument.getKind() == TemplateArgument::Type
-                                  ? argument.getAsType().getNonReferenceType()->getAsCXXRecordDecl() : nullptr;
+                                  ? argument.getAsType().getNonReferenceType()->getAsCXXRecordDecl()
+                                  : nullptr;
       if (!record || !seen.insert(record).second)
         continue;
       const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
@@ -66,7 +71,8 @@ private:
       // Even the class may be instantiated only by the library.
       if (instance && !record->hasDefinition())
         record = instance->getSpecializedTemplate()->getTemplatedDecl();
-      if (!isSystem(*record) && record->hasDefinition() && (instance || !record->isDependentContext()))
+      if (!isSystem(*record) && record->hasDefinition() &&
+          (instance || !record->isDependentContext()))
         records.insert(record->getDefinition());
     }
   }
@@ -84,13 +90,17 @@ bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
   for (CXXRecordDecl *record : finder.records)
     for (Decl *member : record->decls()) {
       FunctionDecl *method = member->getAsFunction();
-      if (!method || !(method->isOverloadedOperator() || isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(method)))
+      if (!method || !(method->isOverloadedOperator() ||
+                       isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(method)))
         continue;
       const FunctionTemplateDecl *generic = method->getDescribedFunctionTemplate();
-      while (generic && generic->getInstantiatedFromMemberTemplate() && !generic->getTemplatedDecl()->hasBody())
+      while (generic && generic->getInstantiatedFromMemberTemplate() &&
+             !generic->getTemplatedDecl()->hasBody())
         generic = generic->getInstantiatedFromMemberTemplate();
       const bool isOpen = method->isDependentContext();
-      const FunctionDecl *pattern = generic ? generic->getTemplatedDecl() : isOpen ? method : method->getTemplateInstantiationPattern();
+      const FunctionDecl *pattern = generic  ? generic->getTemplatedDecl()
+                                    : isOpen ? method
+                                             : method->getTemplateInstantiationPattern();
       if (!pattern || (!isOpen && method->hasBody()) || !matters(pattern->getBody()))
         continue;
       if (!isOpen && method->getOverloadedOperator() == OO_Call)

@@ -23,11 +23,13 @@ void useHeaders(CompilerInstance &instance, Disk &disk, const SharedHeaders &hea
   instance.getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
 }
 
-bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own, llvm::vfs::FileSystem &disk) {
+bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own,
+                    llvm::vfs::FileSystem &disk) {
   for (const auto &[position, argument] : llvm::enumerate(own)) {
     if (argument.starts_with("-D") || argument.starts_with("-U")) {
       const Word name = wordOf(StringRef(argument).slice(2, argument.find_first_of("=(")));
-      if (llvm::binary_search(index.testedFirst, name) || llvm::binary_search(index.testedLater, name))
+      if (llvm::binary_search(index.testedFirst, name) ||
+          llvm::binary_search(index.testedLater, name))
         return false;
     }
     if (argument != "-I" && argument != "-iquote")
@@ -45,21 +47,25 @@ bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own, l
   return true;
 }
 
-HeaderAudit::HeaderAudit(const HeaderIndex &index, const SourceManager &sources) : index(index), sources(sources) {
+HeaderAudit::HeaderAudit(const HeaderIndex &index, const SourceManager &sources)
+    : index(index), sources(sources) {
   for (const HeaderIndex::Inclusion &inclusion : index.inclusions)
     hidden.insert(inclusion.to);
   reveal(0);
 }
 
 void HeaderAudit::reveal(uint64_t file) {
-  const auto *next = llvm::partition_point(llvm::ArrayRef(index.inclusions), [&](const auto &each) { return each.from < file; });
+  const auto *next = llvm::partition_point(llvm::ArrayRef(index.inclusions),
+                                           [&](const auto &each) { return each.from < file; });
   for (; next != llvm::ArrayRef(index.inclusions).end() && next->from == file; ++next)
     if (hidden.erase(next->to))
       reveal(next->to);
 }
 
-void HeaderAudit::InclusionDirective(SourceLocation, const Token &, StringRef, bool, CharSourceRange, OptionalFileEntryRef file,
-                                     StringRef, StringRef, const clang::Module *, bool, SrcMgr::CharacteristicKind) {
+void HeaderAudit::InclusionDirective(SourceLocation, const Token &, StringRef, bool,
+                                     CharSourceRange, OptionalFileEntryRef file, StringRef,
+                                     StringRef, const clang::Module *, bool,
+                                     SrcMgr::CharacteristicKind) {
   if (!file || !hidden.erase(identityOf(*file)))
     return;
   if (!steeringMacro.empty())
@@ -70,20 +76,24 @@ void HeaderAudit::InclusionDirective(SourceLocation, const Token &, StringRef, b
 bool HeaderAudit::isVisible(SourceLocation location) const {
   if (hidden.empty() || !sources.isLoadedSourceLocation(location))
     return true;
-  const OptionalFileEntryRef file = sources.getFileEntryRefForID(sources.getFileID(sources.getExpansionLoc(location)));
+  const OptionalFileEntryRef file =
+      sources.getFileEntryRefForID(sources.getFileID(sources.getExpansionLoc(location)));
   return !file || !hidden.contains(identityOf(*file));
 }
 
 void HeaderAudit::change(const Token &name) {
-  if (sources.getFileEntryRefForID(sources.getFileID(name.getLocation())) && !sources.isInSystemHeader(name.getLocation()))
-    if (const StringRef spelled = name.getIdentifierInfo()->getName(); llvm::binary_search(index.testedLater, wordOf(spelled)))
+  if (sources.getFileEntryRefForID(sources.getFileID(name.getLocation())) &&
+      !sources.isInSystemHeader(name.getLocation()))
+    if (const StringRef spelled = name.getIdentifierInfo()->getName();
+        llvm::binary_search(index.testedLater, wordOf(spelled)))
       steeringMacro = spelled;
 }
 
 void HeaderAudit::use(const Token &name, const MacroDefinition &macro) {
   // The C library defines NULL and its like afresh in many headers.
   if (const MacroDirective *directive = macro.getLocalDirective();
-      directive && !isVisible(directive->getLocation()) && !sources.isInSystemHeader(sources.getSpellingLoc(name.getLocation()))) {
+      directive && !isVisible(directive->getLocation()) &&
+      !sources.isInSystemHeader(sources.getSpellingLoc(name.getLocation()))) {
     while (directive && !isVisible(directive->getLocation()))
       directive = directive->getPrevious();
     if (!directive)
@@ -95,7 +105,9 @@ namespace {
 
 class Uses : public DynamicRecursiveASTVisitor {
 public:
-  explicit Uses(const HeaderAudit &audit) : audit(audit) { ShouldVisitTemplateInstantiations = true; }
+  explicit Uses(const HeaderAudit &audit) : audit(audit) {
+    ShouldVisitTemplateInstantiations = true;
+  }
 
   bool VisitDeclRefExpr(DeclRefExpr *use) override { return isDeclared(use->getDecl()); }
   bool VisitTagTypeLoc(TagTypeLoc use) override { return isDeclared(use.getDecl()); }
@@ -109,7 +121,9 @@ public:
 private:
   bool isDeclared(const NamedDecl *declared) {
     last = declared;
-    return !declared || llvm::any_of(declared->redecls(), [&](const Decl *each) { return audit.isVisible(each->getLocation()); });
+    return !declared || llvm::any_of(declared->redecls(), [&](const Decl *each) {
+      return audit.isVisible(each->getLocation());
+    });
   }
   const HeaderAudit &audit;
 };
@@ -118,7 +132,8 @@ private:
 
 std::string HeaderAudit::objection(llvm::ArrayRef<Decl *> declarations) {
   Uses uses(*this);
-  if (hidden.empty() || llvm::all_of(declarations, [&](Decl *each) { return uses.TraverseDecl(each); }))
+  if (hidden.empty() ||
+      llvm::all_of(declarations, [&](Decl *each) { return uses.TraverseDecl(each); }))
     return problem;
   return "it does not include the header of " + uses.last->getNameAsString();
 }

@@ -14,7 +14,8 @@ uint64_t identityOf(clang::FileEntryRef file);
 void useHeaders(clang::CompilerInstance &instance, Disk &disk, const SharedHeaders &headers);
 
 /// Whether no -D, -U or -I among the unit's own arguments would have changed the headers.
-bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own, llvm::vfs::FileSystem &disk);
+bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own,
+                    llvm::vfs::FileSystem &disk);
 
 class HeaderAudit : public clang::PPCallbacks {
 public:
@@ -24,20 +25,34 @@ public:
   /// it does not include.
   std::string objection(llvm::ArrayRef<clang::Decl *> declarations);
 
-  void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef, bool, clang::CharSourceRange,
-                          clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef, const clang::Module *, bool,
+  void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef, bool,
+                          clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef,
+                          llvm::StringRef, const clang::Module *, bool,
                           clang::SrcMgr::CharacteristicKind) override;
-  void MacroDefined(const clang::Token &name, const clang::MacroDirective *) override { change(name); }
-  void MacroUndefined(const clang::Token &name, const clang::MacroDefinition &macro, const clang::MacroDirective *) override {
+  void MacroDefined(const clang::Token &name, const clang::MacroDirective *) override {
+    change(name);
+  }
+  void MacroUndefined(const clang::Token &name, const clang::MacroDefinition &macro,
+                      const clang::MacroDirective *) override {
     if (macro.getMacroInfo())
       change(name);
   }
-  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &macro, clang::SourceRange, const clang::MacroArgs *) override {
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &macro,
+                    clang::SourceRange, const clang::MacroArgs *) override {
     use(name, macro);
   }
-  void Defined(const clang::Token &name, const clang::MacroDefinition &macro, clang::SourceRange) override { use(name, macro); }
-  void Ifdef(clang::SourceLocation, const clang::Token &name, const clang::MacroDefinition &macro) override { use(name, macro); }
-  void Ifndef(clang::SourceLocation, const clang::Token &name, const clang::MacroDefinition &macro) override { use(name, macro); }
+  void Defined(const clang::Token &name, const clang::MacroDefinition &macro,
+               clang::SourceRange) override {
+    use(name, macro);
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token &name,
+             const clang::MacroDefinition &macro) override {
+    use(name, macro);
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token &name,
+              const clang::MacroDefinition &macro) override {
+    use(name, macro);
+  }
 
   bool isVisible(clang::SourceLocation location) const;
 

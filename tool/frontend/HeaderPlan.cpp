@@ -10,11 +10,16 @@ namespace cuconst {
 
 /// Headers that are slow to parse and can stand together in any order.
 static bool isShareable(llvm::StringRef name, const Command &command) {
-  if (llvm::any_of(command.systemFolders, [&](const std::string &folder) { return llvm::sys::fs::is_regular_file(joinPath(folder, name)); }))
+  if (llvm::any_of(command.systemFolders, [&](const std::string &folder) {
+        return llvm::sys::fs::is_regular_file(joinPath(folder, name));
+      }))
     return true;
-  const bool isKnown = !name.contains('.') || isCcclHeader(name) || name.starts_with("cooperative_groups") ||
-                       llvm::is_contained({"cuda_runtime.h", "cuda.h", "cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h", "mma.h", "curand_kernel.h",
-                                           "cublas_v2.h", "cusparse.h", "cusolverDn.h", "immintrin.h", "x86intrin.h", "emmintrin.h"}, name);
+  const bool isKnown =
+      !name.contains('.') || isCcclHeader(name) || name.starts_with("cooperative_groups") ||
+      llvm::is_contained({"cuda_runtime.h", "cuda.h", "cuda_fp16.h", "cuda_bf16.h", "cuda_fp8.h",
+                          "mma.h", "curand_kernel.h", "cublas_v2.h", "cusparse.h", "cusolverDn.h",
+                          "immintrin.h", "x86intrin.h", "emmintrin.h"},
+                         name);
   return isKnown && isStandardHeader(name, command.toolkit);
 }
 

@@ -42,8 +42,8 @@ public:
   void add(const Packed &packed) { addPiece(packed.bytes); }
   void add(const std::string &string) {
     size_t start = 0;
-    for (size_t at = root.size() > 1 ? string.find(root) : std::string::npos; at != std::string::npos;
-         at = string.find(root, at + root.size()))
+    for (size_t at = root.size() > 1 ? string.find(root) : std::string::npos;
+         at != std::string::npos; at = string.find(root, at + root.size()))
       if (const char next = string[at + root.size()]; !next || next == '/' || next == '"') {
         addPiece(llvm::StringRef(string).slice(start, at));
         add(true);
@@ -97,7 +97,9 @@ public:
   }
 
 private:
-  llvm::StringRef take(size_t size) { return std::exchange(bytes, bytes.substr(size)).take_front(size); }
+  llvm::StringRef take(size_t size) {
+    return std::exchange(bytes, bytes.substr(size)).take_front(size);
+  }
   llvm::StringRef bytes;
   llvm::StringRef root;
 };
@@ -108,6 +110,8 @@ template <class... Values> std::string pack(llvm::StringRef root, const Values &
   return std::move(packer.bytes);
 }
 
-template <class T> T unpack(llvm::StringRef root, llvm::StringRef bytes) { return Unpacker(bytes, root).next<T>(); }
+template <class T> T unpack(llvm::StringRef root, llvm::StringRef bytes) {
+  return Unpacker(bytes, root).next<T>();
+}
 
 } // namespace cuconst

@@ -39,28 +39,35 @@ public:
   void Ifndef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
   void Defined(const Token &name, const MacroDefinition &, SourceRange) override { test(name); }
   void If(SourceLocation at, SourceRange, ConditionValueKind) override { test(at); }
-  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override { test(at); }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override {
+    test(at);
+  }
 
 private:
   const SourceManager &sources() const { return compiler.instance->getSourceManager(); }
   void test(const Token &name) {
-    if (name.getIdentifierInfo()->getName() == "__CUDA_ARCH__" && !sources().isInSystemHeader(name.getLocation()))
+    if (name.getIdentifierInfo()->getName() == "__CUDA_ARCH__" &&
+        !sources().isInSystemHeader(name.getLocation()))
       pass.testsArchitecture = true;
   }
   /// An undefined name in a condition, perhaps from another macro, reaches no callback.
   void test(SourceLocation at) {
     if (pass.testsArchitecture || sources().isInSystemHeader(at))
       return;
-    const StringRef rest = sources().getBufferData(sources().getFileID(at)).substr(sources().getFileOffset(at));
+    const StringRef rest =
+        sources().getBufferData(sources().getFileID(at)).substr(sources().getFileOffset(at));
     size_t end = rest.find('\n');
     while (end != StringRef::npos && rest.take_front(end).rtrim('\r').ends_with("\\"))
       end = rest.find('\n', end + 1);
     pass.testsArchitecture = rest.take_front(end).contains("__CUDA_ARCH__");
   }
-  void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange, const MacroArgs *) override {
-    if (compiler.instance->getPreprocessor().isParsingIfOrElifDirective() && !sources().isInSystemHeader(name.getLocation()))
+  void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange,
+                    const MacroArgs *) override {
+    if (compiler.instance->getPreprocessor().isParsingIfOrElifDirective() &&
+        !sources().isInSystemHeader(name.getLocation()))
       for (const Token &token : macro.getMacroInfo()->tokens())
-        pass.testsArchitecture |= token.is(tok::identifier) && token.getIdentifierInfo()->getName() == "__CUDA_ARCH__";
+        pass.testsArchitecture |=
+            token.is(tok::identifier) && token.getIdentifierInfo()->getName() == "__CUDA_ARCH__";
   }
 
   Compiler &compiler;
@@ -69,7 +76,8 @@ private:
 
 class Consumer : public ASTConsumer {
 public:
-  Consumer(Compiler &compiler, const Input &input, Shortcuts shortcuts, HeaderAudit *audit, Pass &pass)
+  Consumer(Compiler &compiler, const Input &input, Shortcuts shortcuts, HeaderAudit *audit,
+           Pass &pass)
       : compiler(compiler), input(input), shortcuts(shortcuts), audit(audit), pass(pass) {}
 
   bool shouldSkipFunctionBody(Decl *function) override {
@@ -88,9 +96,13 @@ public:
       return;
     }
     // A name that the unit never included can clash with one of its own.
-    const auto clash = llvm::find_if(compiler.errors, [&](const ParseError &error) { return !pass.isForDevice || error.side != Side::Host; });
+    const auto clash = llvm::find_if(compiler.errors, [&](const ParseError &error) {
+      return !pass.isForDevice || error.side != Side::Host;
+    });
     if (audit)
-      pass.objection = !shortcuts.headers->names.empty() && clash != compiler.errors.end() ? "error: " + clash->message : audit->objection(declarations);
+      pass.objection = !shortcuts.headers->names.empty() && clash != compiler.errors.end()
+                           ? "error: " + clash->message
+                           : audit->objection(declarations);
     if (!pass.objection.empty()) {
       pass.verdict = Pass::NeedsOwnHeaders;
       return;
@@ -98,7 +110,8 @@ public:
     std::vector<SourceLocation> errors;
     for (const ParseError &error : compiler.errors)
       errors.push_back(error.location);
-    pass.module = lower({context, std::move(declarations), errors, input.command.build.isCuda || !input.command.isGuessed});
+    pass.module = lower({context, std::move(declarations), errors,
+                         input.command.build.isCuda || !input.command.isGuessed});
     pass.verdict = Pass::Done;
   }
 
@@ -160,7 +173,9 @@ private:
     Preprocessor &preprocessor = instance.getPreprocessor();
     defineForUserCode(preprocessor, macros);
     preprocessor.addPPCallbacks(std::make_unique<Watcher>(*compiler, pass));
-    auto audit = shortcuts.headers ? std::make_unique<HeaderAudit>(shortcuts.headers->index, instance.getSourceManager()) : nullptr;
+    auto audit = shortcuts.headers ? std::make_unique<HeaderAudit>(shortcuts.headers->index,
+                                                                   instance.getSourceManager())
+                                   : nullptr;
     auto consumer = std::make_unique<Consumer>(*compiler, input, shortcuts, audit.get(), pass);
     if (audit)
       preprocessor.addPPCallbacks(std::move(audit));
@@ -176,13 +191,17 @@ private:
 };
 
 bool touchesSymbols(const cuconst::Module &module) {
-  return llvm::any_of(module.variables, [](const Variable &variable) { return variable.space == Space::Constant; }) ||
-         llvm::any_of(module.functions, [](const Function &function) { return function.isSystem && namesSymbols(function.name); });
+  return llvm::any_of(module.variables,
+                      [](const Variable &variable) { return variable.space == Space::Constant; }) ||
+         llvm::any_of(module.functions, [](const Function &function) {
+           return function.isSystem && namesSymbols(function.name);
+         });
 }
 
 } // namespace
 
-ParseOutcome analyseUnit(const Input &input, const Arguments &arguments, const SharedHeaders *headers, const ParseOptions &options) {
+ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
+                         const SharedHeaders *headers, const ParseOptions &options) {
   UnitParser parser(input, arguments, {headers, options.takesShortcuts});
   Pass host = parser.parse(false);
   const bool hasTwoPasses = host.testsArchitecture && input.command.build.isCuda;
@@ -190,22 +209,29 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments, const S
   ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
   UnitResult &result = outcome.result;
   const bool isRefused = host.verdict != Pass::Done || device.verdict != Pass::Done;
-  if (!isRefused && !input.survey.isRelevant && !options.withParameters && !touchesSymbols(host.module) && !touchesSymbols(device.module))
+  if (!isRefused && !input.survey.isRelevant && !options.withParameters &&
+      !touchesSymbols(host.module) && !touchesSymbols(device.module))
     return outcome;
 
   // Each pass answers only for the code that is taken from it.
   if (hasTwoPasses)
-    llvm::erase_if(host.errors, [](const ParseError &error) { return error.side == Side::Device || error.side == Side::Kernel; });
+    llvm::erase_if(host.errors, [](const ParseError &error) {
+      return error.side == Side::Device || error.side == Side::Kernel;
+    });
   llvm::erase_if(device.errors, [](const ParseError &error) { return error.side == Side::Host; });
   for (const ParseError &error : llvm::concat<ParseError>(host.errors, device.errors))
-    if (const Note cause{error.where, error.message}; result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
+    if (const Note cause{error.where, error.message};
+        result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
       result.causes.push_back(cause);
-  result.status = isRefused ? Status::Failed : result.causes.empty() ? Status::Analysed : Status::Partial;
+  result.status = isRefused               ? Status::Failed
+                  : result.causes.empty() ? Status::Analysed
+                                          : Status::Partial;
   if (isRefused)
     return outcome;
   result.linkage = linkageOf(host.module);
-  result.summary.bytes = pack(options.root, summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
-                                                      input.command.build.file, options.withParameters));
+  result.summary.bytes =
+      pack(options.root, summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
+                                   input.command.build.file, options.withParameters));
   return outcome;
 }
 

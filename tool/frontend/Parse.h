@@ -37,6 +37,7 @@ struct ParseOptions {
 };
 
 /// `headers` may be null. They only save time: where they would change the result, it goes without.
-ParseOutcome analyseUnit(const Input &input, const Arguments &arguments, const SharedHeaders *headers, const ParseOptions &options);
+ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
+                         const SharedHeaders *headers, const ParseOptions &options);
 
 } // namespace cuconst

@@ -13,7 +13,8 @@ struct ProgramResult {
   auto fields() { return std::tie(findings, map); }
 };
 
-std::vector<ProgramPlan> programsOf(const Project &project, const Settings &settings, const Analysis &analysis) {
+std::vector<ProgramPlan> programsOf(const Project &project, const Settings &settings,
+                                    const Analysis &analysis) {
   std::vector<LinkInput> inputs;
   for (const auto &[input, result] : llvm::zip(project.inputs, analysis.units)) {
     LinkInput &link = inputs.emplace_back(input.command.build.file, input.command.target);
@@ -30,7 +31,8 @@ std::vector<ProgramPlan> programsOf(const Project &project, const Settings &sett
 class ProgramStep {
 public:
   ProgramStep(const Project &project, const Settings &settings, Cache &cache, Analysis &analysis)
-      : project(project), settings(settings), cache(cache), analysis(analysis), workers(settings.jobs, settings.timeoutSeconds) {}
+      : project(project), settings(settings), cache(cache), analysis(analysis),
+        workers(settings.jobs, settings.timeoutSeconds) {}
 
   void run() {
     const std::vector<ProgramPlan> plans = programsOf(project, settings, analysis);
@@ -42,7 +44,9 @@ public:
         add(*bytes);
       else
         workers.add(plan.units.size(), {[&] { return check(plan); },
-                                        [&, key](llvm::Expected<std::string> made) { finish(plan, key, std::move(made)); }});
+                                        [&, key](llvm::Expected<std::string> made) {
+                                          finish(plan, key, std::move(made));
+                                        }});
     }
     workers.run();
     for (const auto &[unit, message] : failures)
@@ -54,12 +58,14 @@ private:
   Unit unitAt(size_t index) const {
     const Input &input = project.inputs[index];
     const Status status = analysis.units[index].status;
-    return {input.command.build, nullptr, status == Status::Skipped ? input.survey.isRelevant : status != Status::Analysed};
+    return {input.command.build, nullptr,
+            status == Status::Skipped ? input.survey.isRelevant : status != Status::Analysed};
   }
 
   std::string keyOf(const ProgramPlan &plan) const {
     const CheckOptions &options = settings.checkOptions;
-    std::string key = pack(project.root, plan.isWhole, options.minWays, options.reportsSharedCopies, options.deviceApis);
+    std::string key = pack(project.root, plan.isWhole, options.minWays, options.reportsSharedCopies,
+                           options.deviceApis);
     for (const size_t index : plan.units)
       key += pack(project.root, unitAt(index).build, unitAt(index).hasGaps, digests[index]);
     return digestOf(key);
@@ -106,7 +112,8 @@ private:
 
 } // namespace
 
-void analysePrograms(const Project &project, const Settings &settings, Cache &cache, Analysis &analysis) {
+void analysePrograms(const Project &project, const Settings &settings, Cache &cache,
+                     Analysis &analysis) {
   ProgramStep(project, settings, cache, analysis).run();
 }
 

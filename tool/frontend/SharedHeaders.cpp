@@ -15,10 +15,12 @@ namespace {
 
 class Indexer : public PPCallbacks {
 public:
-  Indexer(Preprocessor &preprocessor, HeaderIndex &index) : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), index(index) {}
+  Indexer(Preprocessor &preprocessor, HeaderIndex &index)
+      : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), index(index) {}
 
-  void InclusionDirective(SourceLocation at, const Token &, StringRef name, bool isAngled, CharSourceRange,
-                          OptionalFileEntryRef file, StringRef searchPath, StringRef, const clang::Module *, bool,
+  void InclusionDirective(SourceLocation at, const Token &, StringRef name, bool isAngled,
+                          CharSourceRange, OptionalFileEntryRef file, StringRef searchPath,
+                          StringRef, const clang::Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     const bool isListed = sources.isWrittenInMainFile(at);
     if (isListed)
@@ -29,25 +31,32 @@ public:
     if (file && from)
       index.inclusions.push_back({isInPrelude ? 0 : identityOf(*from), identityOf(*file)});
   }
-  void HasInclude(SourceLocation, StringRef name, bool, OptionalFileEntryRef, SrcMgr::CharacteristicKind) override {
+  void HasInclude(SourceLocation, StringRef name, bool, OptionalFileEntryRef,
+                  SrcMgr::CharacteristicKind) override {
     index.searched.push_back(name.str());
   }
   void Ifdef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
   void Ifndef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
   void Defined(const Token &name, const MacroDefinition &, SourceRange) override { test(name); }
   void If(SourceLocation, SourceRange condition, ConditionValueKind) override { test(condition); }
-  void Elif(SourceLocation, SourceRange condition, ConditionValueKind, SourceLocation) override { test(condition); }
-  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
+  void Elif(SourceLocation, SourceRange condition, ConditionValueKind, SourceLocation) override {
+    test(condition);
+  }
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
     if (preprocessor.isParsingIfOrElifDirective())
       test(name);
   }
 
 private:
-  void test(StringRef name) { (isInPrelude ? index.testedFirst : index.testedLater).push_back(wordOf(name)); }
+  void test(StringRef name) {
+    (isInPrelude ? index.testedFirst : index.testedLater).push_back(wordOf(name));
+  }
   void test(const Token &name) { test(name.getIdentifierInfo()->getName()); }
   /// A name that is no macro counts as 0, and no other callback tells of it.
   void test(SourceRange condition) {
-    StringRef rest = Lexer::getSourceText(sources.getExpansionRange(condition), sources, preprocessor.getLangOpts());
+    StringRef rest = Lexer::getSourceText(sources.getExpansionRange(condition), sources,
+                                          preprocessor.getLangOpts());
     const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
     for (; !(rest = rest.drop_until(isInName)).empty(); rest = rest.drop_while(isInName))
       test(rest.take_while(isInName));
@@ -62,8 +71,9 @@ private:
 class Generator : public PCHGenerator {
 public:
   Generator(CompilerInstance &instance, std::shared_ptr<PCHBuffer> buffer)
-      : PCHGenerator(instance.getPreprocessor(), instance.getModuleCache(), "", "", std::move(buffer),
-                     instance.getCodeGenOpts(), {}, true), instance(instance) {}
+      : PCHGenerator(instance.getPreprocessor(), instance.getModuleCache(), "", "",
+                     std::move(buffer), instance.getCodeGenOpts(), {}, true),
+        instance(instance) {}
 
   void HandleTranslationUnit(ASTContext &context) override {
     // Each unit would load all of these, to look for errors that we ignore.
@@ -81,7 +91,8 @@ public:
 
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &instance, StringRef) override {
-    instance.getPreprocessor().addPPCallbacks(std::make_unique<Indexer>(instance.getPreprocessor(), index));
+    instance.getPreprocessor().addPPCallbacks(
+        std::make_unique<Indexer>(instance.getPreprocessor(), index));
     return std::make_unique<Generator>(instance, buffer);
   }
 
@@ -93,7 +104,8 @@ private:
 
 template <class T, class Key = std::identity> void sortUnique(std::vector<T> &list, Key key = {}) {
   llvm::sort(list, [&](const T &a, const T &b) { return key(a) < key(b); });
-  list.erase(llvm::unique(list, [&](const T &a, const T &b) { return key(a) == key(b); }), list.end());
+  list.erase(llvm::unique(list, [&](const T &a, const T &b) { return key(a) == key(b); }),
+             list.end());
 }
 
 } // namespace
@@ -124,10 +136,12 @@ std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
   instance.ExecuteAction(action);
   if (!compiler.errors.empty() || !action.buffer->IsComplete)
     return std::nullopt;
-  llvm::raw_fd_ostream(headers.descriptor, false).write(action.buffer->Data.data(), action.buffer->Data.size());
+  llvm::raw_fd_ostream(headers.descriptor, false)
+      .write(action.buffer->Data.data(), action.buffer->Data.size());
 
   llvm::append_range(index.dependencies, disk->dependencies());
-  sortUnique(index.inclusions, [](const HeaderIndex::Inclusion &each) { return std::pair(each.from, each.to); });
+  sortUnique(index.inclusions,
+             [](const HeaderIndex::Inclusion &each) { return std::pair(each.from, each.to); });
   sortUnique(index.testedFirst);
   sortUnique(index.testedLater);
   sortUnique(index.searched);

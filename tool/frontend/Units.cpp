@@ -24,7 +24,8 @@ class Scheduler {
 public:
   Scheduler(const Project &project, const Settings &settings, Cache &cache, Analysis &analysis)
       : project(project), settings(settings), cache(cache), analysis(analysis),
-        options{project.root, settings.checks.contains("divergent-parameter"), settings.takesShortcuts},
+        options{project.root, settings.checks.contains("divergent-parameter"),
+                settings.takesShortcuts},
         workers(settings.jobs, settings.timeoutSeconds) {}
 
   void run() {
@@ -45,9 +46,12 @@ public:
 private:
   void consider(size_t index, const Input &input) {
     UnitResult &result = analysis.units[index];
-    const bool isRelevant = input.survey.isRelevant || (options.withParameters && input.survey.hasKernels && input.command.build.isCuda);
+    const bool isRelevant =
+        input.survey.isRelevant ||
+        (options.withParameters && input.survey.hasKernels && input.command.build.isCuda);
     if (input.isExcluded || !isInShard(input, project, settings)) {
-      result.causes = {{{}, input.isExcluded ? "excluded by the configuration" : "in another shard"}};
+      result.causes = {
+          {{}, input.isExcluded ? "excluded by the configuration" : "in another shard"}};
     } else if (!input.problem.empty()) {
       result = {Status::Failed, {{{}, input.problem}}};
     } else if (isRelevant || (!settings.takesShortcuts && !options.withParameters)) {
@@ -55,7 +59,8 @@ private:
       std::vector<std::string> environment;
       for (const char *name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
         environment.push_back(llvm::sys::Process::GetEnv(name).value_or(""));
-      unit.key = pack(project.root, input.file(), input.digest, unit.arguments, environment, input.command.isGuessed, options.withParameters);
+      unit.key = pack(project.root, input.file(), input.digest, unit.arguments, environment,
+                      input.command.isGuessed, options.withParameters);
       if (!load(unit))
         pending.push_back(std::move(unit));
     }
@@ -103,7 +108,8 @@ private:
     workers.add(weightOf(headers.base, size_t{1} << 40),
                 {[&] { return pack(project.root, precompile(headers)); },
                  [&](llvm::Expected<std::string> bytes) {
-                   const std::string packed = llvm::expectedToOptional(std::move(bytes)).value_or("");
+                   const std::string packed =
+                       llvm::expectedToOptional(std::move(bytes)).value_or("");
                    if (auto index = unpack<std::optional<HeaderIndex>>(project.root, packed)) {
                      headers.index = std::move(*index);
                      headers.isBuilt = true;
@@ -118,12 +124,16 @@ private:
   void addUnit(const PendingUnit &unit) {
     const SharedHeaders *headers = nearestBuilt(unit.headers);
     workers.add(weightOf(headers, unit.input->survey.bytes),
-                {[&, headers] { return pack(project.root, analyseUnit(*unit.input, unit.arguments, headers, options)); },
+                {[&, headers] {
+                   return pack(project.root,
+                               analyseUnit(*unit.input, unit.arguments, headers, options));
+                 },
                  [&, headers](llvm::Expected<std::string> bytes) {
                    if (bytes)
                      keep(unit, unpack<ParseOutcome>(project.root, *bytes), headers);
                    else
-                     analysis.units[unit.index] = {Status::Failed, {{{}, llvm::toString(bytes.takeError())}}};
+                     analysis.units[unit.index] = {Status::Failed,
+                                                   {{{}, llvm::toString(bytes.takeError())}}};
                    for (const SharedHeaders *used = unit.headers; used; used = used->base)
                      if (!--users[used])
                        close(used->descriptor);
@@ -133,15 +143,19 @@ private:
 
   void keep(const PendingUnit &unit, ParseOutcome outcome, const SharedHeaders *headers) {
     for (const std::string &reason : outcome.retries)
-      analysis.retries.insert(relativePath(unit.input->file()) + ": parsed again with fewer shortcuts: " + reason);
+      analysis.retries.insert(relativePath(unit.input->file()) +
+                              ": parsed again with fewer shortcuts: " + reason);
     if (outcome.result.status != Status::Failed)
-      cache.store(unit.key, pack(project.root, CacheEntry{outcome.result, std::move(outcome.dependencies), dependencyKeys[headers]}));
+      cache.store(unit.key,
+                  pack(project.root, CacheEntry{outcome.result, std::move(outcome.dependencies),
+                                                dependencyKeys[headers]}));
     analysis.units[unit.index] = std::move(outcome.result);
   }
 
   void showProgress() {
     ++finished;
-    isShowingProgress = llvm::errs().is_displayed() && std::chrono::steady_clock::now() - start > std::chrono::seconds(1);
+    isShowingProgress = llvm::errs().is_displayed() &&
+                        std::chrono::steady_clock::now() - start > std::chrono::seconds(1);
     if (isShowingProgress)
       llvm::errs() << "\rcuconst-lint: " << finished << " of " << pending.size() << " units\033[K";
   }
@@ -166,10 +180,12 @@ private:
 } // namespace
 
 bool isInShard(const Input &input, const Project &project, const Settings &settings) {
-  return !settings.shards || wordOf(relativePath(input.file(), project.root)) % settings.shards == settings.shard - 1;
+  return !settings.shards ||
+         wordOf(relativePath(input.file(), project.root)) % settings.shards == settings.shard - 1;
 }
 
-void analyseUnits(const Project &project, const Settings &settings, Cache &cache, Analysis &analysis) {
+void analyseUnits(const Project &project, const Settings &settings, Cache &cache,
+                  Analysis &analysis) {
   Scheduler(project, settings, cache, analysis).run();
 }
 

@@ -10,14 +10,17 @@ namespace {
 /// Swaps two sets of definitions wherever the user's code meets a system header.
 class Swapper : public PPCallbacks {
 public:
-  Swapper(Preprocessor &preprocessor, llvm::ArrayRef<std::string> definitions) : preprocessor(preprocessor), definitions(definitions) {}
+  Swapper(Preprocessor &preprocessor, llvm::ArrayRef<std::string> definitions)
+      : preprocessor(preprocessor), definitions(definitions) {}
 
-  void FileChanged(SourceLocation location, FileChangeReason, SrcMgr::CharacteristicKind kind, FileID) override {
+  void FileChanged(SourceLocation location, FileChangeReason, SrcMgr::CharacteristicKind kind,
+                   FileID) override {
     // The main file is entered before the predefined macros and any precompiled header are read.
     if (!std::exchange(hasBegun, true))
       return;
     const SourceManager &sources = preprocessor.getSourceManager();
-    const bool isUser = !SrcMgr::isSystem(kind) && sources.getFileEntryRefForID(sources.getFileID(location));
+    const bool isUser =
+        !SrcMgr::isSystem(kind) && sources.getFileEntryRefForID(sources.getFileID(location));
     if (isUser == std::exchange(isInUserCode, isUser))
       return;
     if (waiting.empty())
@@ -28,7 +31,8 @@ public:
       if (next)
         preprocessor.appendDefMacroDirective(name, next, location);
       else if (macro)
-        preprocessor.appendMacroDirective(name, new (preprocessor.getPreprocessorAllocator()) UndefMacroDirective(location));
+        preprocessor.appendMacroDirective(name, new (preprocessor.getPreprocessorAllocator())
+                                                    UndefMacroDirective(location));
     }
   }
 

@@ -6,7 +6,8 @@
 
 namespace cuconst {
 
-static llvm::Expected<DatabaseEntry> readEntry(const llvm::json::Value &value, llvm::StringRef home) {
+static llvm::Expected<DatabaseEntry> readEntry(const llvm::json::Value &value,
+                                               llvm::StringRef home) {
   const llvm::json::Object *object = value.getAsObject();
   if (!object)
     return failure("is not an object");
@@ -38,12 +39,14 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(llvm::StringRef path) {
     return root.takeError();
   const llvm::json::Array *values = root->getAsArray();
   if (!values)
-    return failure("{0} is not a compilation database: it should be an array of commands", relativePath(path));
+    return failure("{0} is not a compilation database: it should be an array of commands",
+                   relativePath(path));
   std::vector<DatabaseEntry> entries;
   for (const llvm::json::Value &value : *values) {
     llvm::Expected<DatabaseEntry> entry = readEntry(value, folderOf(path));
     if (!entry)
-      return failure("{0}: entry {1} {2}", relativePath(path), entries.size() + 1, llvm::toString(entry.takeError()));
+      return failure("{0}: entry {1} {2}", relativePath(path), entries.size() + 1,
+                     llvm::toString(entry.takeError()));
     entries.push_back(std::move(*entry));
   }
   return entries;

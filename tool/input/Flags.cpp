@@ -33,11 +33,14 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
   const auto nameOf = [](llvm::StringRef word) { return llvm::sys::path::filename(word); };
   const auto isCompiler = [&](llvm::StringRef word) {
     return !word.starts_with("-") && !word.contains('=') &&
-           llvm::any_of(std::array{"nvcc", "clang", "++", "gcc"}, [&](const char *part) { return nameOf(word).contains(part); });
+           llvm::any_of(std::array{"nvcc", "clang", "++", "gcc"},
+                        [&](const char *part) { return nameOf(word).contains(part); });
   };
   const auto isLauncher = [&](llvm::StringRef word) {
     return word.contains('=') ||
-           llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache", "env", "cmake", "time", "nice", "cd"}, nameOf(word));
+           llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache", "env", "cmake",
+                               "time", "nice", "cd"},
+                              nameOf(word));
   };
   if (words.empty())
     return words;
@@ -47,24 +50,28 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
   command.compiler = *found;
   words = words.drop_front(found + 1 - words.begin());
   // A wrapper script gives itself away by its flags, or by compiling CUDA without being Clang.
-  const bool isClang = nameOf(command.compiler).contains("clang") ||
-                       llvm::any_of(words, [](llvm::StringRef word) { return word.starts_with("--cuda-"); });
-  command.isByNvcc = nameOf(command.compiler).contains("nvcc") ||
-                     (!isClang && (command.language == Language::Cuda || llvm::is_contained(words, "-gencode")));
+  const bool isClang =
+      nameOf(command.compiler).contains("clang") ||
+      llvm::any_of(words, [](llvm::StringRef word) { return word.starts_with("--cuda-"); });
+  command.isByNvcc =
+      nameOf(command.compiler).contains("nvcc") ||
+      (!isClang && (command.language == Language::Cuda || llvm::is_contained(words, "-gencode")));
   command.build.isByClang = !command.isByNvcc;
   if (command.language == Language::C && nameOf(command.compiler).contains("++"))
     command.language = Language::Cxx;
   return words;
 }
 
-llvm::Error addFlags(llvm::ArrayRef<std::string> words, llvm::StringRef folder, bool areForNvcc, Command &command) {
+llvm::Error addFlags(llvm::ArrayRef<std::string> words, llvm::StringRef folder, bool areForNvcc,
+                     Command &command) {
   // nvcc puts the host compiler's flags before its own.
   Command own = command;
   own.macros = own.includeFolders = {};
   FlagReader reader(folder, own);
   reader.read(words, areForNvcc);
   const std::vector<std::string> macros = std::exchange(own.macros, command.macros);
-  const std::vector<std::string> folders = std::exchange(own.includeFolders, command.includeFolders);
+  const std::vector<std::string> folders =
+      std::exchange(own.includeFolders, command.includeFolders);
   reader.read(std::exchange(reader.forwarded, {}), false);
   llvm::append_range(own.macros, macros);
   llvm::append_range(own.includeFolders, folders);
@@ -94,7 +101,8 @@ void FlagReader::readFile(llvm::StringRef name, bool isForNvcc) {
   if (llvm::is_contained(openFiles, path))
     return fail("the options file " + relativePath(path) + " includes itself");
   if (++filesRead > MaxOptionsFiles)
-    return fail("the command reads more than " + std::to_string(MaxOptionsFiles) + " options files");
+    return fail("the command reads more than " + std::to_string(MaxOptionsFiles) +
+                " options files");
   // CMake writes a module map only while it builds.
   if (name.ends_with(".modmap"))
     return;

@@ -14,6 +14,7 @@ Language languageOf(llvm::StringRef path);
 /// Takes the compiler, and any launcher before it, off the front of a command line.
 llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Command &command);
 /// Adds flags to the command. Relative paths in them start from `folder`.
-llvm::Error addFlags(llvm::ArrayRef<std::string> words, llvm::StringRef folder, bool areForNvcc, Command &command);
+llvm::Error addFlags(llvm::ArrayRef<std::string> words, llvm::StringRef folder, bool areForNvcc,
+                     Command &command);
 
 } // namespace cuconst

@@ -30,11 +30,15 @@ constexpr Option Options[] = {
     {"--std", [](auto &r, StringRef v) { r.command.standard = v; }},
     {"-x", [](auto &r, StringRef v) { r.setLanguage(v); }},
     {"-o", [](auto &r, StringRef v) { r.setOutput(v); }},
-    {"--sysroot", [](auto &r, StringRef v) { r.command.dialect.push_back("--sysroot=" + realPath(v, r.folder)); }},
+    {"--sysroot",
+     [](auto &r, StringRef v) {
+       r.command.dialect.push_back("--sysroot=" + realPath(v, r.folder));
+     }},
     {"--cuda-path", [](auto &r, StringRef v) { r.command.cudaPath = realPath(v, r.folder); }},
     {"--cuda-gpu-arch", [](auto &r, StringRef v) { r.addArchitectures(v); }},
     {"--offload-arch", [](auto &r, StringRef v) { r.addArchitectures(v); }},
-    {"-fgpu-default-stream", [](auto &r, StringRef v) { r.command.build.hasPerThreadStream = v == "per-thread"; }},
+    {"-fgpu-default-stream",
+     [](auto &r, StringRef v) { r.command.build.hasPerThreadStream = v == "per-thread"; }},
     {"-MF"},
     {"-MT"},
     {"-MQ"},
@@ -42,7 +46,8 @@ constexpr Option Options[] = {
 
 bool changesDialect(StringRef flag) {
   static const llvm::Regex known(
-      "^-(f(no-)?((un)?signed-char|short-enums|short-wchar|ms-extensions|exceptions|rtti|char8_t|operator-names)|"
+      "^-(f(no-)?((un)?signed-char|short-enums|short-wchar|ms-extensions|exceptions|rtti|char8_t|"
+      "operator-names)|"
       "f(template-depth|constexpr-depth|constexpr-steps|pack-struct)=[0-9]{1,8}|pthread"
 #ifdef __x86_64__
       "|m(sse[23]?|ssse3|sse4\\.[12]|avx2?|avx512(f|bw|vl|dq)|fma|f16c|aes|bmi2?|popcnt)"
@@ -71,7 +76,8 @@ void FlagReader::readHostFlag(llvm::ArrayRef<std::string> &words) {
     return command.dialect.push_back(word.str());
   for (const Option &option : Options) {
     StringRef value = word;
-    if (!value.consume_front(option.name) || word.starts_with("-stdlib") || word.starts_with("--cuda-path-"))
+    if (!value.consume_front(option.name) || word.starts_with("-stdlib") ||
+        word.starts_with("--cuda-path-"))
       continue;
     if (value.empty() && words.empty())
       return fail(word.str() + " has no value");

@@ -26,13 +26,17 @@ static std::vector<std::string> expand(const std::string &pattern) {
 }
 
 static std::optional<Toolkit> toolkitAt(const std::string &root) {
-  for (const char *part : {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include", "."}) {
+  for (const char *part :
+       {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include", "."}) {
     const std::string folder = realPath(part, root);
     if (!fs::exists(folder + "/cuda_runtime.h") || !fs::exists(folder + "/crt/host_defines.h"))
       continue;
     const std::string header = llvm::expectedToOptional(readBytes(folder + "/cuda.h")).value_or("");
     Toolkit toolkit{{folder}};
-    if (llvm::StringRef(header).split("#define CUDA_VERSION").second.ltrim().consumeInteger(10, toolkit.version))
+    if (llvm::StringRef(header)
+            .split("#define CUDA_VERSION")
+            .second.ltrim()
+            .consumeInteger(10, toolkit.version))
       continue;
     if (fs::exists(folder + "/cccl"))
       toolkit.folders.push_back(realPath("cccl", folder));
@@ -53,7 +57,8 @@ static std::optional<Toolkit> searchToolkit(const Command &command) {
     roots.push_back(llvm::sys::Process::GetEnv(variable).value_or(""));
   if (const auto nvcc = llvm::sys::findProgramByName("nvcc"))
     addRootsOf(*nvcc);
-  for (const char *pattern : {"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-*", "/usr/lib/cuda", "/usr"})
+  for (const char *pattern :
+       {"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-*", "/usr/lib/cuda", "/usr"})
     llvm::append_range(roots, expand(pattern));
   for (const std::string &root : roots)
     if (std::optional<Toolkit> toolkit = root.empty() ? std::nullopt : toolkitAt(realPath(root)))
@@ -63,15 +68,18 @@ static std::optional<Toolkit> searchToolkit(const Command &command) {
 
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef chosen, const Command &command) {
   static std::map<std::tuple<std::string, std::string, std::string>, std::optional<Toolkit>> known;
-  const auto [entry, isNew] = known.try_emplace({chosen.str(), command.cudaPath, command.isByNvcc ? command.compiler : ""});
+  const auto [entry, isNew] =
+      known.try_emplace({chosen.str(), command.cudaPath, command.isByNvcc ? command.compiler : ""});
   std::optional<Toolkit> &toolkit = entry->second;
   if (isNew)
     toolkit = chosen.empty() ? searchToolkit(command) : toolkitAt(chosen.str());
   if (toolkit)
     return *toolkit;
   if (!chosen.empty())
-    return failure("no CUDA Toolkit at {0}: it needs include/cuda_runtime.h, cuda.h and crt/", chosen);
-  return failure("found no CUDA Toolkit; install its headers, and name it with --cuda-path or CUDA_HOME");
+    return failure("no CUDA Toolkit at {0}: it needs include/cuda_runtime.h, cuda.h and crt/",
+                   chosen);
+  return failure(
+      "found no CUDA Toolkit; install its headers, and name it with --cuda-path or CUDA_HOME");
 }
 
 const std::string &clangResources() {
@@ -96,7 +104,8 @@ const std::string &gccFolder(const std::string &compiler) {
   const llvm::StringRef name = llvm::sys::path::filename(compiler);
   const llvm::StringRef version = name.contains("clang") ? "" : name.rsplit('-').second;
   for (const std::string &wanted : {version.str(), std::string("*")})
-    for (const std::string &library : expand("/usr/lib/gcc/" CUCONST_PROCESSOR "-*linux*/" + wanted + "/libstdc++.so"))
+    for (const std::string &library :
+         expand("/usr/lib/gcc/" CUCONST_PROCESSOR "-*linux*/" + wanted + "/libstdc++.so"))
       if (entry->second.empty())
         entry->second = folderOf(library);
   return entry->second;
@@ -104,13 +113,15 @@ const std::string &gccFolder(const std::string &compiler) {
 
 bool isStandardHeader(llvm::StringRef name, const Toolkit &toolkit) {
   static const std::vector<std::string> standard = [] {
-    std::vector<std::string> folders{"/usr/include", clangResources() + "/include", gccFolder("") + "/include"};
+    std::vector<std::string> folders{"/usr/include", clangResources() + "/include",
+                                     gccFolder("") + "/include"};
     llvm::append_range(folders, expand("/usr/include/*-linux-gnu"));
     llvm::append_range(folders, expand("/usr/include/c++/*"));
     return folders;
   }();
-  return llvm::any_of(llvm::concat<const std::string>(toolkit.folders, standard),
-                      [&](const std::string &folder) { return fs::is_regular_file(joinPath(folder, name)); });
+  return llvm::any_of(
+      llvm::concat<const std::string>(toolkit.folders, standard),
+      [&](const std::string &folder) { return fs::is_regular_file(joinPath(folder, name)); });
 }
 
 } // namespace cuconst

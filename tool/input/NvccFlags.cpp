@@ -20,32 +20,44 @@ struct Option {
   llvm::StringLiteral macro = "";
 };
 
-void relocate(FlagReader &reader, StringRef value) { reader.command.build.rdc = value == "false" ? Rdc::Off : Rdc::On; }
+void relocate(FlagReader &reader, StringRef value) {
+  reader.command.build.rdc = value == "false" ? Rdc::Off : Rdc::On;
+}
 
 constexpr Option Options[] = {
-    {"define-macro", "D", List, [](auto &r, StringRef v) { r.command.macros.push_back("-D" + v.str()); }},
-    {"undefine-macro", "U", List, [](auto &r, StringRef v) { r.command.macros.push_back("-U" + v.str()); }},
-    {"include-path", "I", List, [](auto &r, StringRef v) { r.addFolder(r.command.includeFolders, v); }},
-    {"system-include", "isystem", List, [](auto &r, StringRef v) { r.addFolder(r.command.systemFolders, v); }},
+    {"define-macro", "D", List,
+     [](auto &r, StringRef v) { r.command.macros.push_back("-D" + v.str()); }},
+    {"undefine-macro", "U", List,
+     [](auto &r, StringRef v) { r.command.macros.push_back("-U" + v.str()); }},
+    {"include-path", "I", List,
+     [](auto &r, StringRef v) { r.addFolder(r.command.includeFolders, v); }},
+    {"system-include", "isystem", List,
+     [](auto &r, StringRef v) { r.addFolder(r.command.systemFolders, v); }},
     {"pre-include", "include", List, [](auto &r, StringRef v) { r.addPreInclude(v); }},
     {"options-file", "optf", List, [](auto &r, StringRef v) { r.readFile(v, true); }},
-    {"compiler-options", "Xcompiler", List, [](auto &r, StringRef v) { llvm::append_range(r.forwarded, splitCommand(v)); }},
+    {"compiler-options", "Xcompiler", List,
+     [](auto &r, StringRef v) { llvm::append_range(r.forwarded, splitCommand(v)); }},
     {"compiler-bindir", "ccbin", One, [](auto &r, StringRef v) { r.command.hostCompiler = v; }},
     {"output-file", "o", One, [](auto &r, StringRef v) { r.setOutput(v); }},
     {"x", "x", One, [](auto &r, StringRef v) { r.setLanguage(v); }},
     {"std", "std", One, [](auto &r, StringRef v) { r.command.standard = v; }},
     {"gpu-architecture", "arch", One, [](auto &r, StringRef v) { r.addArchitectures(v); }},
-    {"generate-code", "gencode", List, [](auto &r, StringRef v) { r.addArchitectures(v.starts_with("arch=") ? v : ""); }},
+    {"generate-code", "gencode", List,
+     [](auto &r, StringRef v) { r.addArchitectures(v.starts_with("arch=") ? v : ""); }},
     {"relocatable-device-code", "rdc", One, relocate},
     {"device-c", "dc", Nothing, relocate},
     {"device-w", "dw", Nothing, [](auto &r, StringRef) { relocate(r, "false"); }},
     {"dlink-time-opt", "dlto", Nothing, relocate},
     {"lto", "lto", Nothing, relocate},
-    {"default-stream", "default-stream", One, [](auto &r, StringRef v) { r.command.build.hasPerThreadStream = v == "per-thread"; }},
-    {"ftemplate-depth", "ftemplate-depth", One, [](auto &r, StringRef v) { r.forwarded.push_back("-ftemplate-depth=" + v.str()); }},
+    {"default-stream", "default-stream", One,
+     [](auto &r, StringRef v) { r.command.build.hasPerThreadStream = v == "per-thread"; }},
+    {"ftemplate-depth", "ftemplate-depth", One,
+     [](auto &r, StringRef v) { r.forwarded.push_back("-ftemplate-depth=" + v.str()); }},
     {"extended-lambda", "extended-lambda", Nothing, nullptr, "__CUDACC_EXTENDED_LAMBDA__"},
-    {"expt-extended-lambda", "expt-extended-lambda", Nothing, nullptr, "__CUDACC_EXTENDED_LAMBDA__"},
-    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", Nothing, nullptr, "__CUDACC_RELAXED_CONSTEXPR__"},
+    {"expt-extended-lambda", "expt-extended-lambda", Nothing, nullptr,
+     "__CUDACC_EXTENDED_LAMBDA__"},
+    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", Nothing, nullptr,
+     "__CUDACC_RELAXED_CONSTEXPR__"},
     {"device-debug", "G", Nothing, nullptr, "__CUDACC_DEBUG__"},
     {"extensible-whole-program", "ewp", Nothing, nullptr, "__CUDACC_EWP__"},
 
@@ -98,13 +110,15 @@ void FlagReader::readNvccFlag(llvm::ArrayRef<std::string> &words) {
   const StringRef word = words.front();
   const StringRef name = word.split('=').first;
   const Option *option = llvm::find_if(Options, [&](const Option &each) {
-    return name.starts_with("--") ? name.drop_front(2) == each.name : name.drop_front() == each.shortName;
+    return name.starts_with("--") ? name.drop_front(2) == each.name
+                                  : name.drop_front() == each.shortName;
   });
   std::optional<StringRef> value;
   if (name != word)
     value = word.split('=').second;
   if (option == std::end(Options) && word.size() > 2 && StringRef("DUIlLO").contains(word[1])) {
-    option = llvm::find_if(Options, [&](const Option &each) { return each.shortName == word.substr(1, 1); });
+    option = llvm::find_if(Options,
+                           [&](const Option &each) { return each.shortName == word.substr(1, 1); });
     value = word.drop_front(2);
   }
   if (option == std::end(Options))

@@ -19,14 +19,17 @@ static bool isTrigger(llvm::StringRef identifier) {
   if (identifier.size() < 12)
     return false;
   return identifier == "__constant__" || namesSymbols(identifier) ||
-         (llvm::isUpper(identifier.front()) && identifier.contains("Symbol") && namesSymbols("cuda" + identifier.str()));
+         (llvm::isUpper(identifier.front()) && identifier.contains("Symbol") &&
+          namesSymbols("cuda" + identifier.str()));
 }
 
 static Include headerAt(llvm::StringRef rest) {
   const bool isAngled = rest.starts_with("<");
   if (!isAngled && !rest.starts_with("\""))
     return {};
-  return {rest.slice(1, rest.find_first_of(isAngled ? ">\n" : "\"\n", 1)).take_front(PATH_MAX).str(), isAngled};
+  return {
+      rest.slice(1, rest.find_first_of(isAngled ? ">\n" : "\"\n", 1)).take_front(PATH_MAX).str(),
+      isAngled};
 }
 
 static void readDirective(Tokens &tokens, Outline &outline) {
@@ -42,7 +45,8 @@ static void readDirective(Tokens &tokens, Outline &outline) {
     else
       outline.includes.push_back(headerAt(tokens.rest()));
   }
-  Definition *definition = directive == "define" ? &outline.definitions.emplace_back(wordOf(tokens.text())) : nullptr;
+  Definition *definition =
+      directive == "define" ? &outline.definitions.emplace_back(wordOf(tokens.text())) : nullptr;
   for (bool isFirst = true; advance(); isFirst = false) {
     if (definition && isFirst)
       definition->header = headerAt(tokens.rest());
@@ -71,7 +75,8 @@ Outline outlineOf(const std::string &source) {
       if (words.insert(wordOf(text)).second)
         outline.namesSymbols |= isTrigger(text);
       outline.namesSymbols |= tokens.isConstantAttribute();
-      outline.definesMain |= text == "main" && (previous == "int" || previous == "void" || previous == "auto");
+      outline.definesMain |=
+          text == "main" && (previous == "int" || previous == "void" || previous == "auto");
     }
     outline.launches |= text == "<<<";
     previous = text;

@@ -26,7 +26,8 @@ std::optional<std::string> databaseNear(const std::string &folder) {
 }
 
 bool isHeader(llvm::StringRef path) {
-  return llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tcc"}, llvm::sys::path::extension(path));
+  return llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tcc"},
+                            llvm::sys::path::extension(path));
 }
 
 std::string listOf(const std::set<std::string> &paths, bool isWhole) {
@@ -34,7 +35,8 @@ std::string listOf(const std::set<std::string> &paths, bool isWhole) {
   for (const std::string &path : paths)
     if (shown.size() < 4 || isWhole)
       shown.push_back(relativePath(path));
-  return llvm::join(shown, ", ") + (shown.size() < paths.size() ? text(" and {0} more", paths.size() - shown.size()) : "");
+  return llvm::join(shown, ", ") +
+         (shown.size() < paths.size() ? text(" and {0} more", paths.size() - shown.size()) : "");
 }
 
 class Loader {
@@ -49,26 +51,35 @@ public:
         return error;
     if (llvm::Error error = addUnlisted())
       return error;
-    if (!hasCuda() && (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) { return input.survey.isRelevant; })))
+    if (!hasCuda() && (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) {
+                         return input.survey.isRelevant;
+                       })))
       if (!databases.empty() || !namesOnlyFiles() || project.inputs.empty())
-        return failure("found no CUDA unit in {0}", listOf(paths.empty() ? databases : std::set(paths.begin(), paths.end()), false));
+        return failure(
+            "found no CUDA unit in {0}",
+            listOf(paths.empty() ? databases : std::set(paths.begin(), paths.end()), false));
     if (!databases.empty())
       project.selection = paths;
     for (Input &input : project.inputs) {
       input.isExcluded = settings.excluded.contains(input.file());
-      input.isSelected = llvm::any_of(input.survey.files, [&](llvm::StringRef file) { return project.selects(file); });
+      input.isSelected = llvm::any_of(input.survey.files,
+                                      [&](llvm::StringRef file) { return project.selects(file); });
     }
-    llvm::stable_sort(project.inputs, [](const Input &a, const Input &b) { return a.file() < b.file(); });
+    llvm::stable_sort(project.inputs,
+                      [](const Input &a, const Input &b) { return a.file() < b.file(); });
     findRoot();
     return std::move(project);
   }
 
 private:
   bool hasCuda() const {
-    return llvm::any_of(project.inputs, [](const Input &input) { return input.command.language == Language::Cuda; });
+    return llvm::any_of(project.inputs, [](const Input &input) {
+      return input.command.language == Language::Cuda;
+    });
   }
   bool namesOnlyFiles() const {
-    return !paths.empty() && llvm::none_of(paths, [](const std::string &path) { return fs::is_directory(path); });
+    return !paths.empty() &&
+           llvm::none_of(paths, [](const std::string &path) { return fs::is_directory(path); });
   }
 
   llvm::Error findDatabases() {
@@ -77,34 +88,43 @@ private:
         return failure("{0}: no such file or folder", relativePath(path));
       if (path.ends_with(".json"))
         databases.insert(path);
-      else if (fs::exists(joinPath(path, "CMakeCache.txt")) && fs::exists(joinPath(path, DatabaseName)) &&
+      else if (fs::exists(joinPath(path, "CMakeCache.txt")) &&
+               fs::exists(joinPath(path, DatabaseName)) &&
                !fs::exists(joinPath(path, "CMakeLists.txt")))
         databases.insert(joinPath(path, DatabaseName));
       else
         paths.push_back(path);
     }
     if (const std::string &given = settings.database; !given.empty())
-      databases.insert(fs::is_directory(given) ? databaseNear(given).value_or(joinPath(given, DatabaseName)) : given);
+      databases.insert(fs::is_directory(given)
+                           ? databaseNear(given).value_or(joinPath(given, DatabaseName))
+                           : given);
     // Files with flags of their own need no database.
     if (!databases.empty() || (settings.flags && namesOnlyFiles()))
       return llvm::Error::success();
     for (const std::string &path : paths)
       if (const std::optional<std::string> found = databaseNear(path))
         databases.insert(*found);
-    const bool isHere = llvm::all_of(paths, [](const std::string &path) { return isUnder(path, currentFolder()); });
-    if (const std::optional<std::string> found = databaseNear(currentFolder()); found && databases.empty() && isHere)
+    const bool isHere =
+        llvm::all_of(paths, [](const std::string &path) { return isUnder(path, currentFolder()); });
+    if (const std::optional<std::string> found = databaseNear(currentFolder());
+        found && databases.empty() && isHere)
       databases.insert(*found);
     if (databases.empty() && paths.empty())
-      return failure("found no {0} here or in build/; name a database with -p, or a folder of sources such as '.'", DatabaseName);
+      return failure("found no {0} here or in build/; name a database with -p, or a folder of "
+                     "sources such as '.'",
+                     DatabaseName);
     return llvm::Error::success();
   }
 
   /// Adds the user's own flags, and finds the toolkit.
   llvm::Error complete(Input &input) {
     Command &command = input.command;
-    if (llvm::Error error = addFlags(settings.configuredFlags, settings.configurationFolder, true, command))
+    if (llvm::Error error =
+            addFlags(settings.configuredFlags, settings.configurationFolder, true, command))
       return error;
-    if (llvm::Error error = addFlags(settings.flags.value_or(std::vector<std::string>()), currentFolder(), true, command))
+    if (llvm::Error error = addFlags(settings.flags.value_or(std::vector<std::string>()),
+                                     currentFolder(), true, command))
       return error;
     command.build.isCuda = command.language == Language::Cuda;
     llvm::Expected<Toolkit> toolkit = findToolkit(settings.cudaPath, command);
@@ -113,7 +133,8 @@ private:
     command.toolkit = std::move(*toolkit);
     // Another toolkit's headers would clash with ours, and the system's are not the user's code.
     const auto isProvided = [](const std::string &folder) {
-      return folder == "/usr/include" || (fs::exists(folder + "/cuda_runtime.h") && fs::exists(folder + "/crt")) ||
+      return folder == "/usr/include" ||
+             (fs::exists(folder + "/cuda_runtime.h") && fs::exists(folder + "/crt")) ||
              (folder.ends_with("/cccl") && fs::exists(folder + "/../cuda_runtime.h"));
     };
     llvm::erase_if(command.includeFolders, isProvided);
@@ -133,14 +154,19 @@ private:
     if (entries->empty() && paths.empty())
       return failure("{0} lists no command; name a folder of sources instead", relativePath(path));
     for (const DatabaseEntry &entry : *entries) {
-      if (!commands.insert(entry.file + "\n" + entry.folder + "\n" + llvm::join(entry.words, "\n")).second)
+      if (!commands.insert(entry.file + "\n" + entry.folder + "\n" + llvm::join(entry.words, "\n"))
+               .second)
         continue;
-      Input input{{.build = {{entry.file}, Rdc::Off}, .language = languageOf(entry.file), .folder = entry.folder}};
+      Input input{{.build = {{entry.file}, Rdc::Off},
+                   .language = languageOf(entry.file),
+                   .folder = entry.folder}};
       const llvm::ArrayRef<std::string> flags = takeCompiler(entry.words, input.command);
-      input.problem = llvm::toString(addFlags(flags, entry.folder, input.command.isByNvcc, input.command));
+      input.problem =
+          llvm::toString(addFlags(flags, entry.folder, input.command.isByNvcc, input.command));
       // Bear also records what nvcc runs on its own temporary files.
       const llvm::StringRef name = llvm::sys::path::filename(entry.file);
-      const bool isInnerStep = llvm::is_contained(flags, "-D__CUDACC__") || name.starts_with("tmpxft_") || name == "link.stub";
+      const bool isInnerStep = llvm::is_contained(flags, "-D__CUDACC__") ||
+                               name.starts_with("tmpxft_") || name == "link.stub";
       if (input.command.language == Language::Other || isInnerStep)
         continue;
       if (llvm::Error error = complete(input))
@@ -151,9 +177,11 @@ private:
     return llvm::Error::success();
   }
 
-  /// The folder that holds the sources of the units so far, and the database's parent if that is near.
+  /// The folder that holds the sources of the units so far, and the database's parent if that is
+  /// near.
   std::string sourceFolder() const {
-    std::string folder = folderOf(project.inputs.empty() ? *databases.begin() : project.inputs.front().file());
+    std::string folder =
+        folderOf(project.inputs.empty() ? *databases.begin() : project.inputs.front().file());
     for (const Input &input : project.inputs)
       folder = commonFolder(folder, input.file());
     const std::string wider = commonFolder(folder, *databases.begin());
@@ -168,10 +196,13 @@ private:
     const bool listsCuda = hasCuda();
     std::set<std::string> unlisted;
     std::set<std::string> leftOut;
-    for (const std::string &path : paths.empty() && !listsCuda ? std::vector{sourceFolder()} : paths) {
+    for (const std::string &path :
+         paths.empty() && !listsCuda ? std::vector{sourceFolder()} : paths) {
       if (!fs::is_directory(path)) {
-        if (languageOf(path) == Language::Other && !isHeader(path) && !settings.flags && !read.contains(path))
-          return failure("{0} is not a CUDA, C or C++ source; add '-- -x cu' to read it as CUDA", relativePath(path));
+        if (languageOf(path) == Language::Other && !isHeader(path) && !settings.flags &&
+            !read.contains(path))
+          return failure("{0} is not a CUDA, C or C++ source; add '-- -x cu' to read it as CUDA",
+                         relativePath(path));
         if (!read.contains(path))
           unlisted.insert(path);
         continue;
@@ -180,11 +211,13 @@ private:
         return input.command.language == Language::Cuda && isUnder(input.file(), path);
       });
       for (const std::string &file : filesUnder(path))
-        if (!read.contains(file) && (languageOf(file) == Language::Cuda || (databases.empty() && languageOf(file) != Language::Other)))
+        if (!read.contains(file) && (languageOf(file) == Language::Cuda ||
+                                     (databases.empty() && languageOf(file) != Language::Other)))
           (isBuilt ? leftOut : unlisted).insert(file);
     }
     if (!leftOut.empty())
-      project.assumptions.push_back("not in the database, so not read: " + listOf(leftOut, settings.isVerbose));
+      project.assumptions.push_back("not in the database, so not read: " +
+                                    listOf(leftOut, settings.isVerbose));
     return unlisted;
   }
 
@@ -211,9 +244,10 @@ private:
         command.build.rdc = tree.rdcByBuildFiles();
     }
     dropIncluded(guessed);
-    project.isComplete = !namesOnlyFiles() && llvm::all_of(tree.files(), [&](const std::string &file) {
-      return languageOf(file) != Language::Cuda || files->contains(file);
-    });
+    project.isComplete =
+        !namesOnlyFiles() && llvm::all_of(tree.files(), [&](const std::string &file) {
+          return languageOf(file) != Language::Cuda || files->contains(file);
+        });
     describe(guessed, tree);
     llvm::move(guessed, std::back_inserter(project.inputs));
     return llvm::Error::success();
@@ -223,7 +257,9 @@ private:
     const Language language = languageOf(file);
     Input input{{.build = {{file}, settings.flags && namesOnlyFiles() ? Rdc::Off : Rdc::Unknown},
                  .language = language == Language::Other ? Language::Cuda : language,
-                 .folder = currentFolder(), .isByNvcc = true, .isGuessed = true}};
+                 .folder = currentFolder(),
+                 .isByNvcc = true,
+                 .isGuessed = true}};
     // A FindCUDA build gives nvcc the macros and folders of the host files around it.
     const auto nearest = llvm::max_element(project.inputs, [&](const Input &a, const Input &b) {
       return commonFolder(a.file(), file).size() < commonFolder(b.file(), file).size();
@@ -238,7 +274,9 @@ private:
 
   /// A source that another includes is a header. Of several that include each other, one stays.
   static void dropIncluded(std::vector<Input> &inputs) {
-    llvm::stable_sort(inputs, [](const Input &a, const Input &b) { return a.survey.files.size() > b.survey.files.size(); });
+    llvm::stable_sort(inputs, [](const Input &a, const Input &b) {
+      return a.survey.files.size() > b.survey.files.size();
+    });
     llvm::StringSet<> included;
     llvm::erase_if(inputs, [&](const Input &input) {
       if (included.contains(input.file()) && !input.definesMain)
@@ -251,18 +289,25 @@ private:
   void describe(llvm::ArrayRef<Input> guessed, const SourceTree &tree) {
     if (!settings.flags || !namesOnlyFiles()) {
       const auto any = [&](Rdc rdc) {
-        return llvm::any_of(guessed, [&](const Input &input) { return input.survey.isRelevant && input.command.build.rdc == rdc; });
+        return llvm::any_of(guessed, [&](const Input &input) {
+          return input.survey.isRelevant && input.command.build.rdc == rdc;
+        });
       };
       project.assumptions.push_back(
-          text("{0}, so nvcc's defaults are assumed for {1} file{2}", databases.empty() ? "no compilation database" : "the database lacks them",
+          text("{0}, so nvcc's defaults are assumed for {1} file{2}",
+               databases.empty() ? "no compilation database" : "the database lacks them",
                guessed.size(), guessed.size() == 1 ? "" : "s"));
       if (any(Rdc::Unknown))
-        project.assumptions.emplace_back("relocatable device code is unknown, so findings that rest on it are left out; say '-- -rdc=true' or '-- -rdc=false'");
+        project.assumptions.emplace_back(
+            "relocatable device code is unknown, so findings that rest on it are left out; say '-- "
+            "-rdc=true' or '-- -rdc=false'");
       else if (any(Rdc::Off) && !settings.flags)
-        project.assumptions.emplace_back("assumed no relocatable device code, as no build file mentions it");
+        project.assumptions.emplace_back(
+            "assumed no relocatable device code, as no build file mentions it");
     }
     if (!tree.assumedFolders.empty())
-      project.assumptions.push_back("assumed include folders: " + listOf(tree.assumedFolders, settings.isVerbose));
+      project.assumptions.push_back("assumed include folders: " +
+                                    listOf(tree.assumedFolders, settings.isVerbose));
   }
 
   void findRoot() {
@@ -274,7 +319,8 @@ private:
       return;
     }
     for (const Input &input : project.inputs)
-      for (const std::string &folder : llvm::concat<const std::string>(input.command.includeFolders, input.command.quoteFolders))
+      for (const std::string &folder : llvm::concat<const std::string>(input.command.includeFolders,
+                                                                       input.command.quoteFolders))
         if (std::string wider = commonFolder(root, folder); llvm::StringRef(wider).count('/') > 1)
           root = std::move(wider);
   }
@@ -289,7 +335,8 @@ private:
 } // namespace
 
 bool Project::selects(llvm::StringRef file) const {
-  return selection.empty() || llvm::any_of(selection, [&](const std::string &path) { return isUnder(file, path); });
+  return selection.empty() ||
+         llvm::any_of(selection, [&](const std::string &path) { return isUnder(file, path); });
 }
 
 llvm::Expected<Project> loadProject(const Settings &settings) {

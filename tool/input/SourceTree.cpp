@@ -18,11 +18,13 @@ static constexpr size_t MaxFiles = 500'000;
 std::vector<std::string> filesUnder(llvm::StringRef folder) {
   std::vector<std::string> files;
   std::set<std::string> seen{folder.str()};
-  for (std::vector<std::string> pending{folder.str()}; !pending.empty() && files.size() < MaxFiles;) {
+  for (std::vector<std::string> pending{folder.str()};
+       !pending.empty() && files.size() < MaxFiles;) {
     const std::string next = std::move(pending.back());
     pending.pop_back();
     std::error_code error;
-    for (fs::directory_iterator entry(next, error, false), end; entry != end && !error; entry.increment(error)) {
+    for (fs::directory_iterator entry(next, error, false), end; entry != end && !error;
+         entry.increment(error)) {
       const llvm::StringRef name = filename(entry->path());
       if (name.starts_with(".") || name == "CMakeFiles" || name == "node_modules")
         continue;
@@ -54,13 +56,15 @@ llvm::ArrayRef<std::string> SourceTree::files() {
   return all;
 }
 
-std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from, const Toolkit &toolkit) {
+std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from,
+                                                  const Toolkit &toolkit) {
   const auto [standard, isNew] = isStandard.try_emplace(include.name);
   if (isNew)
     standard->second = isStandardHeader(include.name, toolkit);
   // In quotes, the project's own "error.h" is likelier than the C library's.
   const bool isLibrary = include.isAngled || llvm::StringRef(include.name).starts_with("cu") ||
-                         llvm::StringRef(include.name).starts_with("std") || !include.name.ends_with(".h");
+                         llvm::StringRef(include.name).starts_with("std") ||
+                         !include.name.ends_with(".h");
   if (standard->second && isLibrary)
     return std::nullopt;
   std::ignore = files();
@@ -70,9 +74,11 @@ std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::
   };
   const auto [first, last] = byName.equal_range(filename(include.name));
   for (llvm::StringRef folder : llvm::make_second_range(llvm::make_range(first, last)))
-    if (folder.consume_back("/" + joinPath("", include.name)) && (!best || nearness(folder) > nearness(*best)))
+    if (folder.consume_back("/" + joinPath("", include.name)) &&
+        (!best || nearness(folder) > nearness(*best)))
       best = folder;
-  if (best && standard->second && hidesStandardHeader(*best, toolkit) && !isUnder(from, folderOf(*best)))
+  if (best && standard->second && hidesStandardHeader(*best, toolkit) &&
+      !isUnder(from, folderOf(*best)))
     return std::nullopt;
   return best;
 }
@@ -80,8 +86,10 @@ std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::
 bool SourceTree::hidesStandardHeader(const std::string &folder, const Toolkit &toolkit) {
   const auto [hides, isNew] = isStandard.try_emplace(folder + "/");
   if (isNew)
-    for (auto file = llvm::lower_bound(all, folder + "/"); file != all.end() && isUnder(*file, folder) && !hides->second; ++file)
-      hides->second = file->ends_with(".h") && isStandardHeader(relativePath(*file, folder), toolkit);
+    for (auto file = llvm::lower_bound(all, folder + "/");
+         file != all.end() && isUnder(*file, folder) && !hides->second; ++file)
+      hides->second =
+          file->ends_with(".h") && isStandardHeader(relativePath(*file, folder), toolkit);
   return hides->second;
 }
 
@@ -93,9 +101,10 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
       const std::optional<std::string> folder = folderWith(*include, from, command.toolkit);
       if (!folder)
         continue;
-      std::vector<std::string> &folders = !include->isAngled                              ? command.quoteFolders
-                                          : hidesStandardHeader(*folder, command.toolkit) ? command.lastFolders
-                                                                                          : command.includeFolders;
+      std::vector<std::string> &folders = !include->isAngled ? command.quoteFolders
+                                          : hidesStandardHeader(*folder, command.toolkit)
+                                              ? command.lastFolders
+                                              : command.includeFolders;
       if (llvm::is_contained(folders, *folder))
         continue;
       folders.push_back(*folder);
@@ -110,9 +119,12 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
 Rdc SourceTree::rdcByBuildFiles() {
   if (rdc)
     return *rdc;
-  const llvm::Regex isBuildFile("(^[Mm]akefile|^GNUmakefile|^CMakeLists.txt$|^configure|^meson.build$|^BUILD|^setup.py$|"
-                                "^SCons|\\.(mk|inc|config|cmake|m4|sh|bzl|pro|ninja)$)");
-  const llvm::Regex relocates("([^a-z]rdc[^a-z]|relocatable|separable|device-c|-dlto|-dlink|[^a-z-]-dc[^a-z])", llvm::Regex::IgnoreCase);
+  const llvm::Regex isBuildFile(
+      "(^[Mm]akefile|^GNUmakefile|^CMakeLists.txt$|^configure|^meson.build$|^BUILD|^setup.py$|"
+      "^SCons|\\.(mk|inc|config|cmake|m4|sh|bzl|pro|ninja)$)");
+  const llvm::Regex relocates(
+      "([^a-z]rdc[^a-z]|relocatable|separable|device-c|-dlto|-dlink|[^a-z-]-dc[^a-z])",
+      llvm::Regex::IgnoreCase);
   Rdc found = Rdc::Unknown;
   for (const std::string &file : files()) {
     if (!isBuildFile.match(filename(file)))
@@ -120,7 +132,8 @@ Rdc SourceTree::rdcByBuildFiles() {
     const std::string contents = llvm::expectedToOptional(readText(file)).value_or("");
     if (relocates.match(contents + "\n"))
       return *(rdc = Rdc::Unknown);
-    if (llvm::StringRef(contents).contains_insensitive("nvcc") || llvm::StringRef(contents).contains("CUDA"))
+    if (llvm::StringRef(contents).contains_insensitive("nvcc") ||
+        llvm::StringRef(contents).contains("CUDA"))
       found = Rdc::Off;
   }
   return *(rdc = found);

@@ -22,7 +22,8 @@ public:
   std::set<std::string> assumedFolders;
 
 private:
-  std::optional<std::string> folderWith(const Include &include, llvm::StringRef from, const Toolkit &toolkit);
+  std::optional<std::string> folderWith(const Include &include, llvm::StringRef from,
+                                        const Toolkit &toolkit);
   bool hidesStandardHeader(const std::string &folder, const Toolkit &toolkit);
 
   std::string root;

@@ -18,9 +18,11 @@ const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
   return *entry;
 }
 
-llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from, const Command &command) {
+llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
+                                  const Command &command) {
   const auto lookIn = [&](llvm::StringRef folder) -> llvm::StringRef {
-    const std::string path = include.name.starts_with('/') ? include.name : folder.str() + "/" + include.name;
+    const std::string path =
+        include.name.starts_with('/') ? include.name : folder.str() + "/" + include.name;
     const auto [entry, isNew] = realPaths.try_emplace(path);
     if (isNew && llvm::sys::fs::exists(path) && !llvm::sys::fs::is_directory(path))
       entry->second = realPath(path);
@@ -44,7 +46,9 @@ static bool expandsToSymbol(llvm::ArrayRef<const Outline *> outlines) {
   for (bool grew = true; std::exchange(grew, false);)
     for (const Outline *outline : outlines)
       for (const Definition &macro : outline->definitions)
-        if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](Word word) { return leading.contains(word); })))
+        if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](Word word) {
+              return leading.contains(word);
+            })))
           grew |= leading.insert(macro.name).second;
   return llvm::any_of(leading, [&](Word word) {
     return llvm::any_of(outlines, [&](const Outline *outline) { return outline->uses(word); });

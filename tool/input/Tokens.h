@@ -9,7 +9,8 @@ namespace cuconst {
 class Tokens {
 public:
   explicit Tokens(const std::string &source)
-      : source(source), lexer({}, options(), source.data(), source.data(), source.data() + source.size()) {}
+      : source(source),
+        lexer({}, options(), source.data(), source.data(), source.data() + source.size()) {}
 
   /// Returns false at the end.
   bool next() {
@@ -21,7 +22,9 @@ public:
   /// From this token to the end of the file.
   llvm::StringRef rest() const { return source.substr(offset()); }
   /// `__attribute__((constant))`, which is what `__constant__` stands for.
-  bool isConstantAttribute() const { return text() == "constant" && source.take_front(offset()).rtrim().ends_with("(("); }
+  bool isConstantAttribute() const {
+    return text() == "constant" && source.take_front(offset()).rtrim().ends_with("((");
+  }
   void keepComments() { lexer.SetCommentRetentionState(true); }
 
   clang::Token token;

@@ -15,7 +15,9 @@ const Object &record() {
   static const Object parsed = [] {
     for (const EmbeddedFile &file : embeddedFiles())
       if (file.path == "runtime-checks/record.json")
-        if (std::optional<llvm::json::Value> value = llvm::expectedToOptional(llvm::json::parse(file.contents)); value && value->getAsObject())
+        if (std::optional<llvm::json::Value> value =
+                llvm::expectedToOptional(llvm::json::parse(file.contents));
+            value && value->getAsObject())
           return *value->getAsObject();
     return Object();
   }();
@@ -39,7 +41,8 @@ Listing listingOf(StringRef contents) {
   for (StringRef line : llvm::split(contents.trim(), '\n'))
     if (line.consume_front("// Lesson: "))
       listing.title = line;
-    else if (!line.starts_with("// Outcome: ") && !line.starts_with("// Needs: ") && !line.contains("lesson.h"))
+    else if (!line.starts_with("// Outcome: ") && !line.starts_with("// Needs: ") &&
+             !line.contains("lesson.h"))
       listing.code += line.str() + "\n";
   return listing;
 }
@@ -49,7 +52,8 @@ std::string outcomeOf(const Object &run) {
     return text("**Not run:** {0}.\n", *reason);
   if (run.empty())
     return "**Not run.**\n";
-  return text("**{0}:** `{1}`\n", run.getString("outcome") == "no program" ? "nvcc" : "The GPU", run.getString("output").value_or(""));
+  return text("**{0}:** `{1}`\n", run.getString("outcome") == "no program" ? "nvcc" : "The GPU",
+              run.getString("output").value_or(""));
 }
 
 std::string lessonOf(StringRef name, const std::map<StringRef, StringRef> &files) {
@@ -57,7 +61,8 @@ std::string lessonOf(StringRef name, const std::map<StringRef, StringRef> &files
   for (const StringRef side : {"bad", "good"}) {
     const Listing listing = listingOf(files.at((side + ".cu").str()));
     if (side == "bad")
-      page += text("\n## {0}\n\nRun it from the source tree: `./dev lesson {1}`\n", listing.title, name);
+      page += text("\n## {0}\n\nRun it from the source tree: `./dev lesson {1}`\n", listing.title,
+                   name);
     page += text("\n{0}:\n\n```cuda\n{1}```\n", side == "bad" ? "Wrong" : "Right", listing.code);
     for (const auto &[file, contents] : files)
       if (file != "bad.cu" && file != "good.cu" && StringRef(listing.code).contains(file) &&
@@ -81,7 +86,9 @@ std::string explain(const Check &check) {
     page += lessonOf(name, files);
   page += text("\n## Look-alikes that are fine\n\n{0}\n", check.fine.trim());
   const Object &machine = part(record(), "machine");
-  return page + text("\nRecorded on an {0} with CUDA {1}.\n", machine.getString("gpu").value_or("unknown GPU"), machine.getString("toolkit").value_or("?"));
+  return page + text("\nRecorded on an {0} with CUDA {1}.\n",
+                     machine.getString("gpu").value_or("unknown GPU"),
+                     machine.getString("toolkit").value_or("?"));
 }
 
 } // namespace cuconst

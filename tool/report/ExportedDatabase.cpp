@@ -10,7 +10,8 @@ namespace cuconst {
 
 llvm::Error exportDatabase(const Project &project, const std::string &path) {
   if (project.databases.contains(realPath(path)))
-    return failure("{0} is the database that is being read; export to another folder", relativePath(path));
+    return failure("{0} is the database that is being read; export to another folder",
+                   relativePath(path));
   const std::string folder = joinPath(folderOf(path), "cuconst-include");
   if (const std::error_code error = llvm::sys::fs::create_directories(folder))
     return failure("cannot create {0}: {1}", relativePath(folder), error.message());
@@ -27,12 +28,14 @@ llvm::Error exportDatabase(const Project &project, const std::string &path) {
     llvm::append_range(words, arguments.own);
     // The toolkit's headers would see these, and ask for nvcc's built-in functions.
     for (const std::string &macro : arguments.nvccMacros)
-      if (!macro.starts_with("__NVCC_") && !macro.starts_with("__CUDACC_RDC__") && !macro.starts_with("__CUDACC_DEVICE_ATOMIC"))
+      if (!macro.starts_with("__NVCC_") && !macro.starts_with("__CUDACC_RDC__") &&
+          !macro.starts_with("__CUDACC_DEVICE_ATOMIC"))
         words.push_back("-D" + macro);
     llvm::append_values(words, "-c", input.file());
-    entries.push_back(llvm::json::Object{{"directory", validText(input.command.folder)},
-                                         {"file", validText(input.file())},
-                                         {"arguments", llvm::json::Array(llvm::map_range(words, validText))}});
+    entries.push_back(
+        llvm::json::Object{{"directory", validText(input.command.folder)},
+                           {"file", validText(input.file())},
+                           {"arguments", llvm::json::Array(llvm::map_range(words, validText))}});
   }
   return writeFile(path, llvm::formatv("{0:2}\n", llvm::json::Value(std::move(entries))).str());
 }

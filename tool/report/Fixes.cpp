@@ -10,10 +10,12 @@ namespace cuconst {
 
 static bool clashes(const std::set<Edit> &accepted, const Edit &edit) {
   const auto overlaps = [&](const Edit &other) {
-    return other != edit && other.file == edit.file && other.offset < edit.offset + edit.length && edit.offset < other.offset + other.length;
+    return other != edit && other.file == edit.file && other.offset < edit.offset + edit.length &&
+           edit.offset < other.offset + other.length;
   };
   const auto next = accepted.lower_bound(edit);
-  return (next != accepted.end() && overlaps(*next)) || (next != accepted.begin() && overlaps(*std::prev(next)));
+  return (next != accepted.end() && overlaps(*next)) ||
+         (next != accepted.begin() && overlaps(*std::prev(next)));
 }
 
 FixPlan planFixes(const Report &report, Surveyor &surveyor) {
@@ -23,9 +25,11 @@ FixPlan planFixes(const Report &report, Surveyor &surveyor) {
   const auto isSafe = [&](const Edit &edit) {
     const auto [known, isNew] = isAsAnalysed.try_emplace(edit.file);
     if (isNew)
-      known->second = digestOf(report.sources[edit.file].bytes) == surveyor.outline(edit.file.name).digest;
+      known->second =
+          digestOf(report.sources[edit.file].bytes) == surveyor.outline(edit.file.name).digest;
     if (isNew && !known->second)
-      plan.remarks.push_back("not fixing " + relativePath(edit.file.name) + ": it changed during the run");
+      plan.remarks.push_back("not fixing " + relativePath(edit.file.name) +
+                             ": it changed during the run");
     return known->second && !clashes(accepted, edit);
   };
   for (const Finding &finding : report.findings)
@@ -53,10 +57,11 @@ llvm::Error applyFixes(const FixPlan &plan, const Report &report) {
   for (const auto &[file, edits] : plan.edits) {
     const std::string &analysed = report.sources[file].bytes;
     const bool isSame = llvm::expectedToOptional(readBytes(file.name)) == analysed;
-    errors = llvm::joinErrors(std::move(errors),
-                              isSame && llvm::sys::fs::can_write(file.name)
-                                  ? writeFile(file.name, edited(analysed, edits))
-                                  : failure("not fixing {0}: {1}", relativePath(file.name), isSame ? "it is read-only" : "it changed during the run"));
+    errors = llvm::joinErrors(
+        std::move(errors), isSame && llvm::sys::fs::can_write(file.name)
+                               ? writeFile(file.name, edited(analysed, edits))
+                               : failure("not fixing {0}: {1}", relativePath(file.name),
+                                         isSame ? "it is read-only" : "it changed during the run"));
   }
   return errors;
 }
@@ -75,7 +80,9 @@ static unsigned addLines(char mark, llvm::StringRef lines, std::string &hunk) {
 static void writeHunks(const Source &source, llvm::ArrayRef<Edit> edits, llvm::raw_ostream &out) {
   constexpr unsigned Context = 3;
   const auto startOf = [&](unsigned line) { return line <= 1 ? 0 : source.offsetOf(line, 1); };
-  const auto lines = [&](unsigned from, unsigned to) { return llvm::StringRef(source.bytes).slice(startOf(from), startOf(to)); };
+  const auto lines = [&](unsigned from, unsigned to) {
+    return llvm::StringRef(source.bytes).slice(startOf(from), startOf(to));
+  };
   for (unsigned added = 0; !edits.empty();) {
     const unsigned top = std::max(source.lineAt(edits[0].offset), Context + 1) - Context;
     std::string hunk;
@@ -85,10 +92,12 @@ static void writeHunks(const Source &source, llvm::ArrayRef<Edit> edits, llvm::r
       const unsigned first = source.lineAt(edits[0].offset);
       addLines(' ', lines(next, first), hunk);
       size_t count = 0;
-      for (next = first + 1; count < edits.size() && source.lineAt(edits[count].offset) < next; ++count)
+      for (next = first + 1; count < edits.size() && source.lineAt(edits[count].offset) < next;
+           ++count)
         next = source.lineAt(edits[count].offset + edits[count].length) + 1;
       grown -= addLines('-', lines(first, next), hunk);
-      grown += addLines('+', edited(lines(first, next), edits.take_front(count), startOf(first)), hunk);
+      grown +=
+          addLines('+', edited(lines(first, next), edits.take_front(count), startOf(first)), hunk);
       edits = edits.drop_front(count);
     }
     const unsigned size = next - top + addLines(' ', lines(next, next + Context), hunk);
@@ -101,7 +110,8 @@ static void writeHunks(const Source &source, llvm::ArrayRef<Edit> edits, llvm::r
 static std::string headerName(const std::string &name) {
   std::string quoted;
   llvm::raw_string_ostream(quoted).write_escaped(name);
-  return quoted == name ? name + (name.find(' ') == std::string::npos ? "" : "\t") : '"' + quoted + '"';
+  return quoted == name ? name + (name.find(' ') == std::string::npos ? "" : "\t")
+                        : '"' + quoted + '"';
 }
 
 void writeDiff(const FixPlan &plan, const Report &report, llvm::raw_ostream &out) {
@@ -118,14 +128,19 @@ llvm::Error exportFixes(const FixPlan &plan, const Report &report, llvm::StringR
   std::set<Edit> exported;
   const std::set<const Finding *> fixed(plan.findings.begin(), plan.findings.end());
   for (const Finding &finding : report.findings) {
-    tooling::Diagnostic &made = all.Diagnostics.emplace_back(
-        "cuconst-" + finding.check, finding.severity == Severity::Error ? tooling::Diagnostic::Error : tooling::Diagnostic::Warning, currentFolder());
+    tooling::Diagnostic &made = all.Diagnostics.emplace_back("cuconst-" + finding.check,
+                                                             finding.severity == Severity::Error
+                                                                 ? tooling::Diagnostic::Error
+                                                                 : tooling::Diagnostic::Warning,
+                                                             currentFolder());
     made.Message.Message = printable(finding.message);
     made.Message.FilePath = finding.where.file.name;
-    made.Message.FileOffset = report.sources[finding.where.file].offsetOf(finding.where.line, finding.where.column);
+    made.Message.FileOffset =
+        report.sources[finding.where.file].offsetOf(finding.where.line, finding.where.column);
     for (const Edit &edit : finding.fix)
       if (fixed.contains(&finding) && exported.insert(edit).second)
-        if (llvm::Error error = made.Message.Fix[edit.file.name].add({edit.file.name, edit.offset, edit.length, edit.text}))
+        if (llvm::Error error = made.Message.Fix[edit.file.name].add(
+                {edit.file.name, edit.offset, edit.length, edit.text}))
           return error;
   }
   std::string contents;

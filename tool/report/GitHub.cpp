@@ -14,13 +14,15 @@ static std::string escape(llvm::StringRef words, llvm::StringRef special) {
 }
 
 void writeGitHub(const Report &report, llvm::raw_ostream &out) {
-  const auto write = [&](const char *level, const Location &where, llvm::StringRef title, llvm::StringRef message) {
+  const auto write = [&](const char *level, const Location &where, llvm::StringRef title,
+                         llvm::StringRef message) {
     out << text("::{0} file={1},line={2},col={3},title={4}::{5}\n", level,
-                escape(relativePath(where.file.name, report.repository), "%\r\n:,"), where.line, where.column, title,
-                escape(message, "%\r\n"));
+                escape(relativePath(where.file.name, report.repository), "%\r\n:,"), where.line,
+                where.column, title, escape(message, "%\r\n"));
   };
   for (const Finding &finding : report.findings)
-    write(nameOf(finding.severity), finding.where, "cuconst-" + finding.check, withNotes(finding, report.repository));
+    write(nameOf(finding.severity), finding.where, "cuconst-" + finding.check,
+          withNotes(finding, report.repository));
   for (const FileStatus &file : report.files)
     if (file.status >= Status::Partial)
       write(file.status == Status::Failed ? "error" : "notice", {file.file, 1, 1}, "cuconst-lint",

@@ -8,17 +8,19 @@ namespace cuconst {
 void writeGitLab(const Report &report, llvm::raw_ostream &out) {
   using llvm::json::Object;
   llvm::json::Array issues;
-  const auto add = [&](const std::string &check, const char *severity, const Location &where, llvm::StringRef description,
-                       const std::string &fingerprint) {
-    issues.push_back(Object{{"description", printable(description)},
-                            {"check_name", check},
-                            {"fingerprint", fingerprint},
-                            {"severity", severity},
-                            {"location", Object{{"path", validText(relativePath(where.file.name, report.repository))},
-                                                {"lines", Object{{"begin", where.line}}}}}});
+  const auto add = [&](const std::string &check, const char *severity, const Location &where,
+                       llvm::StringRef description, const std::string &fingerprint) {
+    issues.push_back(Object{
+        {"description", printable(description)},
+        {"check_name", check},
+        {"fingerprint", fingerprint},
+        {"severity", severity},
+        {"location", Object{{"path", validText(relativePath(where.file.name, report.repository))},
+                            {"lines", Object{{"begin", where.line}}}}}});
   };
   for (const Reported &finding : report.findings)
-    add(finding.check, finding.severity == Severity::Error ? "critical" : "minor", finding.where, finding.message, finding.fingerprint);
+    add(finding.check, finding.severity == Severity::Error ? "critical" : "minor", finding.where,
+        finding.message, finding.fingerprint);
   for (const FileStatus &file : report.files)
     if (file.status == Status::Failed)
       add("not-analysed", "blocker", {file.file, 1, 1}, "failed: " + file.reason(),

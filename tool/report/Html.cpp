@@ -18,7 +18,8 @@ std::string html(llvm::StringRef bytes) {
 void writeSymbols(llvm::ArrayRef<MappedSymbol> map, llvm::raw_ostream &out) {
   out << text("<h2>Constant symbols ({0})</h2>\n<table>\n", map.size());
   for (const MappedSymbol &symbol : map) {
-    out << text("<tr><th><code>{0}</code> <small>{1}</small><meter max='{2}' value='{3}' aria-label='share of 64 KiB'></meter></th><td><dl>",
+    out << text("<tr><th><code>{0}</code> <small>{1}</small><meter max='{2}' value='{3}' "
+                "aria-label='share of 64 KiB'></meter></th><td><dl>",
                 html(symbol.name), html(symbol.type), ConstantBankSize, symbol.size);
     for (const auto &[label, fact] : factsOf(symbol))
       out << text("<dt>{0}</dt><dd>{1}</dd>", label, html(fact));
@@ -27,11 +28,14 @@ void writeSymbols(llvm::ArrayRef<MappedSymbol> map, llvm::raw_ostream &out) {
   out << "</table>\n";
 }
 
-void writeExcerpt(const Report &report, const Location &where, unsigned around, llvm::raw_ostream &out) {
+void writeExcerpt(const Report &report, const Location &where, unsigned around,
+                  llvm::raw_ostream &out) {
   const Source &source = report.sources[where.file];
   out << "<pre>";
-  for (unsigned line = where.line - std::min(around, where.line - 1); line <= std::min(where.line + around, source.lineCount()); ++line)
-    out << text(line == where.line ? "<span class='number'>{0,5}  </span><mark>{1}</mark>\n" : "<span class='number'>{0,5}  </span>{1}\n",
+  for (unsigned line = where.line - std::min(around, where.line - 1);
+       line <= std::min(where.line + around, source.lineCount()); ++line)
+    out << text(line == where.line ? "<span class='number'>{0,5}  </span><mark>{1}</mark>\n"
+                                   : "<span class='number'>{0,5}  </span>{1}\n",
                 line, html(source.line(line).take_front(400)));
   out << "</pre>\n";
 }
@@ -47,13 +51,17 @@ void writeLanes(const Finding &finding, Ways ways, llvm::raw_ostream &out) {
   std::set<int64_t> addresses(lanes.begin(), lanes.end());
   addresses.erase(-1);
   const auto centre = [&](int64_t address) {
-    return (2 * std::distance(addresses.begin(), addresses.find(address)) + 1) * Width / 2 / std::ssize(addresses);
+    return (2 * std::distance(addresses.begin(), addresses.find(address)) + 1) * Width / 2 /
+           std::ssize(addresses);
   };
   const auto box = [](int64_t x, int y, const std::string &label, bool isIdle) {
-    return text("<g class='{3}'><rect x='{0}' y='{1}' width='24' height='18' rx='3'/><text x='{4}' y='{5}'>{2}</text></g>",
+    return text("<g class='{3}'><rect x='{0}' y='{1}' width='24' height='18' rx='3'/><text x='{4}' "
+                "y='{5}'>{2}</text></g>",
                 x - 12, y, label, isIdle ? "idle" : "", x, y + 13);
   };
-  out << text("<figure><svg viewBox='0 0 {0} 112' role='img' aria-label='32 lanes and the {1} addresses that they read'>", Width, addresses.size());
+  out << text("<figure><svg viewBox='0 0 {0} 112' role='img' aria-label='32 lanes and the {1} "
+              "addresses that they read'>",
+              Width, addresses.size());
   for (const auto &[lane, address] : llvm::enumerate(lanes)) {
     const int64_t x = static_cast<int64_t>(lane) * Cell + Cell / 2;
     out << box(x, 1, std::to_string(lane), address < 0);
@@ -62,15 +70,18 @@ void writeLanes(const Finding &finding, Ways ways, llvm::raw_ostream &out) {
   }
   for (const int64_t address : addresses)
     out << box(centre(address), 92, isKnown ? std::to_string(address) : "?", false);
-  out << text(isKnown ? "</svg><figcaption>The 32 lanes of the worst warp, and the {0} byte offsets that they read one after another."
-                      : "</svg><figcaption>The addresses are known only at run time. At worst, the 32 lanes read {0} of them.",
+  out << text(isKnown ? "</svg><figcaption>The 32 lanes of the worst warp, and the {0} byte "
+                        "offsets that they read one after another."
+                      : "</svg><figcaption>The addresses are known only at run time. At worst, the "
+                        "32 lanes read {0} of them.",
               addresses.size())
       << "</figcaption></figure>\n";
 }
 
 void writeFinding(const Report &report, const Finding &finding, llvm::raw_ostream &out) {
-  out << text("<article class='{0}'><h3>{1} <small>{0}: {2}</small></h3>\n<p>{3}</p>\n", nameOf(finding.severity),
-              html(placeText(finding.where)), finding.check, html(finding.message));
+  out << text("<article class='{0}'><h3>{1} <small>{0}: {2}</small></h3>\n<p>{3}</p>\n",
+              nameOf(finding.severity), html(placeText(finding.where)), finding.check,
+              html(finding.message));
   writeExcerpt(report, finding.where, 3, out);
   if (finding.ways)
     writeLanes(finding, *finding.ways, out);
@@ -84,7 +95,8 @@ void writeFinding(const Report &report, const Finding &finding, llvm::raw_ostrea
 } // namespace
 
 void writeHtml(const Report &report, llvm::raw_ostream &out) {
-  out << "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n<meta name='viewport' content='width=device-width'>\n"
+  out << "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n<meta name='viewport' "
+         "content='width=device-width'>\n"
          "<title>cuconst-lint</title>\n<style>\n";
   for (const EmbeddedFile &file : embeddedFiles())
     if (file.path.ends_with(".css"))
@@ -92,7 +104,8 @@ void writeHtml(const Report &report, llvm::raw_ostream &out) {
   out << "</style>\n<h1>cuconst-lint</h1>\n";
   for (const FileStatus &file : report.files)
     if (file.status >= Status::Partial)
-      out << text("<p><b>{0}</b> {1}: {2}</p>\n", nameOf(file.status), html(relativePath(file.file.name)), html(file.reason()));
+      out << text("<p><b>{0}</b> {1}: {2}</p>\n", nameOf(file.status),
+                  html(relativePath(file.file.name)), html(file.reason()));
   out << text("<h2>Findings ({0})</h2>\n", report.findings.size());
   for (const Finding &finding : report.findings)
     writeFinding(report, finding, out);

@@ -9,7 +9,9 @@ namespace cuconst {
 
 using llvm::json::OStream;
 
-static void writeFile(OStream &json, const Path &file) { json.attribute("file", validText(relativePath(file.name))); }
+static void writeFile(OStream &json, const Path &file) {
+  json.attribute("file", validText(relativePath(file.name)));
+}
 
 static void writePlace(OStream &json, const Location &where) {
   writeFile(json, where.file);
@@ -60,7 +62,8 @@ static void writeSymbol(OStream &json, const MappedSymbol &symbol) {
   json.attribute("initialised", symbol.hasInitialiser);
   json.attribute("read", symbol.isRead);
   writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
-  writeObjects(json, "uploads", symbol.uploads, [&](const Location &where) { writePlace(json, where); });
+  writeObjects(json, "uploads", symbol.uploads,
+               [&](const Location &where) { writePlace(json, where); });
   writeObjects(json, "reads", symbol.reads, [&](const MappedRead &read) {
     json.attribute("kernel", validText(read.kernel));
     writePlace(json, read.where);
@@ -72,14 +75,16 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
   OStream json(out, 2);
   json.object([&] {
     json.attribute("version", 1);
-    writeObjects(json, "findings", report.findings, [&](const Finding &finding) { writeFinding(json, finding); });
+    writeObjects(json, "findings", report.findings,
+                 [&](const Finding &finding) { writeFinding(json, finding); });
     writeObjects(json, "files", report.files, [&](const FileStatus &file) {
       writeFile(json, file.file);
       json.attribute("status", nameOf(file.status));
       json.attribute("reason", validText(file.reason()));
     });
     if (report.map)
-      writeObjects(json, "symbols", *report.map, [&](const MappedSymbol &symbol) { writeSymbol(json, symbol); });
+      writeObjects(json, "symbols", *report.map,
+                   [&](const MappedSymbol &symbol) { writeSymbol(json, symbol); });
   });
   out << "\n";
 }

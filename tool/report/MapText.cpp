@@ -9,14 +9,17 @@
 
 namespace cuconst {
 
-double shareOf(const MappedSymbol &symbol) { return 100.0 * static_cast<double>(symbol.size) / ConstantBankSize; }
+double shareOf(const MappedSymbol &symbol) {
+  return 100.0 * static_cast<double>(symbol.size) / ConstantBankSize;
+}
 
 std::vector<std::pair<std::string, std::string>> factsOf(const MappedSymbol &symbol) {
   std::vector<std::string> files;
   for (const Path &copy : symbol.copies)
     files.push_back(relativePath(copy.name));
   std::vector<std::pair<std::string, std::string>> facts{
-      {"declared", placeText(symbol.where) + (symbol.hasInitialiser ? ", with an initialiser" : "")},
+      {"declared",
+       placeText(symbol.where) + (symbol.hasInitialiser ? ", with an initialiser" : "")},
       {"size", text("{0} bytes, {1:f1}% of 64 KiB", symbol.size, shareOf(symbol))},
       {"copies", text("{0}, in {1}", files.size(), llvm::join(files, ", "))}};
   for (const Location &upload : symbol.uploads)
@@ -24,9 +27,11 @@ std::vector<std::pair<std::string, std::string>> factsOf(const MappedSymbol &sym
   if (symbol.uploads.empty() && !symbol.hasInitialiser)
     facts.emplace_back("uploaded", "nowhere that the linter sees");
   for (const MappedRead &read : symbol.reads)
-    facts.emplace_back("read by", text("{0}, {1}, at {2}", read.kernel, describeWays(read.ways), placeText(read.where)));
+    facts.emplace_back("read by", text("{0}, {1}, at {2}", read.kernel, describeWays(read.ways),
+                                       placeText(read.where)));
   if (symbol.reads.empty())
-    facts.emplace_back("read by", symbol.isRead ? "device code that no kernel is seen to reach" : "nothing");
+    facts.emplace_back("read by",
+                       symbol.isRead ? "device code that no kernel is seen to reach" : "nothing");
   return facts;
 }
 

@@ -14,7 +14,9 @@ using llvm::json::Object;
 std::string uriOf(llvm::StringRef path) {
   std::string uri = path.starts_with("/") ? "file://" : "";
   for (const char c : path)
-    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c) ? std::string(1, c) : "%" + llvm::toHex(llvm::StringRef(&c, 1));
+    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
+               ? std::string(1, c)
+               : "%" + llvm::toHex(llvm::StringRef(&c, 1));
   return uri;
 }
 
@@ -34,7 +36,8 @@ Object ruleOf(const Check &check) {
   return Object{{"id", check.name},
                 {"shortDescription", textOf(check.summary.str())},
                 {"fullDescription", textOf(why)},
-                {"help", Object{{"text", why + " Run: cuconst-lint --explain " + check.name.str()}, {"markdown", explain(check)}}}};
+                {"help", Object{{"text", why + " Run: cuconst-lint --explain " + check.name.str()},
+                                {"markdown", explain(check)}}}};
 }
 
 class Writer {
@@ -46,7 +49,10 @@ public:
     for (const Check *check : allChecks())
       rules.push_back(ruleOf(*check));
     const Object unused = textOf("a NOLINT comment that suppresses nothing");
-    rules.push_back(Object{{"id", UnusedSuppression}, {"shortDescription", Object(unused)}, {"fullDescription", Object(unused)}, {"help", Object(unused)}});
+    rules.push_back(Object{{"id", UnusedSuppression},
+                           {"shortDescription", Object(unused)},
+                           {"fullDescription", Object(unused)},
+                           {"help", Object(unused)}});
     Array results;
     for (const Reported &finding : report.findings)
       results.push_back(resultOf(finding));
@@ -56,44 +62,59 @@ public:
         notifications.push_back(Object{
             {"level", file.status == Status::Failed ? "error" : "warning"},
             {"message", textOf(plain(text("{0}: {1}", nameOf(file.status), file.reason())))},
-            {"locations", Array{Object{{"physicalLocation", Object{{"artifactLocation", artifactOf(file.file)}}}}}}});
-    const bool anyFailed = llvm::any_of(report.files, [](const FileStatus &file) { return file.status == Status::Failed; });
+            {"locations", Array{Object{{"physicalLocation",
+                                        Object{{"artifactLocation", artifactOf(file.file)}}}}}}});
+    const bool anyFailed = llvm::any_of(
+        report.files, [](const FileStatus &file) { return file.status == Status::Failed; });
     return Object{
-        {"tool", Object{{"driver", Object{{"name", "cuconst-lint"}, {"version", CUCONST_VERSION}, {"rules", std::move(rules)}}}}},
+        {"tool", Object{{"driver", Object{{"name", "cuconst-lint"},
+                                          {"version", CUCONST_VERSION},
+                                          {"rules", std::move(rules)}}}}},
         {"columnKind", "unicodeCodePoints"},
-        {"invocations", Array{Object{{"executionSuccessful", !anyFailed}, {"toolExecutionNotifications", std::move(notifications)}}}},
+        {"invocations", Array{Object{{"executionSuccessful", !anyFailed},
+                                     {"toolExecutionNotifications", std::move(notifications)}}}},
         {"results", std::move(results)}};
   }
 
 private:
-  Object artifactOf(const Path &file) const { return Object{{"uri", uriOf(relativePath(file.name, report.repository))}}; }
+  Object artifactOf(const Path &file) const {
+    return Object{{"uri", uriOf(relativePath(file.name, report.repository))}};
+  }
 
   /// SARIF counts characters where Clang counts bytes.
   Object regionOf(const Path &file, size_t offset, size_t length) const {
     const Source &source = report.sources[file];
     const auto columnAt = [&](size_t at) {
-      const std::string before = validText(llvm::StringRef(source.bytes).slice(source.offsetOf(source.lineAt(at), 1), at));
+      const std::string before =
+          validText(llvm::StringRef(source.bytes).slice(source.offsetOf(source.lineAt(at), 1), at));
       return 1 + llvm::count_if(before, [](char c) { return (c & 0xC0) != 0x80; });
     };
-    return Object{{"startLine", source.lineAt(offset)}, {"startColumn", columnAt(offset)},
-                  {"endLine", source.lineAt(offset + length)}, {"endColumn", columnAt(offset + length)}};
+    return Object{{"startLine", source.lineAt(offset)},
+                  {"startColumn", columnAt(offset)},
+                  {"endLine", source.lineAt(offset + length)},
+                  {"endColumn", columnAt(offset + length)}};
   }
 
   Object locationOf(const Location &where) const {
     const size_t offset = report.sources[where.file].offsetOf(where.line, where.column);
-    return Object{{"physicalLocation", Object{{"artifactLocation", artifactOf(where.file)},
-                                              {"region", regionOf(where.file, offset, report.sources.wordLength(where))}}}};
+    return Object{
+        {"physicalLocation",
+         Object{{"artifactLocation", artifactOf(where.file)},
+                {"region", regionOf(where.file, offset, report.sources.wordLength(where))}}}};
   }
 
   Object fixOf(llvm::ArrayRef<Edit> edits) const {
     std::map<Path, Array> byFile;
     for (const Edit &edit : edits)
-      byFile[edit.file].push_back(Object{{"deletedRegion", regionOf(edit.file, edit.offset, edit.length)},
-                                         {"insertedContent", textOf(validText(edit.text))}});
+      byFile[edit.file].push_back(
+          Object{{"deletedRegion", regionOf(edit.file, edit.offset, edit.length)},
+                 {"insertedContent", textOf(validText(edit.text))}});
     Array changes;
     for (auto &[file, replacements] : byFile)
-      changes.push_back(Object{{"artifactLocation", artifactOf(file)}, {"replacements", std::move(replacements)}});
-    return Object{{"description", textOf("what --fix does")}, {"artifactChanges", std::move(changes)}};
+      changes.push_back(Object{{"artifactLocation", artifactOf(file)},
+                               {"replacements", std::move(replacements)}});
+    return Object{{"description", textOf("what --fix does")},
+                  {"artifactChanges", std::move(changes)}};
   }
 
   Object resultOf(const Reported &finding) const {
@@ -107,13 +128,14 @@ private:
       related.push_back(std::move(location));
       message += text("\n[{0}]({1})", plain(note.message), related.size());
     }
-    Object result{{"ruleId", finding.check},
-                  {"ruleIndex", llvm::find(allChecks(), findCheck(finding.check)) - allChecks().begin()},
-                  {"level", nameOf(finding.severity)},
-                  {"message", textOf(message)},
-                  {"locations", Array{locationOf(finding.where)}},
-                  {"relatedLocations", std::move(related)},
-                  {"partialFingerprints", Object{{"cuconstLine/v1", finding.fingerprint}}}};
+    Object result{
+        {"ruleId", finding.check},
+        {"ruleIndex", llvm::find(allChecks(), findCheck(finding.check)) - allChecks().begin()},
+        {"level", nameOf(finding.severity)},
+        {"message", textOf(message)},
+        {"locations", Array{locationOf(finding.where)}},
+        {"relatedLocations", std::move(related)},
+        {"partialFingerprints", Object{{"cuconstLine/v1", finding.fingerprint}}}};
     if (!finding.fix.empty())
       result["fixes"] = Array{fixOf(finding.fix)};
     return result;
@@ -125,9 +147,10 @@ private:
 } // namespace
 
 void writeSarif(const Report &report, llvm::raw_ostream &out) {
-  llvm::json::OStream(out, 2).value(Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                                           {"version", "2.1.0"},
-                                           {"runs", Array{Writer(report).run()}}});
+  llvm::json::OStream(out, 2).value(
+      Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+             {"version", "2.1.0"},
+             {"runs", Array{Writer(report).run()}}});
   out << "\n";
 }
 

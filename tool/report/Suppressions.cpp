@@ -9,7 +9,8 @@ namespace cuconst {
 
 static bool names(llvm::StringRef list, llvm::StringRef check) {
   return llvm::any_of(llvm::split(list, ','), [&](llvm::StringRef item) {
-    const std::optional<llvm::GlobPattern> glob = llvm::expectedToOptional(llvm::GlobPattern::create(item));
+    const std::optional<llvm::GlobPattern> glob =
+        llvm::expectedToOptional(llvm::GlobPattern::create(item));
     return glob && (glob->match(check) || glob->match("cuconst-" + check.str()));
   });
 }
@@ -22,11 +23,13 @@ std::vector<Suppressions::Comment> &Suppressions::commentsIn(const Path &file) {
   const Source &source = sources[file];
   const llvm::StringRef bytes = source.bytes;
   std::vector<Comment> open;
-  for (size_t at = bytes.find("NOLINT"); at != llvm::StringRef::npos; at = bytes.find("NOLINT", at + 1)) {
+  for (size_t at = bytes.find("NOLINT"); at != llvm::StringRef::npos;
+       at = bytes.find("NOLINT", at + 1)) {
     const llvm::StringRef word = bytes.substr(at).take_while(llvm::isAlpha);
     const llvm::StringRef rest = bytes.substr(at + word.size()).split('\n').first;
     const unsigned line = source.lineAt(at);
-    Comment comment{{file, line, static_cast<unsigned>(at - source.offsetOf(line, 1) + 1)}, line, line, "*"};
+    Comment comment{
+        {file, line, static_cast<unsigned>(at - source.offsetOf(line, 1) + 1)}, line, line, "*"};
     if (rest.starts_with("(") && rest.contains(')'))
       comment.list = rest.slice(1, rest.find(')'));
     llvm::erase_if(comment.list, llvm::isSpace);
@@ -44,7 +47,8 @@ std::vector<Suppressions::Comment> &Suppressions::commentsIn(const Path &file) {
     }
   }
   for (const Comment &comment : open)
-    problems.push_back(placeText(comment.where) + ": this NOLINTBEGIN has no matching NOLINTEND, and is ignored");
+    problems.push_back(placeText(comment.where) +
+                       ": this NOLINTBEGIN has no matching NOLINTEND, and is ignored");
   return found;
 }
 
@@ -70,12 +74,17 @@ std::vector<Finding> Suppressions::unusedIn(const Path &file, const std::set<std
   std::vector<Finding> unused;
   for (const Comment &comment : commentsIn(file)) {
     const auto isNamed = [&](const Check *check) { return names(comment.list, check->name); };
-    const bool namesRunning = llvm::any_of(allChecks(), [&](const Check *check) { return isNamed(check) && checks.contains(check->name.str()); });
-    const bool isMisspelt = llvm::StringRef(comment.list).contains("cuconst-") && llvm::none_of(allChecks(), isNamed);
+    const bool namesRunning = llvm::any_of(allChecks(), [&](const Check *check) {
+      return isNamed(check) && checks.contains(check->name.str());
+    });
+    const bool isMisspelt =
+        llvm::StringRef(comment.list).contains("cuconst-") && llvm::none_of(allChecks(), isNamed);
     if (!comment.isUsed && comment.list != "*" && (namesRunning || isMisspelt))
-      unused.push_back({UnusedSuppression.str(), Severity::Warning, comment.where,
-                        text(isMisspelt ? "no check is called '{0}', so this comment suppresses nothing"
-                                        : "this comment no longer suppresses a finding of '{0}'; remove it", comment.list)});
+      unused.push_back(
+          {UnusedSuppression.str(), Severity::Warning, comment.where,
+           text(isMisspelt ? "no check is called '{0}', so this comment suppresses nothing"
+                           : "this comment no longer suppresses a finding of '{0}'; remove it",
+                comment.list)});
   }
   return unused;
 }

@@ -20,22 +20,27 @@ void paint(llvm::raw_ostream &out, Colors colour, llvm::StringRef words) {
   out.resetColor();
 }
 
-std::string shown(llvm::StringRef bytes) { return llvm::join(llvm::split(printable(bytes), '\t'), "    "); }
+std::string shown(llvm::StringRef bytes) {
+  return llvm::join(llvm::split(printable(bytes), '\t'), "    ");
+}
 
 void writeLine(const Report &report, const Location &where, llvm::raw_ostream &out) {
   const llvm::StringRef line = report.sources[where.file].line(where.line);
   if (line.empty())
     return;
-  const size_t start = line.size() > MaxLine && where.column > MaxLine / 2 ? where.column - MaxLine / 2 : 0;
+  const size_t start =
+      line.size() > MaxLine && where.column > MaxLine / 2 ? where.column - MaxLine / 2 : 0;
   const std::string before = shown(line.slice(start, where.column - 1));
   const int width = llvm::sys::unicode::columnWidthUTF8(before);
   out << text("{0,5} | {1}\n      | ", where.line, shown(line.substr(start, MaxLine)));
   out.indent(width < 0 ? before.size() : width);
-  paint(out, Colors::GREEN, "^" + std::string(std::min(report.sources.wordLength(where), MaxLine / 2) - 1, '~'));
+  paint(out, Colors::GREEN,
+        "^" + std::string(std::min(report.sources.wordLength(where), MaxLine / 2) - 1, '~'));
   out << "\n";
 }
 
-void writeHeading(const Location &where, Colors colour, llvm::StringRef kind, llvm::raw_ostream &out) {
+void writeHeading(const Location &where, Colors colour, llvm::StringRef kind,
+                  llvm::raw_ostream &out) {
   paint(out, Colors::SAVEDCOLOR, printable(placeText(where)) + ": ");
   paint(out, colour, kind.str() + ": ");
 }
@@ -51,8 +56,11 @@ void writeFix(const Report &report, std::vector<Edit> edits, llvm::raw_ostream &
   const unsigned last = source.lineAt(edits.back().offset + edits.back().length);
   const size_t start = source.offsetOf(first, 1);
   const std::string fixed =
-      edited(llvm::StringRef(source.bytes).slice(start, source.offsetOf(last, 1) + source.line(last).size()), edits, start);
-  writeHeading({file, first, static_cast<unsigned>(edits.front().offset - start + 1)}, Colors::CYAN, "note", out);
+      edited(llvm::StringRef(source.bytes)
+                 .slice(start, source.offsetOf(last, 1) + source.line(last).size()),
+             edits, start);
+  writeHeading({file, first, static_cast<unsigned>(edits.front().offset - start + 1)}, Colors::CYAN,
+               "note", out);
   out << "--fix changes this to\n";
   for (const llvm::StringRef line : llvm::split(fixed, '\n')) {
     out << "      | ";
@@ -68,14 +76,17 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
   if (report.map)
     writeMap(*report.map, out);
   for (const Finding &finding : report.findings) {
-    writeHeading(finding.where, finding.severity == Severity::Error ? Colors::RED : Colors::MAGENTA, nameOf(finding.severity), out);
+    writeHeading(finding.where, finding.severity == Severity::Error ? Colors::RED : Colors::MAGENTA,
+                 nameOf(finding.severity), out);
     paint(out, Colors::SAVEDCOLOR, printable(finding.message) + " [" + finding.check + "]");
     out << "\n";
     writeLine(report, finding.where, out);
-    for (const auto &[number, note] : llvm::enumerate(llvm::ArrayRef(finding.notes).take_front(MaxNotes))) {
+    for (const auto &[number, note] :
+         llvm::enumerate(llvm::ArrayRef(finding.notes).take_front(MaxNotes))) {
       writeHeading(note.where, Colors::CYAN, "note", out);
       const size_t left = number + 1 == MaxNotes ? finding.notes.size() - MaxNotes : 0;
-      out << printable(note.message) << (left ? text(" (and {0} more in --format json)", left) : "") << "\n";
+      out << printable(note.message) << (left ? text(" (and {0} more in --format json)", left) : "")
+          << "\n";
       writeLine(report, note.where, out);
     }
     if (!finding.fix.empty())

@@ -147,8 +147,8 @@ Range resultRange(Operator op, Scalar type, const Number &a, const Number &b) {
     break;
   case Operator::And:
     if (a.low >= 0 || b.low >= 0)
-      return {0, saturate(std::min(a.low >= 0 ? a.high : Unbounded,
-                                   b.low >= 0 ? b.high : Unbounded))};
+      return {0,
+              saturate(std::min(a.low >= 0 ? a.high : Unbounded, b.low >= 0 ? b.high : Unbounded))};
     break;
   case Operator::Or:
   case Operator::Xor:
@@ -158,7 +158,8 @@ Range resultRange(Operator op, Scalar type, const Number &a, const Number &b) {
   case Operator::Min:
   case Operator::Max:
     if (!mayHaveWrapped(a, type) && !mayHaveWrapped(b, type))
-      return corners(a, b, [&](Wide x, Wide y) { return (x < y) == (op == Operator::Min) ? x : y; });
+      return corners(a, b,
+                     [&](Wide x, Wide y) { return (x < y) == (op == Operator::Min) ? x : y; });
     break;
   default:
     break;
@@ -175,9 +176,9 @@ Number within(Number number, Range range) {
 /// The rows plus a term cannot be told from a wrapped sum once they leave the type's range.
 bool isModest(const Number &number) {
   const auto modest = [](int64_t entry) { return entry > -Unbounded / 4 && entry < Unbounded / 4; };
-  return number.rows ? llvm::all_of(*number.rows,
-                                    [&](const Row &row) { return llvm::all_of(row, modest); })
-                     : modest(number.base);
+  return number.rows
+             ? llvm::all_of(*number.rows, [&](const Row &row) { return llvm::all_of(row, modest); })
+             : modest(number.base);
 }
 
 std::optional<Number> linear(Operator op, Scalar type, const Number &a, const Number &b) {
@@ -285,8 +286,8 @@ Number enumerate(const Number &number) {
          term += terms.step)
       picked.push_back(term);
   };
-  const uint64_t name = combine(combine(number.term, number.choice),
-                                saturate(Terms(number, rows[0]).first));
+  const uint64_t name =
+      combine(combine(number.term, number.choice), saturate(Terms(number, rows[0]).first));
   return sample(number, name, all, [](Wide v) { return static_cast<int64_t>(v); }).value_or(number);
 }
 
@@ -354,8 +355,8 @@ std::optional<Number> periodic(Operator op, Scalar type, const Number &a, int64_
       picked.push_back(term);
   };
   const uint64_t name = combine(combine(a.identity(), constant), uint64_t(op));
-  const std::optional<Number> sampled = sample(
-      a, name, pick, [&](Wide v) { return compute(op, type, wrap(v, type), constant); });
+  const std::optional<Number> sampled =
+      sample(a, name, pick, [&](Wide v) { return compute(op, type, wrap(v, type), constant); });
   return condense(sampled, name, everyResidue ? resultStep : std::max<int64_t>(resultStep, 1));
 }
 

@@ -67,7 +67,8 @@ void HostRun::symbolCall(const Call &call, const Api &api) {
   if (symbol.object && !shadowOf(symbol)) {
     const llvm::SaveAndRestore quiet(isQuiet, true);
     const int64_t size = std::clamp<int64_t>(objects[symbol.object].size, 1, 8);
-    held = describeEach(load(symbol, {Scalar::Pointer, static_cast<uint8_t>(8 * size)}, {}), call.site);
+    held = describeEach(load(symbol, {Scalar::Pointer, static_cast<uint8_t>(8 * size)}, {}),
+                        call.site);
   }
   held.resize(std::max<size_t>(held.size(), 1));
   for (const Pointer &address : describeEach(symbol, call.site))
@@ -106,9 +107,10 @@ void HostRun::copyCall(const Call &call, const Api &api) {
     const Role role = api.role(position);
     const bool isWritten = role == Role::Destination || role == Role::HostDestination;
     const bool isRead = role == Role::Source || role == Role::HostSource;
-    const bool isOnDevice = role == Role::DevicePointer ||
-                            (role == Role::Destination && (kind == HostToDevice || kind == DeviceToDevice)) ||
-                            (role == Role::Source && (kind == DeviceToHost || kind == DeviceToDevice));
+    const bool isOnDevice =
+        role == Role::DevicePointer ||
+        (role == Role::Destination && (kind == HostToDevice || kind == DeviceToDevice)) ||
+        (role == Role::Source && (kind == DeviceToHost || kind == DeviceToDevice));
     if (isOnDevice) {
       const size_t before = facts.addressUses.size();
       useOnDevice(call, &api, argument, position, call.callee->name);
@@ -119,13 +121,14 @@ void HostRun::copyCall(const Call &call, const Api &api) {
     }
     // Pointers that travel to the device inside the copied bytes.
     if (role == Role::Source && kind == HostToDevice && argument.value.type && size)
-      useOnDevice(call, nullptr, {argument.value, argument.site, argument.value.type, Passing::Aggregate},
+      useOnDevice(call, nullptr,
+                  {argument.value, argument.site, argument.value.type, Passing::Aggregate},
                   position, "device code");
   }
 
   const llvm::SaveAndRestore quiet(isQuiet, true);
-  const Value &to = argumentFor(call, api, api.find(Role::Destination) ? Role::Destination
-                                                                       : Role::HostDestination);
+  const Value &to = argumentFor(
+      call, api, api.find(Role::Destination) ? Role::Destination : Role::HostDestination);
   if (api.name == "memcpy" && size)
     copy(to, argumentFor(call, api, Role::HostSource), *size, {});
   else if (api.name == "memset" && size && call.arguments[1].value.number.value() == 0)
@@ -242,9 +245,11 @@ void HostRun::apiCall(const Call &call, const Api &api, Value &returned) {
     return setResult(currentDevice, number);
   case Effect::Create: {
     const bool isEvent = api.name.starts_with("cudaEvent");
-    const int64_t flags = isEvent || !api.find(Role::Number) ? 0 : number.number.value().value_or(2);
-    return setResult(argumentFor(call, api, Role::Result),
-                     pointerTo({.kind = Object::Handle, .detail = static_cast<uint64_t>(flags)}, {}));
+    const int64_t flags =
+        isEvent || !api.find(Role::Number) ? 0 : number.number.value().value_or(2);
+    return setResult(
+        argumentFor(call, api, Role::Result),
+        pointerTo({.kind = Object::Handle, .detail = static_cast<uint64_t>(flags)}, {}));
   }
   default:
     hasHostGenerator |= api.effect == Effect::HostGenerator;
@@ -268,9 +273,11 @@ Value HostRun::libraryCall(const Call &call) {
   }
   if (std::optional<Value> computed = calculate(call))
     return *computed;
-  if (llvm::any_of(call.arguments, [&](const Argument &argument) {
-        return objects[argument.value.object].kind == Object::Code;
-      }) || callee.scope == "std::function")
+  if (llvm::any_of(call.arguments,
+                   [&](const Argument &argument) {
+                     return objects[argument.value.object].kind == Object::Code;
+                   }) ||
+      callee.scope == "std::function")
     return skip(call, true);
   if (callee.name.starts_with("cuCtx") || callee.name.starts_with("cuDevicePrimaryCtx"))
     setResult(currentDevice, unknown());

@@ -25,7 +25,8 @@ void HostRun::startKernel(const Call &call, const Api *api, Launch made, Stream 
   const bool isDefined = made.kernel && made.kernel->isDefined;
   for (const auto &[position, argument] : llvm::enumerate(arguments)) {
     const auto parameter = static_cast<uint32_t>(position + 1);
-    if (isDefined && (parameter > made.kernel->parameters || !made.kernel->locals[parameter].isUsed))
+    if (isDefined &&
+        (parameter > made.kernel->parameters || !made.kernel->locals[parameter].isUsed))
       continue;
     useOnDevice(call, api, argument, position + (api ? call.arguments.size() : 3),
                 made.kernel ? made.kernel->name : "the kernel");
@@ -37,7 +38,9 @@ void HostRun::startKernel(const Call &call, const Api *api, Launch made, Stream 
     if (argument.passing != Passing::Aggregate)
       addKnown({0, argument.type->size, argument.value});
     else if (const std::optional<int64_t> offset = argument.value.number.value())
-      llvm::for_each(contents(argument.value.object).slice(*offset, std::max<int64_t>(argument.type->size, 0)), addKnown);
+      llvm::for_each(
+          contents(argument.value.object).slice(*offset, std::max<int64_t>(argument.type->size, 0)),
+          addKnown);
     // The kernel may write to pinned memory.
     forEachReachable(argument.value, [&](const Value &reached) {
       if (objects[reached.object].kind == Object::Pinned)
@@ -131,22 +134,24 @@ Value HostRun::algorithmCall(const Call &call, const Api &api) {
         setResult(call.arguments[0].value, *wrapped);
     }
     addEvent(Event::WaitForDevice, call.site);
-    return wrapped && llvm::is_contained({"raw_pointer_cast", "get"}, name) ? *wrapped : result(call);
+    return wrapped && llvm::is_contained({"raw_pointer_cast", "get"}, name) ? *wrapped
+                                                                            : result(call);
   }
 
-  const bool hasPolicy = !arguments.empty() && mentionsAny(arguments[0].type, {"policy", "::par", "execute_", "seq"});
+  const bool hasPolicy =
+      !arguments.empty() && mentionsAny(arguments[0].type, {"policy", "::par", "execute_", "seq"});
   const bool takesDevicePointers = isCub || (hasPolicy && isDevicePolicy(arguments[0].type));
   const bool runsOnDevice =
       takesDevicePointers || (!hasPolicy && llvm::any_of(arguments, [](const Argument &argument) {
-                                return mentionsAny(argument.type, {"device_ptr", "counting_iterator"});
-                              }));
+        return mentionsAny(argument.type, {"device_ptr", "counting_iterator"});
+      }));
   const bool isSizeQuery = isCub && !arguments.empty() && !arguments[0].value.object &&
                            arguments[0].value.number.value() == 0 && arguments[0].type->isPointer();
-  const bool passesIndex = name == "tabulate" || name == "Bulk" ||
-                           (arguments.size() > hasPolicy &&
-                            llvm::StringRef(arguments[hasPolicy].type->libraryName)
-                                .split('<')
-                                .first.ends_with("counting_iterator"));
+  const bool passesIndex =
+      name == "tabulate" || name == "Bulk" ||
+      (arguments.size() > hasPolicy && llvm::StringRef(arguments[hasPolicy].type->libraryName)
+                                           .split('<')
+                                           .first.ends_with("counting_iterator"));
   for (const auto &[position, argument] : llvm::enumerate(arguments)) {
     const Object &object = objects[argument.value.object];
     if (isSizeQuery || object.kind == Object::Code) {
@@ -162,7 +167,8 @@ Value HostRun::algorithmCall(const Call &call, const Api &api) {
         useOnHost(call, &api, argument.value, writesFirst);
       else if (position > hasPolicy + 1U)
         loseArguments({.arguments = {argument}});
-    } else if (runsOnDevice && (argument.passing == Passing::Aggregate || argument.type->isPointer())) {
+    } else if (runsOnDevice &&
+               (argument.passing == Passing::Aggregate || argument.type->isPointer())) {
       useOnDevice(call, &api, argument, position + callee.hasResultAddress,
                   callee.scope + "::" + callee.name);
     } else {

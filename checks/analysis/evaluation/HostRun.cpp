@@ -13,8 +13,9 @@ static constexpr unsigned MaxVisits = 24;
 static constexpr size_t SmallFunction = 400;
 
 static bool isCudaLibrary(const Function &function) {
-  return function.isSystem && (function.name.starts_with("cu") || function.scope.starts_with("cub") ||
-                               function.scope.starts_with("thrust"));
+  return function.isSystem &&
+         (function.name.starts_with("cu") || function.scope.starts_with("cub") ||
+          function.scope.starts_with("thrust"));
 }
 
 Coverage::Coverage(const Program &program, llvm::ArrayRef<DeviceApi> deviceApis)
@@ -53,8 +54,8 @@ void HostRun::run(Routine root) {
   for (const Local &parameter : llvm::ArrayRef(root->locals).slice(1, root->parameters)) {
     const Type &type = root.module->types[parameter.type];
     const bool isAddress = parameter.passing == Passing::Aggregate || type.leaf == Address;
-    start.arguments.push_back(
-        {isAddress ? pointerTo({.kind = Object::Outside}, {}) : bound(unknown().number, type.leaf)});
+    start.arguments.push_back({isAddress ? pointerTo({.kind = Object::Outside}, {})
+                                         : bound(unknown().number, type.leaf)});
   }
   follow(start);
   trace.hasGaps |= isTired();
@@ -191,7 +192,8 @@ Value HostRun::follow(const Call &call) {
     const Value &object = call.arguments[self].value;
     if (object.object && object.number.value() && objects[object.object].kind != Object::Outside)
       step.self = combine(object.object, object.number.base);
-    for (const Argument &given : llvm::drop_begin(call.arguments, self + call.callee->isConstructor))
+    for (const Argument &given :
+         llvm::drop_begin(call.arguments, self + call.callee->isConstructor))
       step.input = combine(step.input, given.value.object ? fingerprint(given.value, Unbounded)
                                                           : given.value.identity());
   }

@@ -97,7 +97,8 @@ uint64_t HostRun::fingerprint(const Value &address, int64_t size, bool *isKnown)
     return combine(object.kind == Object::Heap && object.size < 0 ? object.detail : address.object,
                    address.number.identity());
   uint64_t print = 0;
-  const std::vector<Cell> cells = contents(address.object).slice(*offset, std::min(size, Unbounded / 2));
+  const std::vector<Cell> cells =
+      contents(address.object).slice(*offset, std::min(size, Unbounded / 2));
   for (const Cell &cell : cells)
     if (cell.value.number.value() != 0 || cell.value.object)
       print = combine(combine(print, cell.offset), cell.value.identity());
@@ -151,7 +152,8 @@ Event &HostRun::addEvent(Event::Kind kind, Site site, Stream stream) {
 
 void HostRun::useOnHost(const Call &call, const Api *api, const Value &address, bool isWrite,
                         std::optional<int64_t> size) {
-  if (isWrite && (objects[address.object].kind == Object::Pinned || objects[address.object].isRegistered)) {
+  if (isWrite &&
+      (objects[address.object].kind == Object::Pinned || objects[address.object].isRegistered)) {
     Event &event = addEvent(Event::PinnedWrite, call.site);
     event.object = address.object;
     event.objectOffset = address.number.value();

@@ -45,8 +45,9 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
     for (int64_t i = 0; i < grid[0] * grid[1] * grid[2] * warps; ++i) {
       const int64_t at = i / warps;
       const Extent position{at % grid[0], at / grid[0] % grid[1], at / grid[0] / grid[1]};
-      all.include(run({.index = i % warps, .blockIndex = byBlock ? std::optional(position) : std::nullopt},
-                      steps, false));
+      all.include(
+          run({.index = i % warps, .blockIndex = byBlock ? std::optional(position) : std::nullopt},
+              steps, false));
     }
     return all;
   };
@@ -59,7 +60,8 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
     return llvm::any_of(function->nodes, [](const Node &node) { return node.op == Op::Reread; });
   });
   const bool isCheap = quick.steps * 8 < StepsInLaunch / 16;
-  if (!anyRead(quick, [](const ReadCost &read) { return read.seenWays > 1; }) && !(hasCasts && isCheap))
+  if (!anyRead(quick, [](const ReadCost &read) { return read.seenWays > 1; }) &&
+      !(hasCasts && isCheap))
     return quick;
   // One run can stand for all warps only if each is a stretch of one row of the block.
   if (block[0] % WarpSize && quick.steps * warps > StepsInLaunch * 8)
@@ -70,18 +72,22 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
   else if (isCheap || anyRead(quick, isByPosition))
     best = run({}, std::clamp(quick.steps * 4, StepsInRun / 2, StepsInRun), false);
   const bool isUnsettled = anyRead(best, [&](const ReadCost &read) {
-    return isByPosition(read) && (read.ways.min < read.ways.max || best.steps * warps < StepsInLaunch / 8);
+    return isByPosition(read) &&
+           (read.ways.min < read.ways.max || best.steps * warps < StepsInLaunch / 8);
   });
   if (block[0] % WarpSize == 0 && isUnsettled && best.steps * warps <= StepsInLaunch)
     best = runEach({1, 1, 1}, StepsInRun / 2, false);
 
-  if (!anyRead(best, [&](const ReadCost &read) { return isByPosition(read) && read.ways.min < read.ways.max; }))
+  if (!anyRead(best, [&](const ReadCost &read) {
+        return isByPosition(read) && read.ways.min < read.ways.max;
+      }))
     return best;
   // Where the number of the block decides, run every block, or else a few as witnesses.
   const Extent &grid = launch.grid;
   const bool isKnown = !llvm::is_contained(grid, 0);
   const auto canAfford = [&](const Extent &part) {
-    return part[0] <= MaxWarps && part[1] <= MaxWarps && part[2] <= MaxWarps && part[0] * part[1] * part[2] * warps <= MaxWarps &&
+    return part[0] <= MaxWarps && part[1] <= MaxWarps && part[2] <= MaxWarps &&
+           part[0] * part[1] * part[2] * warps <= MaxWarps &&
            stepsInWarp * warps * part[0] * part[1] * part[2] <= StepsInLaunch;
   };
   if (isKnown && canAfford(grid))
@@ -89,7 +95,8 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
   const Extent first{std::clamp<int64_t>(grid[0], 1, 4), std::clamp<int64_t>(grid[1], 1, 2), 1};
   if (canAfford(first))
     for (const auto &[key, witness] : runEach(first, StepsInRun / 2, true).reads)
-      if (const auto read = best.reads.find(key); read != best.reads.end() && witness.ways.min > read->second.ways.min) {
+      if (const auto read = best.reads.find(key);
+          read != best.reads.end() && witness.ways.min > read->second.ways.min) {
         read->second.ways.min = std::min(witness.ways.min, read->second.ways.max);
         read->second.lanes = witness.lanes;
       }
@@ -103,7 +110,9 @@ Observations observeEntry(const Module &module, const Function &entry,
     const Extent &block = launch->block;
     // A block that is too large does not start.
     if (llvm::all_of(block, [](int64_t size) { return size <= 1024; }) &&
-        std::max<int64_t>(block[0], 1) * std::max<int64_t>(block[1], 1) * std::max<int64_t>(block[2], 1) <= 1024)
+        std::max<int64_t>(block[0], 1) * std::max<int64_t>(block[1], 1) *
+                std::max<int64_t>(block[2], 1) <=
+            1024)
       byShape[block].try_emplace({launch->grid, launch->arguments}, launch);
   }
   static const Launch unseen;

@@ -159,8 +159,8 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) 
   case Op::Global:
     return pointerTo(globalObject(module, node.ref), site);
   case Op::Function:
-    return pointerTo(
-        {.kind = Object::Code, .site = site, .function = &module.functions[node.ref]}, site);
+    return pointerTo({.kind = Object::Code, .site = site, .function = &module.functions[node.ref]},
+                     site);
   case Op::String:
     return pointerTo({.kind = Object::String,
                       .size = node.value,
@@ -214,9 +214,9 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) 
       if (values[0].object || values[0].choices)
         return bound(mix(values[0].object, values[0].number), node.type);
     if (!values[0].object)
-      values[0].number = convert(values[0].number, {static_cast<Scalar::Kind>(node.detail),
-                                                    static_cast<uint8_t>(node.value)},
-                                 node.type);
+      values[0].number = convert(
+          values[0].number,
+          {static_cast<Scalar::Kind>(node.detail), static_cast<uint8_t>(node.value)}, node.type);
     return values[0];
   case Op::Count:
     result = bound(unknown().number, UInt32);

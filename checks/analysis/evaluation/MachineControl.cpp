@@ -65,8 +65,8 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
       return merger(x, y, combine(object, offset));
     };
-    const Contents absent = left && right ? Contents()
-                                          : untouched(object, left ? b.generation : a.generation);
+    const Contents absent =
+        left && right ? Contents() : untouched(object, left ? b.generation : a.generation);
     return std::make_shared<Contents>(
         Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell));
   };
@@ -218,31 +218,33 @@ void Machine::evaluateScope(Id label, Id body) {
 /// Makes the state cover `head` as well. Returns whether `head` covered it already.
 bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
   bool isStable = true;
-  State wider = mergeMemory(head, state, [&](const Value &before, const Value &after, uint64_t cell) {
-    if (before.sameAs(after))
-      return before;
-    const uint64_t term = combine(combine(name, cell), round);
-    Value result = after;
-    result.loadedFrom = 0;
-    if (after.number.isUniform())
-      result.origin = before.origin;
-    if (before.object != after.object || before.choices || after.choices) {
-      escape(before);
-      escape(after);
-      result = mix(term, before.number, after.number);
-    }
-    const Number lost = round > MaxRounds ? unknown().number : result.number;
-    result.number = widen(before.number, lost, term);
-    const Number &old = before.number;
-    Number renamed = result.number;
-    renamed.term = old.term;
-    renamed.choice = old.choice;
-    isStable &= old.term == combine(combine(name, cell), round - 1) && renamed.sameAs(old) &&
-                result.object == before.object &&
-                std::tie(old.step, old.low, old.high, old.limit, old.sources) ==
-                    std::tie(renamed.step, renamed.low, renamed.high, renamed.limit, renamed.sources);
-    return result;
-  });
+  State wider =
+      mergeMemory(head, state, [&](const Value &before, const Value &after, uint64_t cell) {
+        if (before.sameAs(after))
+          return before;
+        const uint64_t term = combine(combine(name, cell), round);
+        Value result = after;
+        result.loadedFrom = 0;
+        if (after.number.isUniform())
+          result.origin = before.origin;
+        if (before.object != after.object || before.choices || after.choices) {
+          escape(before);
+          escape(after);
+          result = mix(term, before.number, after.number);
+        }
+        const Number lost = round > MaxRounds ? unknown().number : result.number;
+        result.number = widen(before.number, lost, term);
+        const Number &old = before.number;
+        Number renamed = result.number;
+        renamed.term = old.term;
+        renamed.choice = old.choice;
+        isStable &=
+            old.term == combine(combine(name, cell), round - 1) && renamed.sameAs(old) &&
+            result.object == before.object &&
+            std::tie(old.step, old.low, old.high, old.limit, old.sources) ==
+                std::tie(renamed.step, renamed.low, renamed.high, renamed.limit, renamed.sources);
+        return result;
+      });
   if (head.active != state.active)
     wider.active = {state.active.options, true};
   isStable &= head.active.partial == wider.active.partial;

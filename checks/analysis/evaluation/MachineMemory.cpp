@@ -150,7 +150,8 @@ void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const
       llvm::append_range(pending, next.choices->values);
     if (!next.object || !seen.insert(next.object).second)
       continue;
-    if (const Contents *held = (isGlobal(next.object) ? state.globals : state.locals).find(next.object))
+    if (const Contents *held =
+            (isGlobal(next.object) ? state.globals : state.locals).find(next.object))
       for (const Cell &cell : held->cells())
         if (cell.value.object || cell.value.choices)
           pending.push_back(cell.value);

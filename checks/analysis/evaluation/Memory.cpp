@@ -21,8 +21,8 @@ Value Contents::summarise(int64_t offset, int64_t size) const {
       continue;
     if (result.number.isUniform() || cell.value.number.sources & ~result.number.sources & FromData)
       result.origin = cell.value.origin;
-    result.number = mix(combine(cell.offset - offset, cell.value.object), result.number,
-                        cell.value.number);
+    result.number =
+        mix(combine(cell.offset - offset, cell.value.object), result.number, cell.value.number);
   }
   return result;
 }
@@ -111,7 +111,8 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
         return c.smeared && c.value.number.value() != 0 ? Value(mix(0, c.value.number)) : c.value;
       };
       const bool alike = cell.smeared == other.smeared;
-      cell.value = merger(alike ? cell.value : plain(cell), alike ? other.value : plain(other), from);
+      cell.value =
+          merger(alike ? cell.value : plain(cell), alike ? other.value : plain(other), from);
       cell.smeared &= other.smeared;
     }
     result.all.push_back(std::move(cell));
@@ -182,7 +183,8 @@ Memory::Link Memory::merge(const Link &a, const Link &b, Id prefix, unsigned shi
                            : merger(prefix, left.contents, right.contents);
   else
     for (unsigned i = 0; i < Fan; ++i)
-      result->below[i] = merge(left.below[i], right.below[i], prefix * Fan + i, shift - Bits, merger);
+      result->below[i] =
+          merge(left.below[i], right.below[i], prefix * Fan + i, shift - Bits, merger);
   return result;
 }
 

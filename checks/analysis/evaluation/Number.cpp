@@ -31,7 +31,9 @@ Rows rowsOf(const Number &number) {
 }
 
 /// The usual way for all lanes to differ, and quick to see.
-static bool isRising(const Row &row) { return std::ranges::adjacent_find(row, std::greater_equal()) == row.end(); }
+static bool isRising(const Row &row) {
+  return std::ranges::adjacent_find(row, std::greater_equal()) == row.end();
+}
 
 Row meet(const Row &a, const Row &b) {
   Row classes;
@@ -391,7 +393,8 @@ Ways countWays(const Number &number, const Active &active) {
       ways = {std::min(ways.min, count), std::max(ways.max, count)};
     }
   const Wide span = Wide{number.high} - number.low + 1;
-  ways.max = static_cast<unsigned>(std::clamp<Wide>(span, 1, std::min<Wide>(ways.max, number.limit)));
+  ways.max =
+      static_cast<unsigned>(std::clamp<Wide>(span, 1, std::min<Wide>(ways.max, number.limit)));
   ways.min = number.exact && !active.partial ? std::min(ways.min, ways.max) : 1;
   return ways;
 }

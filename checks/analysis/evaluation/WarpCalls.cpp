@@ -10,11 +10,12 @@ namespace cuconst {
 
 static unsigned sourceLane(Intrinsic kind, unsigned lane, int64_t operand, unsigned width) {
   const unsigned first = lane / width * width;
-  const int64_t wanted = kind == Intrinsic::Shuffle     ? first + (operand & (width - 1))
-                         : kind == Intrinsic::ShuffleUp ? lane - operand
+  const int64_t wanted = kind == Intrinsic::Shuffle       ? first + (operand & (width - 1))
+                         : kind == Intrinsic::ShuffleUp   ? lane - operand
                          : kind == Intrinsic::ShuffleDown ? lane + operand
                                                           : lane ^ (operand & 31);
-  const bool isOutside = wanted >= first + width || (kind != Intrinsic::ShuffleXor && wanted < first);
+  const bool isOutside =
+      wanted >= first + width || (kind != Intrinsic::ShuffleXor && wanted < first);
   return isOutside ? lane : wanted;
 }
 
@@ -26,7 +27,8 @@ static Number groupsOf(int64_t width) {
   return Number::known(groups, 0);
 }
 
-Number WarpRun::shuffle(Intrinsic kind, const Number &value, const Number &lane, const Number &width) {
+Number WarpRun::shuffle(Intrinsic kind, const Number &value, const Number &lane,
+                        const Number &width) {
   const int64_t lanes = width.value().value_or(0);
   if (value.isUniform())
     return value;
@@ -60,7 +62,8 @@ Value WarpRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
   const auto kind = static_cast<Intrinsic>(node.detail);
   const std::array<Number, 3> &size = builtins["blockDim"];
   const auto threads = [&] {
-    return apply(Operator::Multiply, UInt32, size[0], apply(Operator::Multiply, UInt32, size[1], size[2]));
+    return apply(Operator::Multiply, UInt32, size[0],
+                 apply(Operator::Multiply, UInt32, size[1], size[2]));
   };
   const Site site{&module, node.place};
   Value result = Number::uniform(freshTerm(), 0, INT32_MAX);
@@ -71,7 +74,8 @@ Value WarpRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
     result = rank;
     break;
   case Intrinsic::RankInGrid:
-    result = apply(Operator::Add, Int64, rank, apply(Operator::Multiply, Int64, result.number, threads()));
+    result = apply(Operator::Add, Int64, rank,
+                   apply(Operator::Multiply, Int64, result.number, threads()));
     break;
   case Intrinsic::BlockSize:
     result = threads();
@@ -104,9 +108,10 @@ Value WarpRun::libraryCall(const Call &call) {
     if (interceptWrite(call.arguments[0].value, 1, {}, call.site))
       return call.arguments[0].value;
   // The C library and the math functions give equal results for equal arguments.
-  const bool isPure = (callee.scope.empty() || callee.scope == "std" || callee.scope.starts_with("__half")) &&
-                      call.arguments.size() > callee.hasResultAddress && callee.name != "malloc" &&
-                      !callee.name.starts_with("__nvvm") && !callee.name.starts_with("__match");
+  const bool isPure =
+      (callee.scope.empty() || callee.scope == "std" || callee.scope.starts_with("__half")) &&
+      call.arguments.size() > callee.hasResultAddress && callee.name != "malloc" &&
+      !callee.name.starts_with("__nvvm") && !callee.name.starts_with("__match");
   Value result = isPure ? Number::uniform(freshTerm()) : unknown().number;
   bool readsMemory = callee.name.starts_with("tex") || callee.name.starts_with("surf");
   for (const Argument &argument : llvm::drop_begin(call.arguments, callee.hasResultAddress)) {
@@ -133,7 +138,8 @@ Value WarpRun::libraryCall(const Call &call) {
   }
   for (const Argument &argument : call.arguments)
     if (const Object &object = objects[argument.value.object];
-        argument.passing == Passing::Writable && argument.value.object && object.kind == Object::Local) {
+        argument.passing == Passing::Writable && argument.value.object &&
+        object.kind == Object::Local) {
       Value whole = argument.value;
       whole.number = Number::constant(0);
       const Number before = contents(whole.object).summarise().number;
@@ -161,7 +167,8 @@ Value WarpRun::call(const Call &call) {
   }
   for (const Argument &argument : call.arguments) {
     forEachReachable(argument.value, [&](const Value &reached) {
-      if (const Variable *symbol = constantAt(reached); symbol && argument.passing != Passing::ReadOnly)
+      if (const Variable *symbol = constantAt(reached);
+          symbol && argument.passing != Passing::ReadOnly)
         seen.escaped.insert(symbol);
     });
     if (argument.passing != Passing::ReadOnly)

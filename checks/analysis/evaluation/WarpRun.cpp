@@ -31,7 +31,10 @@ void Observations::include(const Observations &other) {
 }
 
 WarpRun::WarpRun(const Module &module, Warp warp, uint64_t steps, bool isQuick, bool withParameters)
-    : Machine({.steps = steps, .stepsInLoop = steps / 8, .trips = isQuick ? 1U : 300U, .doubtfulTrips = 1}),
+    : Machine({.steps = steps,
+               .stepsInLoop = steps / 8,
+               .trips = isQuick ? 1U : 300U,
+               .doubtfulTrips = 1}),
       module(module), warp(warp), withParameters(withParameters) {}
 
 Number WarpRun::launched(int64_t size, int64_t most, int64_t step) {
@@ -64,7 +67,8 @@ void WarpRun::placeLanes() {
     if (const int64_t left = threads - *warp.index * WarpSize; left < WarpSize)
       state.active.options = {(LaneMask{1} << left) - 1};
   } else {
-    rank = apply(Operator::Add, UInt32, lanes, anyBelow(llvm::alignTo(threads, WarpSize), WarpSize));
+    rank =
+        apply(Operator::Add, UInt32, lanes, anyBelow(llvm::alignTo(threads, WarpSize), WarpSize));
     for (const size_t axis : {0, 1, 2}) {
       thread[axis] = anyBelow(given[axis] ? block[axis] : 1024);
       if (block[0] % WarpSize && block[axis] > 1) {
@@ -85,7 +89,8 @@ void WarpRun::placeLanes() {
     builtins["blockDim"][axis] = launched(given[axis], 1024, isAssumedWide ? WarpSize : 1);
     builtins["gridDim"][axis] = launched(blocks, most);
     Number &index = builtins["blockIdx"][axis];
-    index = warp.blockIndex ? Number::constant((*warp.blockIndex)[axis]) : anyBelow(blocks ? blocks : most);
+    index = warp.blockIndex ? Number::constant((*warp.blockIndex)[axis])
+                            : anyBelow(blocks ? blocks : most);
     index.sources = FromLaunch;
     if (warp.index && !given[axis] && axis && block[axis] == 1)
       thread[axis] = anyBelow(1024);
@@ -113,7 +118,8 @@ Machine::Argument WarpRun::entryArgument(const Function &entry, Id parameter) {
     return {inObject(Object::Local, {0, Unbounded, value, true})};
   if (isFunctor) {
     const bool isIndex = warp.launch->passesIndex && parameter == hidden + 1;
-    value = isIndex ? apply(Operator::Add, Int64, rank, Number::uniform(freshTerm(), 0, INT32_MAX - 1024))
+    value = isIndex ? apply(Operator::Add, Int64, rank,
+                            Number::uniform(freshTerm(), 0, INT32_MAX - 1024))
                     : Number::scattered(freshTerm(), FromData);
     value.origin = {&module, local.place};
     if (local.passing == Passing::Aggregate || type.name.ends_with("&"))
@@ -164,7 +170,8 @@ Id WarpRun::globalObject(const Module &, Id variable) {
 
 Contents WarpRun::untouched(Id object, uint64_t) {
   Contents held;
-  if (const Variable *variable = objects[object].variable; variable && variable->space == Space::Builtin)
+  if (const Variable *variable = objects[object].variable;
+      variable && variable->space == Space::Builtin)
     for (const auto &[axis, number] : llvm::enumerate(builtins[variable->name]))
       held.write({4 * static_cast<int64_t>(axis), 4, number});
   return held;
@@ -211,7 +218,8 @@ Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
       for (const LaneMask lanes : state.active.options)
         if (cost.lanes.empty() && countDistinct(row, lanes) == cost.ways.max)
           for (unsigned lane = 0; lane < WarpSize; ++lane)
-            cost.lanes.push_back(lanes >> lane & 1 ? row[lane] - std::min<int64_t>(0, std::ranges::min(row)) : -1);
+            cost.lanes.push_back(
+                lanes >> lane & 1 ? row[lane] - std::min<int64_t>(0, std::ranges::min(row)) : -1);
   if (cost.lanes.empty() && cost.seenWays == worst.seenWays)
     cost.lanes = worst.lanes;
   worst.include(cost);
@@ -249,7 +257,8 @@ Value WarpRun::fetch(const Value &address, Site site) {
   return value;
 }
 
-std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scalar type, Site site) {
+std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scalar type,
+                                        Site site) {
   if (address.choices) {
     const std::vector<Value> &choices = address.choices->values;
     const auto isConstant = [&](const Value &choice) { return constantAt(choice) != nullptr; };
@@ -276,8 +285,9 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
       recordRead(address, size, site);
     return fetch(address, site);
   }
-  const bool isTracked = address.object && (object.variable ? object.variable->space == Space::Builtin
-                                                            : object.kind != Object::String);
+  const bool isTracked =
+      address.object &&
+      (object.variable ? object.variable->space == Space::Builtin : object.kind != Object::String);
   return isTracked ? std::nullopt : std::optional(fetch(address, site));
 }
 
@@ -296,7 +306,8 @@ bool WarpRun::interceptWrite(const Value &address, int64_t, const Value &value, 
     return false;
   const bool mayBeShared = object.variable ? object.variable->space == Space::Shared
                                            : address.number.sources & FromUnseen;
-  if (ReadCost *read = readsById[value.loadedFrom]; read && mayBeShared && !(read->sources & FromData))
+  if (ReadCost *read = readsById[value.loadedFrom];
+      read && mayBeShared && !(read->sources & FromData))
     read->isCopiedToShared = true;
   escape(value);
   return true;

@@ -61,7 +61,8 @@ private:
   Contents untouched(Id object, uint64_t) override;
   Value call(const Call &call) override;
   Value intrinsic(const Node &node, llvm::ArrayRef<Value> operands) override;
-  std::optional<Value> intercept(const Value &address, int64_t size, Scalar type, Site site) override;
+  std::optional<Value> intercept(const Value &address, int64_t size, Scalar type,
+                                 Site site) override;
   bool interceptWrite(const Value &address, int64_t size, const Value &value, Site site) override;
   void escape(const Value &pointer) override;
 

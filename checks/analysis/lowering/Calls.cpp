@@ -15,8 +15,9 @@ Id BodyBuilder::callee(const FunctionDecl &declared) {
 }
 
 Id BodyBuilder::hiddenArgument(Id address, QualType type, Passing passing) {
-  return add({.op = Op::Argument, .detail = static_cast<uint8_t>(passing), .ref = tables.type(type)},
-             address);
+  return add(
+      {.op = Op::Argument, .detail = static_cast<uint8_t>(passing), .ref = tables.type(type)},
+      address);
 }
 
 static const Expr *withoutCasts(const Expr *expr) {
@@ -122,11 +123,11 @@ Id BodyBuilder::launch(const CUDAKernelCallExpr &expr) {
     operands.push_back(argument(*configuration->getArg(position), false));
   for (const Expr *each : expr.arguments())
     operands.push_back(argument(*each, isEditable));
-  return sequence({expression(configuration->getArg(2)),
-                   add({.op = Op::Launch,
-                        .place = tables.place(expr.getBeginLoc()),
-                        .ref = isEditable ? statementPlace() : 0},
-                       operands)});
+  return sequence(
+      {expression(configuration->getArg(2)), add({.op = Op::Launch,
+                                                  .place = tables.place(expr.getBeginLoc()),
+                                                  .ref = isEditable ? statementPlace() : 0},
+                                                 operands)});
 }
 
 Id BodyBuilder::call(const CallExpr &expr, Id destination) {
@@ -163,9 +164,9 @@ Id BodyBuilder::call(const CallExpr &expr, Id destination) {
   if (destination)
     operands.push_back(hiddenArgument(destination, expr.getType(), Passing::Writable));
   if (object && !(method && method->isStatic()))
-    operands.push_back(hiddenArgument(expression(object), object->getType(),
-                                      method && method->isConst() ? Passing::ReadOnly
-                                                                  : Passing::Writable));
+    operands.push_back(
+        hiddenArgument(expression(object), object->getType(),
+                       method && method->isConst() ? Passing::ReadOnly : Passing::Writable));
   const Api *api = isSystem ? findApi(scopeOf(*declared), declared->getNameAsString()) : nullptr;
   const bool isEditable = api && isSpelledOut(expr, tables.sources);
   for (const Expr *each : arguments)
@@ -177,14 +178,14 @@ Id BodyBuilder::call(const CallExpr &expr, Id destination) {
   }
 
   const SourceRange name = expr.getCallee()->IgnoreImplicit()->getSourceRange();
-  const Id made = add({.op = Op::Call,
-                       .type = expr.isGLValue() ? Address : tables.scalar(expr.getType()),
-                       .place = isEditable ? tables.editablePlace(CharSourceRange::getTokenRange(name))
-                                           : tables.place(expr.getBeginLoc()),
-                       .ref = isEditable ? statementPlace() : 0},
-                      operands);
-  return sequence(
-      {made, declared && declared->isNoReturn() ? add({.op = Op::Halt}) : destination});
+  const Id made =
+      add({.op = Op::Call,
+           .type = expr.isGLValue() ? Address : tables.scalar(expr.getType()),
+           .place = isEditable ? tables.editablePlace(CharSourceRange::getTokenRange(name))
+                               : tables.place(expr.getBeginLoc()),
+           .ref = isEditable ? statementPlace() : 0},
+          operands);
+  return sequence({made, declared && declared->isNoReturn() ? add({.op = Op::Halt}) : destination});
 }
 
 } // namespace cuconst

@@ -56,7 +56,8 @@ ModuleBuilder::ModuleBuilder(const ParsedUnit &unit)
     : context(unit.context), sources(unit.context.getSourceManager()), unit(unit) {}
 
 Space ModuleBuilder::spaceOf(const VarDecl &declaration) const {
-  if (declaration.getIdentifier() && declaration.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+  if (declaration.getIdentifier() &&
+      declaration.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
       llvm::is_contained<llvm::StringRef>({"threadIdx", "blockIdx", "blockDim", "gridDim"},
                                           declaration.getName()) &&
       context.getLangOpts().CUDA)
@@ -94,7 +95,8 @@ Id ModuleBuilder::variable(const VarDecl &declaration) {
   made.place = place(best.getLocation());
   made.space = spaceOf(best);
   made.isExternal = best.isExternallyVisible();
-  made.isInline = best.isInline() || isTemplateInstantiation(best.getTemplateSpecializationKind()) ||
+  made.isInline = best.isInline() ||
+                  isTemplateInstantiation(best.getTemplateSpecializationKind()) ||
                   best.isStaticLocal() || best.hasAttr<WeakAttr>();
   made.isDefined = definition || made.isInline;
   made.isConst = best.getType().isConstant(context) &&
@@ -144,7 +146,8 @@ Id ModuleBuilder::function(const FunctionDecl &declaration) {
   made.name = best.getNameAsString();
   made.scope = scopeOf(best);
   made.side = sideOf(best);
-  made.isSystem = isSystem(best) || (!definition && (isSystem(*best.getFirstDecl()) || best.getBuiltinID()));
+  made.isSystem =
+      isSystem(best) || (!definition && (isSystem(*best.getFirstDecl()) || best.getBuiltinID()));
   made.isConstructor = isa<CXXConstructorDecl>(best);
   made.hasThis = method && method->isImplicitObjectMemberFunction();
   made.hasResultAddress = returnsAggregate(best.getReturnType());
@@ -157,11 +160,10 @@ Id ModuleBuilder::function(const FunctionDecl &declaration) {
     made.place = place(best.getLocation());
     made.isExternal = best.isExternallyVisible();
     made.isInline = best.isInlined() || best.isTemplateInstantiation();
-    made.isImplicit =
-        (method && (method->isVirtual() || made.isConstructor || isa<CXXDestructorDecl>(best) ||
-                    isa<CXXConversionDecl>(best))) ||
-        best.isOverloadedOperator() || best.hasAttr<ConstructorAttr>() ||
-        best.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+    made.isImplicit = (method && (method->isVirtual() || made.isConstructor ||
+                                  isa<CXXDestructorDecl>(best) || isa<CXXConversionDecl>(best))) ||
+                      best.isOverloadedOperator() || best.hasAttr<ConstructorAttr>() ||
+                      best.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
     if (const auto *bounds = best.getAttr<CUDALaunchBoundsAttr>();
         bounds && !bounds->getMaxThreads()->isValueDependent())
       if (const auto threads = bounds->getMaxThreads()->getIntegerConstantExpr(context))

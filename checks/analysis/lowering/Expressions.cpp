@@ -11,14 +11,14 @@ namespace cuconst {
 
 static std::optional<Operator> operatorFor(BinaryOperatorKind kind) {
   static constexpr std::pair<BinaryOperatorKind, Operator> Operators[] = {
-      {BO_Add, Operator::Add},         {BO_Sub, Operator::Subtract},
-      {BO_Mul, Operator::Multiply},    {BO_Div, Operator::Divide},
-      {BO_Rem, Operator::Remainder},   {BO_Shl, Operator::ShiftLeft},
-      {BO_Shr, Operator::ShiftRight},  {BO_And, Operator::And},
-      {BO_Or, Operator::Or},           {BO_Xor, Operator::Xor},
-      {BO_LT, Operator::Less},         {BO_LE, Operator::LessEqual},
-      {BO_GT, Operator::Greater},      {BO_GE, Operator::GreaterEqual},
-      {BO_EQ, Operator::Equal},        {BO_NE, Operator::NotEqual}};
+      {BO_Add, Operator::Add},        {BO_Sub, Operator::Subtract},
+      {BO_Mul, Operator::Multiply},   {BO_Div, Operator::Divide},
+      {BO_Rem, Operator::Remainder},  {BO_Shl, Operator::ShiftLeft},
+      {BO_Shr, Operator::ShiftRight}, {BO_And, Operator::And},
+      {BO_Or, Operator::Or},          {BO_Xor, Operator::Xor},
+      {BO_LT, Operator::Less},        {BO_LE, Operator::LessEqual},
+      {BO_GT, Operator::Greater},     {BO_GE, Operator::GreaterEqual},
+      {BO_EQ, Operator::Equal},       {BO_NE, Operator::NotEqual}};
   for (const auto &[theirs, ours] : Operators)
     if (theirs == kind)
       return ours;
@@ -98,7 +98,8 @@ Id BodyBuilder::member(const MemberExpr &expr) {
   const std::optional<int64_t> offset = tables.offsetOf(*declared);
   if (!offset)
     return unknown(expr);
-  if (function.side != Side::Host && context.getBaseElementType(declared->getType())->isPointerType())
+  if (function.side != Side::Host &&
+      context.getBaseElementType(declared->getType())->isPointerType())
     function.pointerMembers.push_back(memberName(*declared));
   const Id address = field(expression(expr.getBase()), *offset);
   return declared->getType()->isReferenceType() ? load(address, Address, expr.getBeginLoc())
@@ -215,7 +216,8 @@ Id BodyBuilder::arithmetic(BinaryOperatorKind kind, QualType left, QualType righ
                  left->getPointeeType());
   const std::optional<Operator> op = operatorFor(kind);
   const Scalar type = tables.scalar(left);
-  return op && type.kind != Scalar::None ? binary(*op, type, a, b) : add({.op = Op::Unknown}, {a, b});
+  return op && type.kind != Scalar::None ? binary(*op, type, a, b)
+                                         : add({.op = Op::Unknown}, {a, b});
 }
 
 Id BodyBuilder::update(const Expr &whole, const Expr &target, bool givesOld,
@@ -314,8 +316,7 @@ Id BodyBuilder::expression(const Expr *expr) {
   if (isa<CXXConstructExpr, InitListExpr, CXXParenListInitExpr, LambdaExpr>(expr)) {
     const Id slot = temporary(expr->getType());
     const Scalar type = tables.scalar(expr->getType());
-    return sequence(
-        {initialise(slot, expr, expr->getType()), type.kind ? load(slot, type) : slot});
+    return sequence({initialise(slot, expr, expr->getType()), type.kind ? load(slot, type) : slot});
   }
   switch (expr->getStmtClass()) {
   case Stmt::IntegerLiteralClass:

@@ -70,12 +70,13 @@ Id BodyBuilder::construct(Id destination, const CXXConstructExpr &expr) {
   if (expr.getNumArgs() == 1 && (constructor.isTrivial() || isDim3))
     return copy(destination, expression(expr.getArg(0)), type, expr.getArg(0)->getBeginLoc());
   if (isDim3)
-    return initialiseList(
-        destination, type, {const_cast<Expr **>(expr.getArgs()), expr.getNumArgs()}, nullptr);
+    return initialiseList(destination, type,
+                          {const_cast<Expr **>(expr.getArgs()), expr.getNumArgs()}, nullptr);
   const Id cleared = expr.requiresZeroInitialization() ? zero(destination, type) : 0;
   if (constructor.isTrivial())
     return cleared;
-  std::vector<Id> operands{callee(constructor), hiddenArgument(destination, type, Passing::Writable)};
+  std::vector<Id> operands{callee(constructor),
+                           hiddenArgument(destination, type, Passing::Writable)};
   for (const Expr *each : expr.arguments())
     operands.push_back(argument(*each, false));
   if (isSystem) {

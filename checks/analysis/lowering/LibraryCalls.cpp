@@ -65,10 +65,9 @@ Id BodyBuilder::containerCall(const CallExpr &expr, StringRef name, const Expr &
     if (!allocator || !allocator->isInStdNamespace() || allocator->getName() != "allocator" ||
         element->isBooleanType())
       return 0;
-    start = add({.op = Op::Storage,
-                 .place = tables.place(expr.getBeginLoc()),
-                 .ref = tables.type(element)},
-                expression(&object));
+    start = add(
+        {.op = Op::Storage, .place = tables.place(expr.getBeginLoc()), .ref = tables.type(element)},
+        expression(&object));
   }
   if (isSubscript)
     return index(start, expression(expr.getArg(expr.getNumArgs() - 1)), element, extent);
@@ -81,7 +80,8 @@ Id BodyBuilder::groupCall(const CallExpr &expr, StringRef name, const Expr &grou
   const auto rank = [&] { return intrinsic(Intrinsic::RankInBlock, expr); };
   const ClassTemplateSpecializationDecl *tile = instanceOf(group);
   if (tile && kind == "thread_block_tile") {
-    const auto width = static_cast<int64_t>(tile->getTemplateArgs()[0].getAsIntegral().getZExtValue());
+    const auto width =
+        static_cast<int64_t>(tile->getTemplateArgs()[0].getAsIntegral().getZExtValue());
     if (name == "thread_rank")
       return binary(Operator::Remainder, UInt32, rank(), constant(width));
     if (among(name, {"size", "num_threads"}))
@@ -152,7 +152,9 @@ Id BodyBuilder::libraryCall(const CallExpr &expr, const FunctionDecl &declared, 
   const std::string scope = scopeOf(declared);
   const auto *access = dyn_cast<MemberExpr>(expr.getCallee()->IgnoreParenImpCasts());
   const Expr *first = expr.getNumArgs() ? expr.getArg(0) : nullptr;
-  const Expr *object = access ? access->getBase() : isa<CXXOperatorCallExpr>(expr) ? first : nullptr;
+  const Expr *object = access                           ? access->getBase()
+                       : isa<CXXOperatorCallExpr>(expr) ? first
+                                                        : nullptr;
 
   if (StringRef(scope).starts_with("cooperative_groups"))
     return object ? groupCall(expr, name, *object, destination) : 0;

@@ -76,9 +76,9 @@ Id BodyBuilder::jump(Id label) {
     function.isBroken = true;
     return 0;
   }
-  std::vector<Id> steps(cleanups.rbegin(),
-                        cleanups.rend() - static_cast<ptrdiff_t>(
-                                              std::min(cleanups.size(), cleanupsAtLabel[label])));
+  std::vector<Id> steps(
+      cleanups.rbegin(),
+      cleanups.rend() - static_cast<ptrdiff_t>(std::min(cleanups.size(), cleanupsAtLabel[label])));
   steps.push_back(add({.op = Op::Jump, .ref = label}));
   return sequence(steps);
 }
@@ -194,8 +194,8 @@ Id BodyBuilder::loop(const Stmt *declared, const Expr *condition, const Stmt *el
   const Id test = condition ? branch(condition, 0, jump(breakLabel)) : 0;
   const Id first = nested(element);
   const Id trip = scope(continueLabel, sequence({first, nested(body)}));
-  const Id all = testsFirst ? sequence({prelude, test, trip, expression(step)})
-                            : sequence({trip, test});
+  const Id all =
+      testsFirst ? sequence({prelude, test, trip, expression(step)}) : sequence({trip, test});
   return scope(breakLabel, add({.op = Op::Loop}, all));
 }
 
@@ -209,7 +209,8 @@ Id BodyBuilder::switchStatement(const SwitchStmt &stmt) {
   if (!only)
     return sequence(steps);
   const llvm::ArrayRef<Stmt *> body =
-      compound ? llvm::ArrayRef(compound->body_begin(), compound->body_end()) : llvm::ArrayRef(only);
+      compound ? llvm::ArrayRef(compound->body_begin(), compound->body_end())
+               : llvm::ArrayRef(only);
 
   std::vector<Id> dispatch;
   Id otherwise = breakLabel;
@@ -242,8 +243,7 @@ Id BodyBuilder::returnStatement(const ReturnStmt &stmt) {
   if (!value || type->isVoidType())
     return sequence({expression(value), jump(returnLabel)});
   const Id slot = add({.op = Op::Local, .ref = function.hasResultAddress});
-  const Id result =
-      initialise(function.hasResultAddress ? load(slot, Address) : slot, value, type);
+  const Id result = initialise(function.hasResultAddress ? load(slot, Address) : slot, value, type);
   return sequence({result, jump(returnLabel)});
 }
 
@@ -262,17 +262,19 @@ Id BodyBuilder::assembly(const GCCAsmStmt &stmt) {
       inputs.push_back(
           load(expression(stmt.getOutputExpr(i)), tables.scalar(stmt.getOutputExpr(i)->getType())));
   const bool isPure = function.side != Side::Host && !inputs.empty() &&
-                      !mentions({"shfl", "vote", "ld.", "ldu.", "ldmatrix", "st.", "atom", "cp.", "elect", "mma",
-                                 "match", "cvta", "%lane", "%tid", "tex.", "suld"});
-  const Id computed = keep(add({.op = isPure ? Op::Mix : Op::Unknown, .value = tables.string(text)}, inputs),
-                           context.LongTy, steps);
+                      !mentions({"shfl", "vote", "ld.", "ldu.", "ldmatrix", "st.", "atom", "cp.",
+                                 "elect", "mma", "match", "cvta", "%lane", "%tid", "tex.", "suld"});
+  const Id computed =
+      keep(add({.op = isPure ? Op::Mix : Op::Unknown, .value = tables.string(text)}, inputs),
+           context.LongTy, steps);
   for (unsigned i = 0; i < stmt.getNumOutputs(); ++i) {
     const Expr &output = *stmt.getOutputExpr(i);
     const Scalar type = tables.scalar(output.getType());
     Id value = add({.op = Op::Mix, .type = type, .value = i}, computed);
     if (text.contains("mov.") && text.count(';') <= 1) {
       if (text.contains("%laneid"))
-        value = binary(Operator::And, UInt32, intrinsic(Intrinsic::RankInBlock, output), constant(31));
+        value =
+            binary(Operator::And, UInt32, intrinsic(Intrinsic::RankInBlock, output), constant(31));
       else if (mentions({"%warpid", "%smid", "%ctaid", "%clock"}))
         value = intrinsic(Intrinsic::Uniform, output);
     }
@@ -315,9 +317,9 @@ Id BodyBuilder::statement(const Stmt *stmt) {
                 nullptr, false);
   case Stmt::ForStmtClass: {
     const auto *repeat = cast<ForStmt>(stmt);
-    return sequence({nested(repeat->getInit()),
-                     loop(repeat->getConditionVariableDeclStmt(), repeat->getCond(), nullptr,
-                          repeat->getBody(), repeat->getInc())});
+    return sequence(
+        {nested(repeat->getInit()), loop(repeat->getConditionVariableDeclStmt(), repeat->getCond(),
+                                         nullptr, repeat->getBody(), repeat->getInc())});
   }
   case Stmt::CXXForRangeStmtClass: {
     const auto *repeat = cast<CXXForRangeStmt>(stmt);
@@ -340,8 +342,8 @@ Id BodyBuilder::statement(const Stmt *stmt) {
     // A handler is checked, but what follows the statement is taken to follow its try block.
     const auto *attempt = cast<CXXTryStmt>(stmt);
     for (unsigned i = 0; i < attempt->getNumHandlers(); ++i) {
-      const Id handler = sequence(
-          {statement(attempt->getHandler(i)->getHandlerBlock()), add({.op = Op::Halt})});
+      const Id handler =
+          sequence({statement(attempt->getHandler(i)->getHandlerBlock()), add({.op = Op::Halt})});
       steps.push_back(add({.op = Op::If}, {add({.op = Op::Unknown, .type = Bool}), handler, 0}));
     }
     steps.push_back(statement(attempt->getTryBlock()));

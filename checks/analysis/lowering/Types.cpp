@@ -69,8 +69,12 @@ bool ModuleBuilder::restsOnError(QualType type) const {
       return method && liesIn(error, method->getSourceRange());
     });
   };
-  return llvm::any_of(unit.errors, [&](SourceLocation error) { return liesIn(error, record->getSourceRange()) && !isInMethod(error); }) ||
-         llvm::any_of(record->fields(), [&](const FieldDecl *field) { return restsOnError(field->getType()); });
+  return llvm::any_of(unit.errors,
+                      [&](SourceLocation error) {
+                        return liesIn(error, record->getSourceRange()) && !isInMethod(error);
+                      }) ||
+         llvm::any_of(record->fields(),
+                      [&](const FieldDecl *field) { return restsOnError(field->getType()); });
 }
 
 Id ModuleBuilder::type(QualType type) {
@@ -123,7 +127,8 @@ void ModuleBuilder::describeRecord(const RecordDecl &record, Type &described) {
     described.layout = llvm::utohexstr(llvm::xxh3_64bits(layout));
   if (!isSystem(record) || !record.getIdentifier())
     return;
-  if (const std::string scope = scopeOf(record); scope.starts_with("thrust") || scope.starts_with("cu"))
+  if (const std::string scope = scopeOf(record);
+      scope.starts_with("thrust") || scope.starts_with("cu"))
     described.libraryName = QualType(context.getCanonicalTagType(&record)).getAsString();
   described.isContainer = llvm::is_contained<llvm::StringRef>(
       {"vector", "basic_string", "deque", "list", "valarray", "unique_ptr", "shared_ptr", "span",

@@ -1,4 +1,4 @@
-// nvcc -arch=native bad.cu lcublas
+// nvcc -arch=native bad.cu -lcublas
 // Lesson: The symbol as a cuBLAS vector
 // Outcome: cudaErrorIllegalAddress
 #include "../../lesson.h"

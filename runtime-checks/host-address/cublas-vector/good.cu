@@ -1,4 +1,4 @@
-// nvcc -arch=native good.cu
+// nvcc -arch=native good.cu -lcublas
 // Outcome: right
 #include "../../lesson.h"
 #include <cublas_v2.h>

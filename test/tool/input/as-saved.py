@@ -34,9 +34,13 @@ def lint(scratch, name, save, save_source=None, link=False):
     if link:
         Path(scratch, "link").symlink_to(folder)
         folder = Path(scratch, "link")
-    database = json.dumps([linter.entry(folder / "a.cu", "@flags.rsp")], indent=1, ensure_ascii=False)
+    database = json.dumps(
+        [linter.entry(folder / "a.cu", "@flags.rsp")], indent=1, ensure_ascii=False
+    )
     is_raw = not name.isprintable()
-    (folder / "compile_commands.json").write_bytes(os.fsencode(database) if is_raw else save(database))
+    (folder / "compile_commands.json").write_bytes(
+        os.fsencode(database) if is_raw else save(database)
+    )
     report = linter.report(folder, "--baseline=baseline.json")
     for finding in report["findings"]:
         del finding["fix"]

@@ -61,6 +61,8 @@ for files, options, message in CASES:
         (folder / DATABASE).unlink()
         for name, contents in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+            (folder / name).write_bytes(
+                contents if isinstance(contents, bytes) else contents.encode()
+            )
         result = linter.run(folder, *options)
         assert result.returncode == 2 and message in result.stderr.decode(), (message, result)

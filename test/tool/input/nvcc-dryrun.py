@@ -47,14 +47,20 @@ def meaning(words, folder):
     macros, paths = {}, []
     words = iter(words)
     for word in words:
-        flag = next((f for f in ("-D", "-U", "-I", "-isystem", "-include") if word.startswith(f)), "")
+        flag = next(
+            (f for f in ("-D", "-U", "-I", "-isystem", "-include") if word.startswith(f)), ""
+        )
         value = (word[len(flag) :] or next(words)) if flag else ""
         name, equals, body = value.partition("=")
         if flag == "-D" and name not in IGNORED:
             macros[name] = body if equals else "1"
         elif flag == "-U":
             macros.pop(name, None)
-        elif flag not in ("", "-D") and (folder / value).exists() and folder in (folder / value).parents:
+        elif (
+            flag not in ("", "-D")
+            and (folder / value).exists()
+            and folder in (folder / value).parents
+        ):
             paths.append((flag, folder / value))
     return macros, sorted(paths, key=lambda pair: pair[0])
 
@@ -74,7 +80,9 @@ def main(folder):
         phase = [] if "-dc" in command else ["-c"]
         arguments = ["nvcc", "--dryrun", *phase, *shlex.split(command), source.name]
         steps = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=True)
-        host = next(s for s in steps.stderr.splitlines() if " -E " in s and "__CUDA_ARCH__=" not in s)
+        host = next(
+            s for s in steps.stderr.splitlines() if " -E " in s and "__CUDA_ARCH__=" not in s
+        )
         flags, macros = re.findall(rf"{source.name}: (?:macros )?((?:-x|__).*)", verbose)
         ours = flags.split() + [f"-D{macro}" for macro in macros.split()]
         assert meaning(ours, folder) == meaning(shlex.split(host), folder), (command, ours, host)

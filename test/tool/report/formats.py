@@ -38,13 +38,20 @@ def check_sarif(folder):
     jsonschema.validate(log, json.loads(Path(sys.argv[1]).read_text()))
     (run,) = log["runs"]
     rules = run["tool"]["driver"]["rules"]
-    assert all(rule["help"]["text"] and len(rule["fullDescription"]["text"]) <= 1024 for rule in rules)
+    assert all(
+        rule["help"]["text"] and len(rule["fullDescription"]["text"]) <= 1024 for rule in rules
+    )
     assert all(rules[result["ruleIndex"]]["id"] == result["ruleId"] for result in run["results"])
     first, second, third = run["results"][:3]
     place = first["locations"][0]["physicalLocation"]
     assert unquote(place["artifactLocation"]["uri"]) == NAME
-    assert place["region"]["startColumn"] == SOURCE.splitlines()[1].decode(errors="replace").index("&") + 1
-    assert first["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"] == "c"
+    assert (
+        place["region"]["startColumn"]
+        == SOURCE.splitlines()[1].decode(errors="replace").index("&") + 1
+    )
+    assert (
+        first["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"]["text"] == "c"
+    )
     assert r"\[x\](1)" in second["message"]["text"]
     assert f"]({third['relatedLocations'][0]['id']})" in third["message"]["text"]
     (notification,) = run["invocations"][0]["toolExecutionNotifications"]
@@ -82,7 +89,13 @@ def check_html(folder):
 def on_terminal(folder, **environment):
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm"} | environment
-    subprocess.run(["cuconst-lint", "--checks=string-symbol"], cwd=folder, stdout=theirs, env=environment, check=False)
+    subprocess.run(
+        ["cuconst-lint", "--checks=string-symbol"],
+        cwd=folder,
+        stdout=theirs,
+        env=environment,
+        check=False,
+    )
     return os.read(ours, 1 << 16)
 
 

@@ -84,7 +84,13 @@ enum {
   __NV_ATOMIC_ACQ_REL,
   __NV_ATOMIC_SEQ_CST
 };
-enum { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER, __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
 #define __CUCONST_ATOMIC(NAME)                                                                     \
   template <class T> __device__ void __nv_atomic_##NAME(T *, ...);                                 \
   template <class T> __device__ T __nv_atomic_fetch_##NAME(T *, ...);
