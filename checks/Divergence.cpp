@@ -84,6 +84,7 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
     finding.lanes = worst.lanes;
     if (worst.cause.line != worst.where.line || worst.cause.file != worst.where.file)
       finding.note(worst.cause, "the index starts to differ among lanes here");
+    finding.note(worst.load, "the element is read here");
     if (!worst.isByData && !worst.shape.empty())
       finding.note(worst.launch, "launched here");
     for (const DeviceRead *other : reads)

@@ -40,6 +40,9 @@ static void summarise(const Report &report, const Settings &settings, size_t cac
              file.causes, settings.isVerbose && !file.causes.empty() ? 1 : file.causes.size()))
       say(text("  {0}: {1}", placeText(cause.where), cause.message));
   }
+  if (countFiles(report, Status::Partial))
+    say("in a partial unit, findings may be missing; a macro or include folder after -- often "
+        "cures it");
   const size_t errors = llvm::count_if(
       report.findings, [](const Finding &finding) { return finding.severity == Severity::Error; });
   std::string line = settings.shards ? text("shard {0} of {1}", settings.shard, settings.shards)

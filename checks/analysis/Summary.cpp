@@ -24,6 +24,7 @@ DeviceRead describeRead(const Module &module, Id place, const ReadCost &cost) {
           .declaration = cost.declaration.location(),
           .where = Site{&module, place}.location(),
           .function = cost.function.location(),
+          .load = cost.load.location(),
           .ways = cost.ways,
           .seenWays = cost.seenWays,
           .isByData = (cost.sources & FromData) != 0,

@@ -13,6 +13,8 @@ struct DeviceRead {
   Location declaration;
   Location where;
   Location function;
+  /// Where a callee does the reading, if one does.
+  Location load;
   Ways ways;
   /// The most ways in a context that we see whole. `ways.max` covers the others too.
   unsigned seenWays = 1;
@@ -28,8 +30,8 @@ struct DeviceRead {
   std::vector<int64_t> lanes;
 
   auto fields() {
-    return std::tie(symbol, name, declaration, where, function, ways, seenWays, isByData, isInLoop,
-                    isCopiedToShared, shape, dependsOnShape, launch, cause, lanes);
+    return std::tie(symbol, name, declaration, where, function, load, ways, seenWays, isByData,
+                    isInLoop, isCopiedToShared, shape, dependsOnShape, launch, cause, lanes);
   }
 };
 

@@ -4,6 +4,14 @@ __constant__ int t[256] = {1}, few[4] = {1}, two[2] = {1};
 __global__ void byData(int *o) { *o = t[o[threadIdx.x]]; } // finds divergent-lookup 1..32
 __global__ void masked(int *o) { *o = t[o[threadIdx.x] & 7]; } // finds divergent-lookup 1..8
 __global__ void byExtent(int *o) { *o = few[o[threadIdx.x]]; } // finds divergent-lookup 1..4
+__global__ void strided(int *o) { *o = t[64 * o[threadIdx.x] + 1]; } // finds divergent-lookup 1..4
+__device__ int twice(const int &value) { return 2 * value; }
+__global__ void byReference(int *o) { *o = twice(t[o[threadIdx.x]]); } // finds divergent-lookup 1..32
+__global__ void byAssembly(int *o) {
+  int key;
+  asm("ld.global.nc.u32 %0, [%1];" : "=r"(key) : "l"(o + threadIdx.x));
+  *o = t[key]; // finds divergent-lookup 1..32
+}
 __global__ void byAtomic(int *o) { *o = t[atomicAdd(o, 1)]; } // finds divergent-lookup 1..32
 __global__ void search(int *o) {
   int low = 0, high = 255;

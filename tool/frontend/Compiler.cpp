@@ -58,10 +58,21 @@ static const FunctionDecl *currentFunction(CompilerInstance *instance) {
   return instance && instance->hasSema() ? instance->getSema().getCurFunctionDecl(true) : nullptr;
 }
 
+static bool isInHostInitialiser(CompilerInstance *instance) {
+  return instance && instance->hasSema() &&
+         llvm::any_of(instance->getSema().ExprEvalContexts, [](const auto &context) {
+           const auto *variable = dyn_cast_or_null<VarDecl>(context.ManglingContextDecl);
+           return variable && !isDeclaredConstant(*variable) &&
+                  !variable->template hasAttr<CUDADeviceAttr>();
+         });
+}
+
 void Compiler::addError(SourceLocation location, std::string message) {
   ParseError &error = errors.emplace_back(location);
   if (const FunctionDecl *function = currentFunction(instance.get()))
     error.side = sideOf(*function);
+  else if (isInHostInitialiser(instance.get()))
+    error.side = Side::Host;
   if (errors.size() > MaxDescribedErrors)
     return;
   error.message = std::move(message);

@@ -13,7 +13,7 @@ struct ParseError {
   clang::SourceLocation location;
   Location where;
   std::string message;
-  /// Of the function that it lies in; Both outside functions.
+  /// Of the function or initialiser that it lies in; Both elsewhere.
   Side side = Side::Both;
 };
 
@@ -24,12 +24,12 @@ public:
 
   /// False if Clang refused the arguments.
   bool isReady() const { return instance != nullptr; }
-  void addError(clang::SourceLocation location, std::string message);
 
   std::vector<ParseError> errors;
   std::unique_ptr<clang::CompilerInstance> instance;
 
 private:
+  void addError(clang::SourceLocation location, std::string message);
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
 };

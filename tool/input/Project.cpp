@@ -303,7 +303,7 @@ private:
             "-rdc=true' or '-- -rdc=false'");
       else if (any(Rdc::Off) && !settings.flags)
         project.assumptions.emplace_back(
-            "assumed no relocatable device code, as no build file mentions it");
+            "assumed no relocatable device code, as no build file asks for it");
     }
     if (!tree.assumedFolders.empty())
       project.assumptions.push_back("assumed include folders: " +

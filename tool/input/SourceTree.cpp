@@ -123,14 +123,16 @@ Rdc SourceTree::rdcByBuildFiles() {
       "(^[Mm]akefile|^GNUmakefile|^CMakeLists.txt$|^configure|^meson.build$|^BUILD|^setup.py$|"
       "^SCons|\\.(mk|inc|config|cmake|m4|sh|bzl|pro|ninja)$)");
   const llvm::Regex relocates(
-      "([^a-z]rdc[^a-z]|relocatable|separable|device-c|-dlto|-dlink|[^a-z-]-dc[^a-z])",
+      "^[^#]*(([^a-z]rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= "
+      "]|$)|separable_comp|device-c([^a-z]|$)|-dlto|-dlink|[^a-z-]-dc([^a-z]|$))",
       llvm::Regex::IgnoreCase);
   Rdc found = Rdc::Unknown;
   for (const std::string &file : files()) {
     if (!isBuildFile.match(filename(file)))
       continue;
     const std::string contents = llvm::expectedToOptional(readText(file)).value_or("");
-    if (relocates.match(contents + "\n"))
+    if (llvm::any_of(llvm::split(contents, '\n'),
+                     [&](llvm::StringRef line) { return relocates.match(line); }))
       return *(rdc = Rdc::Unknown);
     if (llvm::StringRef(contents).contains_insensitive("nvcc") ||
         llvm::StringRef(contents).contains("CUDA"))

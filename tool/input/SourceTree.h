@@ -15,7 +15,7 @@ public:
 
   /// Adds the folders that hold the headers which the unit lacks, and returns its survey.
   Survey findHeaders(Command &command, Surveyor &surveyor);
-  /// Off if the tree has build files for CUDA and none of them speaks of relocatable device code.
+  /// Off if the tree has build files for CUDA and none of them asks for relocatable device code.
   Rdc rdcByBuildFiles();
   llvm::ArrayRef<std::string> files();
 

@@ -409,6 +409,22 @@ std::optional<Number> applyExactly(Operator op, Scalar type, const Number &a, co
   return result ? std::optional(within(*result, resultRange(op, type, a, b))) : result;
 }
 
+uint32_t grainOf(Operator op, const Number &a, const Number &b) {
+  const auto grain = [](const Number &number) -> int64_t {
+    return number.isUniform() ? 0 : number.exact ? 1 : number.grain;
+  };
+  const int64_t factor =
+      std::clamp<int64_t>(a.value().value_or(b.value().value_or(1)), 1, INT32_MAX);
+  int64_t result = 1;
+  if (op == Operator::Add || op == Operator::Subtract)
+    result = std::gcd(grain(a), grain(b));
+  else if (op == Operator::Multiply)
+    result = std::max(grain(a), grain(b)) * factor * (a.value() || b.value());
+  else if (op == Operator::ShiftLeft && b.value() == factor && factor < 16)
+    result = grain(a) << factor;
+  return result > 0 && result < UINT16_MAX ? result : 1;
+}
+
 } // namespace
 
 Number bound(Number number, Scalar type) {
@@ -437,6 +453,8 @@ Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
     if (stepA <= INT32_MAX && stepB <= INT32_MAX)
       result.step = std::max<int64_t>(1, stepA * stepB);
   }
+  if (type.isInteger())
+    result.grain = grainOf(op, a, b);
   if (op == Operator::And && b.value())
     result.limit = std::min<uint64_t>(
         result.limit, 1U << std::min(5, std::popcount(static_cast<uint64_t>(b.base))));

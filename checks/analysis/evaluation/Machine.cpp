@@ -12,7 +12,7 @@ static constexpr unsigned MaxReentries = 2;
 Value Machine::pointerTo(Id object, Site origin) const {
   Value pointer;
   pointer.object = object;
-  pointer.origin = origin;
+  pointer.origin = pointer.named = origin;
   pointer.frame = frame ? frame->serial : 0;
   return pointer;
 }
@@ -87,7 +87,7 @@ Value Machine::binary(const Node &node, const Value &a, const Value &b) {
 Value Machine::indexed(const Node &node, Value base, const Value &index) {
   Number position = index.number;
   if (node.ref > 1 && !position.exact)
-    position.limit = std::min<Id>(position.limit, node.ref);
+    position.limit = std::min<Id>(position.limit, llvm::divideCeil(node.ref, position.grain));
   const Number distance = apply(Operator::Multiply, Int64, position, Number::constant(node.value));
   if (base.choices) {
     auto moved = std::make_shared<Choices>(*base.choices);
@@ -95,8 +95,10 @@ Value Machine::indexed(const Node &node, Value base, const Value &index) {
       choice.number = apply(Operator::Add, Int64, choice.number, distance);
     base.choices = moved;
   }
-  if (!distance.isUniform())
+  if (!distance.isUniform()) {
     base.origin = divergenceOf(base, index);
+    base.isPickedThere = base.frame == frame->serial;
+  }
   base.number = apply(Operator::Add, Int64, base.number, distance);
   base.loadedFrom = 0;
   return base;

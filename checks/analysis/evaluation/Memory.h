@@ -20,6 +20,9 @@ struct Value {
   const Type *type = nullptr;
   /// Where a pointer was made, or where a number began to differ among lanes.
   Site origin;
+  /// Where a variable was named, and whether that same call picked an element for each lane.
+  Site named;
+  bool isPickedThere = false;
   /// The cast that gave a pointer another pointee type.
   Site cast;
   int64_t castAlignment = 0;

@@ -41,6 +41,8 @@ struct Number {
   int64_t high = 0;
   /// Numbers with the same non-zero choice have the same k.
   uint64_t choice = 0;
+  /// When not `exact`, lanes differ by multiples of this.
+  uint32_t grain = 1;
   uint8_t limit = WarpSize;
   uint8_t sources = 0;
   bool exact = true;

@@ -194,10 +194,16 @@ void WarpRun::escape(const Value &pointer) {
 Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
   const Object &object = objects[address.object];
   const Number &offset = address.number;
+  // An operator that takes `table[i]` by reference is not the line to change.
+  const Frame *owner = frame;
+  while (address.isPickedThere && address.named && owner && owner->serial != address.frame)
+    owner = owner->caller;
+  const Site load = owner && owner != frame ? std::exchange(site, address.named) : Site{};
   ReadCost cost{.symbol = object.variable,
                 .name = object.name,
                 .declaration = object.site,
-                .function = frame->routine.site(),
+                .function = (owner ? owner : frame)->routine.site(),
+                .load = load,
                 .ways = countWays(offset, state.active),
                 .sources = offset.sources,
                 .isInLoop = loops > 0,
@@ -205,7 +211,9 @@ Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
                 .cause = address.origin,
                 .launch = warp.launch};
   if (object.size > 0 && !offset.isConcrete())
-    cost.ways.max = std::clamp<int64_t>(object.size / size, 1, cost.ways.max);
+    cost.ways.max = std::clamp<int64_t>(
+        1 + (object.size - size) / std::max<int64_t>(size, offset.exact ? 1 : offset.grain), 1,
+        cost.ways.max);
   cost.ways.min = doubtfulLoops ? 1 : std::min(cost.ways.min, cost.ways.max);
   if (offset.sources & FromUnseen || (state.path && state.path->isUnseen))
     cost.ways.min = 1;

@@ -22,6 +22,8 @@ struct ReadCost {
   const std::string *name = nullptr;
   Site declaration;
   Site function;
+  /// Where a callee does the reading, if one does.
+  Site load;
   Ways ways;
   unsigned seenWays = 1;
   uint8_t sources = 0;

@@ -264,9 +264,13 @@ Id BodyBuilder::assembly(const GCCAsmStmt &stmt) {
   const bool isPure = function.side != Side::Host && !inputs.empty() &&
                       !mentions({"shfl", "vote", "ld.", "ldu.", "ldmatrix", "st.", "atom", "cp.",
                                  "elect", "mma", "match", "cvta", "%lane", "%tid", "tex.", "suld"});
-  const Id computed =
-      keep(add({.op = isPure ? Op::Mix : Op::Unknown, .value = tables.string(text)}, inputs),
-           context.LongTy, steps);
+  const bool isLoad = function.side != Side::Host && stmt.getNumOutputs() && text.count(';') <= 1 &&
+                      mentions({"ld.global", "ldu.global", "ld.shared"});
+  Id computed =
+      add({.op = isPure || isLoad ? Op::Mix : Op::Unknown, .value = tables.string(text)}, inputs);
+  if (isLoad)
+    computed = intrinsic(Intrinsic::Fetch, *stmt.getOutputExpr(0), computed);
+  computed = keep(computed, context.LongTy, steps);
   for (unsigned i = 0; i < stmt.getNumOutputs(); ++i) {
     const Expr &output = *stmt.getOutputExpr(i);
     const Scalar type = tables.scalar(output.getType());

@@ -58,6 +58,12 @@ int bind(int *p, cudaArray *array, const cudaDeviceProp &properties) {
 // flags: -gencode arch=compute_80,code=sm_80
 #define IS_NEW (__CUDA_ARCH__ >= 700)
 __constant__ int t[64] = {1};
+#ifdef __CUDA_ARCH__
+__device__ int swapped(int x) { return x; }
+#else
+#define swapped(x) (x)
+#endif
+static const int onHost[] = {swapped(1)};
 __global__ void branches(int *o) {
 #if IS_NEW
   *o = t[threadIdx.x & 7]; // finds divergent-index 8
