@@ -15,6 +15,15 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
     return true;
   }
   const Type *given = call.data.pointee;
+  if (count.meaning == Meaning::SizeOf && count.type && count.type->isContainer && given &&
+      !given->isContainer && count.value != type.size) {
+    out.about(
+        call, Role::Count,
+        text("this is the size of the container itself, so {0} bytes are copied whatever it holds; "
+             "multiply its size() by the size of an element",
+             count.type->size));
+    return true;
+  }
   const int64_t stride = given ? given->elementSize : -1;
   if (stride <= 1 || type.elementSize <= 1 ||
       (count.meaning >= Meaning::SizeOf && count.meaning <= Meaning::Bytes))
@@ -34,6 +43,11 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
       text("this counts elements, but {0} counts bytes, so only the start of '{1}' is copied; "
            "multiply it by {2}",
            call.name(), symbol.name(), stride));
+  // A number that is written out, and ends on an element, may be meant as it stands.
+  if (count.meaning == Meaning::Literal && !cutsElement) {
+    finding.warning().message += ", unless that is meant";
+    return true;
+  }
   const std::string spelled = argument.text();
   const bool fits =
       !count.value || call.offset.value.value_or(0) + *count.value * stride <= type.size;

@@ -20,15 +20,15 @@ static void run(const Evidence &evidence, Findings &out) {
     const bool isSpelled = !bare.empty() && argument.text().ends_with("&" + bare);
     const bool isSmart = llvm::StringRef(given->name).contains("_ptr<");
     const std::string meant = given->isContainer ? bare + (isSmart ? ".get()" : ".data()") : bare;
-    Finding &finding =
-        out.about(call, role,
-                  text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
-                       call.isUpload() ? "uploads" : "overwrites",
-                       given->isContainer ? "container" : "pointer",
-                       call.isUpload()
-                           ? text(", so '{0}' is filled with host addresses", call.found()->name())
-                           : "",
-                       isSpelled ? "'" + meant + "'" : "the address of the first element"));
+    Finding &finding = out.about(
+        call, role,
+        text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
+             call.isUpload() ? "uploads" : "overwrites",
+             given->isContainer && !isSmart ? "container" : "pointer",
+             call.isUpload()
+                 ? text(", so '{0}' is filled with host addresses", call.found()->name())
+                 : "",
+             isSpelled ? "'" + meant + "'" : "the address of one flat array of the data"));
     const bool hasData = given->libraryName.empty() &&
                          !llvm::StringRef(given->name).contains("list<") &&
                          !llvm::StringRef(given->name).contains("deque<") &&

@@ -25,6 +25,13 @@ static bool isWrong(const SymbolCall &call, const Type &given, const Type &symbo
   return isSameLength && (countsSource || from.kind != to.kind);
 }
 
+static bool reinterpretsBits(const Unit &unit) {
+  return llvm::any_of(unit.summary->host.functions, [](const Function &function) {
+    return function.isSystem &&
+           (llvm::StringRef(function.name).contains("_as_") || function.name == "bit_cast");
+  });
+}
+
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.host.symbolCalls) {
     const Type *given = call.data.pointee;
@@ -37,6 +44,8 @@ static void run(const Evidence &evidence, Findings &out) {
           return declared.type().leaf == given->leaf;
         });
     if (symbol.leaf.kind == Scalar::None || isAsDeclared || !isWrong(call, *given, symbol))
+      continue;
+    if (given->leaf.bits == symbol.leaf.bits && reinterpretsBits(*call.found()->unit))
       continue;
     out.about(call, call.isUpload() ? Role::Source : Role::Destination,
               text("'{0}' holds '{1}' and the host buffer holds '{2}'; the bytes are copied "

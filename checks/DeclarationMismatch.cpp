@@ -12,7 +12,11 @@ static bool differ(const Type &a, const Type &b) {
 }
 
 static std::string describe(const Type &type) {
-  return type.size < 0 ? text("'{0}'", type.name) : text("'{0}' ({1} bytes)", type.name, type.size);
+  const bool hidesLeaf =
+      type.leaf.kind != Scalar::None && !llvm::StringRef(type.name).contains(type.leafName);
+  return type.size < 0 ? text("'{0}'", type.name)
+                       : text("'{0}' ({1} bytes{2})", type.name, type.size,
+                              hidesLeaf ? " of " + type.leafName : "");
 }
 
 static void run(const Evidence &evidence, Findings &out) {

@@ -23,10 +23,13 @@ static void run(const Evidence &evidence, Findings &out) {
     if (kind == Pointer::Unknown || kind == Pointer::String || call.meant() ||
         wrappers.contains(call.site))
       continue;
-    const std::string spelled =
-        call.address.route.size() == 1 ? call.argument(Role::Symbol).text() : "";
+    // A name that hides a symbol is wrong where it stands, whoever made the object.
+    Pointer blamed = call.address;
+    if (!evidence.named(call.argument(Role::Symbol).bareText()).empty())
+      blamed.route = {call.site};
+    const std::string spelled = blamed.route.size() == 1 ? call.argument(Role::Symbol).text() : "";
     const std::string name = spelled.empty() ? call.address.name : spelled;
-    out.about(call, Role::Symbol,
+    out.about(call, call.argument(Role::Symbol), blamed, nullptr,
               text("{0} is not a device symbol, so {1} fails with cudaErrorInvalidSymbol; {2}",
                    name.empty() ? "this" : "'" + name + "'", call.name(),
                    adviceFor(evidence, call)))

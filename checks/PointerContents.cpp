@@ -37,17 +37,39 @@ static const char *describe(const Pointer &pointer) {
   return pointer.isHostMemory() ? "a pointer to host memory" : nullptr;
 }
 
+static bool isFollowed(const Evidence &evidence, const Symbol &symbol, const PointerSlot &slot) {
+  return evidence.program.deviceUses(slot) &&
+         llvm::any_of(symbol.declarations, [&](const Declaration &declared) {
+           const SymbolOnDevice *view = evidence.onDevice(declared);
+           return view && (view->escapes || llvm::is_contained(view->pointersRead, slot.offset));
+         });
+}
+
+/// A deep copy uploads the whole struct, and then the device's pointer over the host's.
+static bool mayBePatched(const Evidence &evidence, const SymbolCall &call,
+                         const PointerSlot &slot) {
+  const SymbolUse &use = evidence.host.useOf(*call.found());
+  return use.addressIsFetched || llvm::any_of(use.uploads, [&](size_t index) {
+           const SymbolCall &other = evidence.host.symbolCalls[index];
+           return other.site != call.site && other.count.value == 8 && call.count.value != 8 &&
+                  other.offset.value.value_or(slot.offset) == slot.offset;
+         });
+}
+
 static void checkPointers(const Evidence &evidence, const SymbolCall &call, Findings &out) {
   const Symbol &symbol = *call.found();
   for (const StoredPointer &stored : call.pointers)
     for (const PointerSlot &slot : symbol.type().pointers)
       if (describe(stored.pointer) && call.offset.value == slot.offset - stored.offset &&
-          evidence.program.deviceUses(slot)) {
-        Finding &finding =
-            out.about(call, Role::Source,
-                      text("this puts {0} into '{1}', and {2}; upload a device address",
-                           describe(stored.pointer),
-                           slot.member.empty() ? symbol.name() : slot.member, Outcome));
+          isFollowed(evidence, symbol, slot) && !mayBePatched(evidence, call, slot) &&
+          !(evidence.host.registersMemory && stored.pointer.isHostMemory())) {
+        Finding &finding = out.about(
+            call, Role::Source,
+            text("this puts {0} into '{1}', and {2}; upload a device address",
+                 describe(stored.pointer), slot.member.empty() ? symbol.name() : slot.member,
+                 stored.pointer.kind == Pointer::HostFunction
+                     ? "a kernel that calls it hangs or crashes"
+                     : Outcome));
         finding.note(stored.pointer.origin.location(), "the pointer comes from here");
         if (stored.pointer.isConditional)
           finding.warning();
@@ -81,7 +103,7 @@ addresses. The upload succeeds, and the first kernel that follows the pointer di
     R"(
 - A pointer from `cudaMalloc`, `cudaMallocManaged`, `cudaMallocHost` or `cudaGetSymbolAddress`.
 - A device function's address, fetched with `cudaMemcpyFromSymbol`.
-- A member that holds a host pointer and that no device code uses.
+- A member that holds a host pointer and that no device code uses, or that a second upload replaces.
 )",
     run};
 

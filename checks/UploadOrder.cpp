@@ -15,6 +15,8 @@ struct History {
   const Event *earlyLaunch = nullptr;
   const Event *lateUpload = nullptr;
   const Event *nextLaunch = nullptr;
+  /// The first device on which a launch has read it.
+  std::optional<int64_t> device;
 };
 
 class OrderCheck {
@@ -98,6 +100,16 @@ private:
                  *event.device, symbol.name(), *last.device))
           .note(last.site.location(), "uploaded here")
           .warning();
+    else if (event.device && history.device.value_or(*event.device) != *event.device &&
+             history.uploads.size() == 1 && seesAllUploads(symbol, last))
+      out.about(symbol, event.site.location(),
+                text("kernels read '{0}' on several devices, but it was uploaded to only one; "
+                     "upload it after each cudaSetDevice",
+                     symbol.name()))
+          .note(last.site.location(), "uploaded here")
+          .warning();
+    if (!history.device)
+      history.device = event.device;
   }
 
   void checkLateUpload(const Symbol &symbol, const History &history) {

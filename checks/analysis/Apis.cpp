@@ -65,6 +65,9 @@ static constexpr Api Table[] = {
     {"cudaLaunchCooperativeKernel", Effect::Launch, "KGBA-q"},
     {"cudaLaunchKernelExC", Effect::Launch, "-KA"},
     {"cudaLaunchKernelEx", Effect::Launch, "-K"},
+    {"cudaGraphAddKernelNode", Effect::Launch, "----N"},
+    {"cudaGraphKernelNodeSetParams", Effect::Launch, "-N"},
+    {"cudaGraphExecKernelNodeSetParams", Effect::Launch, "--N"},
 
     {"cudaSetDevice", Effect::SetDevice, "#"},
     {"cudaDeviceReset", Effect::Reset},

@@ -65,6 +65,7 @@ enum class Role : char {
   Grid = 'G',
   Block = 'B',
   KernelArguments = 'A',
+  KernelNode = 'N',
 };
 
 struct Api {

@@ -115,7 +115,7 @@ enum class Op : uint8_t {
   Global,    ///< the address of variable `ref`
   Function,  ///< the address of function `ref`
   String,    ///< the address of string `ref`
-  New,       ///< the address of operand 0 new objects of type `ref`
+  New,       ///< the address of operand 0 new objects of type `ref`, initialised if `detail`
   Field,     ///< operand 0 plus `value` bytes
   Index,     ///< operand 0 plus operand 1 elements of `value` bytes; `ref` elements exist
   Erase,     ///< a pointer that forgets its pointee type `ref`

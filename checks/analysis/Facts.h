@@ -230,6 +230,8 @@ struct HostFacts {
   llvm::DenseMap<const Symbol *, SymbolUse> uses;
   /// The names that the driver API looks up; an empty one could be any.
   llvm::StringSet<> namesLookedUp;
+  /// cudaHostRegister lets the device follow host pointers, perhaps ones that we have lost.
+  bool registersMemory = false;
 
   const SymbolUse &useOf(const Symbol &symbol) const;
 };

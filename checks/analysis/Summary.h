@@ -59,8 +59,12 @@ struct SymbolOnDevice {
   /// A read whose address the compiler knows, and whether that needs a loop to be unrolled.
   Location foldedRead;
   bool needsUnrolling = false;
+  /// The offsets of the pointers in it that a read may cover.
+  std::vector<int64_t> pointersRead;
 
-  auto fields() { return std::tie(symbol, type, isMentioned, escapes, foldedRead, needsUnrolling); }
+  auto fields() {
+    return std::tie(symbol, type, isMentioned, escapes, foldedRead, needsUnrolling, pointersRead);
+  }
 };
 
 struct KernelRead {

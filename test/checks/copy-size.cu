@@ -28,3 +28,15 @@ void uploads(const float *p, const std::vector<float> &vector, const std::vector
   if (N > 100)
     cudaMemcpyToSymbol(arr, p, 400);
 }
+
+void containers(bool flag) {
+  std::vector<float> many(N + 1), few{1, 2}, grown(2), either(2);
+  cudaMemcpyToSymbol(arr, many.data(), many.size() * sizeof(float)); // finds copy-size
+  cudaMemcpyToSymbol(arr, few.data(), sizeof arr); // finds copy-size
+  cudaMemcpyToSymbol(arr, many.data(), sizeof many); // finds copy-size
+  grown.insert(grown.end(), N, 1);
+  if (flag)
+    either.resize(N);
+  cudaMemcpyToSymbol(arr, grown.data(), sizeof arr);
+  cudaMemcpyToSymbol(arr, either.data(), sizeof arr);
+}

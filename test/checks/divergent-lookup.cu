@@ -30,3 +30,9 @@ __global__ void tooSmall(int *o) { *o = two[o[threadIdx.x]]; }
 __global__ void oneLane(int *o) { if (threadIdx.x % 32 == 0) *o = t[o[threadIdx.x]]; }
 __global__ void scan(int *o) { for (int i = 0; i < 256; ++i) if (t[i] == o[threadIdx.x]) { *o = i; break; } }
 __global__ void dataTrips(int *o) { for (int i = 0; i < o[threadIdx.x]; ++i) *o += t[i]; }
+__global__ void butterfly(int *o) {
+  int sum = o[threadIdx.x];
+  for (int step = 16; step; step /= 2)
+    sum += __shfl_xor_sync(~0U, sum, step);
+  *o = t[sum];
+}

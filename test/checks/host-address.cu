@@ -51,3 +51,12 @@ void libraries(cublasHandle_t blas, cufftHandle plan, curandGenerator_t random, 
   cusparseCreateDnVec(vector, 4, arr, CUDA_R_32F); // finds host-address
   cublasIsamax(blas, 4, managed, 1, info);
 }
+
+void graph(cudaGraph_t graph, cudaGraphNode_t *node, float *out) {
+  const float *p = arr;
+  void *arguments[] = {&p, &out};
+  cudaKernelNodeParams parameters{};
+  parameters.func = (void *)take;
+  parameters.kernelParams = arguments;
+  cudaGraphAddKernelNode(node, graph, nullptr, 0, &parameters); // finds host-address
+}

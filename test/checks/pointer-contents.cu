@@ -1,4 +1,5 @@
 // RUN: %verify %s
+#include <memory>
 #include <vector>
 struct Filter { const float *taps; const char *label; };
 struct Shape { __host__ __device__ virtual float area() const { return 1; } };
@@ -33,4 +34,18 @@ void uploads(const std::vector<float> &vector, const float *unseen) {
   cudaMemcpyToSymbol(filter, &made, sizeof made);
   cudaMemcpyFromSymbol(&chosen, twiceOnDevice, sizeof chosen);
   cudaMemcpyToSymbol(operation, &chosen, sizeof chosen);
+}
+
+__constant__ Filter patched;
+__constant__ struct Both { Filter onHost, onDevice; } both;
+__global__ void useMore(float *out) { *out = *patched.taps + *both.onDevice.taps; }
+
+void deepCopies(float *onDevice) {
+  const auto owned = std::make_unique<float[]>(4);
+  Filter made{owned.get(), nullptr};
+  cudaMemcpyToSymbol(filter, &made, sizeof made); // finds pointer-contents
+  cudaMemcpyToSymbol(patched, &made, sizeof made);
+  cudaMemcpyToSymbol(patched, &onDevice, sizeof onDevice, offsetof(Filter, taps));
+  const Both pair{made, {onDevice, nullptr}};
+  cudaMemcpyToSymbol(both, &pair, sizeof pair);
 }

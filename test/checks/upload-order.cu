@@ -1,4 +1,22 @@
 // RUN: %verify %s
+//--- threads/main.cu
+#include <omp.h>
+__constant__ int c;
+__global__ void use(int *o) { *o = c; }
+int main() {
+#pragma omp parallel num_threads(2)
+  { int v = 1; cudaSetDevice(omp_get_thread_num()); cudaMemcpyToSymbol(c, &v, 4); }
+  for (int device = 0; device < 2; ++device) { cudaSetDevice(device); use<<<1, 1>>>(nullptr); }
+}
+//--- counted/main.cu
+__constant__ int c;
+__global__ void use(int *o) { *o = c; }
+int main(int count, char **) {
+  cudaSetDevice(count - 1);
+  cudaMemcpyToSymbol(c, &count, 4);
+  for (int device = 0; device < count; ++device) { cudaSetDevice(device); use<<<1, 1>>>(nullptr); } // finds upload-order
+}
+//--- app/main.cu
 __constant__ int late, warmUp, lost, again, elsewhere, everywhere, maybe;
 #define READER(name) __global__ void name##Reader(int *o) { *o = name; }
 READER(late) READER(warmUp) READER(lost) READER(again) READER(elsewhere) READER(everywhere) READER(maybe)

@@ -1,4 +1,5 @@
 // RUN: %verify %s
+#include <vector>
 __constant__ int c, parts[2];
 __global__ void use(int *o) { *o = c; }
 __global__ void usePart(int *o, int i) { *o = parts[i]; }
@@ -68,3 +69,20 @@ struct EachTime {
   void run(int *o) { cudaMemcpyToSymbol(c, &v, 4); use<<<1, 1>>>(o); }
 };
 void carefulObjects(int *o) { EachTime a{1}, b{2}; a.run(o); b.run(o); a.run(o); }
+struct Override {
+  int saved;
+  explicit Override(int v) { cudaMemcpyFromSymbol(&saved, c, 4); cudaMemcpyToSymbol(c, &v, 4); }
+  ~Override() { cudaMemcpyToSymbol(c, &saved, 4); }
+  void run(int *o) { use<<<1, 1>>>(o); }
+};
+void restored(int *o) { Override outer(1); { Override inner(2); inner.run(o); } outer.run(o); }
+
+void streamsInAVector(int *o) {
+  std::vector<cudaStream_t> streams(2);
+  for (int i = 0; i < 2; ++i)
+    cudaStreamCreate(&streams[i]);
+  for (int i = 0; i < 2; ++i) {
+    UPLOAD(&i, streams[i]); // finds upload-race
+    use<<<1, 1, 0, streams[i]>>>(o);
+  }
+}

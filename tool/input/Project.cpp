@@ -177,15 +177,22 @@ private:
     return llvm::Error::success();
   }
 
-  /// The folder that holds the sources of the units so far, and the database's parent if that is
-  /// near.
+  /// Where the project that the database describes keeps its sources.
   std::string sourceFolder() const {
-    std::string folder =
-        folderOf(project.inputs.empty() ? *databases.begin() : project.inputs.front().file());
+    const std::string build = folderOf(*databases.begin());
+    const std::string cache =
+        llvm::expectedToOptional(readText(build + "/CMakeCache.txt")).value_or("");
+    const llvm::StringRef home = llvm::StringRef(cache)
+                                     .split("\nCMAKE_HOME_DIRECTORY:INTERNAL=")
+                                     .second.split('\n')
+                                     .first.trim();
+    if (fs::is_directory(home))
+      return realPath(home);
+    std::string folder = project.inputs.empty() ? build : folderOf(project.inputs.front().file());
     for (const Input &input : project.inputs)
       folder = commonFolder(folder, input.file());
-    const std::string wider = commonFolder(folder, *databases.begin());
-    return isUnder(wider, currentFolder()) || folderOf(folder) == wider ? wider : folder;
+    const std::string wider = commonFolder(folder, build);
+    return isUnder(wider, currentFolder()) ? wider : folder;
   }
 
   /// The sources that the user's paths hold and that no unit reads.

@@ -168,7 +168,8 @@ void HostRun::numericCall(const Call &call, const Api &api) {
     if (hasHostGenerator && callee.name.starts_with("curand"))
       role = Role::Other;
     if (role == Role::DevicePointer)
-      useOnDevice(call, &api, argument, position, callee.name);
+      useOnDevice(call, &api, argument, position,
+                  llvm::StringRef(callee.name).split("_v2").first.str());
     else if (role != Role::Other)
       useOnHost(call, &api, argument.value, role == Role::HostDestination);
     else
@@ -230,6 +231,7 @@ void HostRun::apiCall(const Call &call, const Api &api, Value &returned) {
   case Effect::Register:
     if (const Id object = call.arguments[0].value.object)
       objects[object].isRegistered = true;
+    facts.registersMemory = true;
     return;
   case Effect::Free:
     useOnDevice(call, &api, call.arguments[0], 0, call.callee->name);
@@ -279,6 +281,8 @@ Value HostRun::libraryCall(const Call &call) {
                    }) ||
       callee.scope == "std::function")
     return skip(call, true);
+  // We follow one thread, and the others may each do the same on another device.
+  trace.hasGaps |= callee.name == "omp_get_thread_num";
   if (callee.name.starts_with("cuCtx") || callee.name.starts_with("cuDevicePrimaryCtx"))
     setResult(currentDevice, unknown());
   if (callee.name.starts_with("cu") || callee.name.starts_with("nccl"))

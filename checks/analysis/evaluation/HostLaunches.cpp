@@ -47,7 +47,9 @@ void HostRun::startKernel(const Call &call, const Api *api, Launch made, Stream 
         clobber(reached);
     });
   }
-  addEvent(Event::Launch, call.site, stream).kernel = made.kernel;
+  // A graph's node runs at some later time.
+  addEvent(Event::Launch, call.site, stream).kernel =
+      api && api->isInGraph() ? Routine() : made.kernel;
   if (made.kernel)
     facts.launches.push_back(std::move(made));
 }
@@ -62,34 +64,39 @@ void HostRun::launch(const Call &call) {
 }
 
 void HostRun::launchCall(const Call &call, const Api &api) {
-  const Object &code = objects[argumentFor(call, api, Role::Kernel).object];
-  Launch made{.kernel = program.graph.resolve({code.site.module, code.function})};
+  const auto member = [](Value part, int64_t offset) {
+    part.number = apply(Operator::Add, Int64, part.number, Number::constant(offset));
+    return part;
+  };
+  // A cudaKernelNodeParams holds the kernel, the grid, the block, a size and the arguments. A
+  // cudaLaunchConfig_t begins with the grid and the block.
+  const bool isNode = api.find(Role::KernelNode).has_value();
+  const Value &node = argumentFor(call, api, Role::KernelNode);
+  const Value shapes = isNode ? member(node, 8) : call.arguments[0].value;
+  const bool isSpelled = api.find(Role::Grid).has_value();
+  const Object &code =
+      objects[(isNode ? load(node, Address, {}) : argumentFor(call, api, Role::Kernel)).object];
+  Launch made{.kernel = program.graph.resolve({code.site.module, code.function}),
+              .grid = extentAt(isSpelled ? argumentFor(call, api, Role::Grid) : shapes),
+              .block =
+                  extentAt(isSpelled ? argumentFor(call, api, Role::Block) : member(shapes, 12))};
   Stream stream = streamOf(argumentFor(call, api, Role::Stream));
-  if (api.find(Role::Grid)) {
-    made.grid = extentAt(argumentFor(call, api, Role::Grid));
-    made.block = extentAt(argumentFor(call, api, Role::Block));
-  } else {
-    // A cudaLaunchConfig_t begins with the grid and the block.
-    Value part = call.arguments[0].value;
-    made.grid = extentAt(part);
-    part.number = apply(Operator::Add, Int64, part.number, Number::constant(12));
-    made.block = extentAt(part);
-    stream.isKnown = false;
-  }
+  stream.isKnown &= isSpelled;
 
   // Either way, the launch is given the address of each argument.
   std::vector<Argument> arguments;
-  Value list = argumentFor(call, api, Role::KernelArguments);
+  Value list =
+      isNode ? load(member(node, 40), Address, {}) : argumentFor(call, api, Role::KernelArguments);
   const uint32_t count = made.kernel ? made.kernel->parameters : 0;
   for (uint32_t position = 0; position < count; ++position) {
     const Local &parameter = made.kernel->locals[position + 1];
     const Type &type = made.kernel.module->types[parameter.type];
     Value address = unknown();
-    if (api.find(Role::KernelArguments))
+    if (isNode || api.find(Role::KernelArguments))
       address = load(list, Address, {});
     else if (position + 2 < call.arguments.size())
       address = call.arguments[position + 2].value;
-    list.number = apply(Operator::Add, Int64, list.number, Number::constant(8));
+    list = member(list, 8);
     const Type *given = objects[address.object].type;
     // An array in the place of a pointer has decayed, or was meant to.
     const bool isItself = parameter.passing == Passing::Aggregate ||

@@ -147,6 +147,9 @@ Event &HostRun::addEvent(Event::Kind kind, Site site, Stream stream) {
       event.ownerCall = step.site;
     }
   }
+  // A destructor's upload puts back what its object found.
+  if (llvm::any_of(stack, [](const Step &step) { return step.callee->name.starts_with('~'); }))
+    event.owner = 0;
   return trace.events.emplace_back(event);
 }
 

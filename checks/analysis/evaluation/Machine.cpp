@@ -170,19 +170,9 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) 
                       .name = &module.strings[node.ref]},
                      site);
   case Op::Storage:
-  case Op::New: {
-    const Type &type = module.types[node.ref];
-    const std::optional<int64_t> count =
-        node.op == Op::New ? values[0].number.value() : std::nullopt;
-    const bool isSized = count && *count >= 0 && *count < INT32_MAX && type.size > 0;
-    return pointerTo({.kind = Object::Heap,
-                      .size = isSized ? *count * type.size : -1,
-                      .type = &type,
-                      .site = site,
-                      .hasEscaped = node.op == Op::Storage,
-                      .detail = values[0].identity()},
-                     site);
-  }
+    return storageOf(values[0], module.types[node.ref], site);
+  case Op::New:
+    return allocate(module.types[node.ref], values[0], node.detail, site);
   case Op::Field:
     values[0].type = nullptr;
     values[0].castAlignment = 0;
@@ -222,6 +212,9 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) 
     return values[0];
   case Op::Count:
     result = bound(unknown().number, UInt32);
+    if (const Object &elements = objects[ownedBy(values[0]).object];
+        elements.size >= 0 && elements.type)
+      result = Number::constant(elements.size / elements.type->size);
     result.meaning = Meaning::Elements;
     return result;
   case Op::Mix:

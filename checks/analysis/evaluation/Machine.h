@@ -165,6 +165,10 @@ private:
   Value localAddress(Id local, Site site);
   Value binary(const Node &node, const Value &a, const Value &b);
   Value indexed(const Node &node, Value base, const Value &index);
+  Value allocate(const Type &type, const Value &count, bool isInitialised, Site site);
+  /// The elements that a container is known to own; not a pointer if none are.
+  Value ownedBy(const Value &container);
+  Value storageOf(const Value &container, const Type &element, Site site);
   Contents &editContents(Id object);
   bool isGlobal(Id object) const;
 

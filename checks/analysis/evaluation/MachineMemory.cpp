@@ -141,6 +141,45 @@ void Machine::copy(const Value &to, const Value &from, int64_t size, Site site) 
   }
 }
 
+Value Machine::allocate(const Type &type, const Value &count, bool isInitialised, Site site) {
+  const std::optional<int64_t> number = count.number.value();
+  const bool isSized =
+      number && !count.object && *number >= 0 && *number < INT32_MAX && type.size > 0;
+  const Value made = pointerTo({.kind = Object::Heap,
+                                .size = isSized ? *number * type.size : -1,
+                                .type = &type,
+                                .site = site,
+                                .detail = count.identity()},
+                               site);
+  if (isInitialised)
+    clobber(made);
+  return made;
+}
+
+Value Machine::ownedBy(const Value &container) {
+  const std::optional<int64_t> offset = container.number.value();
+  const std::optional<Value> held =
+      offset ? contents(container.object).read(*offset, 8) : std::nullopt;
+  return held && objects[held->object].kind == Object::Heap ? *held : Value();
+}
+
+Value Machine::storageOf(const Value &container, const Type &element, Site site) {
+  Value elements = ownedBy(container);
+  if (elements.object)
+    return pointerTo(elements.object, site);
+  // Code that we do not see may still change the elements, through an iterator.
+  elements = pointerTo({.kind = Object::Heap,
+                        .type = &element,
+                        .site = site,
+                        .hasEscaped = true,
+                        .detail = container.identity()},
+                       site);
+  if (const std::optional<int64_t> offset = container.number.value();
+      offset && container.object && !objects[container.object].variable)
+    editContents(container.object).write({*offset, 8, elements});
+  return elements;
+}
+
 void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const Value &)> visit) {
   llvm::SmallDenseSet<Id> seen;
   llvm::SmallVector<Value, 4> pending{value};

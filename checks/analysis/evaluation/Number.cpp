@@ -227,6 +227,9 @@ Number mix(uint64_t function, const Number &a, const Number &b) {
   result.sources = a.sources | b.sources;
   if (a.isUniform() && b.isUniform())
     return result;
+  // A step of a butterfly reduction, after which the lanes may all agree.
+  if ((a.exchanged && a.exchanged == b.identity()) || (b.exchanged && b.exchanged == a.identity()))
+    result.sources |= FromUnseen;
   result.exact = false;
   result.limit = std::min(WarpSize, limitOf(a) * limitOf(b));
   if (a.isUniform() || b.isUniform() || a.rows == b.rows)

@@ -41,6 +41,8 @@ struct Number {
   int64_t high = 0;
   /// Numbers with the same non-zero choice have the same k.
   uint64_t choice = 0;
+  /// The identity of the number whose lanes a xor shuffle exchanged to give this one.
+  uint64_t exchanged = 0;
   /// When not `exact`, lanes differ by multiples of this.
   uint32_t grain = 1;
   uint8_t limit = WarpSize;

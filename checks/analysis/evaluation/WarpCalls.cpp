@@ -44,12 +44,14 @@ Number WarpRun::shuffle(Intrinsic kind, const Number &value, const Number &lane,
     result.rows = rows;
     if (!result.exact)
       result.term = freshTerm();
+    result.exchanged = kind == Intrinsic::ShuffleXor ? value.identity() : 0;
     return normalise(result);
   }
   result = kind == Intrinsic::Shuffle
                ? mix(freshTerm(), apply(Operator::And, UInt32, lane, Number::constant(lanes - 1)),
                      groupsOf(lanes))
                : Number::scattered(freshTerm(), lane.sources);
+  result.exchanged = kind == Intrinsic::ShuffleXor ? value.identity() : 0;
   result.low = value.low;
   result.high = value.high;
   result.limit = std::min<unsigned>(result.limit, countWays(value, Active{}).max);

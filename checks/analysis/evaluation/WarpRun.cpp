@@ -1,6 +1,8 @@
 // Setting a warp up, and watching its accesses.
 #include "checks/analysis/evaluation/WarpRun.h"
 
+#include "checks/analysis/evaluation/NumberRows.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <numeric>
@@ -24,6 +26,7 @@ void Observations::include(const Observations &other) {
   for (const auto &[key, cost] : other.reads)
     reads[key].include(cost);
   faults.insert(other.faults.begin(), other.faults.end());
+  stretches.insert(other.stretches.begin(), other.stretches.end());
   escaped.insert_range(other.escaped);
   entered.insert_range(other.entered);
   skipped.insert_range(other.skipped);
@@ -210,6 +213,10 @@ Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
                 .isFolded = offset.value() && !offset.sources,
                 .cause = address.origin,
                 .launch = warp.launch};
+  if (object.variable && !object.type->pointers.empty())
+    seen.stretches.emplace(object.variable, offset.low,
+                           offset.sources & FromUnseen ? Unbounded
+                                                       : saturate(Wide{offset.high} + size));
   if (object.size > 0 && !offset.isConcrete())
     cost.ways.max = std::clamp<int64_t>(
         1 + (object.size - size) / std::max<int64_t>(size, offset.exact ? 1 : offset.grain), 1,

@@ -4,6 +4,8 @@
 #include "checks/analysis/Facts.h"
 #include "checks/analysis/evaluation/Machine.h"
 
+#include <set>
+
 namespace cuconst {
 
 /// Which warp of which launch to run.
@@ -43,6 +45,8 @@ struct Observations {
   /// By the place of the read, and of the declaration of what it reads.
   std::map<std::pair<Id, Id>, ReadCost> reads;
   std::map<std::pair<Id, const Variable *>, DeviceFault> faults;
+  /// The stretches of bytes that are read, of the symbols that hold pointers.
+  std::set<std::tuple<const Variable *, int64_t, int64_t>> stretches;
   llvm::DenseSet<const Variable *> escaped;
   FunctionSet entered;
   FunctionSet skipped;

@@ -13,6 +13,12 @@ inline bool returnsAggregate(clang::QualType type) { return type->isRecordType()
 /// Whether it is a static local whose first value is computed when its declaration is reached.
 bool isInitialisedInPlace(const clang::VarDecl &variable);
 
+inline bool among(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
+  return llvm::is_contained(names, name);
+}
+/// The class template's instance that the expression is, or points to.
+const clang::ClassTemplateSpecializationDecl *instanceOf(const clang::Expr &object);
+
 class BodyBuilder {
 public:
   BodyBuilder(ModuleBuilder &tables, Function &function);
@@ -92,11 +98,18 @@ private:
   Id destroy(Id address, clang::QualType type);
   void mentionFunctors(clang::QualType type, std::vector<Id> &operands);
   Id libraryCall(const clang::CallExpr &expr, const clang::FunctionDecl &declared, Id destination);
-  Id containerCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &object);
   Id groupCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &group,
                Id destination);
   Id deviceCall(const clang::CallExpr &expr, llvm::StringRef name, Id destination);
   Id builtinVariable(llvm::StringRef name);
+
+  // Standard containers and smart pointers. Each gives 0 for what it does not know.
+  Id containerCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &object);
+  Id arrayCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &array);
+  Id vectorCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &vector);
+  Id constructContainer(Id destination, const clang::CXXConstructExpr &expr);
+  Id ownMadeObject(Id destination, const clang::CallExpr &expr);
+  Id ownElements(Id owner, clang::QualType element, Id count, const clang::Expr &cause);
 
   ModuleBuilder &tables;
   clang::ASTContext &context;

@@ -185,7 +185,8 @@ Id BodyBuilder::call(const CallExpr &expr, Id destination) {
                                : tables.place(expr.getBeginLoc()),
            .ref = isEditable ? statementPlace() : 0},
           operands);
-  return sequence({made, declared && declared->isNoReturn() ? add({.op = Op::Halt}) : destination});
+  return sequence({made, isSystem ? ownMadeObject(destination, expr) : 0,
+                   declared && declared->isNoReturn() ? add({.op = Op::Halt}) : destination});
 }
 
 } // namespace cuconst

@@ -72,6 +72,8 @@ Id BodyBuilder::construct(Id destination, const CXXConstructExpr &expr) {
   if (isDim3)
     return initialiseList(destination, type,
                           {const_cast<Expr **>(expr.getArgs()), expr.getNumArgs()}, nullptr);
+  if (const Id modelled = isSystem ? constructContainer(destination, expr) : 0)
+    return modelled;
   const Id cleared = expr.requiresZeroInitialization() ? zero(destination, type) : 0;
   if (constructor.isTrivial())
     return cleared;

@@ -10,16 +10,6 @@ using llvm::StringRef;
 
 namespace cuconst {
 
-static bool among(StringRef name, std::initializer_list<StringRef> names) {
-  return llvm::is_contained(names, name);
-}
-
-static const ClassTemplateSpecializationDecl *instanceOf(const Expr &object) {
-  const QualType type = object.IgnoreParenImpCasts()->getType();
-  return dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl());
-}
-
 static std::optional<Intrinsic> shuffleFor(StringRef name) {
   return llvm::StringSwitch<std::optional<Intrinsic>>(name)
       .Case("shfl", Intrinsic::Shuffle)
@@ -33,45 +23,6 @@ Id BodyBuilder::builtinVariable(StringRef name) {
   const auto *variable =
       context.getTranslationUnitDecl()->lookup(&context.Idents.get(name)).find_first<VarDecl>();
   return variable ? global(*variable, {}) : add({.op = Op::Unknown});
-}
-
-Id BodyBuilder::containerCall(const CallExpr &expr, StringRef name, const Expr &object) {
-  const ClassTemplateSpecializationDecl *container = instanceOf(object);
-  if (!container || container->getTemplateArgs().size() < 2 ||
-      container->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
-    return 0;
-  const llvm::ArrayRef<TemplateArgument> parameters = container->getTemplateArgs().asArray();
-  const QualType element = parameters[0].getAsType();
-  const bool isArray =
-      container->getName() == "array" && parameters[1].getKind() == TemplateArgument::Integral;
-  if (!isArray && !among(container->getName(), {"vector", "basic_string", "host_vector"}))
-    return 0;
-  const Id extent = isArray ? parameters[1].getAsIntegral().getZExtValue() : 0;
-  if (name == "size")
-    return isArray ? add({.op = Op::Constant,
-                          .detail = static_cast<uint8_t>(Meaning::Elements),
-                          .value = extent})
-                   : add({.op = Op::Count}, expression(&object));
-  const bool isSubscript = among(name, {"operator[]", "at"});
-  if (!isSubscript && !among(name, {"data", "c_str", "front"}) &&
-      !(isArray && among(name, {"begin", "cbegin", "end", "cend"})))
-    return 0;
-  Id start = 0;
-  if (isArray) {
-    start = expression(&object);
-  } else {
-    // Another allocator may hand out pinned or managed memory.
-    const CXXRecordDecl *allocator = parameters.back().getAsType()->getAsCXXRecordDecl();
-    if (!allocator || !allocator->isInStdNamespace() || allocator->getName() != "allocator" ||
-        element->isBooleanType())
-      return 0;
-    start = add(
-        {.op = Op::Storage, .place = tables.place(expr.getBeginLoc()), .ref = tables.type(element)},
-        expression(&object));
-  }
-  if (isSubscript)
-    return index(start, expression(expr.getArg(expr.getNumArgs() - 1)), element, extent);
-  return name.ends_with("end") ? index(start, constant(extent), element) : start;
 }
 
 Id BodyBuilder::groupCall(const CallExpr &expr, StringRef name, const Expr &group, Id destination) {
@@ -177,7 +128,8 @@ Id BodyBuilder::libraryCall(const CallExpr &expr, const FunctionDecl &declared, 
 
   const Scalar type = tables.scalar(expr.getType());
   if (expr.getNumArgs() == 1) {
-    if (among(name, {"move", "forward", "as_const", "addressof", "launder"}))
+    if (among(name, {"move", "forward", "as_const", "addressof", "launder"}) ||
+        (name == "raw_pointer_cast" && first->getType()->isPointerType()))
       return expression(first);
     if (const ConstantArrayType *array = context.getAsConstantArrayType(first->getType())) {
       const auto extent = static_cast<int64_t>(array->getZExtSize());

@@ -10,6 +10,17 @@ using namespace clang::ast_matchers;
 namespace cuconst {
 namespace {
 
+bool isVisibleIn(const VarDecl &symbol, const FunctionDecl &function) {
+  const DeclContext *home = symbol.getDeclContext()->getRedeclContext();
+  for (const DeclContext *scope = function.getParent(); scope; scope = scope->getParent())
+    if (scope->isFileContext() &&
+        llvm::any_of(scope->using_directives(), [&](const UsingDirectiveDecl *directive) {
+          return home->Equals(directive->getNominatedNamespace());
+        }))
+      return true;
+  return home->Encloses(&function);
+}
+
 class Collector : public MatchFinder::MatchCallback {
 public:
   explicit Collector(ModuleBuilder &builder) : builder(builder) {}
@@ -45,7 +56,7 @@ private:
       return;
     for (const VarDecl *symbol : named->second)
       if (context.hasSimilarType(symbol->getType(), local.getType()) &&
-          symbol->getDeclContext()->getRedeclContext()->Encloses(owner))
+          isVisibleIn(*symbol, *owner))
         builder.module.hidingLocals.push_back(
             {builder.variable(*symbol), builder.place(local.getLocation())});
   }

@@ -159,6 +159,9 @@ Type ModuleBuilder::describe(QualType type) {
   } else if (const Scalar leaf = scalar(type); leaf.kind != Scalar::None) {
     described.leaf = leaf;
     described.leafName = type.getUnqualifiedType().getAsString(context.getPrintingPolicy());
+    if (!described.leafName.ends_with("_t"))
+      described.leafName =
+          type.getCanonicalType().getUnqualifiedType().getAsString(context.getPrintingPolicy());
     described.size = described.elementSize = described.alignment = leaf.bytes();
     described.layout = leaf.isInteger() ? "i" : leaf.kind == Scalar::Float ? "f" : "p";
     if (type->isPointerType())
