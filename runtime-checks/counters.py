@@ -1,4 +1,4 @@
-"""Measures the ways of each kernel in ways/kernels.cu with Nsight Compute, and the time they cost."""
+"""Counts the ways of each kernel in ways/kernels.cu with Nsight Compute, and times them."""
 
 import csv
 from pathlib import Path

@@ -27,8 +27,8 @@ for name in ("CUDA_HOME", "CUDA_PATH"):
 
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
-if os.geteuid() == 0:
-    config.available_features.add("root")
+if "slow" in lit_config.params:
+    config.available_features.add("slow")
 
 config.substitutions += [
     # A folder of its own, which counts as the top of a repository.
@@ -39,5 +39,6 @@ config.substitutions += [
     ("%exits", f"{here}/support/exits.sh"),
     ("%cuda12", f"{build}/cuda-12"),
     ("%build", build),
+    ("%jobs", str(os.cpu_count())),
     ("%root", root),
 ]

@@ -65,6 +65,8 @@ public:
       input.isSelected = llvm::any_of(input.survey.files,
                                       [&](llvm::StringRef file) { return project.selects(file); });
     }
+    if (llvm::none_of(project.inputs, [](const Input &input) { return input.isSelected; }))
+      return failure("no unit reads anything in {0}", listOf({paths.begin(), paths.end()}, false));
     llvm::stable_sort(project.inputs,
                       [](const Input &a, const Input &b) { return a.file() < b.file(); });
     findRoot();

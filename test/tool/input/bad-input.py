@@ -20,6 +20,7 @@ CASES = [
     ({}, ["nowhere.cu"], "nowhere.cu: no such file"),
     ({"notes.txt": ""}, ["notes.txt"], "not a CUDA, C or C++ source"),
     ({"host/a.cpp": ""}, ["host"], "found no CUDA unit in host"),
+    ({DATABASE: command("nvcc"), "docs/a.md": ""}, ["docs"], "no unit reads anything in docs"),
     ({DATABASE: ""}, [], "is empty"),
     ({DATABASE: "[]"}, [], "lists no command"),
     ({DATABASE: "[{"}, [], "is not valid JSON"),
