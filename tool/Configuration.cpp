@@ -33,7 +33,8 @@ public:
     llvm::Expected<std::string> contents = readText(path);
     if (!contents)
       return contents.takeError();
-    llvm::erase(*contents, '\r');
+    *contents = llvm::join(llvm::split(*contents, "\r\n"), "\n");
+    llvm::replace(*contents, '\r', '\n');
     sources.setDiagHandler(
         [](const llvm::SMDiagnostic &problem, void *self) {
           static_cast<Reader *>(self)->complain(problem.getLineNo(), problem.getMessage());

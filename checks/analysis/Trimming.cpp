@@ -50,6 +50,10 @@ void dropBody(Function &function) {
 } // namespace
 
 void keepHostCode(Module &module) {
+  // What only a kernel calls is not host code, even if it could be.
+  for (Function &function : module.functions)
+    if (!function.runsOnHost())
+      function.callees = function.addressed = {};
   const FunctionSet needed = neededFunctions(module);
   // The host sees the first value of a symbol only if it is const.
   FunctionSet readable;

@@ -11,9 +11,14 @@
 
 namespace cuconst {
 
-/// Bytes that are already packed.
+/// Packed bytes that wait in memory, compressed.
 struct Packed {
+  Packed() = default;
+  explicit Packed(llvm::StringRef plain);
+  std::string expand() const;
+
   std::string bytes;
+  uint64_t plainSize = 0;
 };
 
 /// Strings are stored without the project's root, so that they follow a checkout that moves.
@@ -39,7 +44,10 @@ public:
     if (value)
       add(*value);
   }
-  void add(const Packed &packed) { addPiece(packed.bytes); }
+  void add(const Packed &packed) {
+    addPiece(packed.bytes);
+    add(packed.plainSize);
+  }
   void add(const std::string &string) {
     size_t start = 0;
     for (size_t at = root.size() > 1 ? string.find(root) : std::string::npos;
@@ -84,7 +92,10 @@ public:
     if (next<bool>())
       read(value.emplace());
   }
-  void read(Packed &packed) { packed.bytes = take(next<uint32_t>()); }
+  void read(Packed &packed) {
+    packed.bytes = take(next<uint32_t>());
+    read(packed.plainSize);
+  }
   void read(std::string &string) {
     string = take(next<uint32_t>());
     while (next<bool>())

@@ -229,9 +229,9 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
   if (isRefused)
     return outcome;
   result.linkage = linkageOf(host.module);
-  result.summary.bytes =
+  result.summary = Packed(
       pack(options.root, summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
-                                   input.command.build.file, options.withParameters));
+                                   input.command.build.file, options.withParameters)));
   return outcome;
 }
 

@@ -76,8 +76,9 @@ private:
     std::vector<Unit> units;
     for (const size_t index : plan.units) {
       units.push_back(unitAt(index));
-      if (const std::string &bytes = analysis.units[index].summary.bytes; !bytes.empty())
-        units.back().summary = &summaries.emplace_back(unpack<Summary>(project.root, bytes));
+      if (const Packed &packed = analysis.units[index].summary; !packed.bytes.empty())
+        units.back().summary =
+            &summaries.emplace_back(unpack<Summary>(project.root, packed.expand()));
     }
     const Program program(std::move(units), plan.isWhole);
     const Evidence evidence(program, settings.checkOptions);

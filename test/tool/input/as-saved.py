@@ -53,6 +53,7 @@ with tempfile.TemporaryDirectory() as scratch:
     for arguments in [
         ("bom", lambda text: text.encode("utf-8-sig")),
         ("crlf", lambda text: text.replace("\n", "\r\n").encode()),
+        ("cr", lambda text: text.replace("\n", "\r").encode(), str.encode),
         ("latin-1", lambda text: text.encode("latin-1")),
         ("utf-16", lambda text: text.encode("utf-16"), str.encode),
         ("indented", lambda text: text.replace("\n  ", "\n      ").rstrip().encode()),
