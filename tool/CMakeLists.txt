@@ -12,7 +12,7 @@ add_custom_command(OUTPUT Embedded.cpp
   DEPENDS Embed.cmake ${embedded_paths} VERBATIM)
 
 file(GLOB clang_sources frontend/Compiler.cpp frontend/Functors.cpp frontend/HeaderAudit.cpp
-  frontend/Parse.cpp frontend/SharedHeaders.cpp frontend/UserMacros.cpp)
+  frontend/MergedSides.cpp frontend/Parse.cpp frontend/SharedHeaders.cpp frontend/UserMacros.cpp)
 cuconst_library(cuconst-clang GLOB ${clang_sources}
   PRECOMPILE <clang/Frontend/CompilerInstance.h> <clang/Sema/Sema.h>)
 cuconst_library(cuconst-tool GLOB [A-Z]*.cpp input/*.cpp frontend/*.cpp report/*.cpp EXCEPT ${clang_sources}

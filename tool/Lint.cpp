@@ -56,7 +56,7 @@ static void summarise(const Report &report, const Settings &settings, size_t cac
   line += "; " + counted(countFiles(report, Status::Analysed), "unit") + " analysed";
   for (const Status status : {Status::Partial, Status::Failed, Status::Skipped})
     add(countFiles(report, status), nameOf(status));
-  say(line + (cached ? text(" ({0} from the cache)", cached) : ""));
+  say(line + (cached && settings.isVerbose ? text(" ({0} from the cache)", cached) : ""));
 }
 
 static llvm::Error writeReport(const Report &report, const Settings &settings) {

@@ -31,6 +31,8 @@ void uploads(const float *p, const std::vector<float> &vector, const std::vector
 
 void containers(bool flag) {
   std::vector<float> many(N + 1), few{1, 2}, grown(2), either(2);
+  for (float &each : many)
+    each = 1;
   cudaMemcpyToSymbol(arr, many.data(), many.size() * sizeof(float)); // finds copy-size
   cudaMemcpyToSymbol(arr, few.data(), sizeof arr); // finds copy-size
   cudaMemcpyToSymbol(arr, many.data(), sizeof many); // finds copy-size

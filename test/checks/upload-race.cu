@@ -79,8 +79,8 @@ void restored(int *o) { Override outer(1); { Override inner(2); inner.run(o); } 
 
 void streamsInAVector(int *o) {
   std::vector<cudaStream_t> streams(2);
-  for (int i = 0; i < 2; ++i)
-    cudaStreamCreate(&streams[i]);
+  for (cudaStream_t &stream : streams)
+    cudaStreamCreate(&stream);
   for (int i = 0; i < 2; ++i) {
     UPLOAD(&i, streams[i]); // finds upload-race
     use<<<1, 1, 0, streams[i]>>>(o);

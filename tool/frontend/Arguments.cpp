@@ -104,6 +104,8 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   addEach(shared, "-idirafter", {standInFolder.str()});
   if (!gcc.empty())
     addEach(shared, "-idirafter", {gcc + "/include"});
+  if (input.survey.hasTextureReferences)
+    shared.emplace_back("-D__CUCONST_TEXTURE_REFERENCES");
   if (command.build.hasPerThreadStream)
     shared.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   for (const std::string &macro : command.macros)

@@ -99,6 +99,10 @@ void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
   if (diagnostic.getID() == diag::err_shared_var_init &&
       !instance->getSema().inTemplateInstantiation())
     return forgiveInitialiser(*instance, diagnostic.getLocation());
+  mindsSides |= llvm::is_contained<unsigned>(
+      {diag::err_cuda_ovl_target, diag::err_member_decl_does_not_match,
+       diag::note_ovl_candidate_bad_target, diag::note_cuda_ovl_candidate_target_mismatch},
+      diagnostic.getID());
   if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
     return;
   // We do not read the bodies of library functions.

@@ -26,6 +26,8 @@ public:
   bool isReady() const { return instance != nullptr; }
 
   std::vector<ParseError> errors;
+  /// An error came from telling host functions and device functions apart more strictly than nvcc.
+  bool mindsSides = false;
   std::unique_ptr<clang::CompilerInstance> instance;
 
 private:

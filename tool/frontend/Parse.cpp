@@ -5,6 +5,7 @@
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/Functors.h"
 #include "tool/frontend/HeaderAudit.h"
+#include "tool/frontend/MergedSides.h"
 #include "tool/frontend/UserMacros.h"
 
 #include "clang/Frontend/FrontendAction.h"
@@ -29,6 +30,7 @@ struct Pass {
   cuconst::Module module;
   std::vector<ParseError> errors;
   bool testsArchitecture = false;
+  bool mindsSides = false;
 };
 
 class Watcher : public PPCallbacks {
@@ -128,8 +130,23 @@ public:
   UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts)
       : input(input), arguments(arguments), shortcuts(shortcuts) {}
 
-  /// Gives up one shortcut after another until the result can be trusted.
+  /// Tries again with nvcc's looser rule for functions, if that may cure the errors.
   Pass parse(bool isForDevice) {
+    Pass strict = parseWithShortcuts(isForDevice);
+    if (isForDevice || !strict.mindsSides || strict.errors.empty())
+      return strict;
+    mergesSides = true;
+    Pass loose = parseWithShortcuts(isForDevice);
+    mergesSides = loose.verdict == Pass::Done && loose.errors.size() < strict.errors.size();
+    return std::move(mergesSides ? loose : strict);
+  }
+
+  llvm::IntrusiveRefCntPtr<Disk> disk = llvm::makeIntrusiveRefCnt<Disk>();
+  std::vector<std::string> retries;
+
+private:
+  /// Gives up one shortcut after another until the result can be trusted.
+  Pass parseWithShortcuts(bool isForDevice) {
     macros = arguments.nvccMacros;
     if (isForDevice)
       llvm::append_range(macros, arguments.deviceMacros);
@@ -147,10 +164,6 @@ public:
     }
   }
 
-  llvm::IntrusiveRefCntPtr<Disk> disk = llvm::makeIntrusiveRefCnt<Disk>();
-  std::vector<std::string> retries;
-
-private:
   void attempt() {
     std::vector<std::string> words = arguments.shared;
     if (input.command.build.isCuda && !shortcuts.headers)
@@ -167,11 +180,14 @@ private:
       made.instance->ExecuteAction(*this);
     }
     pass.errors = std::move(made.errors);
+    pass.mindsSides = made.mindsSides && input.command.build.isCuda;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &instance, StringRef) override {
     Preprocessor &preprocessor = instance.getPreprocessor();
     defineForUserCode(preprocessor, macros);
+    if (mergesSides)
+      mergeSides(instance);
     preprocessor.addPPCallbacks(std::make_unique<Watcher>(*compiler, pass));
     auto audit = shortcuts.headers ? std::make_unique<HeaderAudit>(shortcuts.headers->index,
                                                                    instance.getSourceManager())
@@ -186,6 +202,7 @@ private:
   const Arguments &arguments;
   Shortcuts shortcuts;
   std::vector<std::string> macros;
+  bool mergesSides = false;
   Compiler *compiler = nullptr;
   Pass pass;
 };

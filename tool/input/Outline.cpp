@@ -23,6 +23,13 @@ static bool isTrigger(llvm::StringRef identifier) {
           namesSymbols("cuda" + identifier.str()));
 }
 
+static bool isTextureReference(const Tokens &tokens) {
+  const llvm::StringRef text = tokens.text();
+  return text == "textureReference" ||
+         ((text == "texture" || text == "surface") &&
+          tokens.rest().drop_front(text.size()).ltrim().starts_with("<"));
+}
+
 static Include headerAt(llvm::StringRef rest) {
   const bool isAngled = rest.starts_with("<");
   if (!isAngled && !rest.starts_with("\""))
@@ -52,6 +59,7 @@ static void readDirective(Tokens &tokens, Outline &outline) {
       definition->header = headerAt(tokens.rest());
     if (definition && tokens.token.is(tok::raw_identifier)) {
       definition->body.push_back(wordOf(tokens.text()));
+      outline.hasTextureReferences |= isTextureReference(tokens);
       definition->namesSymbols |= isTrigger(tokens.text()) || tokens.isConstantAttribute();
     }
   }
@@ -75,6 +83,7 @@ Outline outlineOf(const std::string &source) {
       if (words.insert(wordOf(text)).second)
         outline.namesSymbols |= isTrigger(text);
       outline.namesSymbols |= tokens.isConstantAttribute();
+      outline.hasTextureReferences |= isTextureReference(tokens);
       outline.definesMain |=
           text == "main" && (previous == "int" || previous == "void" || previous == "auto");
     }

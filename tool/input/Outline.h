@@ -39,6 +39,7 @@ struct Outline {
   bool namesSymbols = false;
   bool definesMain = false;
   bool launches = false;
+  bool hasTextureReferences = false;
   bool testsArchitecture = false;
   /// Why its text tells nothing; empty if it does.
   std::string problem;

@@ -111,6 +111,7 @@ Survey Surveyor::survey(const Command &command) {
     survey.isRelevant |= outline->namesSymbols || !outline->problem.empty();
     survey.hasKernels |= outline->uses(wordOf("__global__"));
     survey.testsArchitecture |= outline->testsArchitecture;
+    survey.hasTextureReferences |= outline->hasTextureReferences;
     survey.launches |= outline->launches;
   }
   survey.isRelevant = survey.isRelevant || expandsToSymbol(seen);

@@ -15,6 +15,7 @@ struct Survey {
   bool isRelevant = false;
   bool hasKernels = false;
   bool launches = false;
+  bool hasTextureReferences = false;
   bool testsArchitecture = false;
 };
 

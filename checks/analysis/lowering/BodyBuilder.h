@@ -104,9 +104,12 @@ private:
   Id builtinVariable(llvm::StringRef name);
 
   // Standard containers and smart pointers. Each gives 0 for what it does not know.
-  Id containerCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &object);
+  Id containerCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &object,
+                   Id destination);
+  Id iteratorCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &iterator);
   Id arrayCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &array);
-  Id vectorCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &vector);
+  Id vectorCall(const clang::CallExpr &expr, llvm::StringRef name, const clang::Expr &vector,
+                Id destination);
   Id constructContainer(Id destination, const clang::CXXConstructExpr &expr);
   Id ownMadeObject(Id destination, const clang::CallExpr &expr);
   Id ownElements(Id owner, clang::QualType element, Id count, const clang::Expr &cause);

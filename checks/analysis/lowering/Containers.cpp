@@ -117,7 +117,8 @@ Id BodyBuilder::arrayCall(const CallExpr &expr, StringRef name, const Expr &arra
   return index(start, expression(expr.getArg(expr.getNumArgs() - 1)), element, extent);
 }
 
-Id BodyBuilder::vectorCall(const CallExpr &expr, StringRef name, const Expr &vector) {
+Id BodyBuilder::vectorCall(const CallExpr &expr, StringRef name, const Expr &vector,
+                           Id destination) {
   const QualType element = hostElementOf(vector);
   if (name == "size")
     return add({.op = Op::Count}, expression(&vector));
@@ -127,6 +128,17 @@ Id BodyBuilder::vectorCall(const CallExpr &expr, StringRef name, const Expr &vec
       tables.scalar(element).kind != Scalar::None) {
     const Id owner = expression(&vector);
     return ownElements(owner, element, expression(expr.getArg(0)), expr);
+  }
+  if (among(name, {"begin", "end"}) && destination &&
+      !elementOf(expr, {"__normal_iterator"}).isNull()) {
+    std::vector<Id> steps;
+    const Id owner = keep(expression(&vector), context.VoidPtrTy, steps);
+    const Id first = add(
+        {.op = Op::Storage, .place = tables.place(expr.getBeginLoc()), .ref = tables.type(element)},
+        owner);
+    const Id at = name == "begin" ? first : index(first, add({.op = Op::Count}, owner), element);
+    steps.push_back(store(destination, at, Address));
+    return sequence(steps);
   }
   const bool isSubscript = among(name, {"operator[]", "at"});
   if (!isSubscript && !among(name, {"data", "c_str", "front"}))
@@ -138,11 +150,34 @@ Id BodyBuilder::vectorCall(const CallExpr &expr, StringRef name, const Expr &vec
                      : start;
 }
 
-Id BodyBuilder::containerCall(const CallExpr &expr, StringRef name, const Expr &object) {
+/// What a range-based loop does with the iterator of a vector, which is a pointer in a struct.
+Id BodyBuilder::iteratorCall(const CallExpr &expr, StringRef name, const Expr &iterator) {
+  const QualType element = elementOf(iterator, {"__normal_iterator"})->getPointeeType();
+  if (element.isNull() || !isa<CXXOperatorCallExpr>(expr))
+    return 0;
+  if (among(name, {"operator*", "operator->"}))
+    return load(expression(&iterator), Address);
+  if (among(name, {"operator==", "operator!="})) {
+    const Id left = load(expression(&iterator), Address);
+    return binary(name == "operator==" ? Operator::Equal : Operator::NotEqual, Address, left,
+                  load(expression(expr.getArg(1)), Address));
+  }
+  if (name != "operator++" || expr.getNumArgs() != 1)
+    return 0;
+  std::vector<Id> steps;
+  const Id slot = keep(expression(&iterator), context.VoidPtrTy, steps);
+  steps.push_back(store(slot, index(load(slot, Address), constant(1), element), Address));
+  return sequence(steps);
+}
+
+Id BodyBuilder::containerCall(const CallExpr &expr, StringRef name, const Expr &object,
+                              Id destination) {
+  if (!elementOf(object, {"__normal_iterator"}).isNull())
+    return iteratorCall(expr, name, object);
   if (!elementOf(object, {"array"}).isNull())
     return arrayCall(expr, name, object);
   if (!elementOf(object, {"vector", "basic_string", "host_vector"}).isNull())
-    return vectorCall(expr, name, object);
+    return vectorCall(expr, name, object, destination);
   const QualType owned = ownedBy(object);
   if (owned.isNull() || !among(name, {"get", "operator->", "operator*", "operator[]"}) ||
       !(expr.isGLValue() || expr.getType()->isPointerType()))

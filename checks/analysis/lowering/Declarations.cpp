@@ -20,18 +20,21 @@ template <class Attribute> static const Attribute *written(const Decl &declarati
 
 bool isDeclaredConstant(const VarDecl &variable) { return written<CUDAConstantAttr>(variable); }
 
+// Clang adds attributes of its own, so this goes by what is written.
 Side sideOf(const FunctionDecl &function) {
   if (function.hasAttr<CUDAGlobalAttr>())
     return Side::Kernel;
-  if (!function.hasAttr<CUDADeviceAttr>())
-    return Side::Host;
-  // Clang lets every lambda run on both sides; nvcc goes by the function around it.
-  if (isLambdaCallOperator(&function) && !written<CUDADeviceAttr>(function)) {
+  if (written<CUDADeviceAttr>(function))
+    return written<CUDAHostAttr>(function) ? Side::Both : Side::Device;
+  if (isLambdaCallOperator(&function)) {
     const auto *outer =
         dyn_cast_or_null<FunctionDecl>(function.getParent()->getParent()->getNonClosureAncestor());
     const Side side = outer ? sideOf(*outer) : Side::Host;
     return side == Side::Kernel ? Side::Device : side;
   }
+  const bool isInferred = function.isConstexpr() || function.isImplicit() || function.isDefaulted();
+  if (!isInferred || !function.hasAttr<CUDADeviceAttr>())
+    return Side::Host;
   return function.hasAttr<CUDAHostAttr>() ? Side::Both : Side::Device;
 }
 

@@ -112,7 +112,7 @@ Id BodyBuilder::libraryCall(const CallExpr &expr, const FunctionDecl &declared, 
   if (object && scope == "dim3" && destination)
     return copy(destination, expression(object), expr.getType());
   if (object)
-    return containerCall(expr, name, *object);
+    return containerCall(expr, name, *object, destination);
   if (name == "__builtin_expect")
     return expression(first);
   if (scope.empty() && StringRef(name).starts_with("make_") && destination)

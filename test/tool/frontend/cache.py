@@ -18,7 +18,7 @@ FLAGS = ("-Ifirst", "-Isecond")
 
 def lint(folder, cache, *options):
     """Gives the number of findings, and of units that came from the cache."""
-    result = linter.run(folder, f"--cache-dir={cache}", *options)
+    result = linter.run(folder, f"--cache-dir={cache}", "--verbose", *options)
     assert result.returncode < 2, result
     cached = re.search(rb"\((\d+) from the cache", result.stderr)
     return result.stdout.count(b"[copy-size]"), int(cached[1]) if cached else 0

@@ -35,8 +35,23 @@ void launch(int *o) {
 __constant__ int t[64] = {1};
 __global__ void child(int *o) { *o = t[threadIdx.x]; } // finds divergent-index 32
 __global__ void parent(int *o) { cudaStream_t s; cudaStreamCreateWithFlags(&s, 1); child<<<1, 32, 0, s>>>(o); }
+//--- sides/a.cu
+__constant__ int t[64] = {1};
+struct Table { __host__ __device__ int size() const; __device__ int at(int i) const; };
+int Table::size() const { return 64; }
+int Table::at(int i) const { return t[i % size()]; } // finds divergent-index 32
+__global__ void use(int *o) { *o = Table().at(threadIdx.x); }
+void launch(int *o) { use<<<1, Table().size()>>>(o); }
+//--- own-names/a.cu
+#include <x86intrin.h>
+cudaTextureObject_t texture;
+struct surface { int area; };
+__constant__ unsigned long long start;
+void upload() { auto now = __rdtsc(); cudaMemcpyToSymbol(&start, &now, 8); } // finds symbol-argument
 //--- legacy/a.cu
 // flags: -std=c++03
+#include <sm_20_atomic_functions.h>
+#include <sm_30_intrinsics.h>
 #include <texture_fetch_functions.h>
 texture<uchar4, 2, cudaReadModeNormalizedFloat> image;
 texture<int> keys;

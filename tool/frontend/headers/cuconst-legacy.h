@@ -15,7 +15,8 @@ cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
 cudaError_t cudaMemAdvise(const void *, size_t, enum cudaMemoryAdvise, int);
 #endif
 
-#if CUDA_VERSION >= 12000
+// Newer code may have given these names to things of its own.
+#if CUDA_VERSION >= 12000 && defined(__CUCONST_TEXTURE_REFERENCES)
 struct textureReference {
   int normalized;
   enum cudaTextureFilterMode filterMode;

@@ -44,11 +44,23 @@ __attribute__((device)) void __nv_tex_surf_handler(const char *, ...);
 #include <stdio.h>
 #include <time.h>
 
+// The wrapper has declared what these hold, and code includes them for the sake of editors.
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+#define __SM_32_ATOMIC_FUNCTIONS_H__
+#define __SM_35_ATOMIC_FUNCTIONS_H__
+#define __SM_60_ATOMIC_FUNCTIONS_H__
+#define __SM_20_INTRINSICS_H__
+#define __SM_30_INTRINSICS_H__
+#define __SM_32_INTRINSICS_H__
+#define __SM_35_INTRINSICS_H__
+#define __SM_61_INTRINSICS_H__
+
 // Clang ignores __managed__ in CUDA.
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("cuconst-managed")))
 // Under GCC this name is free for the user's own function.
 #define __rdtsc __cuconst_rdtsc
+template <int = 0> unsigned long long __rdtsc();
 
 #define __CUCONST_MIN_MAX(R, A, B)                                                                 \
   __host__ R min(A, B);                                                                            \

@@ -1,0 +1,1 @@
+// Newer toolkits lack this header. cuconst-legacy.h has its declarations.
