@@ -12,9 +12,10 @@ using namespace clang;
 namespace cuconst {
 
 template <class Attribute> static const Attribute *written(const Decl &declaration) {
-  for (const Attribute *attribute : declaration.getMostRecentDecl()->specific_attrs<Attribute>())
-    if (!attribute->isImplicit())
-      return attribute;
+  for (const Decl *each : declaration.redecls())
+    for (const Attribute *attribute : each->specific_attrs<Attribute>())
+      if (!attribute->isImplicit())
+        return attribute;
   return nullptr;
 }
 
