@@ -25,6 +25,7 @@ target_link_libraries(cuconst-base INTERFACE "${CLANG_CPP}" LLVM)
 target_compile_options(cuconst-base INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
   -Wno-deprecated-declarations # Clang warns inside the std::stable_sort of libstdc++ 12
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull> # GCC 12 warns inside Clang's ExternalASTSource.h
   # A package upgrade can give a header an older time, which the build tool does not notice.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
   $<$<BOOL:${CUCONST_WERROR}>:-Werror>)
