@@ -6,6 +6,8 @@
 #include "tool/report/ExportedDatabase.h"
 #include "tool/report/Fixes.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace cuconst {
 
 void say(llvm::StringRef words) { llvm::errs() << "cuconst-lint: " + printable(words) + "\n"; }
@@ -135,6 +137,9 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   }
 
   Cache cache(settings.cacheFolder, settings.cacheMegabytes);
+  // A shard that has no unit still leaves a folder to merge.
+  if (settings.shards)
+    std::ignore = llvm::sys::fs::create_directories(settings.cacheFolder);
   Analysis analysis;
   analyseUnits(*project, settings, cache, analysis);
   if (!settings.shards)

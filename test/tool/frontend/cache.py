@@ -67,8 +67,7 @@ def main(root):
 
     for shard in (1, 2, 3):
         assert lint(folder, root / f"shard{shard}", f"--shard={shard}/3") == (0, 0)
-        if (root / f"shard{shard}").exists():
-            shutil.copytree(root / f"shard{shard}", root / "merged", dirs_exist_ok=True)
+        shutil.copytree(root / f"shard{shard}", root / "merged", dirs_exist_ok=True)
     assert lint(folder, root / "merged") == (4, 4)
     assert linter.report(folder, f"--cache-dir={root}/merged") == whole
 
