@@ -32,6 +32,11 @@ template <class... Values> std::string text(const char *format, Values &&...valu
   return llvm::formatv(false, format, std::forward<Values>(values)...).str();
 }
 
+/// "1 file", "2 files"
+inline std::string counted(size_t number, const char *noun) {
+  return text("{0} {1}{2}", number, noun, number == 1 ? "" : "s");
+}
+
 class Findings {
 public:
   Finding &add(const Location &where, const Symbol *symbol, std::string message);

@@ -41,7 +41,7 @@ bool canMoveToGlobal(const Evidence &evidence, const Symbol &symbol,
 
 std::string describeWays(Ways ways) {
   if (ways.min == ways.max)
-    return text("{0} way{1}", ways.max, ways.max == 1 ? "" : "s");
+    return counted(ways.max, "way");
   return ways.min > 1 ? text("{0} to {1} ways", ways.min, ways.max)
                       : text("up to {0} ways", ways.max);
 }

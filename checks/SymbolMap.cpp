@@ -1,5 +1,7 @@
 #include "checks/SymbolMap.h"
 
+#include "checks/SortUnique.h"
+
 namespace cuconst {
 
 std::vector<MappedSymbol> mapSymbols(const Evidence &evidence) {
@@ -37,15 +39,11 @@ std::vector<MappedSymbol> mergeMap(std::vector<MappedSymbol> symbols) {
     llvm::append_range(entry->second.uploads, symbol.uploads);
     llvm::append_range(entry->second.reads, symbol.reads);
   }
-  const auto tidy = [](auto &list) {
-    llvm::sort(list);
-    list.erase(llvm::unique(list), list.end());
-  };
   symbols.clear();
   for (MappedSymbol &symbol : llvm::make_second_range(merged)) {
-    tidy(symbol.copies);
-    tidy(symbol.uploads);
-    tidy(symbol.reads);
+    sortUnique(symbol.copies);
+    sortUnique(symbol.uploads);
+    sortUnique(symbol.reads);
     symbols.push_back(std::move(symbol));
   }
   return symbols;

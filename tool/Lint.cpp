@@ -12,10 +12,6 @@ namespace cuconst {
 
 void say(llvm::StringRef words) { llvm::errs() << "cuconst-lint: " + printable(words) + "\n"; }
 
-static std::string counted(size_t number, const char *noun) {
-  return text("{0} {1}{2}", number, noun, number == 1 ? "" : "s");
-}
-
 static size_t countFiles(const Report &report, Status status) {
   return llvm::count_if(report.files,
                         [&](const FileStatus &file) { return file.status == status; });

@@ -54,16 +54,6 @@ llvm::Error readShard(llvm::StringRef value, Settings &settings) {
   return llvm::Error::success();
 }
 
-llvm::Error readFormat(llvm::StringRef value, Format &format) {
-  static constexpr std::array<llvm::StringRef, 6> Names{"text",   "json",   "sarif",
-                                                        "github", "gitlab", "html"};
-  const auto *found = llvm::find(Names, value);
-  if (found == Names.end())
-    return unknownWord("format", value, Names);
-  format = static_cast<Format>(found - Names.begin());
-  return llvm::Error::success();
-}
-
 llvm::Error readOption(const Arg &option, Settings &settings) {
   static constexpr std::pair<OptionId, std::string Settings::*> Paths[] = {
       {OPT_CudaPath, &Settings::cudaPath},
@@ -85,7 +75,8 @@ llvm::Error readOption(const Arg &option, Settings &settings) {
   case OPT_FailOn:
     return settings.chooseFailOn(value);
   case OPT_Format:
-    return readFormat(value, settings.format);
+    return chooseWord("format", value, {"text", "json", "sarif", "github", "gitlab", "html"},
+                      settings.format);
   case OPT_Shard:
     return readShard(value, settings);
   case OPT_MinWays:

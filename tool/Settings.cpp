@@ -85,12 +85,7 @@ llvm::Error Settings::chooseChecks(llvm::StringRef list) {
 }
 
 llvm::Error Settings::chooseFailOn(llvm::StringRef word) {
-  static constexpr std::array<llvm::StringRef, 3> Words{"warning", "error", "never"};
-  const auto *found = llvm::find(Words, word);
-  if (found == Words.end())
-    return unknownWord("fail-on level", word, Words);
-  failOn = static_cast<FailOn>(found - Words.begin());
-  return llvm::Error::success();
+  return chooseWord("fail-on level", word, {"warning", "error", "never"}, failOn);
 }
 
 } // namespace cuconst

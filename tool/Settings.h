@@ -82,4 +82,15 @@ llvm::Error unknownWord(llvm::StringRef kind, llvm::StringRef word,
                         llvm::ArrayRef<llvm::StringRef> known);
 llvm::Error unknownCheck(llvm::StringRef name);
 
+/// `words` names the enumerators, in order.
+template <class Enum>
+llvm::Error chooseWord(llvm::StringRef kind, llvm::StringRef word,
+                       llvm::ArrayRef<llvm::StringRef> words, Enum &choice) {
+  const auto *found = llvm::find(words, word);
+  if (found == words.end())
+    return unknownWord(kind, word, words);
+  choice = static_cast<Enum>(found - words.begin());
+  return llvm::Error::success();
+}
+
 } // namespace cuconst

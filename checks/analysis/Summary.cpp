@@ -1,4 +1,5 @@
 // Runs a unit's device code, and keeps what the checks need of it.
+#include "checks/SortUnique.h"
 #include "checks/analysis/Trimming.h"
 #include "checks/analysis/evaluation/KernelCosts.h"
 
@@ -131,8 +132,7 @@ private:
     for (const HidingLocal &hiding : module.hidingLocals)
       facts.hidings.push_back(
           {module.variables[hiding.variable].key, Site{&module, hiding.place}.location()});
-    llvm::sort(facts.pointerMembers);
-    facts.pointerMembers.erase(llvm::unique(facts.pointerMembers), facts.pointerMembers.end());
+    sortUnique(facts.pointerMembers);
   }
 
   void addMentions(Routine routine) {

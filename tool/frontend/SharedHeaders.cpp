@@ -1,5 +1,6 @@
 #include "tool/frontend/SharedHeaders.h"
 
+#include "checks/SortUnique.h"
 #include "tool/Files.h"
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/Compiler.h"
@@ -102,12 +103,6 @@ private:
   HeaderIndex &index;
 };
 
-template <class T, class Key = std::identity> void sortUnique(std::vector<T> &list, Key key = {}) {
-  llvm::sort(list, [&](const T &a, const T &b) { return key(a) < key(b); });
-  list.erase(llvm::unique(list, [&](const T &a, const T &b) { return key(a) == key(b); }),
-             list.end());
-}
-
 } // namespace
 
 std::string SharedHeaders::source() const {
@@ -140,8 +135,7 @@ std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
       .write(action.buffer->Data.data(), action.buffer->Data.size());
 
   llvm::append_range(index.dependencies, disk->dependencies());
-  sortUnique(index.inclusions,
-             [](const HeaderIndex::Inclusion &each) { return std::pair(each.from, each.to); });
+  sortUnique(index.inclusions);
   sortUnique(index.testedFirst);
   sortUnique(index.testedLater);
   sortUnique(index.searched);

@@ -13,6 +13,7 @@ struct HeaderIndex {
     /// Files by their identity on the disk; 0 stands for the prelude, which every unit has.
     uint64_t from = 0;
     uint64_t to = 0;
+    auto operator<=>(const Inclusion &) const = default;
   };
   /// Sorted.
   std::vector<Inclusion> inclusions;

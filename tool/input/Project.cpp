@@ -54,7 +54,7 @@ public:
     if (!hasCuda() && (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) {
                          return input.survey.isRelevant;
                        })))
-      if (!databases.empty() || !namesOnlyFiles() || project.inputs.empty())
+      if (!databases.empty() || !namesOnlyFiles || project.inputs.empty())
         return failure(
             "found no CUDA unit in {0}",
             listOf(paths.empty() ? databases : std::set(paths.begin(), paths.end()), false));
@@ -79,10 +79,6 @@ private:
       return input.command.language == Language::Cuda;
     });
   }
-  bool namesOnlyFiles() const {
-    return !paths.empty() &&
-           llvm::none_of(paths, [](const std::string &path) { return fs::is_directory(path); });
-  }
 
   llvm::Error findDatabases() {
     for (const std::string &path : settings.paths) {
@@ -97,12 +93,15 @@ private:
       else
         paths.push_back(path);
     }
+    namesOnlyFiles = !paths.empty() && llvm::none_of(paths, [](const std::string &path) {
+      return fs::is_directory(path);
+    });
     if (const std::string &given = settings.database; !given.empty())
       databases.insert(fs::is_directory(given)
                            ? databaseNear(given).value_or(joinPath(given, DatabaseName))
                            : given);
     // Files with flags of their own need no database.
-    if (!databases.empty() || (settings.flags && namesOnlyFiles()))
+    if (!databases.empty() || (settings.flags && namesOnlyFiles))
       return llvm::Error::success();
     for (const std::string &path : paths)
       if (const std::optional<std::string> found = databaseNear(path))
@@ -198,15 +197,13 @@ private:
   }
 
   /// The sources that the user's paths hold and that no unit reads.
-  llvm::Expected<std::set<std::string>> findUnlisted() {
+  llvm::Expected<std::set<std::string>> findUnlisted(llvm::ArrayRef<std::string> searched) {
     llvm::StringSet<> read;
     for (const Input &input : project.inputs)
       read.insert_range(input.survey.files);
-    const bool listsCuda = hasCuda();
     std::set<std::string> unlisted;
     std::set<std::string> leftOut;
-    for (const std::string &path :
-         paths.empty() && !listsCuda ? std::vector{sourceFolder()} : paths) {
+    for (const std::string &path : searched) {
       if (!fs::is_directory(path)) {
         if (languageOf(path) == Language::Other && !isHeader(path) && !settings.flags &&
             !read.contains(path))
@@ -231,11 +228,13 @@ private:
   }
 
   llvm::Error addUnlisted() {
-    llvm::Expected<std::set<std::string>> files = findUnlisted();
+    const std::vector<std::string> searched =
+        paths.empty() && !hasCuda() ? std::vector{sourceFolder()} : paths;
+    llvm::Expected<std::set<std::string>> files = findUnlisted(searched);
     if (!files || files->empty())
       return files.takeError();
     std::string start = *files->begin();
-    for (const std::string &path : paths.empty() ? std::vector{sourceFolder()} : paths)
+    for (const std::string &path : searched)
       start = commonFolder(start, path);
     SourceTree tree(start);
     std::vector<Input> guessed;
@@ -249,12 +248,12 @@ private:
         command.language = Language::Cuda;
         command.build.isCuda = true;
       }
-      if (command.build.rdc == Rdc::Unknown && input.survey.isRelevant && !namesOnlyFiles())
+      if (command.build.rdc == Rdc::Unknown && input.survey.isRelevant && !namesOnlyFiles)
         command.build.rdc = tree.rdcByBuildFiles();
     }
     dropIncluded(guessed);
     project.isComplete =
-        !namesOnlyFiles() && llvm::all_of(tree.files(), [&](const std::string &file) {
+        !namesOnlyFiles && llvm::all_of(tree.files(), [&](const std::string &file) {
           return languageOf(file) != Language::Cuda || files->contains(file);
         });
     describe(guessed, tree);
@@ -264,7 +263,7 @@ private:
 
   Input guess(const std::string &file) const {
     const Language language = languageOf(file);
-    Input input{{.build = {{file}, settings.flags && namesOnlyFiles() ? Rdc::Off : Rdc::Unknown},
+    Input input{{.build = {{file}, settings.flags && namesOnlyFiles ? Rdc::Off : Rdc::Unknown},
                  .language = language == Language::Other ? Language::Cuda : language,
                  .folder = currentFolder(),
                  .isByNvcc = true,
@@ -296,16 +295,16 @@ private:
   }
 
   void describe(llvm::ArrayRef<Input> guessed, const SourceTree &tree) {
-    if (!settings.flags || !namesOnlyFiles()) {
+    if (!settings.flags || !namesOnlyFiles) {
       const auto any = [&](Rdc rdc) {
         return llvm::any_of(guessed, [&](const Input &input) {
           return input.survey.isRelevant && input.command.build.rdc == rdc;
         });
       };
       project.assumptions.push_back(
-          text("{0}, so nvcc's defaults are assumed for {1} file{2}",
+          text("{0}, so nvcc's defaults are assumed for {1}",
                databases.empty() ? "no compilation database" : "the database lacks them",
-               guessed.size(), guessed.size() == 1 ? "" : "s"));
+               counted(guessed.size(), "file")));
       if (any(Rdc::Unknown))
         project.assumptions.emplace_back(
             "relocatable device code is unknown, so findings that rest on it are left out; say '-- "
@@ -338,6 +337,7 @@ private:
   Project project;
   std::set<std::string> &databases = project.databases;
   std::vector<std::string> paths;
+  bool namesOnlyFiles = false;
   llvm::StringSet<> commands;
 };
 

@@ -1,5 +1,6 @@
 #include "tool/input/SourceTree.h"
 
+#include "checks/SortUnique.h"
 #include "tool/Files.h"
 #include "tool/input/Installation.h"
 
@@ -36,8 +37,7 @@ std::vector<std::string> filesUnder(llvm::StringRef folder) {
         pending.push_back(path);
     }
   }
-  llvm::sort(files);
-  files.erase(llvm::unique(files), files.end());
+  sortUnique(files);
   return files;
 }
 

@@ -25,7 +25,6 @@ public:
   bool isConstantAttribute() const {
     return text() == "constant" && source.take_front(offset()).rtrim().ends_with("((");
   }
-  void keepComments() { lexer.SetCommentRetentionState(true); }
 
   clang::Token token;
 

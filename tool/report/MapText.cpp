@@ -45,7 +45,7 @@ void writeMap(llvm::ArrayRef<MappedSymbol> map, llvm::raw_ostream &out) {
     if (!symbol.isRead)
       unread.push_back(printable(symbol.name));
   }
-  out << text("{0} constant symbol{1}", map.size(), map.size() == 1 ? "" : "s")
+  out << counted(map.size(), "constant symbol")
       << (unread.empty() ? "" : "; nothing reads " + llvm::join(unread, ", ")) << "\n";
 }
 

@@ -1,6 +1,7 @@
 #include "tool/report/Report.h"
 
 #include "checks/Check.h"
+#include "checks/SortUnique.h"
 #include "tool/Files.h"
 #include "tool/report/Suppressions.h"
 
@@ -79,8 +80,7 @@ Report makeReport(const Project &project, const Settings &settings, Analysis ana
     if (project.selects(input.file()) && !input.isExcluded)
       asked.insert(input.survey.files.begin(), input.survey.files.end());
   }
-  llvm::sort(report.files);
-  report.files.erase(llvm::unique(report.files), report.files.end());
+  sortUnique(report.files);
   const auto isAsked = [&](const Location &where) {
     return project.selects(where.file.name) || asked.contains(where.file.name);
   };

@@ -1,4 +1,5 @@
 // C++'s operators and conversions on numbers.
+#include "checks/SortUnique.h"
 #include "checks/analysis/evaluation/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -236,8 +237,7 @@ std::optional<Number> sample(const Number &number, uint64_t name,
   for (const Row &row : rowsOf(number)) {
     std::vector<Wide> terms;
     pick(row, terms);
-    llvm::sort(terms);
-    terms.erase(llvm::unique(terms), terms.end());
+    sortUnique(terms);
     if (terms.empty() || rows->size() + terms.size() > 8 * MaxRows)
       return std::nullopt;
     for (const Wide term : terms)
@@ -263,7 +263,7 @@ std::optional<Number> condense(std::optional<Number> number, uint64_t name, int6
       for (int64_t &entry : row)
         entry = compute(Operator::Subtract, Int64, entry, offset);
     }
-  removeRepeats(rows);
+  sortUnique(rows);
   if (rows.size() > MaxRows)
     return std::nullopt;
   number->choice = rows.size() > 1 ? name : 0;

@@ -1,4 +1,5 @@
 // Making, comparing and merging numbers.
+#include "checks/SortUnique.h"
 #include "checks/analysis/evaluation/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -59,11 +60,6 @@ Row finestClasses(const Number &number) {
         break;
     }
   return classes;
-}
-
-void removeRepeats(Rows &rows) {
-  llvm::sort(rows);
-  rows.erase(llvm::unique(rows), rows.end());
 }
 
 Number normalise(Number number) {
@@ -280,7 +276,7 @@ static Number either(const Number &a, const Number &b, uint64_t name) {
     return shifted(a, b, *shift, name);
   Rows rows = rowsOf(a);
   llvm::append_range(rows, rowsOf(b));
-  removeRepeats(rows);
+  sortUnique(rows);
   Number result = spanning(Number::uniform(name), a, b);
   result.exact = a.exact && b.exact && rows.size() <= MaxRows;
   if (rows.size() > MaxRows)
@@ -360,8 +356,7 @@ LaneMask Active::possible() const {
 
 void Active::simplify() {
   llvm::erase(options, 0);
-  llvm::sort(options);
-  options.erase(llvm::unique(options), options.end());
+  sortUnique(options);
   const LaneMask all = possible();
   if (options.size() > MaxRows || (options.size() > 4 && options.back() == all)) {
     options = {all};

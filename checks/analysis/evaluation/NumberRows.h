@@ -22,6 +22,5 @@ std::optional<Number> zipRows(llvm::ArrayRef<const Number *> operands,
                               llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function);
 /// Drops rows that say nothing, and gives a concrete number its true range.
 Number normalise(Number number);
-void removeRepeats(Rows &rows);
 
 } // namespace cuconst

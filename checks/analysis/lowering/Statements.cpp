@@ -1,4 +1,5 @@
 // Lowering statements: all control flow becomes If, Loop, Scope and Jump.
+#include "checks/SortUnique.h"
 #include "checks/analysis/lowering/BodyBuilder.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -13,11 +14,6 @@ bool isInitialisedInPlace(const VarDecl &variable) {
   return variable.isStaticLocal() && variable.getASTContext().getLangOpts().CPlusPlus &&
          variable.hasInit() && !variable.getInit()->isValueDependent() &&
          !variable.hasConstantInitialization();
-}
-
-static void sortUnique(auto &list) {
-  llvm::sort(list);
-  list.erase(llvm::unique(list), list.end());
 }
 
 void BodyBuilder::lowerFunction(const FunctionDecl &declared) {
