@@ -13,15 +13,13 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 option(CUCONST_WERROR "Treat compiler warnings as errors" OFF)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_library(CLANG_CPP clang-cpp REQUIRED HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH)
+include(packaging/Clang.cmake)
 include(GNUInstallDirs)
 
 # What every target shares.
 add_library(cuconst-base INTERFACE)
 target_include_directories(cuconst-base INTERFACE "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
-target_include_directories(cuconst-base SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(cuconst-base INTERFACE "${CLANG_CPP}" LLVM)
+target_link_libraries(cuconst-base INTERFACE cuconst-llvm)
 target_compile_options(cuconst-base INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions
   -Wno-deprecated-declarations # Clang warns inside the std::stable_sort of libstdc++ 12

@@ -21,5 +21,5 @@ set(CPACK_PACKAGE_DESCRIPTION "Reads any project that nvcc builds, and needs no 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # Clang's own headers, and those of the C++ library, are read at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-cpp22, libllvm22, libclang-common-22-dev, g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CUCONST_DEBIAN_LIBRARIES}, libclang-common-22-dev, g++ | libstdc++-dev")
 include(CPack)

@@ -3,7 +3,7 @@
 : "${build:?}"
 
 # shellcheck disable=SC2034 # both lists are for the caller
-build_packages=(cmake ninja-build g++ python3 clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev)
+build_packages=(cmake ninja-build g++ python3 clang-22 libclang-22-dev llvm-22-dev zlib1g-dev libzstd-dev)
 # shellcheck disable=SC2034
 test_packages=(llvm-22-tools clang-tidy-22 clang-tools-22 libclang-rt-22-dev python3-jsonschema
   pre-commit bear make patch git dpkg-dev file)

@@ -23,4 +23,6 @@ target_compile_definitions(cuconst-tool PRIVATE CUCONST_VERSION="${PROJECT_VERSI
 
 add_executable(cuconst-lint main.cpp)
 target_link_libraries(cuconst-lint PRIVATE cuconst-tool cuconst-clang cuconst-checks cuconst-lowering ${CMAKE_DL_LIBS})
+# The cache tells one build from another by this.
+target_link_options(cuconst-lint PRIVATE LINKER:--build-id=sha1)
 set_target_properties(cuconst-lint PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")

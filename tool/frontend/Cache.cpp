@@ -3,6 +3,8 @@
 #include "tool/Files.h"
 
 #include "clang/Basic/Version.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -11,12 +13,21 @@
 
 namespace cuconst {
 
+/// The linker's digest of this program, or our own if that has been stripped.
+static llvm::Expected<std::string> identifyProgram() {
+  auto program = llvm::object::ObjectFile::createObjectFile("/proc/self/exe");
+  if (!program)
+    return program.takeError();
+  const llvm::object::BuildIDRef id = llvm::object::getBuildID(program->getBinary());
+  return id.empty() ? digestOf(program->getBinary()->getData()) : llvm::toHex(id);
+}
+
 Cache::Cache(std::string chosen, unsigned megabytes)
     : folder(std::move(chosen)), megabytes(megabytes) {
   if (!isOn())
     return;
-  if (llvm::Expected<std::string> program = readBytes("/proc/self/exe")) {
-    build = digestOf(*program) + clang::getClangFullVersion();
+  if (llvm::Expected<std::string> program = identifyProgram()) {
+    build = *program + clang::getClangFullVersion();
   } else {
     problem = llvm::toString(program.takeError());
     folder.clear();
