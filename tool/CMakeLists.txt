@@ -15,7 +15,7 @@ file(GLOB clang_sources frontend/Compiler.cpp frontend/Functors.cpp frontend/Hea
   frontend/MergedSides.cpp frontend/Parse.cpp frontend/SharedHeaders.cpp frontend/UserMacros.cpp)
 cuconst_library(cuconst-clang GLOB ${clang_sources}
   PRECOMPILE <clang/Frontend/CompilerInstance.h> <clang/Sema/Sema.h>)
-cuconst_library(cuconst-tool GLOB [A-Z]*.cpp input/*.cpp frontend/*.cpp report/*.cpp EXCEPT ${clang_sources}
+cuconst_library(cuconst-tool GLOB [A-Z]*.cpp cache/*.cpp input/*.cpp frontend/*.cpp report/*.cpp EXCEPT ${clang_sources}
   PRECOMPILE <llvm/Support/FileSystem.h> <llvm/Support/JSON.h>)
 target_sources(cuconst-tool PRIVATE Options.inc Embedded.cpp)
 target_compile_definitions(cuconst-tool PRIVATE CUCONST_VERSION="${PROJECT_VERSION}"

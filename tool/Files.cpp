@@ -1,6 +1,7 @@
 #include "tool/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,12 +27,18 @@ std::string joinPath(llvm::StringRef folder, llvm::StringRef path) {
 std::string realPath(llvm::StringRef path, llvm::StringRef folder) {
   std::string joined = joinPath(folder, path);
   llvm::SmallString<256> real;
-  if (!fs::real_path(joined, real))
+  const bool isAbsolute = joined.starts_with('/');
+  if ((!isAbsolute || fs::is_symlink_file(joined)) && !fs::real_path(joined, real))
     return real.str().str();
   const std::string parent = folderOf(joined);
-  if (parent == joined || joined.size() > PATH_MAX || !joined.starts_with('/'))
+  if (parent == joined || joined.size() > PATH_MAX || !isAbsolute)
     return joined;
-  real = joinPath(realPath(parent, "/"), llvm::sys::path::filename(joined));
+  // Most paths of a run lie in a few folders.
+  static llvm::StringMap<std::string> folders;
+  std::string &realParent = folders[parent];
+  if (realParent.empty())
+    realParent = realPath(parent, "/");
+  real = joinPath(realParent, llvm::sys::path::filename(joined));
   llvm::sys::path::remove_dots(real, true);
   return real.str().str();
 }

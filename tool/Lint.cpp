@@ -120,7 +120,8 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
       settings.baseline.empty() ? Baseline() : readBaseline(settings.baseline);
   if (!baseline)
     return baseline.takeError();
-  llvm::Expected<Project> project = loadProject(settings);
+  Cache cache(settings.exportedDatabase.empty() ? settings.cacheFolder : "", settings.cacheMegabytes);
+  llvm::Expected<Project> project = loadProject(settings, cache);
   if (!project)
     return project.takeError();
   llvm::for_each(project->assumptions, say);
@@ -132,7 +133,6 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
     return NothingFound;
   }
 
-  Cache cache(settings.cacheFolder, settings.cacheMegabytes);
   // A shard that has no unit still leaves a folder to merge.
   if (settings.shards)
     std::ignore = llvm::sys::fs::create_directories(settings.cacheFolder);

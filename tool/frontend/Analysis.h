@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/SymbolMap.h"
-#include "tool/frontend/Cache.h"
+#include "tool/cache/Cache.h"
 #include "tool/frontend/Parse.h"
 
 namespace cuconst {

@@ -1,7 +1,7 @@
 // The files as Clang sees them: with the stand-in headers, and with every question noted.
 #pragma once
 
-#include "tool/frontend/Dependencies.h"
+#include "tool/cache/Dependencies.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 

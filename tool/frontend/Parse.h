@@ -3,7 +3,7 @@
 
 #include "checks/analysis/Linking.h"
 #include "tool/frontend/Arguments.h"
-#include "tool/frontend/Packing.h"
+#include "tool/cache/Packing.h"
 #include "tool/frontend/SharedHeaders.h"
 
 namespace cuconst {

@@ -1,7 +1,7 @@
 // System headers, precompiled once in a run for all the units that can share them.
 #pragma once
 
-#include "tool/frontend/Dependencies.h"
+#include "tool/cache/Dependencies.h"
 
 #include "llvm/Support/Error.h"
 

@@ -3,7 +3,6 @@
 #include "tool/input/FlagReader.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 namespace cuconst {
 namespace {
@@ -45,15 +44,22 @@ constexpr Option Options[] = {
 };
 
 bool changesDialect(StringRef flag) {
-  static const llvm::Regex known(
-      "^-(f(no-)?((un)?signed-char|short-enums|short-wchar|ms-extensions|exceptions|rtti|char8_t|"
-      "operator-names)|"
-      "f(template-depth|constexpr-depth|constexpr-steps|pack-struct)=[0-9]{1,8}|pthread"
+  const auto isAmong = [](StringRef name, StringRef names) {
+    return llvm::is_contained(llvm::split(names, ' '), name);
+  };
 #ifdef __x86_64__
-      "|m(sse[23]?|ssse3|sse4\\.[12]|avx2?|avx512(f|bw|vl|dq)|fma|f16c|aes|bmi2?|popcnt)"
+  if (flag.consume_front("-m"))
+    return isAmong(flag, "sse sse2 sse3 ssse3 sse4.1 sse4.2 avx avx2 avx512f avx512bw avx512vl "
+                         "avx512dq fma f16c aes bmi bmi2 popcnt");
 #endif
-      ")$");
-  return known.match(flag);
+  if (!flag.consume_front("-f"))
+    return flag == "-pthread";
+  if (const auto [name, number] = flag.split('='); !number.empty())
+    return number.size() <= 8 && llvm::all_of(number, llvm::isDigit) &&
+           isAmong(name, "template-depth constexpr-depth constexpr-steps pack-struct");
+  flag.consume_front("no-");
+  return isAmong(flag, "signed-char unsigned-char short-enums short-wchar ms-extensions exceptions "
+                       "rtti char8_t operator-names");
 }
 
 } // namespace

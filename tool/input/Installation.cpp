@@ -4,6 +4,7 @@
 
 #include "clang/Basic/Version.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -31,9 +32,10 @@ static std::optional<Toolkit> toolkitAt(const std::string &root) {
     const std::string folder = realPath(part, root);
     if (!fs::exists(folder + "/cuda_runtime.h") || !fs::exists(folder + "/crt/host_defines.h"))
       continue;
-    const std::string header = llvm::expectedToOptional(readBytes(folder + "/cuda.h")).value_or("");
+    // Mapped, as we need only the start of a megabyte.
+    const auto header = llvm::MemoryBuffer::getFile(folder + "/cuda.h", false, false);
     Toolkit toolkit{{folder}};
-    if (llvm::StringRef(header)
+    if (!header || (*header)->getBuffer()
             .split("#define CUDA_VERSION")
             .second.ltrim()
             .consumeInteger(10, toolkit.version))
@@ -87,7 +89,8 @@ const std::string &clangResources() {
     Dl_info library{};
     dladdr(reinterpret_cast<const void *>(&clang::getClangFullVersion), &library);
     const std::string beside = folderOf(realPath(library.dli_fname ? library.dli_fname : "/"));
-    for (const std::string &libraries : {beside, std::string(CUCONST_LLVM_LIBRARIES)})
+    for (const std::string &libraries : std::initializer_list<std::string>{
+             beside, CUCONST_LLVM_LIBRARIES, "/usr/lib", "/usr/lib64", "/usr/local/lib"})
       if (std::string resources = libraries + "/clang/" CLANG_VERSION_MAJOR_STRING;
           fs::exists(resources + "/include/__clang_cuda_runtime_wrapper.h"))
         return resources;

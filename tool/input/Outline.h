@@ -15,6 +15,7 @@ Word wordOf(llvm::StringRef identifier);
 struct Include {
   std::string name;
   bool isAngled = false;
+  auto fields() { return std::tie(name, isAngled); }
 };
 
 struct Definition {
@@ -23,6 +24,7 @@ struct Definition {
   bool namesSymbols = false;
   /// The header that its body spells, if it could be one.
   Include header;
+  auto fields() { return std::tie(name, body, namesSymbols, header); }
 };
 
 /// Both sides of every #if count.
@@ -43,8 +45,14 @@ struct Outline {
   bool testsArchitecture = false;
   /// Why its text tells nothing; empty if it does.
   std::string problem;
+  /// The file's stamp when it was read; 0 if it cannot be trusted.
+  uint64_t stamp = 0;
 
   bool uses(Word word) const;
+  auto fields() {
+    return std::tie(digest, size, includes, computedIncludes, definitions, words, namesSymbols,
+                    definesMain, launches, hasTextureReferences, testsArchitecture, problem, stamp);
+  }
 };
 
 Outline outlineOf(const std::string &source);

@@ -43,9 +43,12 @@ class Loader {
 public:
   explicit Loader(const Settings &settings) : settings(settings) {}
 
-  llvm::Expected<Project> load() {
+  llvm::Expected<Project> load(Cache &cache) {
     if (llvm::Error error = findDatabases())
       return error;
+    const std::string key =
+        "outlines\n" + (databases.empty() ? llvm::join(paths, "\n") : llvm::join(databases, "\n"));
+    project.surveyor->recall(cache, key);
     for (const std::string &database : databases)
       if (llvm::Error error = addDatabase(database))
         return error;
@@ -70,6 +73,7 @@ public:
     llvm::stable_sort(project.inputs,
                       [](const Input &a, const Input &b) { return a.file() < b.file(); });
     findRoot();
+    project.surveyor->remember(cache, key);
     return std::move(project);
   }
 
@@ -348,10 +352,10 @@ bool Project::selects(llvm::StringRef file) const {
          llvm::any_of(selection, [&](const std::string &path) { return isUnder(file, path); });
 }
 
-llvm::Expected<Project> loadProject(const Settings &settings) {
+llvm::Expected<Project> loadProject(const Settings &settings, Cache &cache) {
   if (clangResources().empty())
     return failure("cannot find Clang 22's own headers; install libclang-common-22-dev");
-  return Loader(settings).load();
+  return Loader(settings).load(cache);
 }
 
 } // namespace cuconst

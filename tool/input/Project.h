@@ -37,6 +37,6 @@ struct Project {
   bool selects(llvm::StringRef file) const;
 };
 
-llvm::Expected<Project> loadProject(const Settings &settings);
+llvm::Expected<Project> loadProject(const Settings &settings, Cache &cache);
 
 } // namespace cuconst

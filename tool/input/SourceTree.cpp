@@ -16,7 +16,7 @@ namespace cuconst {
 /// A folder such as a home directory is not a project, and is not searched to its end.
 static constexpr size_t MaxFiles = 500'000;
 
-std::vector<std::string> filesUnder(llvm::StringRef folder) {
+static std::vector<std::string> listFiles(llvm::StringRef folder) {
   std::vector<std::string> files;
   std::set<std::string> seen{folder.str()};
   for (std::vector<std::string> pending{folder.str()};
@@ -39,6 +39,14 @@ std::vector<std::string> filesUnder(llvm::StringRef folder) {
   }
   sortUnique(files);
   return files;
+}
+
+const std::vector<std::string> &filesUnder(llvm::StringRef folder) {
+  static llvm::StringMap<std::vector<std::string>> known;
+  const auto [entry, isNew] = known.try_emplace(folder);
+  if (isNew)
+    entry->second = listFiles(folder);
+  return entry->second;
 }
 
 SourceTree::SourceTree(const std::string &start) {
@@ -116,26 +124,44 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
   }
 }
 
+static bool isBuildFile(llvm::StringRef name) {
+  return name == "CMakeLists.txt" || name == "meson.build" || name == "setup.py" ||
+         llvm::any_of(std::array{"Makefile", "makefile", "GNUmakefile", "configure", "BUILD", "SCons"},
+                      [&](const char *start) { return name.starts_with(start); }) ||
+         llvm::is_contained({".mk", ".inc", ".config", ".cmake", ".m4", ".sh", ".bzl", ".pro", ".ninja"},
+                            llvm::sys::path::extension(name));
+}
+
+/// `script` is in lower case.
+static bool asksForRdc(llvm::StringRef script) {
+  static const llvm::Regex asks(
+      "^[^#]*(([^a-z]rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= "
+      "]|$)|separable_comp|device-c([^a-z]|$)|-dlto|-dlink|[^a-z-]-dc([^a-z]|$))");
+  // The expression is slow, so it sees only the lines that could match.
+  for (const llvm::StringRef hint :
+       {"rdc", "relocatable", "separable_comp", "device-c", "-dlto", "-dlink", "-dc"})
+    for (size_t at = script.find(hint); at != llvm::StringRef::npos; at = script.find(hint, at)) {
+      const size_t start = script.rfind('\n', at) + 1;
+      at = script.find('\n', at);
+      if (asks.match(script.slice(start, at)))
+        return true;
+    }
+  return false;
+}
+
 Rdc SourceTree::rdcByBuildFiles() {
   if (rdc)
     return *rdc;
-  const llvm::Regex isBuildFile(
-      "(^[Mm]akefile|^GNUmakefile|^CMakeLists.txt$|^configure|^meson.build$|^BUILD|^setup.py$|"
-      "^SCons|\\.(mk|inc|config|cmake|m4|sh|bzl|pro|ninja)$)");
-  const llvm::Regex relocates(
-      "^[^#]*(([^a-z]rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= "
-      "]|$)|separable_comp|device-c([^a-z]|$)|-dlto|-dlink|[^a-z-]-dc([^a-z]|$))",
-      llvm::Regex::IgnoreCase);
   Rdc found = Rdc::Unknown;
   for (const std::string &file : files()) {
-    if (!isBuildFile.match(filename(file)))
+    if (!isBuildFile(filename(file)))
       continue;
     const std::string contents = llvm::expectedToOptional(readText(file)).value_or("");
-    if (llvm::any_of(llvm::split(contents, '\n'),
-                     [&](llvm::StringRef line) { return relocates.match(line); }))
+    const std::string script = llvm::StringRef(contents).lower();
+    if (asksForRdc(script))
       return *(rdc = Rdc::Unknown);
-    if (llvm::StringRef(contents).contains_insensitive("nvcc") ||
-        llvm::StringRef(contents).contains("CUDA"))
+    if (found == Rdc::Unknown &&
+        (llvm::StringRef(script).contains("nvcc") || llvm::StringRef(contents).contains("CUDA")))
       found = Rdc::Off;
   }
   return *(rdc = found);

@@ -6,7 +6,7 @@
 namespace cuconst {
 
 /// Every file under a folder, sorted, without hidden folders and CMake's own.
-std::vector<std::string> filesUnder(llvm::StringRef folder);
+const std::vector<std::string> &filesUnder(llvm::StringRef folder);
 
 class SourceTree {
 public:
@@ -27,7 +27,7 @@ private:
   bool hidesStandardHeader(const std::string &folder, const Toolkit &toolkit);
 
   std::string root;
-  std::vector<std::string> all;
+  llvm::ArrayRef<std::string> all;
   std::multimap<llvm::StringRef, llvm::StringRef> byName;
   std::optional<Rdc> rdc;
   llvm::StringMap<bool> isStandard;

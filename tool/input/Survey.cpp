@@ -1,6 +1,8 @@
 #include "tool/input/Survey.h"
 
 #include "tool/Files.h"
+#include "tool/cache/Dependencies.h"
+#include "tool/cache/Packing.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -8,14 +10,35 @@ namespace cuconst {
 
 const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
   const auto [entry, isNew] = outlines.try_emplace(path);
-  if (isNew) {
-    llvm::Expected<std::string> source = readBytes(path);
-    if (source)
-      entry->second = outlineOf(*source);
-    else
-      entry->second.problem = llvm::toString(source.takeError());
+  if (!isNew)
+    return *entry;
+  const uint64_t stamp = stampOf(path.str());
+  if (const auto old = recalled.find(path); old != recalled.end() && old->second.stamp == stamp) {
+    entry->second = std::move(old->second);
+  } else if (llvm::Expected<std::string> source = readBytes(path)) {
+    entry->second = outlineOf(*source);
+    entry->second.stamp = stamp;
+    hasLearned |= stamp != 0;
+  } else {
+    entry->second.problem = llvm::toString(source.takeError());
   }
   return *entry;
+}
+
+void Surveyor::recall(const Cache &cache, llvm::StringRef key) {
+  const std::string bytes = cache.load(key).value_or("");
+  for (Unpacker unpacker(bytes, ""); !unpacker.isAtEnd();)
+    unpacker.read(recalled[unpacker.next<std::string>()]);
+}
+
+void Surveyor::remember(Cache &cache, llvm::StringRef key) const {
+  if (!hasLearned || !cache.isOn())
+    return;
+  std::string bytes;
+  for (const auto &[path, outline] : outlines)
+    if (outline.stamp)
+      bytes += pack("", path.str(), outline);
+  cache.store(key, bytes);
 }
 
 llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,

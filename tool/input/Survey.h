@@ -1,6 +1,7 @@
 // Follows a unit's own #includes, to tell without parsing whether it can touch a symbol.
 #pragma once
 
+#include "tool/cache/Cache.h"
 #include "tool/input/Command.h"
 #include "tool/input/Outline.h"
 
@@ -24,12 +25,18 @@ public:
   Survey survey(const Command &command);
   const Outline &outline(llvm::StringRef path) { return load(path).second; }
 
+  /// These carry outlines from one run to the next, for the files that keep their stamps.
+  void recall(const Cache &cache, llvm::StringRef key);
+  void remember(Cache &cache, llvm::StringRef key) const;
+
 private:
   const llvm::StringMapEntry<Outline> &load(llvm::StringRef path);
   /// Empty unless it is one of the user's files.
   llvm::StringRef resolve(const Include &include, llvm::StringRef from, const Command &command);
 
   llvm::StringMap<Outline> outlines;
+  llvm::StringMap<Outline> recalled;
+  bool hasLearned = false;
   llvm::StringMap<std::string> realPaths;
 };
 

@@ -2,7 +2,6 @@
 """The cache saves work, and never changes a result."""
 
 import re
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -67,7 +66,8 @@ def main(root):
 
     for shard in (1, 2, 3):
         assert lint(folder, root / f"shard{shard}", f"--shard={shard}/3") == (0, 0)
-        shutil.copytree(root / f"shard{shard}", root / "merged", dirs_exist_ok=True)
+    manual = (Path(__file__).parents[3] / "docs/performance.md").read_text()
+    subprocess.run(re.search("mkdir merged.*", manual)[0], shell=True, cwd=root, check=True)
     assert lint(folder, root / "merged") == (4, 4)
     assert linter.report(folder, f"--cache-dir={root}/merged") == whole
 

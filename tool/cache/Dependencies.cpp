@@ -1,4 +1,4 @@
-#include "tool/frontend/Dependencies.h"
+#include "tool/cache/Dependencies.h"
 
 #include "tool/Files.h"
 

@@ -1,4 +1,4 @@
-#include "tool/frontend/Packing.h"
+#include "tool/cache/Packing.h"
 
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/Error.h"

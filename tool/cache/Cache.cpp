@@ -1,4 +1,4 @@
-#include "tool/frontend/Cache.h"
+#include "tool/cache/Cache.h"
 
 #include "tool/Files.h"
 

@@ -21,6 +21,10 @@ struct Packed {
   uint64_t plainSize = 0;
 };
 
+/// A value that is stored byte for byte.
+template <class T>
+concept Plain = std::has_unique_object_representations_v<T> && !requires(T value) { value.fields(); };
+
 /// Strings are stored without the project's root, so that they follow a checkout that moves.
 class Packer {
 public:
@@ -30,14 +34,17 @@ public:
     if constexpr (requires { const_cast<T &>(value).fields(); }) {
       std::apply([&](const auto &...field) { (add(field), ...); }, const_cast<T &>(value).fields());
     } else {
-      static_assert(std::has_unique_object_representations_v<T>);
+      static_assert(Plain<T>);
       bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
     }
   }
   template <class T> void add(const std::vector<T> &values) {
     add<uint32_t>(values.size());
-    for (const T &value : values)
-      add(value);
+    if constexpr (Plain<T>)
+      bytes.append(reinterpret_cast<const char *>(values.data()), values.size() * sizeof(T));
+    else
+      for (const T &value : values)
+        add(value);
   }
   template <class T> void add(const std::optional<T> &value) {
     add(value.has_value());
@@ -85,8 +92,11 @@ public:
   }
   template <class T> void read(std::vector<T> &values) {
     values.assign(std::min<size_t>(next<uint32_t>(), bytes.size()), T());
-    for (T &value : values)
-      read(value);
+    if constexpr (Plain<T>)
+      llvm::copy(take(values.size() * sizeof(T)), reinterpret_cast<char *>(values.data()));
+    else
+      for (T &value : values)
+        read(value);
   }
   template <class T> void read(std::optional<T> &value) {
     if (next<bool>())
@@ -106,6 +116,7 @@ public:
     read(value);
     return value;
   }
+  bool isAtEnd() const { return bytes.empty(); }
 
 private:
   llvm::StringRef take(size_t size) {
