@@ -2,6 +2,7 @@
 
 #include "checks/Check.h"
 #include "tool/Embedded.h"
+#include "tool/Files.h"
 #include "tool/input/Installation.h"
 
 #include "clang/Basic/LangStandard.h"
@@ -104,8 +105,6 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   addEach(shared, "-idirafter", {standInFolder.str()});
   if (!gcc.empty())
     addEach(shared, "-idirafter", {gcc + "/include"});
-  if (input.survey.hasTextureReferences)
-    shared.emplace_back("-D__CUCONST_TEXTURE_REFERENCES");
   if (command.build.hasPerThreadStream)
     shared.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   for (const std::string &macro : command.macros)
@@ -113,6 +112,8 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   addEach(arguments.own, "-iquote", command.quoteFolders);
   addEach(arguments.own, "-I", command.includeFolders);
   addEach(arguments.own, "-idirafter", command.lastFolders);
+  if (input.survey.hasTextureReferences && command.language == Language::Cuda)
+    addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-textures.h")});
   addEach(arguments.own, "-include", command.preIncludes);
   addCompilerMacros(command, arguments);
   return arguments;

@@ -95,19 +95,29 @@ static void forgiveInitialiser(CompilerInstance &instance, SourceLocation locati
           [declared](const Token &) { declared->setInvalidDecl(false); });
 }
 
+bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) const {
+  if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
+    return false;
+  // We do not read the bodies of library functions.
+  const FunctionDecl *function = currentFunction(instance.get());
+  return !function || !instance->getSourceManager().isInSystemHeader(function->getLocation());
+}
+
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
   if (diagnostic.getID() == diag::err_shared_var_init &&
-      !instance->getSema().inTemplateInstantiation())
+      !instance->getSema().inTemplateInstantiation()) {
+    isInError = false;
     return forgiveInitialiser(*instance, diagnostic.getLocation());
+  }
   mindsSides |= llvm::is_contained<unsigned>(
       {diag::err_cuda_ovl_target, diag::err_member_decl_does_not_match,
        diag::note_ovl_candidate_bad_target, diag::note_cuda_ovl_candidate_target_mismatch},
       diagnostic.getID());
-  if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
-    return;
-  // We do not read the bodies of library functions.
-  if (const FunctionDecl *function = currentFunction(instance.get());
-      function && instance->getSourceManager().isInSystemHeader(function->getLocation()))
+  if (level != DiagnosticsEngine::Note)
+    isInError = counts(level, diagnostic);
+  if (isInError && onBlame)
+    onBlame(diagnostic.getLocation());
+  if (!isInError || level == DiagnosticsEngine::Note)
     return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);

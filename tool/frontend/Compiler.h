@@ -28,12 +28,18 @@ public:
   std::vector<ParseError> errors;
   /// An error came from telling host functions and device functions apart more strictly than nvcc.
   bool mindsSides = false;
+  /// Is told each place that an error or one of its notes points to, if it is set.
+  std::function<void(clang::SourceLocation)> onBlame;
   std::unique_ptr<clang::CompilerInstance> instance;
 
 private:
   void addError(clang::SourceLocation location, std::string message);
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
+  bool counts(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) const;
+
+  /// The notes that come now belong to one of `errors`.
+  bool isInError = false;
 };
 
 } // namespace cuconst

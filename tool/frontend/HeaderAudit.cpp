@@ -81,6 +81,11 @@ bool HeaderAudit::isVisible(SourceLocation location) const {
   return !file || !hidden.contains(identityOf(*file));
 }
 
+void HeaderAudit::blame(SourceLocation location) {
+  if (location.isValid() && !(isVisible(location) && isVisible(sources.getSpellingLoc(location))))
+    problem = "an error involves " + sources.getFilename(sources.getSpellingLoc(location)).str();
+}
+
 void HeaderAudit::change(const Token &name) {
   if (sources.getFileEntryRefForID(sources.getFileID(name.getLocation())) &&
       !sources.isInSystemHeader(name.getLocation()))

@@ -55,6 +55,8 @@ public:
   }
 
   bool isVisible(clang::SourceLocation location) const;
+  /// An error points there. A name that the unit never included can clash with one of its own.
+  void blame(clang::SourceLocation location);
 
 private:
   void reveal(uint64_t file);

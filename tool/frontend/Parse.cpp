@@ -1,7 +1,8 @@
 #include "tool/frontend/Parse.h"
 
+#include "checks/analysis/Adoption.h"
 #include "checks/analysis/Apis.h"
-#include "checks/analysis/lowering/Lower.h"
+#include "checks/analysis/lowering/ModuleBuilder.h"
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/Functors.h"
 #include "tool/frontend/HeaderAudit.h"
@@ -31,6 +32,12 @@ struct Pass {
   std::vector<ParseError> errors;
   bool testsArchitecture = false;
   bool mindsSides = false;
+
+  /// Of a unit's two passes, each supplies the code of its own side.
+  bool answersFor(Side side) const {
+    return side == Side::Both ||
+           (isForDevice ? side != Side::Host : side == Side::Host || !testsArchitecture);
+  }
 };
 
 class Watcher : public PPCallbacks {
@@ -83,7 +90,8 @@ public:
       : compiler(compiler), input(input), shortcuts(shortcuts), audit(audit), pass(pass) {}
 
   bool shouldSkipFunctionBody(Decl *function) override {
-    return compiler.instance->getSourceManager().isInSystemHeader(function->getLocation());
+    return compiler.instance->getSourceManager().isInSystemHeader(function->getLocation()) ||
+           (!pass.isForDevice && !pass.answersFor(sideOf(*function->getAsFunction())));
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
@@ -97,14 +105,8 @@ public:
       pass.objection = "only a library instantiates one of its templates";
       return;
     }
-    // A name that the unit never included can clash with one of its own.
-    const auto clash = llvm::find_if(compiler.errors, [&](const ParseError &error) {
-      return !pass.isForDevice || error.side != Side::Host;
-    });
     if (audit)
-      pass.objection = !shortcuts.headers->names.empty() && clash != compiler.errors.end()
-                           ? "error: " + clash->message
-                           : audit->objection(declarations);
+      pass.objection = audit->objection(declarations);
     if (!pass.objection.empty()) {
       pass.verdict = Pass::NeedsOwnHeaders;
       return;
@@ -133,7 +135,7 @@ public:
   /// Tries again with nvcc's looser rule for functions, if that may cure the errors.
   Pass parse(bool isForDevice) {
     Pass strict = parseWithShortcuts(isForDevice);
-    if (isForDevice || !strict.mindsSides || strict.errors.empty())
+    if (mergesSides || !strict.mindsSides || strict.errors.empty())
       return strict;
     mergesSides = true;
     Pass loose = parseWithShortcuts(isForDevice);
@@ -179,7 +181,8 @@ private:
         useHeaders(*made.instance, *disk, *shortcuts.headers);
       made.instance->ExecuteAction(*this);
     }
-    pass.errors = std::move(made.errors);
+    llvm::copy_if(made.errors, std::back_inserter(pass.errors),
+                  [&](const ParseError &error) { return pass.answersFor(error.side); });
     pass.mindsSides = made.mindsSides && input.command.build.isCuda;
   }
 
@@ -188,13 +191,16 @@ private:
     defineForUserCode(preprocessor, macros);
     if (mergesSides)
       mergeSides(instance);
-    preprocessor.addPPCallbacks(std::make_unique<Watcher>(*compiler, pass));
+    if (input.command.build.isCuda && !pass.isForDevice)
+      preprocessor.addPPCallbacks(std::make_unique<Watcher>(*compiler, pass));
     auto audit = shortcuts.headers ? std::make_unique<HeaderAudit>(shortcuts.headers->index,
                                                                    instance.getSourceManager())
                                    : nullptr;
     auto consumer = std::make_unique<Consumer>(*compiler, input, shortcuts, audit.get(), pass);
-    if (audit)
+    if (audit) {
+      compiler->onBlame = std::bind_front(&HeaderAudit::blame, audit.get());
       preprocessor.addPPCallbacks(std::move(audit));
+    }
     return consumer;
   }
 
@@ -221,7 +227,7 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                          const SharedHeaders *headers, const ParseOptions &options) {
   UnitParser parser(input, arguments, {headers, options.takesShortcuts});
   Pass host = parser.parse(false);
-  const bool hasTwoPasses = host.testsArchitecture && input.command.build.isCuda;
+  const bool hasTwoPasses = host.testsArchitecture;
   Pass device = hasTwoPasses ? parser.parse(true) : Pass{Pass::Done};
   ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
   UnitResult &result = outcome.result;
@@ -230,12 +236,6 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
       !touchesSymbols(host.module) && !touchesSymbols(device.module))
     return outcome;
 
-  // Each pass answers only for the code that is taken from it.
-  if (hasTwoPasses)
-    llvm::erase_if(host.errors, [](const ParseError &error) {
-      return error.side == Side::Device || error.side == Side::Kernel;
-    });
-  llvm::erase_if(device.errors, [](const ParseError &error) { return error.side == Side::Host; });
   for (const ParseError &error : llvm::concat<ParseError>(host.errors, device.errors))
     if (const Note cause{error.where, error.message};
         result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
@@ -245,6 +245,8 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                                           : Status::Partial;
   if (isRefused)
     return outcome;
+  if (hasTwoPasses)
+    adoptDeviceDeclarations(host.module, device.module);
   result.linkage = linkageOf(host.module);
   result.summary = Packed(
       pack(options.root, summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,

@@ -39,18 +39,22 @@ static Include headerAt(llvm::StringRef rest) {
       isAngled};
 }
 
-static void readDirective(Tokens &tokens, Outline &outline) {
+/// `depth` counts the open conditions. An #ifndef that opens the file is taken for its guard.
+static void readDirective(Tokens &tokens, Outline &outline, int &depth) {
   const auto advance = [&] { return tokens.next() && !tokens.token.isAtStartOfLine(); };
   if (!advance())
     return;
   const llvm::StringRef directive = tokens.text();
+  const bool isGuard =
+      directive == "ifndef" && outline.includes.empty() && outline.definitions.empty();
+  depth = std::max(0, depth + (directive.starts_with("if") && !isGuard) - (directive == "endif"));
   if (!advance())
     return;
   if (directive.starts_with("include")) {
     if (tokens.token.is(tok::raw_identifier))
       outline.computedIncludes.push_back(wordOf(tokens.text()));
     else
-      outline.includes.push_back(headerAt(tokens.rest()));
+      outline.includes.emplace_back(headerAt(tokens.rest())).isConditional = depth > 0;
   }
   Definition *definition =
       directive == "define" ? &outline.definitions.emplace_back(wordOf(tokens.text())) : nullptr;
@@ -73,9 +77,10 @@ Outline outlineOf(const std::string &source) {
   llvm::DenseSet<Word> words;
   Tokens tokens(source);
   llvm::StringRef previous;
+  int depth = 0;
   for (tokens.next(); tokens.token.isNot(tok::eof);) {
     if (tokens.token.is(tok::hash) && tokens.token.isAtStartOfLine()) {
-      readDirective(tokens, outline);
+      readDirective(tokens, outline, depth);
       continue;
     }
     const llvm::StringRef text = tokens.text();

@@ -15,7 +15,9 @@ Word wordOf(llvm::StringRef identifier);
 struct Include {
   std::string name;
   bool isAngled = false;
-  auto fields() { return std::tie(name, isAngled); }
+  /// It stands in an #if other than the file's include guard.
+  bool isConditional = false;
+  auto fields() { return std::tie(name, isAngled, isConditional); }
 };
 
 struct Definition {

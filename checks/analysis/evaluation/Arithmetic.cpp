@@ -171,7 +171,7 @@ Range resultRange(Operator op, Scalar type, const Number &a, const Number &b) {
 Number within(Number number, Range range) {
   number.low = range.low;
   number.high = range.high;
-  return normalise(number);
+  return normalise(std::move(number));
 }
 
 /// The rows plus a term cannot be told from a wrapped sum once they leave the type's range.
@@ -211,7 +211,7 @@ std::optional<Number> linear(Operator op, Scalar type, const Number &a, const Nu
     result->term = onlyOne ? a.term + b.term : combine(combine(a.term, b.term), uint64_t(op));
     result->step = std::gcd(a.step, b.step);
   }
-  return within(*result, resultRange(op, type, a, scale));
+  return within(std::move(*result), resultRange(op, type, a, scale));
 }
 
 /// The values that the unknown term of `number` can take in one row.
@@ -439,6 +439,11 @@ Number bound(Number number, Scalar type) {
 }
 
 Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
+  if (a.value() && b.value()) {
+    Number result = Number::constant(compute(op, type, a.base, b.base));
+    result.sources = a.sources | b.sources;
+    return result;
+  }
   if (auto result = mapLanes({&a, &b}, [&](auto x) { return compute(op, type, x[0], x[1]); }))
     return *result;
   if (type.kind != Scalar::Float)
@@ -469,7 +474,7 @@ Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
   // Data, unlike an index, does overflow: hashes rely on it.
   if (!result.isUniform() && (range.low < all.low || range.high > all.high))
     range = all;
-  return within(result, range);
+  return within(std::move(result), range);
 }
 
 Number convert(const Number &number, Scalar from, Scalar to) {
@@ -477,6 +482,11 @@ Number convert(const Number &number, Scalar from, Scalar to) {
     return number;
   if (to == Bool)
     return apply(Operator::NotEqual, from, number, Number::constant(0));
+  if (number.value() && from.kind != Scalar::Float && to.kind != Scalar::Float) {
+    Number result = Number::constant(wrap(number.base, to));
+    result.sources = number.sources;
+    return result;
+  }
   if (auto result = mapLanes({&number}, [&](auto x) {
         if (from.kind != Scalar::Float)
           return to.kind == Scalar::Float ? fromDouble(static_cast<double>(x[0]), to)

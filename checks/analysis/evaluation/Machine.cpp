@@ -84,7 +84,7 @@ Value Machine::binary(const Node &node, const Value &a, const Value &b) {
   return result;
 }
 
-Value Machine::indexed(const Node &node, Value base, const Value &index) {
+void Machine::advance(const Node &node, Value &base, const Value &index) {
   Number position = index.number;
   if (node.ref > 1 && !position.exact)
     position.limit = std::min<Id>(position.limit, llvm::divideCeil(node.ref, position.grain));
@@ -101,7 +101,6 @@ Value Machine::indexed(const Node &node, Value base, const Value &index) {
   }
   base.number = apply(Operator::Add, Int64, base.number, distance);
   base.loadedFrom = 0;
-  return base;
 }
 
 Value Machine::evaluate(Id id) {
@@ -115,6 +114,24 @@ Value Machine::evaluate(Id id) {
   switch (node.op) {
   case Op::Local:
     return localAddress(node.ref, {frame->routine.module, node.place});
+  case Op::Constant: {
+    Value result = Number::constant(node.value);
+    result.meaning = static_cast<Meaning>(node.detail);
+    result.type = node.ref ? &frame->routine.module->types[node.ref] : nullptr;
+    return result;
+  }
+  case Op::Load:
+  case Op::Field:
+  case Op::Convert:
+  case Op::Erase:
+  case Op::Reread:
+    return evaluateUnary(node, operands[0]);
+  case Op::Binary:
+  case Op::Index:
+  case Op::Store:
+  case Op::Fill:
+  case Op::Copy:
+    return evaluatePair(node, operands[0], operands[1]);
   case Op::Sequence:
     for (const Id operand : operands.drop_back())
       evaluate(operand);
@@ -143,6 +160,65 @@ Value Machine::evaluate(Id id) {
   }
 }
 
+Value Machine::evaluateUnary(const Node &node, Id operand) {
+  Value value = evaluate(operand);
+  if (!state.isLive)
+    return value;
+  const Site site{frame->routine.module, node.place};
+  switch (node.op) {
+  case Op::Load:
+    value = load(value, node.type, site);
+    break;
+  case Op::Field:
+    value.type = nullptr;
+    value.castAlignment = 0;
+    advance(node, value, Number::constant(1));
+    break;
+  case Op::Erase:
+    if (!value.type)
+      value.type = &site.module->types[node.ref];
+    break;
+  case Op::Reread:
+    value.cast = site;
+    value.castAlignment = node.value;
+    value.type = nullptr;
+    break;
+  default:
+    if ((node.type.bits < 64 || node.type.kind == Scalar::Float) && (value.object || value.choices))
+      value = bound(mix(value.object, value.number), node.type);
+    else if (!value.object)
+      value.number = convert(
+          value.number, {static_cast<Scalar::Kind>(node.detail), static_cast<uint8_t>(node.value)},
+          node.type);
+  }
+  return value;
+}
+
+Value Machine::evaluatePair(const Node &node, Id first, Id second) {
+  Value left = evaluate(first);
+  Value right = evaluate(second);
+  if (!state.isLive)
+    return left;
+  const Site site{frame->routine.module, node.place};
+  switch (node.op) {
+  case Op::Binary:
+    left = binary(node, left, right);
+    break;
+  case Op::Index:
+    advance(node, left, right);
+    break;
+  case Op::Copy:
+    copy(left, right, node.value, site);
+    break;
+  case Op::Fill:
+    store(left, {0, node.value, std::move(right), true}, site);
+    break;
+  default:
+    store(left, {0, node.type.bytes(), std::move(right)}, site);
+  }
+  return left;
+}
+
 Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) {
   llvm::SmallVector<Value, 2> values;
   for (const Id operand : operands)
@@ -153,11 +229,6 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) 
   const Site site{&module, node.place};
   Value result;
   switch (node.op) {
-  case Op::Constant:
-    result = Number::constant(node.value);
-    result.meaning = static_cast<Meaning>(node.detail);
-    result.type = node.ref ? &module.types[node.ref] : nullptr;
-    return result;
   case Op::Global:
     return pointerTo(globalObject(module, node.ref), site);
   case Op::Function:
@@ -173,43 +244,6 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) 
     return storageOf(values[0], module.types[node.ref], site);
   case Op::New:
     return allocate(module.types[node.ref], values[0], node.detail, site);
-  case Op::Field:
-    values[0].type = nullptr;
-    values[0].castAlignment = 0;
-    return indexed(node, values[0], Number::constant(1));
-  case Op::Index:
-    return indexed(node, values[0], values[1]);
-  case Op::Erase:
-    if (!values[0].type)
-      values[0].type = &module.types[node.ref];
-    return values[0];
-  case Op::Reread:
-    values[0].cast = site;
-    values[0].castAlignment = node.value;
-    values[0].type = nullptr;
-    return values[0];
-  case Op::Load:
-    return load(values[0], node.type, site);
-  case Op::Store:
-    store(values[0], {0, node.type.bytes(), values[1]}, site);
-    return values[0];
-  case Op::Fill:
-    store(values[0], {0, node.value, values[1], true}, site);
-    return values[0];
-  case Op::Copy:
-    copy(values[0], values[1], node.value, site);
-    return values[0];
-  case Op::Binary:
-    return binary(node, values[0], values[1]);
-  case Op::Convert:
-    if (node.type.bits < 64 || node.type.kind == Scalar::Float)
-      if (values[0].object || values[0].choices)
-        return bound(mix(values[0].object, values[0].number), node.type);
-    if (!values[0].object)
-      values[0].number = convert(
-          values[0].number,
-          {static_cast<Scalar::Kind>(node.detail), static_cast<uint8_t>(node.value)}, node.type);
-    return values[0];
   case Op::Count:
     result = bound(unknown().number, UInt32);
     if (const Object &elements = objects[ownedBy(values[0]).object];
@@ -245,6 +279,7 @@ Value Machine::evaluateCall(const Node &node, llvm::ArrayRef<Id> operands) {
   } else if (const Value pointer = evaluate(operands[0]); objects[pointer.object].function) {
     made.callee = {objects[pointer.object].site.module, objects[pointer.object].function};
   }
+  made.arguments.reserve(operands.size() - 1);
   for (const Id operand : operands.drop_front()) {
     const Node &argument = frame->routine->nodes[operand];
     made.arguments.push_back({evaluate(operand),

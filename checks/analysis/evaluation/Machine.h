@@ -155,6 +155,9 @@ protected:
 
 private:
   Value evaluate(Id id);
+  /// The commonest operations, which work on their first operand in place.
+  Value evaluateUnary(const Node &node, Id operand);
+  Value evaluatePair(const Node &node, Id first, Id second);
   Value evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands);
   Value evaluateCall(const Node &node, llvm::ArrayRef<Id> operands);
   Value evaluateIf(llvm::ArrayRef<Id> operands);
@@ -164,7 +167,7 @@ private:
 
   Value localAddress(Id local, Site site);
   Value binary(const Node &node, const Value &a, const Value &b);
-  Value indexed(const Node &node, Value base, const Value &index);
+  void advance(const Node &node, Value &base, const Value &index);
   Value allocate(const Type &type, const Value &count, bool isInitialised, Site site);
   /// The elements that a container is known to own; not a pointer if none are.
   Value ownedBy(const Value &container);

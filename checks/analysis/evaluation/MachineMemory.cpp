@@ -26,18 +26,17 @@ const Contents &Machine::contents(Id object) {
 
 Contents &Machine::editContents(Id object) {
   Memory &memory = isGlobal(object) ? state.globals : state.locals;
-  if (!memory.find(object)) {
-    auto first = std::make_shared<Contents>(untouched(object, state.generation));
-    memory.edit(object) = std::move(first);
-  }
-  return *memory.edit(object);
+  if (memory.find(object))
+    return memory.edit(object);
+  Contents first = untouched(object, state.generation);
+  return memory.edit(object) = std::move(first);
 }
 
 Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size) {
   const Number &offset = address.number;
   const auto at = [&](int64_t position) {
     std::optional<Value> found = held.read(position, size);
-    return found ? *found : unknown();
+    return found ? std::move(*found) : unknown();
   };
   if (const std::optional<int64_t> position = offset.value())
     return at(*position);
@@ -70,19 +69,19 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
 }
 
 Value Machine::load(const Value &address, Scalar type, Site site) {
-  std::optional<Value> result = intercept(address, type.bytes(), type, site);
-  if (!result)
-    result = loadFrom(contents(address.object), address, type.bytes());
-  if (result->object || result->choices)
-    return *result;
+  std::optional<Value> taken = intercept(address, type.bytes(), type, site);
+  Value result =
+      taken ? std::move(*taken) : loadFrom(contents(address.object), address, type.bytes());
+  if (result.object || result.choices)
+    return result;
   // A cell may have been written as another type of the same size.
-  if (!result->number.exact || result->number.low == -Unbounded)
-    result->number = bound(result->number, type);
+  if (!result.number.exact || result.number.low == -Unbounded)
+    result.number = bound(std::move(result.number), type);
   else if (type.isInteger() && type != Bool)
-    result->number = convert(result->number, Int64, type);
-  if (!result->origin && !result->number.isUniform())
-    result->origin = site;
-  return *result;
+    result.number = convert(result.number, Int64, type);
+  if (!result.origin && !result.number.isUniform())
+    result.origin = site;
+  return result;
 }
 
 void Machine::store(const Value &address, Cell cell, Site site) {
@@ -181,6 +180,8 @@ Value Machine::storageOf(const Value &container, const Type &element, Site site)
 }
 
 void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const Value &)> visit) {
+  if (!value.object && !value.choices)
+    return;
   llvm::SmallDenseSet<Id> seen;
   llvm::SmallVector<Value, 4> pending{value};
   while (!pending.empty()) {

@@ -77,6 +77,8 @@ void Contents::erase(int64_t offset, int64_t size) {
 void Contents::write(Cell cell) {
   if (cell.size <= 0)
     return;
+  if (all.size() < MaxCells && (all.empty() || all.back().end() <= cell.offset))
+    return all.push_back(std::move(cell));
   const llvm::ArrayRef<Cell> found = overlapping(cell.offset, cell.size);
   if (found.size() == 1 && found[0].offset == cell.offset && found[0].size == cell.size) {
     all[found.data() - all.data()] = std::move(cell);
@@ -122,76 +124,72 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
   return result;
 }
 
-static constexpr unsigned Bits = 4;
-static constexpr unsigned Fan = 1U << Bits;
-static constexpr unsigned TopShift = 24;
-
-struct Memory::Branch {
-  /// Branches above the last level, and contents on it.
-  std::array<Link, Fan> below;
-  Entry contents;
-};
-
 const Contents *Memory::find(Id object) const {
-  const Branch *branch = root.get();
-  for (unsigned shift = TopShift; branch && shift; shift -= Bits)
-    branch = branch->below[(object >> (shift - Bits)) % Fan].get();
-  return branch ? branch->contents.get() : nullptr;
+  const void *node = uint64_t{object} >> height ? nullptr : root.get();
+  for (unsigned shift = height; node && shift; shift -= Bits)
+    node = (*static_cast<const Branch *>(node))[(object >> (shift - Bits)) % Fan].get();
+  return static_cast<const Contents *>(node);
 }
 
-Memory::Entry &Memory::slot(Id object) {
+/// Copies what the link leads to if another memory has it too.
+template <class Node> static Node &own(std::shared_ptr<void> &link) {
+  if (link.use_count() != 1)
+    link =
+        link ? std::make_shared<Node>(*static_cast<Node *>(link.get())) : std::make_shared<Node>();
+  return *static_cast<Node *>(link.get());
+}
+
+void Memory::grow() {
+  if (root)
+    root = std::make_shared<Branch>(Branch{std::move(root)});
+  height += Bits;
+}
+
+Contents &Memory::edit(Id object) {
+  while (uint64_t{object} >> height)
+    grow();
   Link *link = &root;
-  for (unsigned shift = TopShift;; shift -= Bits) {
-    if (link->use_count() != 1)
-      *link = *link ? std::make_shared<Branch>(**link) : std::make_shared<Branch>();
-    if (!shift)
-      return (*link)->contents;
-    link = &(*link)->below[(object >> (shift - Bits)) % Fan];
-  }
-}
-
-Memory::Entry &Memory::edit(Id object) {
-  Entry &entry = slot(object);
-  if (entry.use_count() > 1)
-    entry = std::make_shared<Contents>(*entry);
-  return entry;
+  for (unsigned shift = height; shift; shift -= Bits)
+    link = &own<Branch>(*link)[(object >> (shift - Bits)) % Fan];
+  return own<Contents>(*link);
 }
 
 void Memory::erase(Id object) {
-  if (!find(object))
-    return;
-  slot(object);
-  const auto prune = [&](const auto &self, Link &link, unsigned shift) -> void {
-    if (shift)
-      self(self, link->below[(object >> (shift - Bits)) % Fan], shift - Bits);
-    if (llvm::none_of(link->below, [](const Link &child) { return child != nullptr; }))
-      link = nullptr;
+  // Returns whether the branch above may now be empty.
+  const auto prune = [&](const auto &self, Link &link, unsigned shift) -> bool {
+    if (shift) {
+      auto &branch = own<Branch>(link);
+      if (!self(self, branch[(object >> (shift - Bits)) % Fan], shift - Bits) ||
+          llvm::any_of(branch, [](const Link &child) { return child != nullptr; }))
+        return false;
+    }
+    link = nullptr;
+    return true;
   };
-  prune(prune, root, TopShift);
+  if (find(object))
+    prune(prune, root, height);
 }
 
 Memory::Link Memory::merge(const Link &a, const Link &b, Id prefix, unsigned shift, Merger merger) {
-  if (a == b)
-    return a;
-  static const Branch empty;
-  const Branch &left = a ? *a : empty;
-  const Branch &right = b ? *b : empty;
-  auto result = std::make_shared<Branch>();
   if (!shift)
-    result->contents = left.contents == right.contents
-                           ? left.contents
-                           : merger(prefix, left.contents, right.contents);
-  else
-    for (unsigned i = 0; i < Fan; ++i)
-      result->below[i] =
-          merge(left.below[i], right.below[i], prefix * Fan + i, shift - Bits, merger);
+    return merger(prefix, std::static_pointer_cast<Contents>(a),
+                  std::static_pointer_cast<Contents>(b));
+  static const Branch empty;
+  const Branch &left = a ? *static_cast<const Branch *>(a.get()) : empty;
+  const Branch &right = b ? *static_cast<const Branch *>(b.get()) : empty;
+  auto result = std::make_shared<Branch>(left);
+  for (unsigned i = 0; i < Fan; ++i)
+    if (left[i] != right[i])
+      (*result)[i] = merge(left[i], right[i], prefix * Fan + i, shift - Bits, merger);
   return result;
 }
 
-Memory Memory::merge(const Memory &a, const Memory &b, Merger merger) {
-  Memory result;
-  result.root = merge(a.root, b.root, 0, TopShift, merger);
-  return result;
+Memory Memory::merge(Memory a, Memory b, Merger merger) {
+  while (a.height != b.height)
+    (a.height < b.height ? a : b).grow();
+  if (a.root != b.root)
+    a.root = merge(a.root, b.root, 0, a.height, merger);
+  return a;
 }
 
 } // namespace cuconst

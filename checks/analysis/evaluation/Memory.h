@@ -75,7 +75,8 @@ public:
   static Contents merge(const Contents &a, const Contents &b, Merger merger);
 
 private:
-  std::vector<Cell> all;
+  /// Most objects are scalars.
+  llvm::SmallVector<Cell, 1> all;
 };
 
 /// A persistent map from objects to their contents: copying it takes constant time, and merging
@@ -85,20 +86,26 @@ public:
   using Entry = std::shared_ptr<Contents>;
 
   const Contents *find(Id object) const;
-  /// The entry, shared with no other memory; null if the object has no contents.
-  Entry &edit(Id object);
+  /// The contents, shared with no other memory; empty if the object had none.
+  Contents &edit(Id object);
   void erase(Id object);
 
   using Merger = llvm::function_ref<Entry(Id, const Entry &, const Entry &)>;
-  static Memory merge(const Memory &a, const Memory &b, Merger merger);
+  static Memory merge(Memory a, Memory b, Merger merger);
 
 private:
-  struct Branch;
-  using Link = std::shared_ptr<Branch>;
-  Entry &slot(Id object);
+  static constexpr unsigned Bits = 3;
+  static constexpr unsigned Fan = 1U << Bits;
+  /// A branch, or contents on the last level.
+  using Link = std::shared_ptr<void>;
+  using Branch = std::array<Link, Fan>;
+
+  void grow();
   static Link merge(const Link &a, const Link &b, Id prefix, unsigned shift, Merger merger);
 
   Link root;
+  /// The tree has room for the objects below 2 to this power.
+  unsigned height = Bits;
 };
 
 } // namespace cuconst

@@ -23,6 +23,16 @@ int64_t saturate(Wide value) {
 
 static bool isFlat(const Row &row) { return llvm::all_equal(row); }
 
+/// Data differs in every lane, so most numbers share this.
+static const std::shared_ptr<const Rows> &everyLane() {
+  static const auto rows = [] {
+    Row row;
+    std::iota(row.begin(), row.end(), 0);
+    return std::make_shared<const Rows>(1, row);
+  }();
+  return rows;
+}
+
 Rows rowsOf(const Number &number) {
   if (number.rows)
     return *number.rows;
@@ -38,15 +48,18 @@ static bool isRising(const Row &row) {
 
 Row meet(const Row &a, const Row &b) {
   Row classes;
-  if (isRising(a) || isRising(b)) {
-    std::iota(classes.begin(), classes.end(), 0);
-    return classes;
-  }
+  if (isRising(a) || isRising(b))
+    return everyLane()->front();
+  // The first lane of each class so far.
+  std::array<unsigned, WarpSize> leaders;
+  unsigned count = 0;
   for (unsigned lane = 0; lane < WarpSize; ++lane) {
-    unsigned first = 0;
-    while (a[first] != a[lane] || b[first] != b[lane])
-      ++first;
-    classes[lane] = first;
+    leaders[count] = lane;
+    unsigned found = 0;
+    while (a[leaders[found]] != a[lane] || b[leaders[found]] != b[lane])
+      ++found;
+    count += found == count;
+    classes[lane] = leaders[found];
   }
   return classes;
 }
@@ -54,12 +67,18 @@ Row meet(const Row &a, const Row &b) {
 Row finestClasses(const Number &number) {
   Row classes{};
   if (number.rows)
-    for (const Row &row : *number.rows) {
-      classes = meet(classes, row);
-      if (countDistinct(classes, AllLanes) == WarpSize)
+    for (const Row &row : *number.rows)
+      if (isRising(classes = meet(classes, row)))
         break;
-    }
   return classes;
+}
+
+/// One row in which lanes agree only if they agree in both numbers.
+static std::shared_ptr<const Rows> commonClasses(const Number &a, const Number &b) {
+  if (a.rows == everyLane() || b.rows == everyLane())
+    return everyLane();
+  const Row classes = meet(finestClasses(a), finestClasses(b));
+  return isRising(classes) ? everyLane() : std::make_shared<Rows>(1, classes);
 }
 
 Number normalise(Number number) {
@@ -93,12 +112,6 @@ Number normalise(Number number) {
   return result;
 }
 
-Number Number::constant(int64_t value) {
-  Number number;
-  number.base = number.low = number.high = value;
-  return number;
-}
-
 Number Number::uniform(uint64_t term, int64_t low, int64_t high, int64_t step) {
   Number number;
   number.term = term;
@@ -123,13 +136,8 @@ Number Number::mask(LaneMask lanes) {
 }
 
 Number Number::scattered(uint64_t term, uint8_t sources) {
-  static const auto everyLane = [] {
-    Row row;
-    std::iota(row.begin(), row.end(), 0);
-    return std::make_shared<const Rows>(1, row);
-  }();
   Number number = uniform(term);
-  number.rows = everyLane;
+  number.rows = everyLane();
   number.exact = false;
   number.sources = sources;
   return number;
@@ -203,8 +211,8 @@ std::optional<Number> mapLanes(llvm::ArrayRef<const Number *> operands,
                                llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function) {
   if (!llvm::all_of(operands, [](const Number *operand) { return operand->isConcrete(); }))
     return std::nullopt;
-  const std::optional<Number> result = zipRows(operands, function);
-  return result && result->rows ? normalise(*result) : result;
+  std::optional<Number> result = zipRows(operands, function);
+  return result && result->rows ? normalise(std::move(*result)) : result;
 }
 
 /// The most values that a warp can hold.
@@ -231,7 +239,7 @@ Number mix(uint64_t function, const Number &a, const Number &b) {
   if (a.isUniform() || b.isUniform() || a.rows == b.rows)
     result.rows = a.rows ? a.rows : b.rows;
   else
-    result.rows = std::make_shared<Rows>(1, meet(finestClasses(a), finestClasses(b)));
+    result.rows = commonClasses(a, b);
   return result;
 }
 
@@ -329,7 +337,7 @@ Number widen(const Number &before, const Number &after, uint64_t term) {
     result = shifted(before, after, *shift, term);
   } else {
     result = Number::scattered(term, before.sources | after.sources);
-    result.rows = std::make_shared<Rows>(1, meet(finestClasses(before), finestClasses(after)));
+    result.rows = commonClasses(before, after);
     if (!before.exact && limitOf(after) <= before.limit)
       result.limit = before.limit;
   }

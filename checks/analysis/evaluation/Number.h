@@ -49,7 +49,7 @@ struct Number {
   uint8_t sources = 0;
   bool exact = true;
 
-  static Number constant(int64_t value);
+  static Number constant(int64_t value) { return {.base = value, .low = value, .high = value}; }
   static Number uniform(uint64_t term, int64_t low = -Unbounded, int64_t high = Unbounded,
                         int64_t step = 1);
   static Number known(const Row &row, uint8_t sources);

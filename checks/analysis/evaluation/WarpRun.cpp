@@ -113,7 +113,7 @@ Machine::Argument WarpRun::entryArgument(const Function &entry, Id parameter) {
                                      .site = {&module, local.place},
                                      .name = &module.strings[local.name]},
                                     {});
-    state.locals.edit(address.object) = std::make_shared<Contents>(std::move(first));
+    state.locals.edit(address.object) = Contents(std::move(first));
     return address;
   };
   Value value = Number::uniform(freshTerm());
@@ -138,7 +138,7 @@ Machine::Argument WarpRun::entryArgument(const Function &entry, Id parameter) {
     Number number = Number::constant(known.value);
     number.sources = FromLaunch;
     if (value.object)
-      state.locals.edit(value.object)->write({known.offset, known.size, number});
+      state.locals.edit(value.object).write({known.offset, known.size, number});
     else
       value = number;
   }
