@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+option(CUCONST_TUNE "Lay the code out with BOLT; needs bolt-22 and the headers of a CUDA Toolkit" OFF)
 option(CUCONST_WERROR "Treat compiler warnings as errors" OFF)
 
 include(packaging/Clang.cmake)

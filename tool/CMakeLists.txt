@@ -26,3 +26,11 @@ target_link_libraries(cuconst-lint PRIVATE cuconst-tool cuconst-clang cuconst-ch
 # The cache tells one build from another by this.
 target_link_options(cuconst-lint PRIVATE LINKER:--build-id=sha1)
 set_target_properties(cuconst-lint PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
+
+if(CUCONST_TUNE)
+  target_link_options(cuconst-lint PRIVATE LINKER:--emit-relocs)
+  add_custom_command(TARGET cuconst-lint POST_BUILD
+    COMMAND "${PROJECT_SOURCE_DIR}/packaging/tune.sh" "${LLVM_TOOLS_BINARY_DIR}" $<TARGET_FILE:cuconst-lint>
+            "${PROJECT_SOURCE_DIR}/runtime-checks" "${PROJECT_SOURCE_DIR}/test/checks/thrust-and-cub.cu"
+    VERBATIM)
+endif()

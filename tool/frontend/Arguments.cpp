@@ -18,11 +18,6 @@ std::vector<std::pair<llvm::StringRef, llvm::StringRef>> standInHeaders() {
   return headers;
 }
 
-bool isCcclHeader(llvm::StringRef name) {
-  return name.starts_with("thrust/") || name.starts_with("cub/") ||
-         (name.starts_with("cuda/") && !name.contains('.'));
-}
-
 static std::string standardFor(const Input &input) {
   const bool isC = input.command.language == Language::C;
   const clang::LangStandard *given =
@@ -30,9 +25,7 @@ static std::string standardFor(const Input &input) {
   if (!given || given->isCPlusPlus() == isC || given->isOpenCL())
     return isC ? "gnu17" : "gnu++17";
   // Code for an older toolkit meets headers that have dropped its dialect.
-  const bool needs17 = input.command.toolkit.version >= 13000 &&
-                       llvm::any_of(input.survey.outside,
-                                    [](const auto &use) { return isCcclHeader(use.first->name); });
+  const bool needs17 = input.command.toolkit.version >= 13000 && input.survey.includesCccl();
   if (!isC && !given->isCPlusPlus17() && (needs17 || !given->isCPlusPlus11()))
     return needs17 ? "gnu++17" : "gnu++11";
   return input.command.standard;
@@ -114,6 +107,8 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   addEach(arguments.own, "-idirafter", command.lastFolders);
   if (input.survey.hasTextureReferences && command.language == Language::Cuda)
     addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-textures.h")});
+  if (input.survey.includesCccl() && command.language == Language::Cuda)
+    addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-thrust.h")});
   addEach(arguments.own, "-include", command.preIncludes);
   addCompilerMacros(command, arguments);
   return arguments;

@@ -25,7 +25,5 @@ struct Arguments {
 Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder = StandInFolder);
 /// The name and text of each stand-in header.
 std::vector<std::pair<llvm::StringRef, llvm::StringRef>> standInHeaders();
-/// Whether it is a header of Thrust, CUB or libcu++.
-bool isCcclHeader(llvm::StringRef name);
 
 } // namespace cuconst

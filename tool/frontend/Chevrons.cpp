@@ -4,18 +4,21 @@
 
 namespace cuconst {
 
-/// Whether `<<` has a third bracket near it.
-static bool mayLaunch(llvm::StringRef source) {
-  for (size_t at = source.find('<'); at != llvm::StringRef::npos; at = source.find('<', at + 1)) {
+/// Whether three such brackets stand in a row, with a space among them if `areApart`.
+static bool hasTriple(llvm::StringRef source, llvm::StringRef bracket, bool areApart) {
+  for (size_t at = source.find(bracket[0]); at != llvm::StringRef::npos;
+       at = source.find(bracket[0], at + 1)) {
     llvm::StringRef rest = source.substr(at + 1).ltrim();
-    if (rest.consume_front("<") && rest.ltrim().starts_with("<"))
+    if (rest.consume_front(bracket) && (rest = rest.ltrim()).starts_with(bracket) &&
+        (!areApart || rest.data() > source.data() + at + 2))
       return true;
   }
   return false;
 }
 
 void joinChevrons(std::string &source) {
-  if (!mayLaunch(source))
+  if (!hasTriple(source, "<", false) ||
+      !(hasTriple(source, "<", true) || hasTriple(source, ">", true)))
     return;
   std::vector<std::array<size_t, 3>> triples;
   // Where each bracket of the latest run of equal ones stands.

@@ -1,9 +1,11 @@
 #include "tool/frontend/Compiler.h"
 
 #include "checks/analysis/lowering/ModuleBuilder.h"
+#include "tool/frontend/Hollow.h"
 #include "tool/input/Installation.h"
 
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Lex/Preprocessor.h"
@@ -17,7 +19,8 @@ namespace cuconst {
 static constexpr size_t MaxDescribedErrors = 200;
 
 Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::string> arguments,
-                   const std::string &file) {
+                   const std::string &file)
+    : disk(disk) {
   std::vector<const char *> words{"/cuconst-lint/bin/clang", "--no-default-config",
                                   "-fsyntax-only",           "-fno-spell-checking",
                                   "-resource-dir",           clangResources().c_str()};
@@ -95,8 +98,21 @@ static void forgiveInitialiser(CompilerInstance &instance, SourceLocation locati
           [declared](const Token &) { declared->setInvalidDecl(false); });
 }
 
+/// In one of Thrust's back ends, or in a header that one includes.
+static bool isInBackend(const SourceManager &sources, SourceLocation location) {
+  for (location = sources.getExpansionLoc(location);
+       location.isValid() && sources.isInSystemHeader(location);
+       location = sources.getIncludeLoc(sources.getFileID(location)))
+    if (isBackend(sources.getFilename(location)))
+      return true;
+  return false;
+}
+
 bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) const {
   if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
+    return false;
+  if (diagnostic.getLocation().isValid() &&
+      isInBackend(diagnostic.getSourceManager(), diagnostic.getLocation()))
     return false;
   // We do not read the bodies of library functions.
   const FunctionDecl *function = currentFunction(instance.get());
@@ -115,13 +131,22 @@ void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
       diagnostic.getID());
   if (level != DiagnosticsEngine::Note)
     isInError = counts(level, diagnostic);
-  if (isInError && onBlame)
-    onBlame(diagnostic.getLocation());
-  if (!isInError || level == DiagnosticsEngine::Note)
+  if (!isInError)
     return;
-  llvm::SmallString<128> message;
-  diagnostic.FormatDiagnostic(message);
-  addError(diagnostic.getLocation(), message.str().str());
+  const SourceLocation location = diagnostic.getLocation();
+  if (level != DiagnosticsEngine::Note) {
+    llvm::SmallString<128> message;
+    diagnostic.FormatDiagnostic(message);
+    addError(location, message.str().str());
+    errors.back().isUsersOwn = llvm::is_contained<unsigned>(
+        {diag::err_pp_file_not_found, diag::err_ovl_no_viable_function_in_call,
+         diag::err_ovl_no_viable_member_function_in_call},
+        diagnostic.getID());
+  }
+  if (location.isValid() && diagnostic.getSourceManager().isInSystemHeader(location))
+    errors.back().isUsersOwn = false;
+  if (onBlame)
+    onBlame(location);
 }
 
 } // namespace cuconst

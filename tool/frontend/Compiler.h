@@ -15,6 +15,8 @@ struct ParseError {
   std::string message;
   /// Of the function or initialiser that it lies in; Both elsewhere.
   Side side = Side::Both;
+  /// More declarations in system headers could not cure it.
+  bool isUsersOwn = false;
 };
 
 class Compiler : clang::DiagnosticConsumer {
@@ -25,6 +27,7 @@ public:
   /// False if Clang refused the arguments.
   bool isReady() const { return instance != nullptr; }
 
+  const llvm::IntrusiveRefCntPtr<Disk> disk;
   std::vector<ParseError> errors;
   /// An error came from telling host functions and device functions apart more strictly than nvcc.
   bool mindsSides = false;

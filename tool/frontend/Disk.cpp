@@ -3,6 +3,7 @@
 #include "tool/Files.h"
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/Chevrons.h"
+#include "tool/frontend/Hollow.h"
 
 namespace vfs = llvm::vfs;
 
@@ -11,21 +12,21 @@ namespace {
 
 class ReadFile : public vfs::File {
 public:
-  ReadFile(vfs::Status known, std::string contents)
-      : known(std::move(known)), contents(std::move(contents)) {}
+  ReadFile(vfs::Status known, llvm::StringRef contents)
+      : known(std::move(known)), contents(contents) {}
 
   llvm::ErrorOr<vfs::Status> status() override {
     return vfs::Status::copyWithNewSize(known, contents.size());
   }
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name, int64_t,
                                                                bool, bool) override {
-    return llvm::MemoryBuffer::getMemBufferCopy(contents, name);
+    return llvm::MemoryBuffer::getMemBuffer(contents, name.str());
   }
   std::error_code close() override { return {}; }
 
 private:
   vfs::Status known;
-  std::string contents;
+  llvm::StringRef contents;
 };
 
 bool isOurs(llvm::StringRef path) { return isUnder(path, folderOf(StandInFolder)); }
@@ -76,13 +77,21 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
     return found.getError();
   if (!found->isRegularFile() || isPassing(name))
     return ProxyFileSystem::openFileForRead(name);
-  const uint64_t stamp = stampOf(name);
-  std::optional<std::string> contents = llvm::expectedToOptional(readBytes(joinPath("/", name)));
-  note({Dependency::Contents, name, contents ? digestOf(*contents) : "", stamp});
-  if (!contents)
-    return std::make_error_code(std::errc::permission_denied);
-  joinChevrons(*contents);
-  return std::make_unique<ReadFile>(*found, std::move(*contents));
+  const bool isHollow = isBackend(name) ? hollowsBackends : hollowsTables && isRandomTable(name);
+  hasHollowBackends |= isHollow && isBackend(name);
+  const std::string key = (isHollow ? "hollow " : "") + name;
+  if (!texts.contains(key)) {
+    const uint64_t stamp = stampOf(name);
+    std::optional<std::string> contents = llvm::expectedToOptional(readBytes(joinPath("/", name)));
+    note({Dependency::Contents, name, contents ? digestOf(*contents) : "", stamp});
+    if (!contents)
+      return std::make_error_code(std::errc::permission_denied);
+    joinChevrons(*contents);
+    if (isHollow)
+      (isBackend(name) ? hollowBackend : hollowRandomTable)(*contents);
+    texts[key] = std::move(*contents);
+  }
+  return std::make_unique<ReadFile>(*found, texts[key]);
 }
 
 vfs::directory_iterator Disk::dir_begin(const llvm::Twine &path, std::error_code &error) {

@@ -17,6 +17,11 @@ public:
   void add(llvm::StringRef path, llvm::StringRef contents);
   std::vector<Dependency> dependencies() const;
 
+  /// Which headers read as Hollow.h leaves them, and whether a back end has been read so.
+  bool hollowsTables = true;
+  bool hollowsBackends = false;
+  bool hasHollowBackends = false;
+
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override;
   bool exists(const llvm::Twine &path) override { return static_cast<bool>(status(path)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override;
@@ -27,6 +32,8 @@ private:
   void note(Dependency dependency);
 
   llvm::vfs::InMemoryFileSystem ours;
+  /// Every pass over a unit sees the same text.
+  llvm::StringMap<std::string> texts;
   std::map<std::pair<std::string, Dependency::Kind>, Dependency> noted;
 };
 

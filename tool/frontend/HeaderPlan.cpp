@@ -40,48 +40,84 @@ size_t passesOver(const PendingUnit &unit) {
   return unit.input->survey.testsArchitecture && unit.input->command.build.isCuda ? 2 : 1;
 }
 
+/// The prelude includes these, or all but a few lines of them.
+bool isInPrelude(llvm::StringRef name) {
+  return llvm::is_contained(
+      llvm::split(
+          "assert.h cassert cctype cfloat climits cmath cstddef cstdint cstdio cstdlib cstring "
+          "ctime ctype.h cuda.h cuda_runtime.h cuda_runtime_api.h float.h limits limits.h math.h "
+          "new stddef.h stdint.h stdio.h stdlib.h string.h time.h vector_types.h",
+          ' '),
+      name);
+}
+
+using Units = std::vector<PendingUnit *>;
+
 /// The tier's headers that would be parsed often enough to repay precompiling.
-std::vector<std::string> commonHeaders(llvm::ArrayRef<PendingUnit *> units, Tier tier) {
-  llvm::MapVector<llvm::StringRef, std::set<const PendingUnit *>> users;
+std::vector<std::string> commonHeaders(const Units &units, Tier tier) {
+  llvm::MapVector<llvm::StringRef, std::map<const PendingUnit *, size_t>> passes;
   for (const PendingUnit *unit : units)
     for (const Include *include : llvm::make_first_range(unit->input->survey.outside))
       if (tierOf(include->name) == tier && !(tier == Tier::Other && include->isConditional))
-        users[include->name].insert(unit);
+        passes[include->name][unit] = passesOver(*unit);
+  const Command &command = units.front()->input->command;
   std::vector<std::string> names;
-  for (const auto &[name, those] : users) {
-    const size_t parses = llvm::sum_of(
-        llvm::map_range(those, [](const PendingUnit *unit) { return passesOver(*unit); }));
-    if (parses >= (tier == Tier::Other ? 8 : 2) && isInstalled(name, units.front()->input->command))
+  for (const auto &[name, byUnit] : passes)
+    if (llvm::sum_of(llvm::make_second_range(byUnit)) >= (tier == Tier::Other ? 8 : 2) &&
+        !(command.build.isCuda && isInPrelude(name)) && isInstalled(name, command))
       names.push_back(name.str());
-  }
   return names;
 }
+
+class Planner {
+public:
+  /// Parts the units into those that gain by the first tier's headers and the rest, and so on.
+  void branch(const Units &units, llvm::ArrayRef<Tier> tiers) {
+    if (units.empty() || tiers.empty())
+      return;
+    std::vector<std::string> names = commonHeaders(units, tiers.front());
+    Units users;
+    Units others;
+    for (PendingUnit *unit : units) {
+      const bool uses = llvm::any_of(unit->input->survey.outside, [&](const auto &use) {
+        return llvm::is_contained(names, use.first->name);
+      });
+      (uses ? users : others).push_back(unit);
+    }
+    if (!users.empty())
+      extend(users, std::move(names));
+    branch(users, tiers.drop_front());
+    branch(others, tiers.drop_front());
+  }
+
+  /// Gives units that have had the same headers so far some more.
+  void extend(const Units &units, std::vector<std::string> names) {
+    const PendingUnit &first = *units.front();
+    const bool hollowsBackends = llvm::none_of(
+        units, [](const PendingUnit *unit) { return unit->input->survey.needsBackends; });
+    plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda,
+                      hollowsBackends, std::move(names));
+    for (PendingUnit *unit : units)
+      unit->headers = &plan.back();
+  }
+
+  std::deque<SharedHeaders> plan;
+};
 
 } // namespace
 
 std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units) {
-  std::map<std::vector<std::string>, std::vector<PendingUnit *>> groups;
+  std::map<std::vector<std::string>, Units> groups;
   for (PendingUnit &unit : units)
     groups[unit.arguments.shared].push_back(&unit);
-  std::deque<SharedHeaders> plan;
-  for (const std::vector<PendingUnit *> &group : llvm::make_second_range(groups)) {
-    const bool isCuda = group.front()->input->command.build.isCuda;
-    const SharedHeaders *last = nullptr;
-    const auto extend = [&](std::vector<std::string> names) {
-      last = &plan.emplace_back(group.front()->arguments.shared, last, isCuda, std::move(names));
-      for (PendingUnit *unit : group)
-        if (last->names.empty() || llvm::any_of(unit->input->survey.outside, [&](const auto &use) {
-              return llvm::is_contained(last->names, use.first->name);
-            }))
-          unit->headers = last;
-    };
-    if (isCuda && (group.size() > 1 || passesOver(*group.front()) > 1))
-      extend({});
-    for (const Tier tier : {Tier::Tidy, Tier::Other, Tier::Cccl})
-      if (std::vector<std::string> names = commonHeaders(group, tier); !names.empty())
-        extend(std::move(names));
+  Planner planner;
+  for (const Units &group : llvm::make_second_range(groups)) {
+    if (group.front()->input->command.build.isCuda &&
+        (group.size() > 1 || passesOver(*group.front()) > 1))
+      planner.extend(group, {});
+    planner.branch(group, {Tier::Cccl, Tier::Tidy, Tier::Other});
   }
-  return plan;
+  return std::move(planner.plan);
 }
 
 } // namespace cuconst

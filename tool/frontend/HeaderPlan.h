@@ -17,8 +17,8 @@ struct PendingUnit {
   const SharedHeaders *headers = nullptr;
 };
 
-/// Units with equal shared arguments get a chain of up to three: the prelude; the standard headers
-/// that several of them include; and Thrust and CUB for those that use them.
+/// Units with equal shared arguments get a tree with the prelude at its root. Of what several of
+/// them include, a path through it adds Thrust and CUB, then the standard headers, then the rest.
 std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units);
 
 } // namespace cuconst

@@ -21,10 +21,11 @@ constexpr size_t MaxCauses = 10;
 struct Shortcuts {
   const SharedHeaders *headers = nullptr;
   bool skipsBodies = true;
+  bool hollowsBackends = true;
 };
 
 struct Pass {
-  enum Verdict : uint8_t { Refused, Done, NeedsOwnHeaders, NeedsBodies };
+  enum Verdict : uint8_t { Refused, Done, NeedsOwnHeaders, NeedsBackends, NeedsBodies };
   Verdict verdict = Refused;
   bool isForDevice = false;
   std::string objection;
@@ -100,6 +101,11 @@ public:
       if (!declaration->isFromASTFile() && declaration->getLocation().isValid() &&
           !context.getSourceManager().isInSystemHeader(declaration->getLocation()))
         declarations.push_back(declaration);
+    if (const ParseError *error = firstCurable()) {
+      pass.verdict = Pass::NeedsBackends;
+      pass.objection = "error: " + error->message;
+      return;
+    }
     if (!instantiateFunctors(compiler.instance->getSema(), declarations) && shortcuts.skipsBodies) {
       pass.verdict = Pass::NeedsBodies;
       pass.objection = "only a library instantiates one of its templates";
@@ -120,6 +126,16 @@ public:
   }
 
 private:
+  /// An error that may come from the lack of Thrust's back ends.
+  const ParseError *firstCurable() const {
+    if (compiler.disk->hasHollowBackends ||
+        (shortcuts.headers && shortcuts.headers->index.hasHollowBackends))
+      for (const ParseError &error : compiler.errors)
+        if (!error.isUsersOwn && pass.answersFor(error.side))
+          return &error;
+    return nullptr;
+  }
+
   Compiler &compiler;
   const Input &input;
   Shortcuts shortcuts;
@@ -155,10 +171,15 @@ private:
     while (shortcuts.headers && !suitsArguments(shortcuts.headers->index, arguments.own, *disk))
       shortcuts.headers = shortcuts.headers->base;
     for (;; retries.push_back(pass.objection)) {
+      while (shortcuts.headers && shortcuts.headers->index.hasHollowBackends &&
+             !shortcuts.hollowsBackends)
+        shortcuts.headers = shortcuts.headers->base;
       pass = {.isForDevice = isForDevice};
       attempt();
       if (pass.verdict == Pass::NeedsBodies)
-        shortcuts = {nullptr, false};
+        shortcuts = {nullptr, false, false};
+      else if (pass.verdict == Pass::NeedsBackends)
+        shortcuts.hollowsBackends = false;
       else if (pass.verdict != Pass::Done && shortcuts.headers)
         shortcuts.headers = shortcuts.headers->base;
       else
@@ -171,6 +192,9 @@ private:
     if (input.command.build.isCuda && !shortcuts.headers)
       llvm::append_values(words, "-include", PreludeName.str());
     llvm::append_range(words, arguments.own);
+    disk->hollowsTables = shortcuts.skipsBodies;
+    disk->hollowsBackends = shortcuts.hollowsBackends;
+    disk->hasHollowBackends = false;
     Compiler made(disk, words, input.file());
     compiler = &made;
     if (made.isReady()) {
@@ -225,7 +249,9 @@ bool touchesSymbols(const cuconst::Module &module) {
 
 ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                          const SharedHeaders *headers, const ParseOptions &options) {
-  UnitParser parser(input, arguments, {headers, options.takesShortcuts});
+  UnitParser parser(
+      input, arguments,
+      {headers, options.takesShortcuts, options.takesShortcuts && !input.survey.needsBackends});
   Pass host = parser.parse(false);
   const bool hasTwoPasses = host.testsArchitecture;
   Pass device = hasTwoPasses ? parser.parse(true) : Pass{Pass::Done};

@@ -117,6 +117,7 @@ std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
     return std::nullopt;
   const auto disk = llvm::makeIntrusiveRefCnt<Disk>();
   disk->add(headers.sourcePath(), headers.source());
+  disk->hollowsBackends = headers.hollowsBackends;
   Compiler compiler(disk, headers.arguments, headers.sourcePath());
   if (!compiler.isReady())
     return std::nullopt;
@@ -135,6 +136,7 @@ std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
       .write(action.buffer->Data.data(), action.buffer->Data.size());
 
   llvm::append_range(index.dependencies, disk->dependencies());
+  index.hasHollowBackends |= disk->hasHollowBackends;
   sortUnique(index.inclusions);
   sortUnique(index.testedFirst);
   sortUnique(index.testedLater);

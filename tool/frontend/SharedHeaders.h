@@ -23,8 +23,12 @@ struct HeaderIndex {
   /// The names that were looked up on the include path.
   std::vector<std::string> searched;
   std::vector<Dependency> dependencies;
+  bool hasHollowBackends = false;
 
-  auto fields() { return std::tie(inclusions, testedFirst, testedLater, searched, dependencies); }
+  auto fields() {
+    return std::tie(inclusions, testedFirst, testedLater, searched, dependencies,
+                    hasHollowBackends);
+  }
 };
 
 struct SharedHeaders {
@@ -33,6 +37,7 @@ struct SharedHeaders {
   /// It builds on this one, or else begins with the prelude if the language is CUDA.
   const SharedHeaders *base = nullptr;
   bool isCuda = true;
+  bool hollowsBackends = false;
   std::vector<std::string> names;
   /// A file in memory, which vanishes with the process however that ends.
   int descriptor = -1;

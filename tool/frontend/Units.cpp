@@ -99,6 +99,11 @@ private:
     return headers;
   }
 
+  /// In bytes of source. Thrust counts as a few megabytes.
+  static size_t sizeOf(const PendingUnit &unit) {
+    return unit.input->survey.bytes + (unit.input->survey.includesCccl() ? 4 << 20 : 0);
+  }
+
   /// Work that is under way goes first, so that few precompiled headers are in memory at once.
   static size_t weightOf(const SharedHeaders *headers, size_t bytes) {
     return (headers ? size_t{1} << 48 : 0) + bytes;
@@ -123,7 +128,7 @@ private:
 
   void addUnit(const PendingUnit &unit) {
     const SharedHeaders *headers = nearestBuilt(unit.headers);
-    workers.add(weightOf(headers, unit.input->survey.bytes),
+    workers.add(weightOf(headers, sizeOf(unit)),
                 {[&, headers] {
                    return pack(project.root,
                                analyseUnit(*unit.input, unit.arguments, headers, options));

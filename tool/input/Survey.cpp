@@ -8,6 +8,15 @@
 
 namespace cuconst {
 
+bool isCcclHeader(llvm::StringRef name) {
+  return name.starts_with("thrust/") || name.starts_with("cub/") ||
+         (name.starts_with("cuda/") && !name.contains('.'));
+}
+
+bool Survey::includesCccl() const {
+  return llvm::any_of(outside, [](const auto &use) { return isCcclHeader(use.first->name); });
+}
+
 const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
   const auto [entry, isNew] = outlines.try_emplace(path);
   if (!isNew)
@@ -133,6 +142,8 @@ Survey Surveyor::survey(const Command &command) {
     survey.bytes += outline->size;
     survey.isRelevant |= outline->namesSymbols || !outline->problem.empty();
     survey.hasKernels |= outline->uses(wordOf("__global__"));
+    for (const char *name : {"cub", "cuda_cub"})
+      survey.needsBackends |= outline->uses(wordOf(name));
     survey.testsArchitecture |= outline->testsArchitecture;
     survey.hasTextureReferences |= outline->hasTextureReferences;
     survey.launches |= outline->launches;

@@ -7,6 +7,9 @@
 
 namespace cuconst {
 
+/// Whether it is a header of Thrust, CUB or libcu++.
+bool isCcclHeader(llvm::StringRef name);
+
 struct Survey {
   /// The source and its headers, other than system ones.
   std::vector<llvm::StringRef> files;
@@ -18,6 +21,10 @@ struct Survey {
   bool launches = false;
   bool hasTextureReferences = false;
   bool testsArchitecture = false;
+  /// It names Thrust's back ends, or a library that they bring in.
+  bool needsBackends = false;
+
+  bool includesCccl() const;
 };
 
 class Surveyor {

@@ -1,0 +1,47 @@
+#include "tool/frontend/Hollow.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace cuconst {
+
+static bool isAlgorithm(llvm::StringRef name) {
+  static constexpr llvm::StringLiteral Algorithms =
+      "adjacent_difference assign_value binary_search copy copy_if count equal extrema fill find "
+      "for_each gather generate get_value inner_product iter_swap logical merge mismatch partition "
+      "reduce reduce_by_key remove replace reverse scan scan_by_key scatter sequence "
+      "set_operations sort swap_ranges tabulate transform transform_reduce transform_scan "
+      "uninitialized_copy uninitialized_fill unique unique_by_key";
+  return name.consume_back(".h") && llvm::is_contained(llvm::split(Algorithms, ' '), name);
+}
+
+bool isBackend(llvm::StringRef path) {
+  const auto [folder, name] = path.rsplit('/');
+  return (folder.ends_with("thrust/system/cuda/detail") ||
+          folder.ends_with("thrust/system/detail/sequential")) &&
+         isAlgorithm(name);
+}
+
+void hollowBackend(std::string &text) {
+  std::string hollow = "#pragma once\n";
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    if (!(line = line.trim()).consume_front("#") ||
+        !(line = line.ltrim()).consume_front("include <"))
+      continue;
+    const llvm::StringRef name = line.split('>').first;
+    if (name.starts_with("thrust/") &&
+        (!name.contains("/detail/") || isAlgorithm(name.rsplit('/').second)))
+      hollow += "#include <" + name.str() + ">\n";
+  }
+  if (hollow.size() <= text.size())
+    text = hollow.append(text.size() - hollow.size(), ' ');
+}
+
+bool isRandomTable(llvm::StringRef path) { return path.ends_with("/curand_precalc.h"); }
+
+void hollowRandomTable(std::string &text) {
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    if (line.contains("UL") && line.find_first_not_of("0123456789UL, \r") == llvm::StringRef::npos)
+      std::fill_n(text.begin() + (line.data() - text.data()), line.size(), ' ');
+}
+
+} // namespace cuconst
