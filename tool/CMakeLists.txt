@@ -31,6 +31,6 @@ if(CUCONST_TUNE)
   target_link_options(cuconst-lint PRIVATE LINKER:--emit-relocs)
   add_custom_command(TARGET cuconst-lint POST_BUILD
     COMMAND "${PROJECT_SOURCE_DIR}/packaging/tune.sh" "${LLVM_TOOLS_BINARY_DIR}" $<TARGET_FILE:cuconst-lint>
-            "${PROJECT_SOURCE_DIR}/runtime-checks" "${PROJECT_SOURCE_DIR}/test/checks/thrust-and-cub.cu"
+            "${PROJECT_SOURCE_DIR}/runtime-checks" "${PROJECT_SOURCE_DIR}/test/checks"
     VERBATIM)
 endif()

@@ -40,10 +40,12 @@ DeviceRead describeRead(const Module &module, Id place, const ReadCost &cost) {
 
 class DeviceStudy {
 public:
-  DeviceStudy(const Module &module, const Path &mainFile, bool withParameters)
-      : module(module), graph(&module), mainFile(mainFile), withParameters(withParameters) {
+  DeviceStudy(const Module &module, const Path &mainFile, StudyOptions options)
+      : module(module), graph(&module), mainFile(mainFile), code{module, options.withParameters} {
+    if (options.takesShortcuts && !options.withParameters)
+      code.sketch.emplace(module, graph);
     matters = graph.leadingTo([&](Routine routine) {
-      return mentionsSymbol(routine) || (withParameters && routine->side == Side::Kernel) ||
+      return mentionsSymbol(routine) || (options.withParameters && routine->side == Side::Kernel) ||
              (!routine->isSystem && !routine->isDefined);
     });
   }
@@ -70,7 +72,7 @@ private:
   void observe(const Function &entry, llvm::ArrayRef<const Launch *> launches) {
     if (!entry.body || !matters.contains(&entry) || !observed.insert(&entry).second)
       return;
-    const Observations seen = observeEntry(module, entry, launches, withParameters);
+    const Observations seen = observeEntry(code, entry, launches);
     DeviceEntry &made = facts.entries.emplace_back(entry.key, entry.name);
     std::map<Id, KernelRead> reads;
     for (const auto &[key, cost] : seen.reads) {
@@ -151,7 +153,7 @@ private:
   const Module &module;
   CallGraph graph;
   const Path &mainFile;
-  bool withParameters;
+  DeviceCode code;
   FunctionSet matters;
   FunctionSet observed;
   Observations all;
@@ -160,13 +162,13 @@ private:
 
 } // namespace
 
-Summary summarise(Module host, const Module *device, const Path &mainFile, bool withParameters) {
+Summary summarise(Module host, const Module *device, const Path &mainFile, StudyOptions options) {
   Summary summary{std::move(host), {}};
   {
     const Program alone({{.summary = &summary}}, false);
     const HostFacts facts = gatherHostFacts(alone, {});
     summary.device =
-        DeviceStudy(device ? *device : summary.host, mainFile, withParameters).run(facts.launches);
+        DeviceStudy(device ? *device : summary.host, mainFile, options).run(facts.launches);
   }
   keepHostCode(summary.host);
   return summary;

@@ -111,7 +111,13 @@ struct Summary {
   auto fields() { return std::tie(host, device); }
 };
 
+struct StudyOptions {
+  /// Reads of kernel parameters count too.
+  bool withParameters = false;
+  bool takesShortcuts = true;
+};
+
 /// `device` is the unit as lowered with `__CUDA_ARCH__` defined, if its code tests that.
-Summary summarise(Module host, const Module *device, const Path &mainFile, bool withParameters);
+Summary summarise(Module host, const Module *device, const Path &mainFile, StudyOptions options);
 
 } // namespace cuconst

@@ -93,8 +93,8 @@ public:
   /// Gives units that have had the same headers so far some more.
   void extend(const Units &units, std::vector<std::string> names) {
     const PendingUnit &first = *units.front();
-    const bool hollowsBackends = llvm::none_of(
-        units, [](const PendingUnit *unit) { return unit->input->survey.needsBackends; });
+    const bool hollowsBackends = llvm::all_of(
+        units, [](const PendingUnit *unit) { return unit->input->survey.sparesBackends(); });
     plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda,
                       hollowsBackends, std::move(names));
     for (PendingUnit *unit : units)

@@ -16,12 +16,19 @@ static bool isAlgorithm(llvm::StringRef name) {
 
 bool isBackend(llvm::StringRef path) {
   const auto [folder, name] = path.rsplit('/');
+  if (folder.ends_with("/cub"))
+    return name == "util_device.cuh" || name == "util_debug.cuh";
+  if (name == "cuda_fp16.hpp" || name == "cuda_bf16.hpp")
+    return true;
   return (folder.ends_with("thrust/system/cuda/detail") ||
           folder.ends_with("thrust/system/detail/sequential")) &&
          isAlgorithm(name);
 }
 
 void hollowBackend(std::string &text) {
+  // Older toolkits define the half-precision types themselves there.
+  if (llvm::StringRef(text).contains("struct __CUDA_ALIGN__"))
+    return;
   std::string hollow = "#pragma once\n";
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     if (!(line = line.trim()).consume_front("#") ||

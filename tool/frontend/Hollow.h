@@ -8,7 +8,8 @@
 
 namespace cuconst {
 
-/// Thrust's back ends implement its algorithms for each system, and bring in most of CUB.
+/// Thrust's back ends implement its algorithms for each system, and bring in most of CUB. The
+/// implementations of half precision, which it also includes, count among them.
 bool isBackend(llvm::StringRef path);
 /// Keeps only the includes of other back ends and of Thrust's public headers, which code has come
 /// to rely on.

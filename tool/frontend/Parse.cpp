@@ -251,7 +251,7 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                          const SharedHeaders *headers, const ParseOptions &options) {
   UnitParser parser(
       input, arguments,
-      {headers, options.takesShortcuts, options.takesShortcuts && !input.survey.needsBackends});
+      {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()});
   Pass host = parser.parse(false);
   const bool hasTwoPasses = host.testsArchitecture;
   Pass device = hasTwoPasses ? parser.parse(true) : Pass{Pass::Done};
@@ -275,8 +275,9 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
     adoptDeviceDeclarations(host.module, device.module);
   result.linkage = linkageOf(host.module);
   result.summary = Packed(
-      pack(options.root, summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
-                                   input.command.build.file, options.withParameters)));
+      pack(options.root,
+           summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
+                     input.command.build.file, {options.withParameters, options.takesShortcuts})));
   return outcome;
 }
 

@@ -25,6 +25,7 @@ struct Survey {
   bool needsBackends = false;
 
   bool includesCccl() const;
+  bool sparesBackends() const { return includesCccl() && !needsBackends; }
 };
 
 class Surveyor {

@@ -224,7 +224,10 @@ struct Terms {
     first = roundUp(stretch(number.low) - std::ranges::min(row));
     last = std::max(first, roundUp(stretch(number.high) - std::ranges::max(row) + 1) - step);
   }
-  Wide roundUp(Wide value) const { return value + (step - value % step) % step; }
+  Wide roundUp(Wide value) const {
+    // Dividing 128 bits is slow, and steps are mostly powers of two.
+    return step & (step - 1) ? value + (step - value % step) % step : (value + step - 1) & -step;
+  }
   bool contains(Wide term) const { return term >= first && term <= last; }
   Wide count() const { return (last - first) / step + 1; }
 };
@@ -240,9 +243,12 @@ std::optional<Number> sample(const Number &number, uint64_t name,
     sortUnique(terms);
     if (terms.empty() || rows->size() + terms.size() > 8 * MaxRows)
       return std::nullopt;
-    for (const Wide term : terms)
-      llvm::transform(row, rows->emplace_back().begin(),
-                      [&](int64_t entry) { return function(term + entry); });
+    for (const Wide term : terms) {
+      Row &made = rows->emplace_back();
+      for (unsigned lane = 0; lane < WarpSize; ++lane)
+        made[lane] =
+            lane && row[lane] == row[lane - 1] ? made[lane - 1] : function(term + row[lane]);
+    }
   }
   Number result;
   result.sources = number.sources;
@@ -277,6 +283,8 @@ std::optional<Number> condense(std::optional<Number> number, uint64_t name, int6
 Number enumerate(const Number &number) {
   if (!number.exact || !number.term || !isModest(number))
     return number;
+  if (number.isUniform() && stretch(number.high) - stretch(number.low) > Wide{10} * number.step)
+    return number;
   const Rows rows = rowsOf(number);
   if (Terms(number, rows[0]).count() * rows.size() > 8)
     return number;
@@ -307,7 +315,7 @@ std::optional<Number> compare(Operator op, Scalar type, const Number &a, const N
     return gap ? mapLanes({&*gap}, [&](auto x) { return verdict(x[0]); }) : gap;
   const auto nearZero = [&](const Row &row, std::vector<Wide> &picked) {
     const Terms terms(*gap, row);
-    for (const int64_t entry : row)
+    for (const int64_t entry : llvm::ArrayRef(row).take_front(gap->isUniform() ? 1 : WarpSize))
       for (const int side : {-1, 0, 1})
         picked.push_back(
             std::clamp(terms.roundUp(-entry) + side * terms.step, terms.first, terms.last));
@@ -339,7 +347,7 @@ std::optional<Number> periodic(Operator op, Scalar type, const Number &a, int64_
         return;
       }
       // Only where a lane crosses a multiple of the period does the pattern change.
-      for (const int64_t entry : row) {
+      for (const int64_t entry : llvm::ArrayRef(row).take_front(a.isUniform() ? 1 : WarpSize)) {
         const Wide rest = ((-start - entry) % period + period) % period;
         const int64_t grain = std::gcd(period, a.step);
         picked.push_back(start + (rest + grain - 1) / grain * grain);

@@ -28,15 +28,18 @@ static bool anyRead(const Observations &seen, llvm::function_ref<bool(const Read
   return llvm::any_of(llvm::make_second_range(seen.reads), test);
 }
 
-static Observations observeLaunch(const Module &module, const Function &entry, const Launch &launch,
-                                  bool withParameters) {
+static Observations observeLaunch(DeviceCode &code, const Function &entry, const Launch &launch) {
   const Extent block = assumeBlock(entry, launch.block);
+  if (code.sketch)
+    if (auto seen = WarpRun(code.module, {&launch, block}, StepsInRun, true, false)
+                        .runSketch(entry, *code.sketch))
+      return std::move(*seen);
   const int64_t warps = llvm::divideCeil(block[0] * block[1] * block[2], WarpSize);
   uint64_t stepsInWarp = 0;
   const auto run = [&](Warp warp, uint64_t steps, bool isQuick) {
     warp.launch = &launch;
     warp.block = block;
-    Observations seen = WarpRun(module, warp, steps, isQuick, withParameters).run(entry);
+    Observations seen = WarpRun(code.module, warp, steps, isQuick, code.withParameters).run(entry);
     stepsInWarp = std::max(stepsInWarp, seen.steps);
     return seen;
   };
@@ -103,8 +106,8 @@ static Observations observeLaunch(const Module &module, const Function &entry, c
   return best;
 }
 
-Observations observeEntry(const Module &module, const Function &entry,
-                          llvm::ArrayRef<const Launch *> launches, bool withParameters) {
+Observations observeEntry(DeviceCode &code, const Function &entry,
+                          llvm::ArrayRef<const Launch *> launches) {
   std::map<Extent, std::map<std::pair<Extent, std::vector<KnownBytes>>, const Launch *>> byShape;
   for (const Launch *launch : launches) {
     const Extent &block = launch->block;
@@ -117,13 +120,13 @@ Observations observeEntry(const Module &module, const Function &entry,
   }
   static const Launch unseen;
   if (byShape.empty())
-    return observeLaunch(module, entry, unseen, withParameters);
+    return observeLaunch(code, entry, unseen);
   Observations all;
   for (const auto &contexts : llvm::make_second_range(byShape)) {
     const Launch *first = contexts.begin()->second;
     if (contexts.size() <= MaxContexts && all.steps < StepsInLaunch) {
       for (const Launch *launch : llvm::make_second_range(contexts))
-        all.include(observeLaunch(module, entry, *launch, withParameters));
+        all.include(observeLaunch(code, entry, *launch));
       continue;
     }
     Launch common = *first;
@@ -134,7 +137,7 @@ Observations observeEntry(const Module &module, const Function &entry,
       if (launch->grid != common.grid)
         common.grid = {};
     }
-    Observations shared = observeLaunch(module, entry, common, withParameters);
+    Observations shared = observeLaunch(code, entry, common);
     for (ReadCost &read : llvm::make_second_range(shared.reads))
       read.launch = first;
     all.include(shared);

@@ -5,8 +5,15 @@
 
 namespace cuconst {
 
+struct DeviceCode {
+  const Module &module;
+  bool withParameters = false;
+  /// Is tried first, if there is one.
+  std::optional<Sketch> sketch;
+};
+
 /// `launches` may be empty: then nothing is known of the block or the arguments.
-Observations observeEntry(const Module &module, const Function &entry,
-                          llvm::ArrayRef<const Launch *> launches, bool withParameters);
+Observations observeEntry(DeviceCode &code, const Function &entry,
+                          llvm::ArrayRef<const Launch *> launches);
 
 } // namespace cuconst

@@ -133,9 +133,7 @@ Value Machine::evaluate(Id id) {
   case Op::Copy:
     return evaluatePair(node, operands[0], operands[1]);
   case Op::Sequence:
-    for (const Id operand : operands.drop_back())
-      evaluate(operand);
-    return evaluate(operands.back());
+    return evaluateSequence(operands);
   case Op::Argument:
     return evaluate(operands[0]);
   case Op::If:
@@ -158,6 +156,17 @@ Value Machine::evaluate(Id id) {
   default:
     return evaluateOperation(node, operands);
   }
+}
+
+Value Machine::evaluateSequence(llvm::ArrayRef<Id> operands) {
+  while (!operands.empty())
+    if (const size_t omitted = state.isLive ? omit(operands.front()) : 0)
+      operands = operands.drop_front(omitted);
+    else if (operands.size() > 1)
+      evaluate(operands.consume_front());
+    else
+      return evaluate(operands.front());
+  return {};
 }
 
 Value Machine::evaluateUnary(const Node &node, Id operand) {

@@ -98,6 +98,8 @@ protected:
   virtual Contents untouched(Id object, uint64_t generation) = 0;
   virtual Value call(const Call &call) = 0;
   virtual void launch(const Call &) {}
+  /// How many operands of a sequence, from this one on, the run has chosen to do without.
+  virtual size_t omit(const Id &) { return 0; }
   virtual Value intrinsic(const Node &, llvm::ArrayRef<Value>) { return unknown(); }
   /// These see every access, and return true or a value if it is not to tracked memory.
   virtual std::optional<Value> intercept(const Value &address, int64_t size, Scalar, Site) = 0;
@@ -109,6 +111,8 @@ protected:
   Value enter(const Call &call);
   bool canEnter(const Function &function) const;
   bool isTired() const { return steps > limits.steps; }
+  /// Ends the run, as if its budget were long spent.
+  void giveUp() { limits.steps = 0; }
   /// The result of a library function that is known to be pure arithmetic.
   std::optional<Value> calculate(const Call &call);
 
@@ -124,6 +128,7 @@ protected:
   void forEachReachable(const Value &value, llvm::function_ref<void(const Value &)> visit);
   Value pointerTo(Object object, Site origin);
   Value pointerTo(Id object, Site origin) const;
+  Value localAddress(Id local, Site site);
   uint64_t freshTerm() { return combine(0x5eed, ++terms); }
 
   struct Label {
@@ -155,6 +160,7 @@ protected:
 
 private:
   Value evaluate(Id id);
+  Value evaluateSequence(llvm::ArrayRef<Id> operands);
   /// The commonest operations, which work on their first operand in place.
   Value evaluateUnary(const Node &node, Id operand);
   Value evaluatePair(const Node &node, Id first, Id second);
@@ -165,7 +171,6 @@ private:
   void evaluateScope(Id label, Id body);
   void jump(Id label);
 
-  Value localAddress(Id local, Site site);
   Value binary(const Node &node, const Value &a, const Value &b);
   void advance(const Node &node, Value &base, const Value &index);
   Value allocate(const Type &type, const Value &count, bool isInitialised, Site site);

@@ -98,7 +98,19 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
   llvm::ArrayRef<Cell> restA = a.all;
   llvm::ArrayRef<Cell> restB = b.all;
   int64_t at = -Unbounded;
+  result.all.reserve(std::max(restA.size(), restB.size()));
   while (!restA.empty() || !restB.empty()) {
+    // Most often the two are laid out alike.
+    if (!restA.empty() && !restB.empty() && restA[0].offset >= at &&
+        std::tie(restA[0].offset, restA[0].size, restA[0].smeared) ==
+            std::tie(restB[0].offset, restB[0].size, restB[0].smeared)) {
+      const Cell &cell = restA.consume_front();
+      result.all.push_back({cell.offset, cell.size,
+                            merger(cell.value, restB.consume_front().value, cell.offset),
+                            cell.smeared});
+      at = cell.end();
+      continue;
+    }
     const auto start = [&](llvm::ArrayRef<Cell> rest) {
       return rest.empty() ? INT64_MAX : std::max(at, rest[0].offset);
     };

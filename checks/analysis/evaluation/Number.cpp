@@ -3,23 +3,13 @@
 #include "checks/analysis/evaluation/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
 
 #include <algorithm>
 #include <bit>
 #include <numeric>
 
 namespace cuconst {
-
-uint64_t combine(uint64_t a, uint64_t b) {
-  uint64_t x = (a ^ (a >> 29)) * 0x9e3779b97f4a7c15ULL + b;
-  x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93ULL;
-  x ^= x >> 32;
-  return x ? x : 1;
-}
-
-int64_t saturate(Wide value) {
-  return static_cast<int64_t>(std::clamp<Wide>(value, -Unbounded, Unbounded));
-}
 
 static bool isFlat(const Row &row) { return llvm::all_equal(row); }
 
@@ -112,15 +102,6 @@ Number normalise(Number number) {
   return result;
 }
 
-Number Number::uniform(uint64_t term, int64_t low, int64_t high, int64_t step) {
-  Number number;
-  number.term = term;
-  number.low = low;
-  number.high = high;
-  number.step = step;
-  return number;
-}
-
 Number Number::known(const Row &row, uint8_t sources) {
   Number number;
   number.rows = std::make_shared<Rows>(1, row);
@@ -152,9 +133,8 @@ bool Number::sameAs(const Number &other) const {
 uint64_t Number::identity() const {
   uint64_t hash = combine(combine(term, base), choice);
   if (rows && exact)
-    for (const Row &row : *rows)
-      for (const int64_t entry : row)
-        hash = hash * 0x100000001b3ULL + entry;
+    hash ^= llvm::xxh3_64bits(
+        llvm::StringRef(reinterpret_cast<const char *>(rows->data()), rows->size() * sizeof(Row)));
   return combine(hash, exact);
 }
 
@@ -350,12 +330,11 @@ unsigned countDistinct(const Row &row, LaneMask lanes) {
   if (isRising(row))
     return std::popcount(lanes);
   Row seen;
-  unsigned count = 0;
+  int64_t *end = seen.data();
   for (unsigned lane = 0; lane < WarpSize; ++lane)
-    if (lanes >> lane & 1)
-      seen[count++] = row[lane];
-  std::sort(seen.begin(), seen.begin() + count);
-  return std::unique(seen.begin(), seen.begin() + count) - seen.begin();
+    if (lanes >> lane & 1 && std::find(seen.data(), end, row[lane]) == end)
+      *end++ = row[lane];
+  return end - seen.data();
 }
 
 LaneMask Active::possible() const {

@@ -51,7 +51,9 @@ struct Number {
 
   static Number constant(int64_t value) { return {.base = value, .low = value, .high = value}; }
   static Number uniform(uint64_t term, int64_t low = -Unbounded, int64_t high = Unbounded,
-                        int64_t step = 1);
+                        int64_t step = 1) {
+    return {.term = term, .step = step, .low = low, .high = high};
+  }
   static Number known(const Row &row, uint8_t sources);
   static Number mask(LaneMask lanes);
   /// May differ in every lane.
@@ -67,7 +69,12 @@ struct Number {
   uint64_t identity() const;
 };
 
-uint64_t combine(uint64_t a, uint64_t b);
+inline uint64_t combine(uint64_t a, uint64_t b) {
+  uint64_t x = (a ^ (a >> 29)) * 0x9e3779b97f4a7c15ULL + b;
+  x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93ULL;
+  x ^= x >> 32;
+  return x ? x : 1;
+}
 
 /// Some pure function of the operands, which `function` names.
 Number mix(uint64_t function, const Number &a, const Number &b = {});

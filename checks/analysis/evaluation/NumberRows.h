@@ -10,7 +10,9 @@ using Wide = __int128;
 /// More alternatives than this cost more time than their precision is worth.
 inline constexpr size_t MaxRows = 96;
 
-int64_t saturate(Wide value);
+inline int64_t saturate(Wide value) {
+  return static_cast<int64_t>(std::clamp<Wide>(value, -Unbounded, Unbounded));
+}
 Rows rowsOf(const Number &number);
 /// Labels each lane with the first lane that agrees with it in both rows.
 Row meet(const Row &a, const Row &b);

@@ -166,6 +166,8 @@ Value WarpRun::call(const Call &call) {
       return returned;
   } else if (call.callee) {
     seen.skipped.insert(call.callee.function);
+  } else if (sketch) {
+    giveUp();
   }
   for (const Argument &argument : call.arguments) {
     forEachReachable(argument.value, [&](const Value &reached) {

@@ -156,6 +156,36 @@ Observations WarpRun::run(const Function &entry) {
   return std::move(seen);
 }
 
+std::optional<Observations> WarpRun::runSketch(const Function &entry, Sketch &given) {
+  given.prepare(entry);
+  sketch = &given;
+  Observations found = run(entry);
+  if (isTired() || !found.escaped.empty() || !found.faults.empty())
+    return std::nullopt;
+  return found;
+}
+
+size_t WarpRun::omit(const Id &operand) {
+  const Omission *omission = sketch ? sketch->omissionAt(operand) : nullptr;
+  if (!omission)
+    return 0;
+  bool reachesSymbol = false;
+  llvm::SmallVector<Id, 16> lost;
+  for (const Id local : llvm::concat<const Id>(omission->written, omission->read)) {
+    const Value address = localAddress(local, {});
+    forEachReachable(address, [&](const Value &reached) {
+      reachesSymbol |= constantAt(reached) != nullptr;
+      if (reached.object != address.object || llvm::binary_search(omission->written, local))
+        lost.push_back(reached.object);
+    });
+  }
+  if (reachesSymbol)
+    return 0;
+  for (const Id object : lost)
+    objects[object].hasEscaped |= !objects[object].variable;
+  return omission->count;
+}
+
 Id WarpRun::globalObject(const Module &, Id variable) {
   Id &object = globals[variable];
   const Variable &declared = module.variables[variable];
@@ -226,6 +256,10 @@ Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
     cost.ways.min = 1;
   else
     cost.seenWays = cost.ways.max;
+  // Only a loop that is unrolled shows all the offsets that a cast is used at.
+  if (sketch && (!offset.isUniform() || offset.sources & FromUnseen ||
+                 (state.path && state.path->isUnseen) || (address.cast && loops)))
+    giveUp();
 
   ReadCost &worst = seen.reads[{site.place, object.site.place}];
   if (cost.seenWays > worst.seenWays && offset.exact)
@@ -277,6 +311,8 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
   if (address.choices) {
     const std::vector<Value> &choices = address.choices->values;
     const auto isConstant = [&](const Value &choice) { return constantAt(choice) != nullptr; };
+    if (sketch && llvm::any_of(choices, isConstant))
+      giveUp();
     if (address.choices->isUniform && llvm::all_of(choices, isConstant))
       for (const Value &choice : choices)
         recordRead(choice, size, site);

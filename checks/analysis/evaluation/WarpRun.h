@@ -3,6 +3,7 @@
 
 #include "checks/analysis/Facts.h"
 #include "checks/analysis/evaluation/Machine.h"
+#include "checks/analysis/evaluation/Sketch.h"
 
 #include <set>
 
@@ -60,6 +61,8 @@ public:
   /// A quick run unrolls nothing, and is enough to show that reads are uniform.
   WarpRun(const Module &module, Warp warp, uint64_t steps, bool isQuick, bool withParameters);
   Observations run(const Function &entry);
+  /// Runs only the sketch. Gives nothing unless that shows all reads to be uniform and harmless.
+  std::optional<Observations> runSketch(const Function &entry, Sketch &sketch);
 
 private:
   Value unknown() override { return Number::scattered(freshTerm(), FromUnseen); }
@@ -71,6 +74,7 @@ private:
                                  Site site) override;
   bool interceptWrite(const Value &address, int64_t size, const Value &value, Site site) override;
   void escape(const Value &pointer) override;
+  size_t omit(const Id &operand) override;
 
   void placeLanes();
   Number launched(int64_t size, int64_t most, int64_t step = 1);
@@ -85,6 +89,7 @@ private:
   const Module &module;
   Warp warp;
   bool withParameters;
+  const Sketch *sketch = nullptr;
   Observations seen;
   std::vector<ReadCost *> readsById{nullptr};
   llvm::DenseMap<Id, Id> globals;
