@@ -29,7 +29,7 @@ private:
   llvm::StringRef contents;
 };
 
-bool isOurs(llvm::StringRef path) { return isUnder(path, folderOf(StandInFolder)); }
+bool isOurs(llvm::StringRef path) { return isUnder(path, StandInFolder.rsplit('/').first); }
 
 /// A precompiled header of this run.
 bool isPassing(llvm::StringRef path) { return isUnder(path, "/proc"); }
@@ -61,10 +61,14 @@ std::vector<Dependency> Disk::dependencies() const {
 }
 
 llvm::ErrorOr<vfs::Status> Disk::status(const llvm::Twine &path) {
-  if (isOurs(path.str()))
-    return ours.status(path);
-  llvm::ErrorOr<vfs::Status> found = ProxyFileSystem::status(path);
-  note({Dependency::Presence, path.str(), !found ? "" : found->isDirectory() ? "d" : "f"});
+  const std::string name = path.str();
+  if (isOurs(name))
+    return ours.status(name);
+  if (const auto known = statuses.find(name); known != statuses.end())
+    return known->second;
+  llvm::ErrorOr<vfs::Status> found = ProxyFileSystem::status(name);
+  note({Dependency::Presence, name, !found ? "" : found->isDirectory() ? "d" : "f"});
+  statuses.try_emplace(name, found);
   return found;
 }
 

@@ -32,7 +32,8 @@ private:
   void note(Dependency dependency);
 
   llvm::vfs::InMemoryFileSystem ours;
-  /// Every pass over a unit sees the same text.
+  /// Every pass over a unit gets the same answers.
+  llvm::StringMap<llvm::ErrorOr<llvm::vfs::Status>> statuses;
   llvm::StringMap<std::string> texts;
   std::map<std::pair<std::string, Dependency::Kind>, Dependency> noted;
 };

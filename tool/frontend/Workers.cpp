@@ -2,10 +2,14 @@
 
 #include "tool/Files.h"
 
+#include "llvm/Support/Alignment.h"
+
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -15,6 +19,21 @@ namespace cuconst {
 
 /// Generated code nests deeply. Linux leaves at least 128 MiB for the stack to grow into.
 static constexpr rlim_t StackBytes = 100 << 20;
+
+/// Growing the heap page by page would take a twentieth of a worker's short life.
+static void reserveHeap() {
+#ifdef __GLIBC__
+  constexpr int Bytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, Bytes);
+  mallopt(M_TOP_PAD, 8 * Bytes);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  char *const end = static_cast<char *>(sbrk(0));
+  void *volatile const first = malloc(Bytes / 2);
+  free(first);
+  char *const start = reinterpret_cast<char *>(llvm::alignAddr(end, llvm::Align(4096)));
+  madvise(start, static_cast<char *>(sbrk(0)) - start, MADV_HUGEPAGE);
+#endif
+}
 
 [[noreturn]] static void runChild(const Workers::Job &job, int pipe, pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -26,6 +45,7 @@ static constexpr rlim_t StackBytes = 100 << 20;
     stack.rlim_cur = std::min(StackBytes, stack.rlim_max);
     setrlimit(RLIMIT_STACK, &stack);
   }
+  reserveHeap();
   const int nowhere = open("/dev/null", O_RDWR);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     dup2(nowhere, stream);
