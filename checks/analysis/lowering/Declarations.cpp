@@ -191,7 +191,8 @@ void ModuleBuilder::lowerPending() {
       builder.lowerFunction(*definition);
     else
       builder.lowerInitialiser(*cast<VarDecl>(declaration));
-    module.functions[id] = std::move(made);
+    // A copy has no spare capacity, and shrink_to_fit does nothing without exceptions.
+    module.functions[id] = made;
   }
 }
 

@@ -58,6 +58,7 @@ private:
   llvm::DenseMap<clang::FileID, Id> files;
   llvm::DenseMap<clang::SourceLocation, Id> places;
   llvm::DenseMap<clang::QualType, Id> types;
+  llvm::DenseMap<std::pair<clang::QualType, uint64_t>, Id> typesByName;
   llvm::DenseMap<const clang::Decl *, Id> declarations;
   std::deque<std::pair<const clang::ValueDecl *, Id>> pending;
 };

@@ -84,9 +84,15 @@ Id ModuleBuilder::type(QualType type) {
     return known->second;
   if (restsOnError(type))
     return types[type] = 0;
+  // Each instance of a template has sugar of its own for the same types.
+  std::string name = type.getLocalUnqualifiedType().getAsString(context.getPrintingPolicy());
+  const std::pair meaning(type.getCanonicalType(), llvm::xxh3_64bits(name));
+  if (const Id known = typesByName.lookup(meaning))
+    return types[type] = known;
   Type described = describe(type);
+  described.name = std::move(name);
   module.types.push_back(std::move(described));
-  return types[type] = module.types.size() - 1;
+  return types[type] = typesByName[meaning] = module.types.size() - 1;
 }
 
 void ModuleBuilder::describeRecord(const RecordDecl &record, Type &described) {
@@ -173,7 +179,6 @@ Type ModuleBuilder::describe(QualType type) {
     if (record)
       describeRecord(*record->getDefinition(), described);
   }
-  described.name = type.getLocalUnqualifiedType().getAsString(context.getPrintingPolicy());
   return described;
 }
 
