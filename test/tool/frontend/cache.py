@@ -1,9 +1,11 @@
 # RUN: %python %s
 """The cache saves work, and never changes a result."""
 
+import os
 import re
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import linter
@@ -78,5 +80,22 @@ def main(root):
     assert (cache / "not-ours").exists()
 
 
+def edit_unseen(root):
+    """A skipped unit becomes relevant, and keeps its size and time."""
+    folder, cache = root / "old", root / "old-cache"
+    text = "__constant__ int c; void f(int *v) { cudaMemcpyToSymbol(c, v, 8); }\n"
+    linter.write_project(folder, {"a.cu": " " * len(text)})
+    # The times of a file that is newer than this are not trusted.
+    time.sleep(3.1)
+    assert lint(folder, cache) == (0, 0)
+    assert len(list(cache.glob("llvmcache-*"))) > 0
+    before = (folder / "a.cu").stat()
+    (folder / "a.cu").write_text(text)
+    os.utime(folder / "a.cu", ns=(before.st_atime_ns, before.st_mtime_ns))
+    time.sleep(3.1)
+    assert lint(folder, cache) == (1, 0)
+
+
 with tempfile.TemporaryDirectory() as scratch:
     main(Path(scratch).resolve())
+    edit_unseen(Path(scratch).resolve())

@@ -1,0 +1,23 @@
+// RUN: %verify %s
+// RUN: %verify %s --cuda-path=%cuda12
+// RUN: %unpack
+// RUN: %exits 1 cuconst-lint --no-cache --verbose spared/a.cu -- 2>&1 | not grep 'parsed again'
+//--- spared/a.cu
+#include <curand_kernel.h>
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+__constant__ float c[64] = {1};
+struct Lookup : thrust::unary_function<int, float> {
+  __device__ float operator()(int key) const { return c[key]; } // finds divergent-lookup 1..32
+};
+void run(int *keys, float *out) {
+  static_assert(sizeof precalc_xorwow_matrix == 32 * 800 * 4);
+  // Only other headers of Thrust include this one's.
+  thrust::transform(thrust::device, keys, keys + 64, out, Lookup());
+  thrust::transform(thrust::device, keys, keys + 64, keys, thrust::identity<int>());
+}
+//--- needed/a.cu
+#include <thrust/reduce.h>
+__constant__ float c[64] = {1};
+namespace library { using namespace CUB_NS_QUALIFIER; }
+void run(float *out, size_t bytes) { library::DeviceReduce::Sum(out, bytes, c, out, 4); } // finds host-address
