@@ -11,8 +11,8 @@ add_custom_command(OUTPUT Embedded.cpp
           -P "${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake"
   DEPENDS Embed.cmake ${embedded_paths} VERBATIM)
 
-file(GLOB clang_sources frontend/Compiler.cpp frontend/Functors.cpp frontend/HeaderAudit.cpp
-  frontend/MergedSides.cpp frontend/Parse.cpp frontend/SharedHeaders.cpp frontend/UserMacros.cpp)
+file(GLOB clang_sources frontend/Architecture.cpp frontend/Compiler.cpp frontend/Functors.cpp
+  frontend/HeaderAudit.cpp frontend/MergedSides.cpp frontend/Parse.cpp frontend/SharedHeaders.cpp frontend/UserMacros.cpp)
 cuconst_library(cuconst-clang GLOB ${clang_sources}
   PRECOMPILE <clang/Frontend/CompilerInstance.h> <clang/Sema/Sema.h>)
 cuconst_library(cuconst-tool GLOB [A-Z]*.cpp cache/*.cpp input/*.cpp frontend/*.cpp report/*.cpp EXCEPT ${clang_sources}

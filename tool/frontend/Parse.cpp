@@ -3,6 +3,7 @@
 #include "checks/analysis/Adoption.h"
 #include "checks/analysis/Apis.h"
 #include "checks/analysis/lowering/ModuleBuilder.h"
+#include "tool/frontend/Architecture.h"
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/Functors.h"
 #include "tool/frontend/HeaderAudit.h"
@@ -39,49 +40,6 @@ struct Pass {
     return side == Side::Both ||
            (isForDevice ? side != Side::Host : side == Side::Host || !testsArchitecture);
   }
-};
-
-class Watcher : public PPCallbacks {
-public:
-  Watcher(Compiler &compiler, Pass &pass) : compiler(compiler), pass(pass) {}
-
-  void Ifdef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
-  void Ifndef(SourceLocation, const Token &name, const MacroDefinition &) override { test(name); }
-  void Defined(const Token &name, const MacroDefinition &, SourceRange) override { test(name); }
-  void If(SourceLocation at, SourceRange, ConditionValueKind) override { test(at); }
-  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override {
-    test(at);
-  }
-
-private:
-  const SourceManager &sources() const { return compiler.instance->getSourceManager(); }
-  void test(const Token &name) {
-    if (name.getIdentifierInfo()->getName() == "__CUDA_ARCH__" &&
-        !sources().isInSystemHeader(name.getLocation()))
-      pass.testsArchitecture = true;
-  }
-  /// An undefined name in a condition, perhaps from another macro, reaches no callback.
-  void test(SourceLocation at) {
-    if (pass.testsArchitecture || sources().isInSystemHeader(at))
-      return;
-    const StringRef rest =
-        sources().getBufferData(sources().getFileID(at)).substr(sources().getFileOffset(at));
-    size_t end = rest.find('\n');
-    while (end != StringRef::npos && rest.take_front(end).rtrim('\r').ends_with("\\"))
-      end = rest.find('\n', end + 1);
-    pass.testsArchitecture = rest.take_front(end).contains("__CUDA_ARCH__");
-  }
-  void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange,
-                    const MacroArgs *) override {
-    if (compiler.instance->getPreprocessor().isParsingIfOrElifDirective() &&
-        !sources().isInSystemHeader(name.getLocation()))
-      for (const Token &token : macro.getMacroInfo()->tokens())
-        pass.testsArchitecture |=
-            token.is(tok::identifier) && token.getIdentifierInfo()->getName() == "__CUDA_ARCH__";
-  }
-
-  Compiler &compiler;
-  Pass &pass;
 };
 
 class Consumer : public ASTConsumer {
@@ -216,7 +174,7 @@ private:
     if (mergesSides)
       mergeSides(instance);
     if (input.command.build.isCuda && !pass.isForDevice)
-      preprocessor.addPPCallbacks(std::make_unique<Watcher>(*compiler, pass));
+      watchForArchitecture(preprocessor, pass.testsArchitecture);
     auto audit = shortcuts.headers ? std::make_unique<HeaderAudit>(shortcuts.headers->index,
                                                                    instance.getSourceManager())
                                    : nullptr;

@@ -112,12 +112,12 @@ std::string SharedHeaders::source() const {
   return lines;
 }
 
-std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
+static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool hollowsBackends) {
   if (headers.descriptor < 0 || (headers.base && !headers.base->isBuilt))
     return std::nullopt;
   const auto disk = llvm::makeIntrusiveRefCnt<Disk>();
   disk->add(headers.sourcePath(), headers.source());
-  disk->hollowsBackends = headers.hollowsBackends;
+  disk->hollowsBackends = hollowsBackends;
   Compiler compiler(disk, headers.arguments, headers.sourcePath());
   if (!compiler.isReady())
     return std::nullopt;
@@ -142,6 +142,11 @@ std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
   sortUnique(index.testedLater);
   sortUnique(index.searched);
   return index;
+}
+
+std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
+  std::optional<HeaderIndex> index = precompile(headers, headers.hollowsBackends);
+  return index || !headers.hollowsBackends ? index : precompile(headers, false);
 }
 
 } // namespace cuconst
