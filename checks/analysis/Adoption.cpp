@@ -39,6 +39,31 @@ public:
       }
   }
 
+  /// Their order decides the padding between symbols.
+  void orderVariables() {
+    const llvm::StringMap<Id> onDevice = byKey(device.variables);
+    std::vector<std::pair<Id, Id>> ranked{{0, 0}};
+    for (Id id = 1; id < host.variables.size(); ++id)
+      ranked.emplace_back(onDevice.contains(host.variables[id].key)
+                              ? onDevice.lookup(host.variables[id].key)
+                              : ranked.back().first,
+                          id);
+    llvm::sort(ranked);
+    std::vector<Variable> old = std::exchange(host.variables, {});
+    std::vector<Id> moved(old.size());
+    for (const Id id : llvm::make_second_range(ranked))
+      moved[id] = append(host.variables, std::move(old[id]));
+    for (Function &function : host.functions) {
+      for (Node &node : function.nodes)
+        if (node.op == Op::Global)
+          node.ref = moved[node.ref];
+      for (Id &id : function.variables)
+        id = moved[id];
+      llvm::sort(function.variables);
+    }
+    host.hidingLocals = {};
+  }
+
   void adoptFunctions() {
     const llvm::StringMap<Id> known = byKey(host.functions);
     for (const Function &function : device.functions) {
@@ -111,6 +136,7 @@ private:
 void adoptDeviceDeclarations(Module &host, const Module &device) {
   Adopter adopter(host, device);
   adopter.adoptVariables();
+  adopter.orderVariables();
   adopter.adoptFunctions();
 }
 

@@ -118,11 +118,8 @@ private:
         symbol.needsUnrolling = cost.isInLoop;
       }
     }
-    for (const auto &[variable, from, to] : all.stretches)
-      for (const PointerSlot &slot : module.types[variable->type].pointers)
-        if (std::vector<int64_t> &read = symbols[variable - module.variables.data()].pointersRead;
-            from <= slot.offset && slot.offset < to && !llvm::is_contained(read, slot.offset))
-          read.push_back(slot.offset);
+    for (const auto &[variable, offset] : all.pointersRead)
+      symbols[variable - module.variables.data()].pointersRead.push_back(offset);
     for (auto [symbol, variable] : llvm::zip(symbols, module.variables))
       if (variable.isSymbol()) {
         symbol.symbol = variable.key;

@@ -12,3 +12,11 @@ __global__ void reads(float *out, int i) {
   memcpy(&word, bytes + 1, 4);
   out[5] = word;
 }
+
+__constant__ __align__(16) float levels[64] = {1};
+__global__ void afterLoop(float4 *out) {
+  int offset = 0;
+  for (int level = 0; level < 3; ++level)
+    offset += 2 * level + 1;
+  *out = *(const float4 *)&levels[offset]; // finds misaligned-read
+}

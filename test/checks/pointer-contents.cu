@@ -49,3 +49,16 @@ void deepCopies(float *onDevice) {
   const Both pair{made, {onDevice, nullptr}};
   cudaMemcpyToSymbol(both, &pair, sizeof pair);
 }
+
+__constant__ struct Slots { float *at[4]; } even, odd;
+__global__ void strided(float *out, int n) {
+  for (int i = 0; i < n; ++i)
+    *out += *even.at[2 * i] + *odd.at[2 * i + 1];
+}
+
+void everyOther(float *onDevice) {
+  float onHost[1];
+  const Slots slots{{onDevice, onHost, onDevice, onHost}};
+  cudaMemcpyToSymbol(even, &slots, sizeof slots);
+  cudaMemcpyToSymbol(odd, &slots, sizeof slots); // finds pointer-contents
+}

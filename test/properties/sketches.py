@@ -13,6 +13,8 @@ COUNT = 400
 PREAMBLE = """__device__ void set(int *to, int value) { *to = value; }
 __device__ void setThrough(int *const *to, int value) { **to = value; }
 __device__ int get(const int &from) { return from; }
+#define TEN(x) x x x x x x x x x x
+__device__ int churn(int x) { TEN(TEN(x = x * 3 + 1; x ^= x >> 3;)) return x; }
 struct Holder { int *p; __device__ void set(int value) const { *p = value; } };
 """
 HELPERS = """__constant__ int SYMBOL[64] = {1};
@@ -42,6 +44,7 @@ STATEMENTS = [
     "*out += at_SYMBOL(VALUE);",
     *["VAR ^= SYMBOL[VAR & 63];", "*out += SYMBOL[VAR & 63];"],
     "*out += VAR ? SYMBOL[1] : 0;",
+    "*out += ((const int2 *)&SYMBOL[VAR & 31])->y;",
     "if (VAR) return;",
     "if (VAR) { BODY } else { BODY }",
     "for (int i = 0; i < n; ++i) { BODY if (VAR) break; }",
@@ -61,7 +64,8 @@ def expand(rng, code, depth):
 
 def main():
     rng = random.Random(SEED)
-    kernel = f"""{HELPERS}__global__ void k_SYMBOL(int n, int *out) {{ {START}\nBODY }}
+    # Only a costly kernel is sketched.
+    kernel = f"""{HELPERS}__global__ void k_SYMBOL(int n, int *out) {{ *out = churn(n) + churn(1); {START}\nBODY }}
 void run_SYMBOL(int n, int *out) {{ k_SYMBOL<<<1, 32>>>(n, out); }}\n"""
     kernels = [expand(rng, kernel, 0).replace("SYMBOL", f"c{number}") for number in range(COUNT)]
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,8 @@
 finding fails the test, as does a parse error in a file without a `// partial` line.
 
 A test may hold several files, each after a `//--- PATH` line. Each folder is then a program. A
-`// flags: ...` line gives a file's nvcc flags. The result must be the same without shortcuts.
+`// flags: ...` line gives a file's nvcc flags. The result must be the same without shortcuts,
+and with a pass for each side.
 """
 
 import re
@@ -77,6 +78,10 @@ def main():
             problems.append(f"repeated findings: {found}")
         if report != linter.report(folder, "--no-shortcuts", *sys.argv[2:]):
             problems.append("the result differs without shortcuts")
+        (folder / "two-passes.h").write_text("#ifdef __CUDA_ARCH__\n#endif\n")
+        forced = ["--no-cache", *sys.argv[2:], "--", "-include", folder / "two-passes.h"]
+        if report != linter.report(folder, *forced):
+            problems.append("the result differs after a test of __CUDA_ARCH__")
     if not expected:
         problems.append("the test has no mark")
     sys.exit("\n".join(problems) or None)

@@ -91,8 +91,10 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
     if (!contents)
       return std::make_error_code(std::errc::permission_denied);
     joinChevrons(*contents);
-    if (isHollow)
-      (isBackend(name) ? hollowBackend : hollowRandomTable)(*contents);
+    if (isHollow && isBackend(name))
+      hollowBackend(name, *contents);
+    else if (isHollow)
+      hollowRandomTable(*contents);
     texts[key] = std::move(*contents);
   }
   return std::make_unique<ReadFile>(*found, texts[key]);

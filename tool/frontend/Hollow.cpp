@@ -1,6 +1,8 @@
 #include "tool/frontend/Hollow.h"
 
+#include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace cuconst {
 
@@ -14,22 +16,23 @@ static bool isAlgorithm(llvm::StringRef name) {
   return name.consume_back(".h") && llvm::is_contained(llvm::split(Algorithms, ' '), name);
 }
 
+static bool isHalfPrecision(llvm::StringRef path) {
+  return path.ends_with("/cuda_fp16.hpp") || path.ends_with("/cuda_bf16.hpp");
+}
+
 bool isBackend(llvm::StringRef path) {
   const auto [folder, name] = path.rsplit('/');
   if (folder.ends_with("/cub"))
     return name == "util_device.cuh" || name == "util_debug.cuh";
-  if (name == "cuda_fp16.hpp" || name == "cuda_bf16.hpp")
+  if (isHalfPrecision(path))
     return true;
   return (folder.ends_with("thrust/system/cuda/detail") ||
           folder.ends_with("thrust/system/detail/sequential")) &&
          isAlgorithm(name);
 }
 
-void hollowBackend(std::string &text) {
-  // Older toolkits define the half-precision types themselves there.
-  if (llvm::StringRef(text).contains("struct __CUDA_ALIGN__"))
-    return;
-  std::string hollow = "#pragma once\n";
+static std::string publicIncludes(llvm::StringRef text) {
+  std::string kept = "#pragma once\n";
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     if (!(line = line.trim()).consume_front("#") ||
         !(line = line.ltrim()).consume_front("include <"))
@@ -37,8 +40,34 @@ void hollowBackend(std::string &text) {
     const llvm::StringRef name = line.split('>').first;
     if (name.starts_with("thrust/") &&
         (!name.contains("/detail/") || isAlgorithm(name.rsplit('/').second)))
-      hollow += "#include <" + name.str() + ">\n";
+      kept += "#include <" + name.str() + ">\n";
   }
+  return kept;
+}
+
+static std::string directives(llvm::StringRef text) {
+  llvm::SmallVector<clang::dependency_directives_scan::Token> tokens;
+  llvm::SmallVector<clang::dependency_directives_scan::Directive> found;
+  if (clang::scanSourceForDependencyDirectives(text, tokens, found))
+    return text.str();
+  std::string kept;
+  llvm::raw_string_ostream out(kept);
+  clang::printDependencyDirectivesAsSource(
+      text,
+      llvm::to_vector(llvm::make_filter_range(
+          found,
+          [](const auto &each) {
+            return each.Kind != clang::dependency_directives_scan::tokens_present_before_eof;
+          })),
+      out);
+  return kept;
+}
+
+void hollowBackend(llvm::StringRef path, std::string &text) {
+  // Older toolkits define the half-precision types themselves there.
+  if (llvm::StringRef(text).contains("struct __CUDA_ALIGN__"))
+    return;
+  std::string hollow = isHalfPrecision(path) ? directives(text) : publicIncludes(text);
   if (hollow.size() <= text.size())
     text = hollow.append(text.size() - hollow.size(), ' ');
 }

@@ -12,8 +12,8 @@ namespace cuconst {
 /// implementations of half precision, which it also includes, count among them.
 bool isBackend(llvm::StringRef path);
 /// Keeps only the includes of other back ends and of Thrust's public headers, which code has come
-/// to rely on.
-void hollowBackend(std::string &text);
+/// to rely on. Of half precision, it keeps the macros.
+void hollowBackend(llvm::StringRef path, std::string &text);
 
 /// cuRAND's header with a hundred thousand numbers.
 bool isRandomTable(llvm::StringRef path);

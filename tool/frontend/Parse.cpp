@@ -49,8 +49,12 @@ public:
       : compiler(compiler), input(input), shortcuts(shortcuts), audit(audit), pass(pass) {}
 
   bool shouldSkipFunctionBody(Decl *function) override {
-    return compiler.instance->getSourceManager().isInSystemHeader(function->getLocation()) ||
-           (!pass.isForDevice && !pass.answersFor(sideOf(*function->getAsFunction())));
+    if (compiler.instance->getSourceManager().isInSystemHeader(function->getLocation()))
+      return true;
+    // The host starts a functor's body through a library.
+    const FunctionDecl &declared = *function->getAsFunction();
+    return !pass.isForDevice && !pass.answersFor(sideOf(declared)) &&
+           declared.getOverloadedOperator() != OO_Call;
   }
 
   void HandleTranslationUnit(ASTContext &context) override {

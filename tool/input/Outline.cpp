@@ -4,6 +4,7 @@
 #include "tool/Files.h"
 #include "tool/input/Tokens.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -28,6 +29,16 @@ static bool isTextureReference(const Tokens &tokens) {
   return text == "textureReference" ||
          ((text == "texture" || text == "surface") &&
           tokens.rest().drop_front(text.size()).ltrim().starts_with("<"));
+}
+
+static void readThrust(const Tokens &tokens, Outline &outline) {
+  llvm::StringRef rest = tokens.rest().drop_front(tokens.text().size()).ltrim();
+  outline.extendsThrust |= rest.starts_with("{");
+  outline.usesOldThrust |= rest.consume_front("::") &&
+                           llvm::is_contained({"unary_function", "binary_function", "identity"},
+                                              rest.ltrim().take_while([](char c) {
+                                                return llvm::isAlnum(c) || c == '_';
+                                              }));
 }
 
 static Include headerAt(llvm::StringRef rest) {
@@ -89,6 +100,8 @@ Outline outlineOf(const std::string &source) {
         outline.namesSymbols |= isTrigger(text);
       outline.namesSymbols |= tokens.isConstantAttribute();
       outline.hasTextureReferences |= isTextureReference(tokens);
+      if (text == "thrust")
+        readThrust(tokens, outline);
       outline.definesMain |=
           text == "main" && (previous == "int" || previous == "void" || previous == "auto");
     }

@@ -45,6 +45,9 @@ struct Outline {
   bool launches = false;
   bool hasTextureReferences = false;
   bool testsArchitecture = false;
+  /// It spells a name that Thrust 3 removed; it adds to Thrust's namespace.
+  bool usesOldThrust = false;
+  bool extendsThrust = false;
   /// Why its text tells nothing; empty if it does.
   std::string problem;
   /// The file's stamp when it was read; 0 if it cannot be trusted.
@@ -53,7 +56,8 @@ struct Outline {
   bool uses(Word word) const;
   auto fields() {
     return std::tie(digest, size, includes, computedIncludes, definitions, words, namesSymbols,
-                    definesMain, launches, hasTextureReferences, testsArchitecture, problem, stamp);
+                    definesMain, launches, hasTextureReferences, testsArchitecture, usesOldThrust,
+                    extendsThrust, problem, stamp);
   }
 };
 

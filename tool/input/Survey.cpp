@@ -148,6 +148,8 @@ Survey Surveyor::survey(const Command &command) {
     survey.hasTextureReferences |= outline->hasTextureReferences;
     survey.launches |= outline->launches;
   }
+  survey.needsOldThrust = llvm::any_of(seen, std::mem_fn(&Outline::usesOldThrust)) &&
+                          llvm::none_of(seen, std::mem_fn(&Outline::extendsThrust));
   survey.isRelevant = survey.isRelevant || expandsToSymbol(seen);
   return survey;
 }

@@ -21,6 +21,8 @@ struct Survey {
   bool launches = false;
   bool hasTextureReferences = false;
   bool testsArchitecture = false;
+  /// It uses names that Thrust 3 removed, and does not supply them itself.
+  bool needsOldThrust = false;
   /// It names Thrust's back ends, or a library that they bring in.
   bool needsBackends = false;
 

@@ -7,6 +7,8 @@ namespace cuconst {
 static constexpr uint64_t StepsInRun = 250'000;
 /// For all warps of one launch together.
 static constexpr uint64_t StepsInLaunch = 300'000;
+/// A quick run below this can be repeated with its loops unrolled at no great cost.
+static constexpr uint64_t CheapSteps = StepsInLaunch / 128 + 1;
 static constexpr int64_t MaxWarps = 2048;
 /// Beyond this many sets of arguments for one block shape, only what they share counts.
 static constexpr size_t MaxContexts = 4;
@@ -30,10 +32,6 @@ static bool anyRead(const Observations &seen, llvm::function_ref<bool(const Read
 
 static Observations observeLaunch(DeviceCode &code, const Function &entry, const Launch &launch) {
   const Extent block = assumeBlock(entry, launch.block);
-  if (code.sketch)
-    if (auto seen = WarpRun(code.module, {&launch, block}, StepsInRun, true, false)
-                        .runSketch(entry, *code.sketch))
-      return std::move(*seen);
   const int64_t warps = llvm::divideCeil(block[0] * block[1] * block[2], WarpSize);
   uint64_t stepsInWarp = 0;
   const auto run = [&](Warp warp, uint64_t steps, bool isQuick) {
@@ -58,11 +56,17 @@ static Observations observeLaunch(DeviceCode &code, const Function &entry, const
     return read.seenWays > 1 && !(read.sources & FromData);
   };
 
+  // A cheap kernel may be unrolled below, so a sketch cannot stand for it.
+  if (code.sketch && run({}, CheapSteps, true).steps >= CheapSteps)
+    if (auto seen = WarpRun(code.module, {&launch, block}, StepsInRun, true, false)
+                        .runSketch(entry, *code.sketch))
+      return std::move(*seen);
+  stepsInWarp = 0;
   const Observations quick = run({}, StepsInRun, true);
   const bool hasCasts = llvm::any_of(quick.entered, [](const Function *function) {
     return llvm::any_of(function->nodes, [](const Node &node) { return node.op == Op::Reread; });
   });
-  const bool isCheap = quick.steps * 8 < StepsInLaunch / 16;
+  const bool isCheap = quick.steps < CheapSteps;
   if (!anyRead(quick, [](const ReadCost &read) { return read.seenWays > 1; }) &&
       !(hasCasts && isCheap))
     return quick;

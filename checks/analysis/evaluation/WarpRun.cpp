@@ -26,7 +26,7 @@ void Observations::include(const Observations &other) {
   for (const auto &[key, cost] : other.reads)
     reads[key].include(cost);
   faults.insert(other.faults.begin(), other.faults.end());
-  stretches.insert(other.stretches.begin(), other.stretches.end());
+  pointersRead.insert(other.pointersRead.begin(), other.pointersRead.end());
   escaped.insert_range(other.escaped);
   entered.insert_range(other.entered);
   skipped.insert_range(other.skipped);
@@ -224,6 +224,20 @@ void WarpRun::escape(const Value &pointer) {
   });
 }
 
+/// Whether `size` bytes at `offset` may include the byte at `position`.
+static bool mayCover(const Number &offset, int64_t size, int64_t position) {
+  if (position < offset.low || offset.sources & FromUnseen)
+    return position >= offset.low;
+  const auto reaches = [&](int64_t start) {
+    const Wide gap = Wide{position} - start;
+    return offset.term ? (gap % offset.step + offset.step) % offset.step < size
+                       : gap >= 0 && gap < size;
+  };
+  return position < Wide{offset.high} + size &&
+         (!offset.exact ||
+          llvm::any_of(rowsOf(offset), [&](const Row &row) { return llvm::any_of(row, reaches); }));
+}
+
 Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
   const Object &object = objects[address.object];
   const Number &offset = address.number;
@@ -243,10 +257,10 @@ Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
                 .isFolded = offset.value() && !offset.sources,
                 .cause = address.origin,
                 .launch = warp.launch};
-  if (object.variable && !object.type->pointers.empty())
-    seen.stretches.emplace(object.variable, offset.low,
-                           offset.sources & FromUnseen ? Unbounded
-                                                       : saturate(Wide{offset.high} + size));
+  if (object.variable)
+    for (const PointerSlot &slot : object.type->pointers)
+      if (mayCover(offset, size, slot.offset))
+        seen.pointersRead.emplace(object.variable, slot.offset);
   if (object.size > 0 && !offset.isConcrete())
     cost.ways.max = std::clamp<int64_t>(
         1 + (object.size - size) / std::max<int64_t>(size, offset.exact ? 1 : offset.grain), 1,
@@ -256,9 +270,8 @@ Id WarpRun::recordRead(const Value &address, int64_t size, Site site) {
     cost.ways.min = 1;
   else
     cost.seenWays = cost.ways.max;
-  // Only a loop that is unrolled shows all the offsets that a cast is used at.
-  if (sketch && (!offset.isUniform() || offset.sources & FromUnseen ||
-                 (state.path && state.path->isUnseen) || (address.cast && loops)))
+  if (sketch &&
+      (!offset.isUniform() || offset.sources & FromUnseen || (state.path && state.path->isUnseen)))
     giveUp();
 
   ReadCost &worst = seen.reads[{site.place, object.site.place}];

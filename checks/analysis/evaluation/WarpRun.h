@@ -46,8 +46,8 @@ struct Observations {
   /// By the place of the read, and of the declaration of what it reads.
   std::map<std::pair<Id, Id>, ReadCost> reads;
   std::map<std::pair<Id, const Variable *>, DeviceFault> faults;
-  /// The stretches of bytes that are read, of the symbols that hold pointers.
-  std::set<std::tuple<const Variable *, int64_t, int64_t>> stretches;
+  /// The pointers in symbols that a read may cover, by their offsets.
+  std::set<std::pair<const Variable *, int64_t>> pointersRead;
   llvm::DenseSet<const Variable *> escaped;
   FunctionSet entered;
   FunctionSet skipped;

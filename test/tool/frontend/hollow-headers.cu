@@ -21,3 +21,18 @@ void run(int *keys, float *out) {
 __constant__ float c[64] = {1};
 namespace library { using namespace CUB_NS_QUALIFIER; }
 void run(float *out, size_t bytes) { library::DeviceReduce::Sum(out, bytes, c, out, 4); } // finds host-address
+//--- own-names/a.cu
+#include <cuda_fp16.h>
+#include <thrust/complex.h>
+using namespace thrust;
+#ifdef CUDART_INF_FP16
+__constant__ float identity[4];
+#endif
+void upload(float *from) { cudaMemcpyToSymbol(identity, from, 32); } // finds copy-size
+//--- own-names/b.cu
+#include <thrust/version.h>
+#if THRUST_VERSION >= 300000
+namespace thrust { template <class A, class R> struct unary_function {}; }
+struct Functor : thrust::unary_function<int, int> {};
+#endif
+__constant__ int unread;

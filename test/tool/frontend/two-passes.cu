@@ -45,3 +45,8 @@ struct Reader {
 };
 __host__ __device__ float Reader::read() const { return 0; }
 __global__ void kernel(float *out) { *out = Reader().read() + c[same(threadIdx.x)]; } // finds divergent-index 32
+//--- order/a.cu
+#ifdef __CUDA_ARCH__
+#endif
+__device__ float local() { static __constant__ float first[10000] = {1}; return first[0]; } // finds capacity
+__constant__ float second[10000] = {1};

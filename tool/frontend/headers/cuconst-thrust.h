@@ -1,4 +1,4 @@
-// Declares what Thrust 3 removed, for the units that include Thrust.
+// Declares what Thrust 3 removed, for the units that name it and have no stand-in of their own.
 #pragma once
 #pragma clang system_header
 
