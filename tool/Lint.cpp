@@ -120,7 +120,8 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
       settings.baseline.empty() ? Baseline() : readBaseline(settings.baseline);
   if (!baseline)
     return baseline.takeError();
-  Cache cache(settings.exportedDatabase.empty() ? settings.cacheFolder : "", settings.cacheMegabytes);
+  Cache cache(settings.exportedDatabase.empty() ? settings.cacheFolder : "",
+              settings.cacheMegabytes);
   llvm::Expected<Project> project = loadProject(settings, cache);
   if (!project)
     return project.takeError();

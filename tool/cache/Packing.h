@@ -23,7 +23,8 @@ struct Packed {
 
 /// A value that is stored byte for byte.
 template <class T>
-concept Plain = std::has_unique_object_representations_v<T> && !requires(T value) { value.fields(); };
+concept Plain =
+    std::has_unique_object_representations_v<T> && !requires(T value) { value.fields(); };
 
 /// Strings are stored without the project's root, so that they follow a checkout that moves.
 class Packer {

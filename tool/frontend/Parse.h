@@ -2,8 +2,8 @@
 #pragma once
 
 #include "checks/analysis/Linking.h"
-#include "tool/frontend/Arguments.h"
 #include "tool/cache/Packing.h"
+#include "tool/frontend/Arguments.h"
 #include "tool/frontend/SharedHeaders.h"
 
 namespace cuconst {

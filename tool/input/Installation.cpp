@@ -35,10 +35,11 @@ static std::optional<Toolkit> toolkitAt(const std::string &root) {
     // Mapped, as we need only the start of a megabyte.
     const auto header = llvm::MemoryBuffer::getFile(folder + "/cuda.h", false, false);
     Toolkit toolkit{{folder}};
-    if (!header || (*header)->getBuffer()
-            .split("#define CUDA_VERSION")
-            .second.ltrim()
-            .consumeInteger(10, toolkit.version))
+    if (!header || (*header)
+                       ->getBuffer()
+                       .split("#define CUDA_VERSION")
+                       .second.ltrim()
+                       .consumeInteger(10, toolkit.version))
       continue;
     if (fs::exists(folder + "/cccl"))
       toolkit.folders.push_back(realPath("cccl", folder));

@@ -126,10 +126,12 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
 
 static bool isBuildFile(llvm::StringRef name) {
   return name == "CMakeLists.txt" || name == "meson.build" || name == "setup.py" ||
-         llvm::any_of(std::array{"Makefile", "makefile", "GNUmakefile", "configure", "BUILD", "SCons"},
-                      [&](const char *start) { return name.starts_with(start); }) ||
-         llvm::is_contained({".mk", ".inc", ".config", ".cmake", ".m4", ".sh", ".bzl", ".pro", ".ninja"},
-                            llvm::sys::path::extension(name));
+         llvm::any_of(
+             std::array{"Makefile", "makefile", "GNUmakefile", "configure", "BUILD", "SCons"},
+             [&](const char *start) { return name.starts_with(start); }) ||
+         llvm::is_contained(
+             {".mk", ".inc", ".config", ".cmake", ".m4", ".sh", ".bzl", ".pro", ".ninja"},
+             llvm::sys::path::extension(name));
 }
 
 /// `script` is in lower case.
