@@ -29,11 +29,10 @@ Tier tierOf(llvm::StringRef name) {
   return isTidy ? Tier::Tidy : Tier::Other;
 }
 
-bool isInstalled(llvm::StringRef name, const Command &command) {
-  return isStandardHeader(name, command.toolkit) ||
-         llvm::any_of(command.systemFolders, [&](const std::string &folder) {
-           return llvm::sys::fs::is_regular_file(joinPath(folder, name));
-         });
+bool isInSystemFolders(llvm::StringRef name, const Command &command) {
+  return llvm::any_of(command.systemFolders, [&](const std::string &folder) {
+    return llvm::sys::fs::is_regular_file(joinPath(folder, name));
+  });
 }
 
 size_t passesOver(const PendingUnit &unit) {
@@ -62,10 +61,15 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier) {
         passes[include->name][unit] = passesOver(*unit);
   const Command &command = units.front()->input->command;
   std::vector<std::string> names;
-  for (const auto &[name, byUnit] : passes)
-    if (llvm::sum_of(llvm::make_second_range(byUnit)) >= (tier == Tier::Other ? 8 : 2) &&
-        !(command.build.isCuda && isInPrelude(name)) && isInstalled(name, command))
+  for (const auto &[name, byUnit] : passes) {
+    const size_t parses = llvm::sum_of(llvm::make_second_range(byUnit));
+    if (parses < 2 || (command.build.isCuda && isInPrelude(name)))
+      continue;
+    // A library behind -isystem is likely to be large, and most of the system's own are small.
+    if (isInSystemFolders(name, command) ||
+        ((tier != Tier::Other || parses >= 8) && isStandardHeader(name, command.toolkit)))
       names.push_back(name.str());
+  }
   return names;
 }
 

@@ -20,3 +20,16 @@ with tempfile.TemporaryDirectory() as folder:
     report = linter.report(folder, "--no-cache")
     assert [file["file"] for file in report["files"] if file["reason"]] == ["own-error.cu"]
     assert report == linter.report(folder, "--no-shortcuts")
+
+with tempfile.TemporaryDirectory() as folder:
+    # Two units are enough to share a library behind -isystem, as the clash shows.
+    files = {name: COMMON + "#include <large.hpp>\n" for name in ("a.cu", "b.cu")}
+    files |= {
+        "clash.cu": COMMON + "#include <small.hpp>\nint large;\n",
+        "c.cu": "#include <small.hpp>\n" + COMMON,
+    }
+    files |= {"lib/large.hpp": "#pragma once\nvoid large();\n", "lib/small.hpp": "#pragma once\n"}
+    linter.write_project(folder, files, "-isystem", "lib")
+    messages = linter.run(folder, "--no-cache", "--verbose").stderr.decode()
+    assert re.findall(r"(\S+): parsed again", messages) == ["clash.cu"], messages
+    assert "4 units analysed" in messages, messages
