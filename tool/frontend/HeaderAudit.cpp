@@ -81,8 +81,17 @@ bool HeaderAudit::isVisible(SourceLocation location) const {
   return !file || !hidden.contains(identityOf(*file));
 }
 
+bool HeaderAudit::isRepeated(SourceLocation location) const {
+  location = sources.getExpansionLoc(location);
+  const OptionalFileEntryRef file = sources.getFileEntryRefForID(sources.getFileID(location));
+  return file && !sources.isLoadedSourceLocation(location) &&
+         llvm::any_of(index.inclusions,
+                      [&](const auto &each) { return each.to == identityOf(*file); });
+}
+
 void HeaderAudit::blame(SourceLocation location) {
-  if (location.isValid() && !(isVisible(location) && isVisible(sources.getSpellingLoc(location))))
+  if (location.isValid() && (!isVisible(location) || !isVisible(sources.getSpellingLoc(location)) ||
+                             isRepeated(location)))
     problem = "an error involves " + sources.getFilename(sources.getSpellingLoc(location)).str();
 }
 

@@ -59,6 +59,8 @@ public:
   void blame(clang::SourceLocation location);
 
 private:
+  /// In a precompiled header that was read again, as it has no include guard.
+  bool isRepeated(clang::SourceLocation location) const;
   void reveal(uint64_t file);
   void change(const clang::Token &name);
   void use(const clang::Token &name, const clang::MacroDefinition &macro);

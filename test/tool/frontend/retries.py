@@ -33,3 +33,8 @@ with tempfile.TemporaryDirectory() as folder:
     messages = linter.run(folder, "--no-cache", "--verbose").stderr.decode()
     assert re.findall(r"(\S+): parsed again", messages) == ["clash.cu"], messages
     assert "4 units analysed" in messages, messages
+
+    linter.write_project(
+        folder, files | {"lib/large.hpp": "struct Unguarded {};\n"}, "-isystem", "lib"
+    )
+    assert b"4 units analysed" in linter.run(folder, "--no-cache").stderr
