@@ -57,12 +57,14 @@ static Observations observeLaunch(DeviceCode &code, const Function &entry, const
   };
 
   // A cheap kernel may be unrolled below, so a sketch cannot stand for it.
-  if (code.sketch && run({}, CheapSteps, true).steps >= CheapSteps)
+  Observations quick = run({}, code.sketch ? CheapSteps : StepsInRun, true);
+  if (code.sketch && quick.steps >= CheapSteps) {
     if (auto seen = WarpRun(code.module, {&launch, block}, StepsInRun, true, false)
                         .runSketch(entry, *code.sketch))
       return std::move(*seen);
-  stepsInWarp = 0;
-  const Observations quick = run({}, StepsInRun, true);
+    stepsInWarp = 0;
+    quick = run({}, StepsInRun, true);
+  }
   const bool hasCasts = llvm::any_of(quick.entered, [](const Function *function) {
     return llvm::any_of(function->nodes, [](const Node &node) { return node.op == Op::Reread; });
   });
