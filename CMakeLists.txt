@@ -12,6 +12,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 option(CUCONST_TUNE "Lay the code out with BOLT; needs bolt-22 and the headers of a CUDA Toolkit" OFF)
+option(CUCONST_SANITIZE "Build with assertions, AddressSanitizer and UBSan" OFF)
 option(CUCONST_WERROR "Treat compiler warnings as errors" OFF)
 
 include(packaging/Clang.cmake)
@@ -29,19 +30,43 @@ target_compile_options(cuconst-base INTERFACE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
   $<$<BOOL:${CUCONST_WERROR}>:-Werror>)
 
-# Sources that see Clang's AST are slow to compile, and share a precompiled header of their own.
-function(cuconst_library name)
-  cmake_parse_arguments(ARG "" "" "GLOB;EXCEPT;PRECOMPILE" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${ARG_GLOB})
-  list(REMOVE_ITEM sources ${ARG_EXCEPT} "")
-  add_library(${name} OBJECT ${sources})
-  target_link_libraries(${name} PUBLIC cuconst-base)
-  target_precompile_headers(${name} PRIVATE ${ARG_PRECOMPILE}
+if(CUCONST_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only")
+  # LLVM's archives have no type information for the vptr check.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Clang's headers are slow to compile, so the folders share two precompiled sets.
+function(cuconst_precompile name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/${name}.cpp")
+  target_link_libraries(${name} PRIVATE cuconst-base)
+  target_precompile_headers(${name} PRIVATE ${ARGN}
     <llvm/ADT/DenseSet.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h>
-    <llvm/Support/FormatVariadic.h> <deque> <map> <set>)
+    <llvm/Support/FormatVariadic.h> <deque> <map> <set> <variant>)
+endfunction()
+cuconst_precompile(cuconst-plain-headers <llvm/Support/FileSystem.h> <llvm/Support/JSON.h>)
+cuconst_precompile(cuconst-clang-headers <clang/AST/StmtCXX.h> <clang/Frontend/CompilerInstance.h>
+  <clang/Sema/Sema.h>)
+
+# cuconst_folder(FOLDER [WITH_CLANG] [USES FOLDER...]) makes a library of the folder's sources.
+function(cuconst_folder folder)
+  cmake_parse_arguments(ARG "WITH_CLANG" "" "USES" ${ARGN})
+  get_filename_component(name "${folder}" NAME)
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/[A-Z]*.cpp")
+  add_library(cuconst-${name} STATIC ${sources})
+  list(TRANSFORM ARG_USES PREPEND cuconst-)
+  target_link_libraries(cuconst-${name} PUBLIC ${ARG_USES} cuconst-base)
+  if(ARG_WITH_CLANG)
+    target_precompile_headers(cuconst-${name} REUSE_FROM cuconst-clang-headers)
+  else()
+    target_precompile_headers(cuconst-${name} REUSE_FROM cuconst-plain-headers)
+  endif()
 endfunction()
 
-add_subdirectory(checks)
+add_subdirectory(analysis)
+cuconst_folder(checks USES evidence)
 add_subdirectory(tool)
 add_subdirectory(packaging)
 add_subdirectory(test)

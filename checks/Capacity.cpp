@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -47,7 +47,7 @@ static void run(const Evidence &evidence, Findings &out) {
     checkSum(linked, "the program", "nvlink", out);
 }
 
-const Check Capacity{"capacity",
+extern const Check Capacity{"capacity",
                      "more than 64 KiB in a unit, or in a program with relocatable device code",
                      R"(
 A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, and

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -42,7 +42,7 @@ static void run(const Evidence &evidence, Findings &out) {
     }
 }
 
-const Check CopyKindCheck{"copy-kind", "a wrong direction, or the kind in the offset slot",
+extern const Check CopyKindCheck{"copy-kind", "a wrong direction, or the kind in the offset slot",
                           R"(
 `cudaMemcpy` takes the kind as its fourth argument, but the symbol copies take an offset there. The
 enumerator converts to a number, so the data lands one to four bytes late, or the call fails. A kind

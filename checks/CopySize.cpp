@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -92,7 +92,7 @@ static void run(const Evidence &evidence, Findings &out) {
         checkBounds(call, *symbol, out);
 }
 
-const Check CopySize{
+extern const Check CopySize{
     "copy-size",
     "a count past the end of the symbol or of the source, in elements, or the size of a pointer",
     R"(

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -38,7 +38,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check CopySource{"copy-source", "`&pointer` or `&container` where the data was meant",
+extern const Check CopySource{"copy-source", "`&pointer` or `&container` where the data was meant",
                        R"(
 The copy reads the bytes at the address that it is given. For `&pointer` those are the pointer's own
 eight bytes, and for `&vector` its bookkeeping, not the elements. The call succeeds, and the kernel

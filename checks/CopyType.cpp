@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -55,7 +55,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check CopyType{"copy-type", "source elements of another type",
+extern const Check CopyType{"copy-type", "source elements of another type",
                      R"(
 The copy moves bytes and converts nothing. `double` data in a `float` symbol, or 32-bit elements in a
 16-bit array, arrive as garbage, and every call succeeds.

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -44,7 +44,7 @@ static void run(const Evidence &evidence, Findings &out) {
     }
 }
 
-const Check DeclarationMismatch{
+extern const Check DeclarationMismatch{
     "declaration-mismatch",
     "units, or the host and device passes, that disagree on a symbol's type or layout",
     R"(

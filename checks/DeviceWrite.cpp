@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -15,7 +15,7 @@ static void run(const Evidence &evidence, Findings &out) {
             .note(fault.origin, "its address is taken here");
 }
 
-const Check DeviceWrite{"device-write", "a device write through a pointer or reference",
+extern const Check DeviceWrite{"device-write", "a device write through a pointer or reference",
                         R"(
 nvcc rejects `c = 1` in a kernel, but not the same write through a pointer or a reference. Constant
 memory is read-only for kernels: the write is not seen by reads, or it stops the kernel.

@@ -1,5 +1,5 @@
-#include "checks/Check.h"
-#include "checks/Divergence.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/evidence/Divergence.h"
 
 namespace cuconst {
 
@@ -7,7 +7,7 @@ static void run(const Evidence &evidence, Findings &out) {
   reportDivergence(evidence, Divergence::ByPosition, out);
 }
 
-const Check DivergentIndex{
+extern const Check DivergentIndex{
     "divergent-index", "a read whose address differs among the lanes of a warp, by their position",
     R"(
 Constant memory serves one address to a warp at a time. A read costs one request for each distinct

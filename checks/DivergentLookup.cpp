@@ -1,5 +1,5 @@
-#include "checks/Check.h"
-#include "checks/Divergence.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/evidence/Divergence.h"
 
 namespace cuconst {
 
@@ -7,7 +7,7 @@ static void run(const Evidence &evidence, Findings &out) {
   reportDivergence(evidence, Divergence::ByData, out);
 }
 
-const Check DivergentLookup{
+extern const Check DivergentLookup{
     "divergent-lookup",
     "a read whose address differs among the lanes of a warp, by per-thread data",
     R"(

@@ -1,5 +1,5 @@
-#include "checks/Check.h"
-#include "checks/Divergence.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/evidence/Divergence.h"
 
 namespace cuconst {
 
@@ -7,7 +7,7 @@ static void run(const Evidence &evidence, Findings &out) {
   reportDivergence(evidence, Divergence::OfParameter, out);
 }
 
-const Check DivergentParameter{"divergent-parameter",
+extern const Check DivergentParameter{"divergent-parameter",
                                "a divergent read of a by-value kernel parameter",
                                R"(
 Kernel parameters lie in constant memory, with or without `__grid_constant__`. Indexing an array in

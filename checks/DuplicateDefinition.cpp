@@ -1,5 +1,5 @@
-#include "checks/Check.h"
-#include "checks/analysis/Ordering.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/host/Ordering.h"
 
 namespace cuconst {
 
@@ -96,7 +96,7 @@ static void run(const Evidence &evidence, Findings &out) {
       checkLostUpdates(evidence, trace, out);
 }
 
-const Check DuplicateDefinition{
+extern const Check DuplicateDefinition{
     "duplicate-definition",
     "one name, several variables: one is uploaded and another is read, or the link will fail",
     R"(

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -27,7 +27,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check ExternWithoutRdc{"extern-without-rdc",
+extern const Check ExternWithoutRdc{"extern-without-rdc",
                              "`extern __constant__` in a unit without relocatable device code",
                              R"(
 Without relocatable device code there is no device linker, so nvcc turns the declaration into a

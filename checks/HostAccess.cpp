@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -16,7 +16,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check HostAccessCheck{"host-access",
+extern const Check HostAccessCheck{"host-access",
                             "a host read or write that never meets the device's copy",
                             R"(
 Host code reads and writes the symbol's shadow, and nothing keeps the shadow and the device's copy in

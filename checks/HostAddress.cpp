@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -70,7 +70,7 @@ static void run(const Evidence &evidence, Findings &out) {
                      access.pointer.symbol->name()));
 }
 
-const Check HostAddress{"host-address",
+extern const Check HostAddress{"host-address",
                         "the host-side address given to a kernel, cuBLAS, thrust, CUB, "
                         "`cudaMemcpy`, `memcpy` and the like",
                         R"(

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -32,7 +32,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check MallocConstant{"malloc-constant",
+extern const Check MallocConstant{"malloc-constant",
                            "an allocation into a constant pointer that is never published",
                            R"(
 `cudaMalloc(&p, n)` stores the new address in the host's shadow of `p`. The device's copy stays null,

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -23,7 +23,7 @@ static void run(const Evidence &evidence, Findings &out) {
     }
 }
 
-const Check MisalignedRead{"misaligned-read",
+extern const Check MisalignedRead{"misaligned-read",
                            "a read through a wider type at an offset that cannot be aligned",
                            R"(
 The GPU reads a word only at an address that is a multiple of its size. A cast does not move the data,

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -18,7 +18,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check NeverUploaded{
+extern const Check NeverUploaded{
     "never-uploaded", "read by a launched kernel, with no initialiser and no upload in the program",
     R"(
 A symbol without an initialiser starts as zeros. If nothing uploads it, every kernel reads zeros, and

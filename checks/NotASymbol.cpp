@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -37,7 +37,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check NotASymbol{"not-a-symbol", "a host variable or a run-time pointer as the symbol",
+extern const Check NotASymbol{"not-a-symbol", "a host variable or a run-time pointer as the symbol",
                        R"(
 The symbol APIs accept only variables declared `__constant__`, `__device__` or `__managed__`.
 Anything else is unknown to the runtime: a host variable, a member that hides the symbol's name, a

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -92,7 +92,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check PointerContents{
+extern const Check PointerContents{
     "pointer-contents",
     "data, a host pointer, a host function or a vtable where the device will follow a pointer",
     R"(

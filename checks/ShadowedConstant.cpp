@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -20,7 +20,7 @@ static void run(const Evidence &evidence, Findings &out) {
     }
 }
 
-const Check ShadowedConstant{
+extern const Check ShadowedConstant{
     "shadowed-constant",
     "an uploaded symbol that nothing reads, because a local of the same name hides it",
     R"(

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -32,7 +32,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check StringSymbol{"string-symbol", "a symbol named by a string",
+extern const Check StringSymbol{"string-symbol", "a symbol named by a string",
                          R"(
 CUDA 4 could look a symbol up by its name. Since CUDA 5 the runtime goes by the variable's address
 alone, so a string never matches. Old code still compiles, and often ignores the result.

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -68,7 +68,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check SymbolArgument{
+extern const Check SymbolArgument{
     "symbol-argument",
     "an address, cast, later element or copy where a symbol API needs the variable itself",
     R"(

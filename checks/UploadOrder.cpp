@@ -1,5 +1,5 @@
-#include "checks/Check.h"
-#include "checks/analysis/Ordering.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/host/Ordering.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -160,7 +160,7 @@ static void run(const Evidence &evidence, Findings &out) {
       OrderCheck(evidence, trace, filledElsewhere, out).run();
 }
 
-const Check UploadOrder{
+extern const Check UploadOrder{
     "upload-order",
     "an upload that comes after the launch, is lost to a reset, or reaches another device",
     R"(

@@ -1,5 +1,5 @@
-#include "checks/Check.h"
-#include "checks/analysis/Ordering.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/host/Ordering.h"
 
 namespace cuconst {
 namespace {
@@ -157,7 +157,7 @@ static void run(const Evidence &evidence, Findings &out) {
       RaceCheck(evidence, trace, out).run();
 }
 
-const Check UploadRace{"upload-race",
+extern const Check UploadRace{"upload-race",
                        "one symbol for two streams or two objects; a pinned source reused early; a "
                        "blocking upload in a capture",
                        R"(

@@ -1,4 +1,4 @@
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
@@ -22,7 +22,7 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-const Check UploadToConst{"upload-to-const",
+extern const Check UploadToConst{"upload-to-const",
                           "an upload to a `const` symbol whose initialiser the compiler folds",
                           R"(
 `const` with an initialiser promises the compiler that the value never changes, so it puts the value

@@ -1,6 +1,6 @@
 #include "tool/cache/Cache.h"
 
-#include "tool/Files.h"
+#include "tool/files/Files.h"
 
 #include "clang/Basic/Version.h"
 #include "llvm/Object/BuildID.h"
@@ -44,6 +44,8 @@ static std::string sealOf(llvm::StringRef key, llvm::StringRef bytes) {
 }
 
 std::optional<std::string> Cache::load(llvm::StringRef key) const {
+  if (const auto kept = inMemory.find(key); kept != inMemory.end())
+    return kept->second;
   if (!isOn())
     return std::nullopt;
   const std::string path = pathOf(key);
@@ -58,6 +60,8 @@ std::optional<std::string> Cache::load(llvm::StringRef key) const {
 }
 
 void Cache::store(llvm::StringRef key, llvm::StringRef bytes) {
+  if (keepsInMemory)
+    inMemory[key.str()] = bytes;
   if (!isOn())
     return;
   if (!std::exchange(hasGrown, true))

@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -14,6 +15,8 @@ public:
   Cache(std::string folder, unsigned megabytes);
 
   bool isOn() const { return !folder.empty(); }
+  /// For a process that analyses more than once: with no folder, keeps the entries in memory.
+  void outliveRun() { keepsInMemory = !isOn(); }
   /// The key need not cover this program's own build.
   std::optional<std::string> load(llvm::StringRef key) const;
   void store(llvm::StringRef key, llvm::StringRef bytes);
@@ -30,6 +33,8 @@ private:
   unsigned megabytes;
   std::string build;
   bool hasGrown = false;
+  bool keepsInMemory = false;
+  std::map<std::string, std::string, std::less<>> inMemory;
 };
 
 } // namespace cuconst

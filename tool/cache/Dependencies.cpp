@@ -1,6 +1,6 @@
 #include "tool/cache/Dependencies.h"
 
-#include "tool/Files.h"
+#include "tool/files/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -44,13 +44,19 @@ uint64_t stampOf(const std::string &path) {
       llvm::StringRef(reinterpret_cast<const char *>(parts.data()), sizeof parts));
 }
 
+std::string DependencyCheck::currentAnswer(const Dependency &dependency) const {
+  if (dependency.kind == Dependency::Contents)
+    if (const std::string *draft = drafts.find(dependency.path))
+      return digestOf(*draft);
+  const bool isUntouched = dependency.stamp && dependency.stamp == stampOf(dependency.path);
+  return isUntouched ? dependency.answer : answerTo(dependency.kind, dependency.path);
+}
+
 bool DependencyCheck::hold(const std::vector<Dependency> &dependencies) {
   return llvm::all_of(dependencies, [&](const Dependency &each) {
     const auto [known, isNew] = answers[each.kind].try_emplace(each.path);
     if (isNew)
-      known->second = each.stamp && each.stamp == stampOf(each.path)
-                          ? each.answer
-                          : answerTo(each.kind, each.path);
+      known->second = currentAnswer(each);
     return known->second == each.answer;
   });
 }

@@ -1,6 +1,8 @@
 // What a parse learned from the disk, and whether that still holds.
 #pragma once
 
+#include "tool/files/Drafts.h"
+
 #include "llvm/ADT/StringMap.h"
 
 #include <string>
@@ -28,9 +30,13 @@ uint64_t stampOf(const std::string &path);
 /// Asks each question once in a run.
 class DependencyCheck {
 public:
+  explicit DependencyCheck(const Drafts &drafts) : drafts(drafts) {}
   bool hold(const std::vector<Dependency> &dependencies);
 
 private:
+  std::string currentAnswer(const Dependency &dependency) const;
+
+  const Drafts &drafts;
   std::array<llvm::StringMap<std::string>, 4> answers;
 };
 

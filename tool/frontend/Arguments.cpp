@@ -1,9 +1,9 @@
 #include "tool/frontend/Arguments.h"
 
-#include "checks/Check.h"
-#include "tool/Embedded.h"
-#include "tool/Files.h"
-#include "tool/input/Installation.h"
+#include "analysis/evidence/Check.h"
+#include "tool/files/Embedded.h"
+#include "tool/files/Files.h"
+#include "tool/project/Installation.h"
 
 #include "clang/Basic/LangStandard.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,16 +39,48 @@ static bool steersSystemHeaders(llvm::StringRef name) {
                       [&](const char *prefix) { return name.starts_with(prefix); });
 }
 
+/// Under nvcc the user's code sees the host compiler, and that is not Clang.
+static void addGccMacros(const Gcc &gcc, bool isCxx, std::vector<std::string> &macros) {
+  const llvm::VersionTuple &version = gcc.version;
+  if (version.empty())
+    return;
+  llvm::append_values(macros, text("__GNUC__={0}", version.getMajor()),
+                      text("__GNUC_MINOR__={0}", version.getMinor().value_or(0)),
+                      text("__GNUC_PATCHLEVEL__={0}", version.getSubminor().value_or(0)));
+  if (isCxx)
+    macros.push_back(text("__GNUG__={0}", version.getMajor()));
+  llvm::append_values(macros, "__clang__", "__clang_major__", "__clang_minor__",
+                      "__clang_patchlevel__", "__clang_version__", "__llvm__");
+}
+
+static void addArchitectureMacros(Architecture highest, std::vector<std::string> &macros) {
+  macros.push_back(text("__CUDA_ARCH__={0}", highest.number));
+  if (highest.variant)
+    macros.push_back(text("__CUDA_ARCH_FAMILY_SPECIFIC__={0}", highest.number));
+  if (highest.variant == 'a')
+    llvm::append_values(macros, text("__CUDA_ARCH_SPECIFIC__={0}", highest.number),
+                        text("__CUDA_ARCH_FEAT_SM{0}_ALL=1", highest.number / 10));
+}
+
 static void addCompilerMacros(const Command &command, Arguments &arguments) {
   const bool isCuda = command.language == Language::Cuda;
   const unsigned major = command.toolkit.version / 1000;
   const unsigned minor = command.toolkit.version % 1000 / 10;
-  std::set<unsigned> architectures = command.architectures;
-  if (architectures.empty())
-    architectures.insert(major >= 13 && command.isByNvcc ? 750 : 520);
+  std::set<Architecture> targets = command.architectures;
+  targets.insert(command.lastArchitectures.begin(), command.lastArchitectures.end());
+  if (targets.empty())
+    targets.insert({major >= 13 && command.isByNvcc ? 750U : 520U});
+  std::set<unsigned> architectures;
+  for (const Architecture target : targets)
+    architectures.insert(target.number);
+
   std::vector<std::string> &macros = arguments.nvccMacros;
+  if (!llvm::StringRef(command.isByNvcc ? command.hostCompiler : command.compiler).contains("clang"))
+    addGccMacros(command.gcc, command.language != Language::C, macros);
   if (isCuda)
-    arguments.deviceMacros = {text("__CUDA_ARCH__={0}", *architectures.rbegin())};
+    addArchitectureMacros(*targets.rbegin(), arguments.deviceMacros);
+  if (isCuda && command.isByNvcc)
+    llvm::append_values(macros, "__CUDACC__=1", "__CUDA__");
   if (isCuda && command.build.rdc == Rdc::On)
     macros.emplace_back(command.isByNvcc ? "__CUDACC_RDC__=1" : "__CLANG_RDC__=1");
   if (!command.isByNvcc || (command.isGuessed && !isCuda))
@@ -88,20 +120,25 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
         // Lets kernels launch kernels. The checks learn of relocatable code from the command.
         "-Xclang", "-fgpu-rdc", "-U__CLANG_RDC__");
   llvm::append_range(shared, command.dialect);
-  const std::string &gcc = gccFolder(command.isByNvcc ? command.hostCompiler : command.compiler);
+  const std::string &gcc = command.gcc.folder;
   if (!gcc.empty() && llvm::none_of(command.dialect, [](llvm::StringRef flag) {
         return flag.starts_with("--sysroot");
       }))
     shared.push_back("--gcc-install-dir=" + gcc);
   addEach(shared, "-isystem", command.systemFolders);
-  addEach(shared, "-isystem", command.toolkit.folders);
+  // As -isystem it would come before the C++ library, whose #include_next then finds nothing.
+  for (const std::string &folder : command.toolkit.folders)
+    if (folder != "/usr/include")
+      addEach(shared, "-isystem", {folder});
   addEach(shared, "-idirafter", {standInFolder.str()});
   if (!gcc.empty())
     addEach(shared, "-idirafter", {gcc + "/include"});
   if (command.build.hasPerThreadStream)
     shared.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  // Some builds define __CUDACC__ for nvcc, which would anyway.
   for (const std::string &macro : command.macros)
-    (steersSystemHeaders(macro.substr(2)) ? shared : arguments.own).push_back(macro);
+    if (!command.build.isCuda || !macro.starts_with("-D__CUDACC__"))
+      (steersSystemHeaders(macro.substr(2)) ? shared : arguments.own).push_back(macro);
   addEach(arguments.own, "-iquote", command.quoteFolders);
   addEach(arguments.own, "-I", command.includeFolders);
   addEach(arguments.own, "-idirafter", command.lastFolders);

@@ -1,7 +1,7 @@
 // A command as arguments for Clang.
 #pragma once
 
-#include "tool/input/Project.h"
+#include "tool/project/Project.h"
 
 namespace cuconst {
 
@@ -13,8 +13,8 @@ struct Arguments {
   /// All that system headers depend on. Units that agree on it can share them.
   std::vector<std::string> shared;
   std::vector<std::string> own;
-  /// NAME=VALUE for nvcc's macros. Only the user's code may see them, as the toolkit's headers
-  /// would ask for nvcc's built-in functions.
+  /// NAME=VALUE for the macros of nvcc and GCC, and NAME alone for one of Clang's that they lack.
+  /// Only the user's code may see them, as system headers would ask for those compilers' built-ins.
   std::vector<std::string> nvccMacros;
   /// Those that the pass over device code adds.
   std::vector<std::string> deviceMacros;

@@ -1,6 +1,6 @@
 #include "tool/frontend/Chevrons.h"
 
-#include "tool/input/Tokens.h"
+#include "tool/project/Tokens.h"
 
 namespace cuconst {
 

@@ -1,8 +1,9 @@
 #include "tool/frontend/Compiler.h"
+#include "tool/project/Installation.h"
 
-#include "checks/analysis/lowering/ModuleBuilder.h"
+#include "analysis/lowering/ModuleBuilder.h"
 #include "tool/frontend/Hollow.h"
-#include "tool/input/Installation.h"
+#include "tool/project/Installation.h"
 
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -138,6 +139,7 @@ void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
     addError(location, message.str().str());
+    errors.back().isMissingHeader = diagnostic.getID() == diag::err_pp_file_not_found;
     errors.back().isUsersOwn = llvm::is_contained<unsigned>(
         {diag::err_pp_file_not_found, diag::err_ovl_no_viable_function_in_call,
          diag::err_ovl_no_viable_member_function_in_call},

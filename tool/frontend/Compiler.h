@@ -1,7 +1,7 @@
 // Sets Clang up to parse, and sorts the errors that matter from those that nvcc would not give.
 #pragma once
 
-#include "checks/analysis/Code.h"
+#include "analysis/ir/Code.h"
 #include "tool/frontend/Disk.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -17,6 +17,7 @@ struct ParseError {
   Side side = Side::Both;
   /// More declarations in system headers could not cure it.
   bool isUsersOwn = false;
+  bool isMissingHeader = false;
 };
 
 class Compiler : clang::DiagnosticConsumer {

@@ -1,6 +1,6 @@
 #include "tool/frontend/Disk.h"
 
-#include "tool/Files.h"
+#include "tool/files/Files.h"
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/Chevrons.h"
 #include "tool/frontend/Hollow.h"
@@ -36,7 +36,7 @@ bool isPassing(llvm::StringRef path) { return isUnder(path, "/proc"); }
 
 } // namespace
 
-Disk::Disk() : ProxyFileSystem(vfs::createPhysicalFileSystem()) {
+Disk::Disk(const Drafts &drafts) : ProxyFileSystem(vfs::createPhysicalFileSystem()), drafts(drafts) {
   std::ignore = setCurrentWorkingDirectory("/");
   for (const auto &[name, contents] : standInHeaders())
     add(joinPath(StandInFolder, name), contents);
@@ -67,6 +67,8 @@ llvm::ErrorOr<vfs::Status> Disk::status(const llvm::Twine &path) {
   if (const auto known = statuses.find(name); known != statuses.end())
     return known->second;
   llvm::ErrorOr<vfs::Status> found = ProxyFileSystem::status(name);
+  if (const std::string *draft = found ? drafts.find(name) : nullptr)
+    found = vfs::Status::copyWithNewSize(*found, draft->size());
   note({Dependency::Presence, name, !found ? "" : found->isDirectory() ? "d" : "f"});
   statuses.try_emplace(name, found);
   return found;
@@ -85,8 +87,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
   hasHollowBackends |= isHollow && isBackend(name);
   const std::string key = (isHollow ? "hollow " : "") + name;
   if (!texts.contains(key)) {
-    const uint64_t stamp = stampOf(name);
-    std::optional<std::string> contents = llvm::expectedToOptional(readBytes(joinPath("/", name)));
+    const uint64_t stamp = drafts.find(name) ? 0 : stampOf(name);
+    std::optional<std::string> contents = llvm::expectedToOptional(drafts.read(joinPath("/", name)));
     note({Dependency::Contents, name, contents ? digestOf(*contents) : "", stamp});
     if (!contents)
       return std::make_error_code(std::errc::permission_denied);

@@ -11,7 +11,7 @@ namespace cuconst {
 
 class Disk : public llvm::vfs::ProxyFileSystem {
 public:
-  Disk();
+  explicit Disk(const Drafts &drafts);
 
   /// Adds a file that exists for this parse alone.
   void add(llvm::StringRef path, llvm::StringRef contents);
@@ -31,6 +31,7 @@ public:
 private:
   void note(Dependency dependency);
 
+  const Drafts &drafts;
   llvm::vfs::InMemoryFileSystem ours;
   /// Every pass over a unit gets the same answers.
   llvm::StringMap<llvm::ErrorOr<llvm::vfs::Status>> statuses;

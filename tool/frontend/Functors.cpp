@@ -33,6 +33,17 @@ bool matters(const Stmt *stmt) {
   return llvm::any_of(stmt->children(), matters);
 }
 
+bool mayBeCalledByLibrary(const FunctionDecl &method) {
+  const bool hasNameOfRequirement =
+      method.getIdentifier() &&
+      llvm::is_contained({"allocate", "deallocate", "lock", "unlock", "try_lock"}, method.getName());
+  const auto *member = dyn_cast<CXXMethodDecl>(&method);
+  const bool isVirtual = member && (member->isVirtual() || member->hasAttr<OverrideAttr>() ||
+                                    member->getParent()->hasAnyDependentBases());
+  return hasNameOfRequirement || isVirtual || method.isOverloadedOperator() ||
+         isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(method);
+}
+
 /// Finds the user's classes among the template arguments of the library functions that are used.
 class Finder : public DynamicRecursiveASTVisitor {
 public:
@@ -71,10 +82,28 @@ private:
       // Even the class may be instantiated only by the library.
       if (instance && !record->hasDefinition())
         record = instance->getSpecializedTemplate()->getTemplatedDecl();
-      if (!isSystem(*record) && record->hasDefinition() &&
-          (instance || !record->isDependentContext()))
-        records.insert(record->getDefinition());
+      if (!isSystem(*record) && record->hasDefinition() && (instance || !record->isDependentContext()))
+        addWithParts(*record->getDefinition());
     }
+  }
+
+  /// Whoever makes or destroys an object does the same to its bases and members.
+  void addWithParts(CXXRecordDecl &record) {
+    if (!records.insert(&record))
+      return;
+    const auto addPart = [&](QualType type) {
+      type = record.getASTContext().getBaseElementType(type);
+      const auto *open = type->getAs<TemplateSpecializationType>();
+      const auto *pattern = open && type->isDependentType() ? dyn_cast_or_null<ClassTemplateDecl>(open->getTemplateName().getAsTemplateDecl()) : nullptr;
+      if (!pattern)
+        add(TemplateArgument(type));
+      else if (CXXRecordDecl *part = pattern->getTemplatedDecl()->getDefinition(); part && !isSystem(*part))
+        addWithParts(*part);
+    };
+    for (const CXXBaseSpecifier &base : record.bases())
+      addPart(base.getType());
+    for (const FieldDecl *member : record.fields())
+      addPart(member->getType());
   }
 
   llvm::DenseSet<const Decl *> seen;
@@ -90,8 +119,7 @@ bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
   for (CXXRecordDecl *record : finder.records)
     for (Decl *member : record->decls()) {
       FunctionDecl *method = member->getAsFunction();
-      if (!method || !(method->isOverloadedOperator() ||
-                       isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(method)))
+      if (!method || !mayBeCalledByLibrary(*method))
         continue;
       const FunctionTemplateDecl *generic = method->getDescribedFunctionTemplate();
       while (generic && generic->getInstantiatedFromMemberTemplate() &&

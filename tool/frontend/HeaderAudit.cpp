@@ -1,6 +1,6 @@
 #include "tool/frontend/HeaderAudit.h"
 
-#include "tool/input/Outline.h"
+#include "tool/project/Outline.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"

@@ -1,7 +1,7 @@
 #include "tool/frontend/HeaderPlan.h"
 
-#include "tool/Files.h"
-#include "tool/input/Installation.h"
+#include "tool/files/Files.h"
+#include "tool/project/Installation.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -67,7 +67,7 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier) {
       continue;
     // A library behind -isystem is likely to be large, and most of the system's own are small.
     if (isInSystemFolders(name, command) ||
-        ((tier != Tier::Other || parses >= 8) && isStandardHeader(name, command.toolkit)))
+        ((tier != Tier::Other || parses >= 8) && Installation().isStandardHeader(name, command)))
       names.push_back(name.str());
   }
   return names;

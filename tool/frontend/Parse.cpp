@@ -1,8 +1,8 @@
 #include "tool/frontend/Parse.h"
 
-#include "checks/analysis/Adoption.h"
-#include "checks/analysis/Apis.h"
-#include "checks/analysis/lowering/ModuleBuilder.h"
+#include "analysis/link/Adoption.h"
+#include "analysis/models/Apis.h"
+#include "analysis/lowering/ModuleBuilder.h"
 #include "tool/frontend/Architecture.h"
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/Functors.h"
@@ -107,8 +107,8 @@ private:
 
 class UnitParser : public ASTFrontendAction {
 public:
-  UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts)
-      : input(input), arguments(arguments), shortcuts(shortcuts) {}
+  UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts, const Drafts &drafts)
+      : disk(llvm::makeIntrusiveRefCnt<Disk>(drafts)), input(input), arguments(arguments), shortcuts(shortcuts) {}
 
   /// Tries again with nvcc's looser rule for functions, if that may cure the errors.
   Pass parse(bool isForDevice) {
@@ -121,7 +121,7 @@ public:
     return std::move(mergesSides ? loose : strict);
   }
 
-  llvm::IntrusiveRefCntPtr<Disk> disk = llvm::makeIntrusiveRefCnt<Disk>();
+  llvm::IntrusiveRefCntPtr<Disk> disk;
   std::vector<std::string> retries;
 
 private:
@@ -199,6 +199,12 @@ private:
   Pass pass;
 };
 
+/// The header that was not found may be the one that declares a symbol.
+bool lacksHeader(const Input &input, const Pass &pass) {
+  return input.mayLackOwnHeader() &&
+         llvm::any_of(pass.errors, std::mem_fn(&ParseError::isMissingHeader));
+}
+
 bool touchesSymbols(const cuconst::Module &module) {
   return llvm::any_of(module.variables,
                       [](const Variable &variable) { return variable.space == Space::Constant; }) ||
@@ -213,14 +219,14 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                          const SharedHeaders *headers, const ParseOptions &options) {
   UnitParser parser(
       input, arguments,
-      {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()});
+      {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()}, options.drafts);
   Pass host = parser.parse(false);
   const bool hasTwoPasses = host.testsArchitecture;
   Pass device = hasTwoPasses ? parser.parse(true) : Pass{Pass::Done};
   ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
   UnitResult &result = outcome.result;
   const bool isRefused = host.verdict != Pass::Done || device.verdict != Pass::Done;
-  if (!isRefused && !input.survey.isRelevant && !options.withParameters &&
+  if (!isRefused && !input.survey.isRelevant && !lacksHeader(input, host) && !options.withParameters &&
       !touchesSymbols(host.module) && !touchesSymbols(device.module))
     return outcome;
 
@@ -228,6 +234,7 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
     if (const Note cause{error.where, error.message};
         result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
       result.causes.push_back(cause);
+  result.errors = host.errors.size() + device.errors.size();
   result.status = isRefused               ? Status::Failed
                   : result.causes.empty() ? Status::Analysed
                                           : Status::Partial;

@@ -1,7 +1,7 @@
 // Parses one unit, and leaves its summary.
 #pragma once
 
-#include "checks/analysis/Linking.h"
+#include "analysis/link/Linking.h"
 #include "tool/cache/Packing.h"
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/SharedHeaders.h"
@@ -14,10 +14,10 @@ struct UnitResult {
   Status status = Status::Skipped;
   /// The first few parse errors, or why it failed or was skipped.
   std::vector<Note> causes;
+  uint32_t errors = 0;
   Linkage linkage;
   Packed summary;
-
-  auto fields() { return std::tie(status, causes, linkage, summary); }
+  auto fields() { return std::tie(status, causes, errors, linkage, summary); }
 };
 
 struct ParseOutcome {
@@ -31,6 +31,7 @@ struct ParseOutcome {
 };
 
 struct ParseOptions {
+  const Drafts &drafts;
   std::string root;
   bool withParameters = false;
   bool takesShortcuts = true;

@@ -1,7 +1,7 @@
 #include "tool/frontend/SharedHeaders.h"
 
-#include "checks/SortUnique.h"
-#include "tool/Files.h"
+#include "analysis/ir/SortUnique.h"
+#include "tool/files/Files.h"
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/HeaderAudit.h"
@@ -115,7 +115,8 @@ std::string SharedHeaders::source() const {
 static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool hollowsBackends) {
   if (headers.descriptor < 0 || (headers.base && !headers.base->isBuilt))
     return std::nullopt;
-  const auto disk = llvm::makeIntrusiveRefCnt<Disk>();
+  const Drafts none;
+  const auto disk = llvm::makeIntrusiveRefCnt<Disk>(none);
   disk->add(headers.sourcePath(), headers.source());
   disk->hollowsBackends = hollowsBackends;
   Compiler compiler(disk, headers.arguments, headers.sourcePath());

@@ -39,6 +39,10 @@ public:
 private:
   void prepare(StringRef definition, SourceLocation location) {
     const auto [name, value] = definition.split('=');
+    if (value.empty()) {
+      waiting.emplace_back(preprocessor.getIdentifierInfo(name), nullptr);
+      return;
+    }
     llvm::SmallVector<Token> tokens;
     const auto add = [&](tok::TokenKind kind, StringRef spelling) {
       Token &token = tokens.emplace_back();
@@ -55,8 +59,7 @@ private:
     macro->setTokens(tokens, preprocessor.getPreprocessorAllocator());
     macro->setDefinitionEndLoc(tokens.back().getLocation());
     waiting.emplace_back(preprocessor.getIdentifierInfo(name), macro);
-    if (name == "__NVCC__")
-      waiting.emplace_back(preprocessor.getIdentifierInfo("__CUDA__"), nullptr);
+    
   }
 
   Preprocessor &preprocessor;

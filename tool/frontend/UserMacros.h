@@ -5,8 +5,7 @@
 
 namespace cuconst {
 
-/// Each definition is NAME=VALUE, with numbers and commas as the value. With `__NVCC__` among
-/// them, the user's code does not see Clang's `__CUDA__` either.
+/// Each definition is NAME=VALUE, with numbers and commas as the value, or NAME to hide a macro.
 void defineForUserCode(clang::Preprocessor &preprocessor, llvm::ArrayRef<std::string> definitions);
 
 } // namespace cuconst

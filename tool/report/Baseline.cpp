@@ -1,7 +1,7 @@
 #include "tool/report/Baseline.h"
 
-#include "tool/Files.h"
-#include "tool/Json.h"
+#include "tool/files/Files.h"
+#include "tool/files/Json.h"
 
 #include "llvm/Support/FileSystem.h"
 

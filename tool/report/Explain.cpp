@@ -1,6 +1,6 @@
 #include "tool/report/Explain.h"
 
-#include "tool/Embedded.h"
+#include "tool/files/Embedded.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"

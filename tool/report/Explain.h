@@ -1,7 +1,7 @@
 // A check's manual page, from its own text, its lessons and their record.
 #pragma once
 
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 
 namespace cuconst {
 

@@ -1,12 +1,15 @@
 #include "tool/report/ExportedDatabase.h"
 
-#include "tool/Files.h"
-#include "tool/Json.h"
+#include "tool/files/Files.h"
+#include "tool/files/Json.h"
 #include "tool/frontend/Arguments.h"
 
 #include "llvm/Support/FileSystem.h"
 
 namespace cuconst {
+
+/// System headers would see these, and ask for the built-in functions of nvcc or GCC.
+static constexpr std::array OnlyForUserCode{"__NVCC_", "__CUDACC__", "__CUDACC_RDC__", "__CUDACC_DEVICE_ATOMIC", "__GNU"};
 
 llvm::Error exportDatabase(const Project &project, const std::string &path) {
   if (project.databases.contains(realPath(path)))
@@ -26,10 +29,9 @@ llvm::Error exportDatabase(const Project &project, const std::string &path) {
     if (input.command.build.isCuda)
       llvm::append_values(words, "-include", joinPath(folder, PreludeName));
     llvm::append_range(words, arguments.own);
-    // The toolkit's headers would see these, and ask for nvcc's built-in functions.
+    
     for (const std::string &macro : arguments.nvccMacros)
-      if (!macro.starts_with("__NVCC_") && !macro.starts_with("__CUDACC_RDC__") &&
-          !macro.starts_with("__CUDACC_DEVICE_ATOMIC"))
+      if (llvm::StringRef(macro).contains('=') && llvm::none_of(OnlyForUserCode, [&](const char *start) { return macro.starts_with(start); }))
         words.push_back("-D" + macro);
     llvm::append_values(words, "-c", input.file());
     entries.push_back(

@@ -1,7 +1,7 @@
 // Our translation of the project's commands, for clangd and clang-tidy.
 #pragma once
 
-#include "tool/input/Project.h"
+#include "tool/project/Project.h"
 
 namespace cuconst {
 

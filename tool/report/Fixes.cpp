@@ -1,61 +1,17 @@
 #include "tool/report/Fixes.h"
 
-#include "checks/Check.h"
-#include "tool/Files.h"
+#include "analysis/evidence/Check.h"
+#include "tool/files/Files.h"
 
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace cuconst {
 
-static bool clashes(const std::set<Edit> &accepted, const Edit &edit) {
-  const auto overlaps = [&](const Edit &other) {
-    return other != edit && other.file == edit.file && other.offset < edit.offset + edit.length &&
-           edit.offset < other.offset + other.length;
-  };
-  const auto next = accepted.lower_bound(edit);
-  return (next != accepted.end() && overlaps(*next)) ||
-         (next != accepted.begin() && overlaps(*std::prev(next)));
-}
-
-FixPlan planFixes(const Report &report, Surveyor &surveyor) {
-  FixPlan plan;
-  std::map<Path, bool> isAsAnalysed;
-  std::set<Edit> accepted;
-  const auto isSafe = [&](const Edit &edit) {
-    const auto [known, isNew] = isAsAnalysed.try_emplace(edit.file);
-    if (isNew)
-      known->second =
-          digestOf(report.sources[edit.file].bytes) == surveyor.outline(edit.file.name).digest;
-    if (isNew && !known->second)
-      plan.remarks.push_back("not fixing " + relativePath(edit.file.name) +
-                             ": it changed during the run");
-    return known->second && !clashes(accepted, edit);
-  };
-  for (const Finding &finding : report.findings)
-    if (!finding.fix.empty() && llvm::all_of(finding.fix, isSafe)) {
-      accepted.insert(finding.fix.begin(), finding.fix.end());
-      plan.findings.push_back(&finding);
-    }
-  for (const Edit &edit : accepted)
-    plan.edits[edit.file].push_back(edit);
-  return plan;
-}
-
-std::string edited(llvm::StringRef text, llvm::ArrayRef<Edit> edits, size_t start) {
-  std::string result;
-  size_t at = 0;
-  for (const Edit &edit : edits) {
-    result += text.slice(at, edit.offset - start).str() + edit.text;
-    at = edit.offset - start + edit.length;
-  }
-  return result + text.substr(at).str();
-}
-
-llvm::Error applyFixes(const FixPlan &plan, const Report &report) {
+llvm::Error applyFixes(const FixPlan &plan) {
   llvm::Error errors = llvm::Error::success();
   for (const auto &[file, edits] : plan.edits) {
-    const std::string &analysed = report.sources[file].bytes;
+    const std::string &analysed = plan.originals.at(file);
     const bool isSame = llvm::expectedToOptional(readBytes(file.name)) == analysed;
     errors = llvm::joinErrors(
         std::move(errors), isSame && llvm::sys::fs::can_write(file.name)
@@ -114,11 +70,11 @@ static std::string headerName(const std::string &name) {
                         : '"' + quoted + '"';
 }
 
-void writeDiff(const FixPlan &plan, const Report &report, llvm::raw_ostream &out) {
+void writeDiff(const FixPlan &plan, llvm::raw_ostream &out) {
   for (const auto &[file, edits] : plan.edits) {
     const std::string name = llvm::StringRef(relativePath(file.name)).ltrim('/').str();
     out << "--- " << headerName("a/" + name) << "\n+++ " << headerName("b/" + name) << "\n";
-    writeHunks(report.sources[file], edits, out);
+    writeHunks(Source(plan.originals.at(file), Source::AsPatch), edits, out);
   }
 }
 

@@ -1,7 +1,7 @@
 // GitHub's workflow commands.
-#include "checks/Check.h"
-#include "tool/Files.h"
-#include "tool/Json.h"
+#include "analysis/evidence/Check.h"
+#include "tool/files/Files.h"
+#include "tool/files/Json.h"
 #include "tool/report/Report.h"
 
 namespace cuconst {

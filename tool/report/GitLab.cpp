@@ -1,6 +1,6 @@
 // GitLab's Code Quality report.
-#include "tool/Files.h"
-#include "tool/Json.h"
+#include "tool/files/Files.h"
+#include "tool/files/Json.h"
 #include "tool/report/Report.h"
 
 namespace cuconst {

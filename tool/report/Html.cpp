@@ -1,7 +1,7 @@
 // One self-contained page, without scripts.
-#include "checks/Check.h"
-#include "tool/Embedded.h"
-#include "tool/Files.h"
+#include "analysis/evidence/Check.h"
+#include "tool/files/Embedded.h"
+#include "tool/files/Files.h"
 #include "tool/report/MapText.h"
 #include "tool/report/Report.h"
 

@@ -1,7 +1,7 @@
 // Our own JSON format. Its fields are a promise to users.
-#include "tool/Json.h"
+#include "tool/files/Json.h"
 
-#include "tool/Files.h"
+#include "tool/files/Files.h"
 #include "tool/report/MapText.h"
 #include "tool/report/Report.h"
 

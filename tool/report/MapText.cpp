@@ -1,8 +1,8 @@
 #include "tool/report/MapText.h"
 
-#include "checks/Check.h"
-#include "checks/Divergence.h"
-#include "tool/Files.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/evidence/Divergence.h"
+#include "tool/files/Files.h"
 #include "tool/report/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 // The map of symbols in words.
 #pragma once
 
-#include "checks/SymbolMap.h"
+#include "analysis/evidence/SymbolMap.h"
 
 namespace cuconst {
 

@@ -1,8 +1,8 @@
 #include "tool/report/Report.h"
 
-#include "checks/Check.h"
-#include "checks/SortUnique.h"
-#include "tool/Files.h"
+#include "analysis/evidence/Check.h"
+#include "analysis/ir/SortUnique.h"
+#include "tool/files/Files.h"
 #include "tool/report/Suppressions.h"
 
 namespace cuconst {
@@ -68,7 +68,7 @@ static void addFingerprints(Report &report) {
   }
 }
 
-Report makeReport(const Project &project, const Settings &settings, Analysis analysis) {
+Report makeReport(const Project &project, const Settings &settings, const Analysis &analysis) {
   Report report;
   report.repository = findUpward(currentFolder(), ".git").value_or(currentFolder());
   // A source that was asked about brings its headers with it.
@@ -76,7 +76,7 @@ Report makeReport(const Project &project, const Settings &settings, Analysis ana
   for (auto [input, unit] : llvm::zip(project.inputs, analysis.units)) {
     if (!input.isSelected || !isInShard(input, project, settings))
       continue;
-    report.files.push_back({input.command.build.file, unit.status, std::move(unit.causes)});
+    report.files.push_back({input.command.build.file, unit.status, unit.causes});
     if (project.selects(input.file()) && !input.isExcluded)
       asked.insert(input.survey.files.begin(), input.survey.files.end());
   }
@@ -85,11 +85,11 @@ Report makeReport(const Project &project, const Settings &settings, Analysis ana
     return project.selects(where.file.name) || asked.contains(where.file.name);
   };
 
-  dropRepeats(analysis.findings);
+  std::vector<Finding> findings = analysis.findings;
+  dropRepeats(findings);
   Suppressions suppressions(report.sources);
-  for (Finding &finding : analysis.findings) {
+  for (Finding &finding : findings) {
     const bool isShown =
-        settings.checks.contains(finding.check) &&
         !settings.excluded.contains(finding.where.file.name) &&
         (isAsked(finding.where) || llvm::any_of(finding.notes, [&](const Note &note) {
            return project.selects(note.where.file.name);
@@ -119,10 +119,11 @@ Report makeReport(const Project &project, const Settings &settings, Analysis ana
   report.remarks = std::move(suppressions.problems);
   addFingerprints(report);
   if (settings.showsMap || settings.format == Format::Html) {
-    llvm::erase_if(analysis.map, [&](const MappedSymbol &symbol) {
+    report.map = analysis.map;
+    llvm::erase_if(*report.map, [&](const MappedSymbol &symbol) {
       return !isAsked(symbol.where) || settings.excluded.contains(symbol.where.file.name);
     });
-    report.map = std::move(analysis.map);
+    
   }
   return report;
 }

@@ -1,7 +1,7 @@
 // What a run has to tell, and the formats that tell it.
 #pragma once
 
-#include "tool/frontend/Analysis.h"
+#include "tool/workspace/Analysis.h"
 #include "tool/report/Sources.h"
 
 namespace cuconst {
@@ -39,7 +39,7 @@ struct Report {
 };
 
 /// Selects, sorts, drops repeats and suppresses.
-Report makeReport(const Project &project, const Settings &settings, Analysis analysis);
+Report makeReport(const Project &project, const Settings &settings, const Analysis &analysis);
 
 const char *nameOf(Severity severity);
 const char *nameOf(Status status);

@@ -1,7 +1,9 @@
 // SARIF 2.1.0, as GitHub code scanning reads it.
-#include "checks/Check.h"
-#include "tool/Files.h"
-#include "tool/Json.h"
+#include "analysis/evidence/Check.h"
+#include "tool/files/Files.h"
+#include "tool/files/Built.h"
+#include "tool/project/CheckList.h"
+#include "tool/files/Json.h"
 #include "tool/report/Explain.h"
 #include "tool/report/Report.h"
 
@@ -20,11 +22,16 @@ std::string uriOf(llvm::StringRef path) {
   return uri;
 }
 
-/// Square brackets would make a link.
+/// Square brackets would make a link, and braces a placeholder.
 std::string plain(llvm::StringRef words) {
   std::string escaped;
-  for (const char c : printable(words))
-    escaped += c == '[' || c == ']' ? std::string{'\\', c} : std::string(1, c);
+  for (const char c : printable(words)) {
+    if (c == '[' || c == ']')
+      escaped += '\\';
+    else if (c == '{' || c == '}')
+      escaped += c;
+    escaped += c;
+  }
   return escaped;
 }
 

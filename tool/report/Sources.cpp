@@ -1,16 +1,16 @@
 #include "tool/report/Sources.h"
 
-#include "tool/Files.h"
+#include "tool/files/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
 namespace cuconst {
 
-Source::Source(std::string text)
+Source::Source(std::string text, Lines lines)
     : bytes(std::move(text)), starts{bytes.starts_with("\xEF\xBB\xBF") ? 3U : 0U} {
   for (size_t at = 0; at + 1 < bytes.size(); ++at)
-    if (bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n'))
+    if (bytes[at] == '\n' || (lines == AsCompiler && bytes[at] == '\r' && bytes[at + 1] != '\n'))
       starts.push_back(at + 1);
 }
 

@@ -1,7 +1,7 @@
 // The text of source files, for showing and fingerprinting findings.
 #pragma once
 
-#include "checks/Finding.h"
+#include "analysis/evidence/Finding.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -9,7 +9,9 @@ namespace cuconst {
 
 class Source {
 public:
-  explicit Source(std::string bytes = "");
+  /// To a compiler a carriage return alone ends a line, and to `patch` it does not.
+  enum Lines : uint8_t { AsCompiler, AsPatch };
+  explicit Source(std::string bytes = "", Lines lines = AsCompiler);
 
   unsigned lineCount() const { return starts.size(); }
   /// Counted from 1, without its line break; empty past the end.

@@ -1,6 +1,7 @@
 #include "tool/report/Suppressions.h"
+#include "tool/project/CheckList.h"
 
-#include "checks/Check.h"
+#include "analysis/evidence/Check.h"
 #include "tool/report/Report.h"
 
 #include "llvm/Support/GlobPattern.h"

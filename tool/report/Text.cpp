@@ -1,6 +1,6 @@
 // The text format, after Clang's.
-#include "checks/Check.h"
-#include "tool/Files.h"
+#include "analysis/evidence/Check.h"
+#include "tool/files/Files.h"
 #include "tool/report/Fixes.h"
 #include "tool/report/MapText.h"
 #include "tool/report/Report.h"

@@ -1,0 +1,8 @@
+cuconst_folder(analysis/ir)
+cuconst_folder(analysis/models USES ir)
+cuconst_folder(analysis/link USES models)
+cuconst_folder(analysis/machine USES link)
+cuconst_folder(analysis/host USES machine)
+cuconst_folder(analysis/device USES machine host)
+cuconst_folder(analysis/evidence USES host device)
+cuconst_folder(analysis/lowering WITH_CLANG USES machine)

@@ -1,0 +1,191 @@
+#include "analysis/device/Sketch.h"
+
+#include "analysis/ir/SortUnique.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuconst {
+
+static bool isConstant(const Module &module, Id variable) {
+  return module.variables[variable].space == Space::Constant;
+}
+
+/// Slices one function backwards from its reads, without regard to the order of statements.
+class Sketch::Planner {
+public:
+  Planner(Sketch &sketch, const Function &function)
+      : sketch(sketch), function(function), needed(sketch.needed[&function]),
+        writers(function.locals.size()) {
+    needed.resize(function.locals.size());
+  }
+
+  void plan() {
+    addStatement(function.body, 0);
+    while (!pending.empty()) {
+      const auto [index, isForValue] = pending.pop_back_val();
+      keep(index, isForValue);
+    }
+    listOmissions();
+  }
+
+private:
+  /// They are listed in the order of the code, each before those that it contains.
+  struct Statement {
+    const Id *operand = nullptr;
+    size_t parent = 0;
+    size_t end = 0;
+    /// The locals of its own expression, or of its condition.
+    llvm::SmallVector<Id, 4> written;
+    llvm::SmallVector<Id, 4> read;
+    llvm::SmallVector<size_t, 1> jumpsToEnd;
+    bool isKept = false;
+    bool isValueNeeded = false;
+  };
+
+  const Node &nodeOf(const Statement &statement) const {
+    return function.nodes[*statement.operand];
+  }
+
+  void addStatement(const Id &operand, size_t parent) {
+    const size_t index = statements.size();
+    statements.push_back({&operand, parent});
+    const Node &node = function.nodes[operand];
+    llvm::ArrayRef<Id> inner = function.operandsOf(node);
+    if (node.op == Op::Scope)
+      scopes[node.ref] = index;
+    if (node.op == Op::Jump)
+      statements[scopes[node.ref]].jumpsToEnd.push_back(index);
+    const bool isLeaf = !llvm::is_contained({Op::Sequence, Op::Scope, Op::Loop, Op::If}, node.op);
+    if (isLeaf || node.op == Op::If)
+      if (scan(isLeaf ? operand : inner.consume_front(), index, false))
+        pending.emplace_back(index, false);
+    if (!isLeaf)
+      for (const Id &each : inner)
+        addStatement(each, index);
+    statements[index].end = statements.size();
+  }
+
+  /// Notes an expression's locals. Returns whether it matters in itself.
+  bool scan(Id id, size_t index, bool isOnlyRead) {
+    const Node &node = function.nodes[id];
+    const llvm::ArrayRef<Id> operands = function.operandsOf(node);
+    if (node.op == Op::Local) {
+      (isOnlyRead ? statements[index].read : statements[index].written).push_back(node.ref);
+      if (!isOnlyRead)
+        writers[node.ref].push_back(index);
+    }
+    bool matters = llvm::is_contained({Op::Halt, Op::Jump, Op::Launch}, node.op) ||
+                   (node.op == Op::Global && isConstant(sketch.module, node.ref));
+    for (const auto &[position, operand] : llvm::enumerate(operands))
+      if (scan(operand, index, onlyReads(node, position, isOnlyRead))) {
+        matters = true;
+        if (node.op == Op::Index && position == 0)
+          needAll(operands[1]);
+        if (node.op == Op::If && position > 0)
+          needAll(operands[0]);
+      }
+    return (node.op == Op::Call && scanCall(operands)) || matters;
+  }
+
+  /// Whether a node only reads what one of its operands points to.
+  static bool onlyReads(const Node &node, size_t position, bool isItselfOnlyRead) {
+    if (node.op == Op::Argument)
+      return static_cast<Passing>(node.detail) != Passing::Writable;
+    return node.op == Op::Load || (node.op == Op::Copy && position == 1) ||
+           (isItselfOnlyRead && llvm::is_contained({Op::Field, Op::Index, Op::Reread}, node.op));
+  }
+
+  bool scanCall(llvm::ArrayRef<Id> operands) {
+    const Node &target = function.nodes[operands[0]];
+    if (target.op != Op::Function)
+      return true;
+    const Function &callee = sketch.module.functions[target.ref];
+    if (!sketch.matters.contains(&callee))
+      return false;
+    sketch.prepare(callee);
+    for (const auto &[argument, isNeeded] : llvm::zip(operands, sketch.needed[&callee]))
+      if (isNeeded)
+        needAll(argument);
+    return true;
+  }
+
+  void needAll(Id id) {
+    const Node &node = function.nodes[id];
+    if (node.op == Op::Local)
+      wanted.push_back(node.ref);
+    for (const Id operand : function.operandsOf(node))
+      needAll(operand);
+  }
+
+  void keep(size_t index, bool isForValue) {
+    Statement &statement = statements[index];
+    if (!std::exchange(statement.isKept, true)) {
+      const Statement &parent = statements[statement.parent];
+      pending.emplace_back(statement.parent, nodeOf(parent).op == Op::If);
+      for (const size_t jump : statement.jumpsToEnd)
+        pending.emplace_back(jump, false);
+    }
+    if (isForValue && !std::exchange(statement.isValueNeeded, true))
+      llvm::append_range(wanted, llvm::concat<Id>(statement.read, statement.written));
+    for (const Id local : std::exchange(wanted, {}))
+      if (!needed[local]) {
+        needed[local] = true;
+        for (const size_t writer : writers[local])
+          pending.emplace_back(writer, true);
+      }
+  }
+
+  void listOmissions() {
+    for (size_t next = 1; next < statements.size();) {
+      const size_t first = next++;
+      const size_t parent = statements[first].parent;
+      if (statements[first].isKept || !statements[parent].isKept ||
+          nodeOf(statements[parent]).op != Op::Sequence)
+        continue;
+      Omission &omission = sketch.omissions[statements[first].operand];
+      for (next = first; next < statements[parent].end && !statements[next].isKept;
+           next = statements[next].end)
+        ++omission.count;
+      for (const Statement &statement : llvm::ArrayRef(statements).slice(first, next - first)) {
+        llvm::append_range(omission.written, statement.written);
+        llvm::append_range(omission.read, statement.read);
+      }
+      sortUnique(omission.written);
+      sortUnique(omission.read);
+    }
+  }
+
+  Sketch &sketch;
+  const Function &function;
+  std::vector<bool> &needed;
+  std::vector<Statement> statements;
+  std::vector<llvm::SmallVector<size_t, 2>> writers;
+  llvm::DenseMap<Id, size_t> scopes;
+  /// Statements to keep, and whether for their values too; and locals that have become needed.
+  llvm::SmallVector<std::pair<size_t, bool>> pending{{0, false}};
+  std::vector<Id> wanted;
+};
+
+Sketch::Sketch(const Module &module, const CallGraph &graph)
+    : module(module), matters(graph.leadingTo([&](Routine routine) {
+        const auto isUnknown = [&](const Node &node) {
+          return node.op == Op::Halt ||
+                 (node.op == Op::Call &&
+                  routine->nodes[routine->operandsOf(node)[0]].op != Op::Function);
+        };
+        return (!routine->isSystem && !routine->isDefined) ||
+               llvm::any_of(routine->variables, [&](Id id) { return isConstant(module, id); }) ||
+               llvm::any_of(routine->nodes, isUnknown);
+      })) {}
+
+void Sketch::prepare(const Function &function) {
+  if (function.body && !needed.contains(&function))
+    Planner(*this, function).plan();
+}
+
+const Omission *Sketch::omissionAt(const Id &operand) const {
+  const auto found = omissions.find(&operand);
+  return found == omissions.end() ? nullptr : &found->second;
+}
+
+} // namespace cuconst

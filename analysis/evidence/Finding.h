@@ -1,0 +1,39 @@
+// What a check reports: a message at a place, with notes and a fix.
+#pragma once
+
+#include "analysis/ir/Location.h"
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace cuconst {
+
+enum class Severity : uint8_t { Warning, Error };
+
+struct Finding {
+  std::string check;
+  Severity severity = Severity::Error;
+  Location where;
+  std::string message;
+  std::string symbol;
+  Location declaration;
+  std::optional<Ways> ways;
+  /// The byte offset that each lane of the worst warp reads (-1: inactive), where that is known.
+  std::vector<int64_t> lanes;
+  std::vector<Note> notes;
+  std::vector<Edit> fix;
+
+  Finding &note(const Location &place, std::string text);
+  Finding &warning();
+  /// Offers the edits as one fix, unless one of them could not be made.
+  Finding &offer(const std::vector<std::optional<Edit>> &edits);
+  auto fields() {
+    return std::tie(check, severity, where, message, symbol, declaration, ways, lanes, notes, fix);
+  }
+};
+
+} // namespace cuconst

@@ -1,0 +1,103 @@
+// Library functions whose result the machine can work out.
+#include "analysis/machine/Machine.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+#include <bit>
+#include <cmath>
+
+namespace cuconst {
+namespace {
+
+using Operands = llvm::ArrayRef<int64_t>;
+
+struct Calculation {
+  llvm::StringLiteral name;
+  unsigned operands;
+  int64_t (*function)(Operands);
+  /// The largest result, where it is small.
+  int64_t most = 0;
+};
+
+uint32_t word(int64_t value) { return static_cast<uint32_t>(value); }
+
+template <double (*Round)(double)> int64_t rounded(Operands x) {
+  return std::bit_cast<int64_t>(Round(std::bit_cast<double>(x[0])));
+}
+
+int64_t permuteBytes(Operands x) {
+  const uint64_t bytes = uint64_t{word(x[1])} << 32 | word(x[0]);
+  uint32_t result = 0;
+  for (unsigned i = 0; i < 4; ++i)
+    result |= (bytes >> 8 * (x[2] >> 4 * i & 7) & 255) << 8 * i;
+  return result;
+}
+
+constexpr std::array<Calculation, 10> Calculations{{
+    {"__popc", 1, [](Operands x) -> int64_t { return std::popcount(word(x[0])); }, 32},
+    {"__clz", 1, [](Operands x) -> int64_t { return std::countl_zero(word(x[0])); }, 32},
+    {"__ffs", 1,
+     [](Operands x) -> int64_t { return word(x[0]) ? std::countr_zero(word(x[0])) + 1 : 0; }, 32},
+    {"__brev", 1, [](Operands x) -> int64_t { return llvm::reverseBits(word(x[0])); }},
+    {"__umulhi", 2,
+     [](Operands x) -> int64_t { return word(uint64_t{word(x[0])} * word(x[1]) >> 32); }},
+    {"__byte_perm", 3, permuteBytes},
+    {"floorf", 1, rounded<std::floor>},
+    {"floor", 1, rounded<std::floor>},
+    {"ceilf", 1, rounded<std::ceil>},
+    {"ceil", 1, rounded<std::ceil>},
+}};
+
+} // namespace
+
+std::optional<Value> Machine::calculate(const Call &call) {
+  const std::string &name = call.callee->name;
+  llvm::SmallVector<Number, 3> numbers;
+  Value result;
+  for (const Argument &argument : call.arguments) {
+    if (argument.value.object || argument.passing == Passing::Aggregate)
+      return std::nullopt;
+    numbers.push_back(argument.value.number);
+    if (!numbers.back().isUniform())
+      result.origin = argument.value.origin;
+  }
+  const auto op = llvm::StringSwitch<std::optional<Operator>>(name)
+                      .Cases({"min", "umin", "llmin", "ullmin", "fminf", "fmin"}, Operator::Min)
+                      .Cases({"max", "umax", "llmax", "ullmax", "fmaxf", "fmax"}, Operator::Max)
+                      .Cases({"__mul24", "__umul24"}, Operator::Multiply)
+                      .Default(std::nullopt);
+  const auto converted = [&](size_t i) {
+    return convert(numbers[i], call.arguments[i].type->leaf, call.type);
+  };
+  if (op && numbers.size() == 2) {
+    result.number = apply(*op, call.type, converted(0), converted(1));
+    return result;
+  }
+  if ((name == "abs" || name == "labs" || name == "llabs") && numbers.size() == 1) {
+    const Number negated = apply(Operator::Subtract, call.type, Number::constant(0), converted(0));
+    result.number = apply(Operator::Max, call.type, converted(0), negated);
+    return result;
+  }
+  for (const Calculation &known : Calculations) {
+    if (known.name != name || known.operands != numbers.size() ||
+        (call.type.kind == Scalar::Float) != (call.arguments[0].type->leaf.kind == Scalar::Float))
+      continue;
+    llvm::SmallVector<const Number *, 3> operands;
+    for (const Number &number : numbers) {
+      operands.push_back(&number);
+      result.number = mix(&known - Calculations.data(), result.number, number);
+    }
+    if (const std::optional<Number> exact = mapLanes(operands, known.function)) {
+      result.number = *exact;
+    } else if (known.most) {
+      result.number.low = 0;
+      result.number.high = known.most;
+    } else {
+      result.number = bound(result.number, call.type);
+    }
+    return result;
+  }
+  return std::nullopt;
+}
+
+} // namespace cuconst

@@ -1,0 +1,293 @@
+// The machine's branches, jumps and loops, and the merging of paths.
+#include "analysis/machine/Machine.h"
+#include "analysis/machine/NumberRows.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cuconst {
+
+static constexpr size_t MaxChoices = 4;
+/// Values that still change after this many passes over a loop become unknown.
+static constexpr unsigned MaxRounds = 10;
+
+static unsigned doubtsOn(const Decision *path) { return path ? path->doubts : 0; }
+
+Decision *Machine::decide(const Decision *parent, const Number &condition, bool truth) {
+  const bool isSettled = condition.isConcrete() && condition.rows && condition.rows->size() == 1;
+  const bool isUnseen = !condition.isUniform() && condition.sources & FromUnseen;
+  return &decisions.emplace_back(parent, static_cast<Id>(decisions.size() + 1), condition, truth,
+                                 doubtsOn(parent) + !isSettled,
+                                 isUnseen || (parent && parent->isUnseen));
+}
+
+Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
+  if (a.sameAs(b))
+    return a;
+  Value result = a;
+  result.number = select(condition.number, a.number, b.number);
+  result.loadedFrom = 0;
+  if (a.meaning != b.meaning || a.type != b.type) {
+    result.meaning = Meaning::None;
+    result.type = nullptr;
+  }
+  if (a.cast != b.cast)
+    result.cast = {};
+  if (a.number.isUniform() && !result.number.isUniform())
+    result.origin = b.number.isUniform() ? condition.origin : b.origin;
+  if (a.object == b.object && !a.choices && !b.choices)
+    return result;
+
+  Choices choices{{}, static_cast<Id>(decisions.size()), condition.number.isUniform()};
+  for (const Value *side : {&a, &b})
+    choices.isUniform &= !side->choices || side->choices->isUniform;
+  for (const Value *side : {&a, &b})
+    for (const Value &value : side->choices ? llvm::ArrayRef(side->choices->values) : *side)
+      if (llvm::none_of(choices.values, [&](const Value &seen) {
+            return seen.object == value.object && (!value.object || seen.sameAs(value));
+          }))
+        choices.values.push_back(value);
+  result = mix(combine(a.object, b.object), condition.number, result.number);
+  if (choices.values.size() <= MaxChoices) {
+    result.choices = std::make_shared<Choices>(std::move(choices));
+    return result;
+  }
+  for (const Value &value : choices.values)
+    escape(value);
+  return result;
+}
+
+Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger) {
+  const auto mergeObject = [&](Id object, const Memory::Entry &left, const Memory::Entry &right) {
+    if (objects[object].kind != Object::Global && objects[object].kind != Object::Outside &&
+        (!left || !right))
+      return left ? left : right;
+    const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
+      return merger(x, y, combine(object, offset));
+    };
+    const Contents absent =
+        left && right ? Contents() : untouched(object, left ? b.generation : a.generation);
+    return std::make_shared<Contents>(
+        Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell));
+  };
+  State result = a;
+  result.locals = Memory::merge(a.locals, b.locals, mergeObject);
+  result.globals = Memory::merge(a.globals, b.globals, mergeObject);
+  if (a.generation != b.generation)
+    result.generation = freshTerm();
+  return result;
+}
+
+Value Machine::evaluateIf(llvm::ArrayRef<Id> operands) {
+  Value condition = evaluate(operands[0]);
+  if (!state.isLive)
+    return {};
+  if (condition.object || condition.choices)
+    condition = mix(condition.object, condition.number);
+  if (const std::optional<int64_t> truth = condition.number.value())
+    return evaluate(operands[*truth ? 1 : 2]);
+  const Active forThen = state.active.where(condition.number, true);
+  const Active forElse = state.active.where(condition.number, false);
+  if (forThen.options.empty() || forElse.options.empty())
+    return evaluate(operands[forElse.options.empty() ? 1 : 2]);
+
+  const Active before = state.active;
+  const Decision *const entry = state.path;
+  const size_t earlierJump = std::exchange(frame->outermostJump, SIZE_MAX);
+  State other = state;
+  state.active = forThen;
+  Decision *const taken = decide(entry, condition.number, true);
+  state.path = taken;
+  Value result = evaluate(operands[1]);
+  std::swap(state, other);
+  state.active = forElse;
+  Decision *const notTaken = decide(entry, condition.number, false);
+  state.path = notTaken;
+  const Value otherwise = evaluate(operands[2]);
+  taken->isWayOn = other.isLive && !state.isLive;
+  notTaken->isWayOn = state.isLive && !other.isLive;
+  const bool someLeft = frame->outermostJump < frame->labels.size();
+  frame->outermostJump = std::min(frame->outermostJump, earlierJump);
+
+  if (!other.isLive) {
+    result = otherwise;
+  } else if (!state.isLive) {
+    state = std::move(other);
+  } else {
+    result = choose(condition, result, otherwise);
+    if (someLeft)
+      state = mergePaths(other, state, entry);
+    else
+      state = mergeMemory(other, state, [&](const Value &a, const Value &b, uint64_t) {
+        return choose(condition, a, b);
+      });
+  }
+  if (!someLeft) {
+    state.active = before;
+    state.path = entry;
+  }
+  return result;
+}
+
+/// Merges two paths that parted somewhere after `entry`.
+Machine::State Machine::mergePaths(const State &a, const State &b, const Decision *entry) {
+  // Lanes that agree on every decision since then are on the same path.
+  Number parting = Number::uniform(freshTerm());
+  Row classes{};
+  bool isSettled = true;
+  for (const State *side : {&a, &b})
+    for (const Decision *step = side->path; step && step->serial > (entry ? entry->serial : 0);
+         step = step->parent) {
+      isSettled &= step->doubts == doubtsOn(step->parent);
+      if (!step->condition.isUniform()) {
+        classes = meet(classes, finestClasses(step->condition));
+        parting.sources |= step->condition.sources;
+      }
+    }
+  const LaneMask inA = a.active.possible();
+  const LaneMask inB = b.active.possible();
+  const bool splits = countDistinct(classes, inA | inB) > 1;
+  if (splits) {
+    parting.exact = false;
+    parting.rows = std::make_shared<Rows>(1, classes);
+  }
+  const Number onlyA = Number::mask(inA & ~inB);
+  const Number onlyB = Number::mask(inB & ~inA);
+  State result = mergeMemory(a, b, [&](const Value &x, const Value &y, uint64_t) {
+    if (!(inA & inB))
+      return choose(onlyA, x, y);
+    Value both = choose(parting, x, y);
+    // Each pass over a loop stands for many trips, and lanes can leave in any of them.
+    if (wideningLoops && !x.sameAs(y))
+      both.number.limit = WarpSize;
+    return choose(onlyA, x, choose(onlyB, y, both));
+  });
+
+  result.active = {{}, a.active.partial || b.active.partial};
+  if (isSettled) {
+    for (const LaneMask left : a.active.options)
+      for (const LaneMask right : b.active.options)
+        result.active.options.push_back(left | right);
+    parting = Number::mask(inA | inB);
+  } else if (splits) {
+    result.active = {{inA | inB}, true};
+  } else {
+    result.active.options = a.active.options;
+    llvm::append_range(result.active.options, b.active.options);
+  }
+  result.active.simplify();
+  result.path = entry;
+  if (!parting.value()) {
+    Decision *const joined = decide(entry, parting, true);
+    joined->isWayOn = true;
+    result.path = joined;
+  }
+  return result;
+}
+
+void Machine::jump(Id label) {
+  size_t depth = frame->labels.size() - 1;
+  while (frame->labels[depth].label != label)
+    --depth;
+  frame->outermostJump = std::min(frame->outermostJump, depth);
+  const Decision *const entry = frame->labels[depth].entry;
+  const std::optional<State> waiting = std::move(frame->labels[depth].waiting);
+  State merged = waiting ? mergePaths(*waiting, state, entry) : state;
+  frame->labels[depth].waiting = std::move(merged);
+  state.isLive = false;
+}
+
+void Machine::evaluateScope(Id label, Id body) {
+  const Active before = state.active;
+  const Decision *const entry = state.path;
+  const size_t earlierJump = std::exchange(frame->outermostJump, SIZE_MAX);
+  frame->labels.push_back({label, entry, {}});
+  evaluate(body);
+  std::optional<State> waiting = std::move(frame->labels.back().waiting);
+  frame->labels.pop_back();
+  if (waiting)
+    state = state.isLive ? mergePaths(*waiting, state, entry) : std::move(*waiting);
+  if (frame->outermostJump >= frame->labels.size()) {
+    state.active = before;
+    state.path = entry;
+    frame->outermostJump = SIZE_MAX;
+  }
+  frame->outermostJump = std::min(frame->outermostJump, earlierJump);
+}
+
+/// Makes the state cover `head` as well. Returns whether `head` covered it already.
+bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
+  bool isStable = true;
+  State wider =
+      mergeMemory(head, state, [&](const Value &before, const Value &after, uint64_t cell) {
+        if (before.sameAs(after))
+          return before;
+        const uint64_t term = combine(combine(name, cell), round);
+        Value result = after;
+        result.loadedFrom = 0;
+        if (after.number.isUniform())
+          result.origin = before.origin;
+        if (before.object != after.object || before.choices || after.choices) {
+          escape(before);
+          escape(after);
+          result = mix(term, before.number, after.number);
+        }
+        const Number lost = round > MaxRounds ? unknown().number : result.number;
+        result.number = widen(before.number, lost, term);
+        const Number &old = before.number;
+        Number renamed = result.number;
+        renamed.term = old.term;
+        renamed.choice = old.choice;
+        isStable &=
+            old.term == combine(combine(name, cell), round - 1) && renamed.sameAs(old) &&
+            result.object == before.object &&
+            std::tie(old.step, old.low, old.high, old.limit, old.sources) ==
+                std::tie(renamed.step, renamed.low, renamed.high, renamed.limit, renamed.sources);
+        return result;
+      });
+  if (head.active != state.active)
+    wider.active = {state.active.options, true};
+  isStable &= head.active.partial == wider.active.partial;
+  isStable &= head.generation != 0 || state.generation == 0;
+  wider.path = state.path;
+  state = std::move(wider);
+  return isStable;
+}
+
+void Machine::evaluateLoop(Id body) {
+  const llvm::SaveAndRestore depth(loops, loops + 1);
+  const unsigned outerDoubtful = doubtfulLoops;
+  const llvm::SaveAndRestore doubtful(doubtfulLoops);
+  const unsigned doubtsAtEntry = doubtsOn(state.path);
+  const uint64_t start = steps;
+  State head;
+  for (unsigned trips = 1, doubtfulTrips = 0;; ++trips) {
+    head = state;
+    evaluate(body);
+    if (!state.isLive)
+      return;
+    if (doubtsOn(state.path) > doubtsAtEntry) {
+      ++doubtfulTrips;
+      doubtfulLoops = outerDoubtful + 1;
+    }
+    if (isTired() || trips >= limits.trips || doubtfulTrips >= limits.doubtfulTrips ||
+        steps - start > limits.stepsInLoop)
+      break;
+  }
+
+  const llvm::SaveAndRestore widening(wideningLoops, wideningLoops + 1);
+  const uint64_t name = freshTerm();
+  // Where lanes part, it takes two passes for their exits to show what differs between trips.
+  unsigned passesDue = 1;
+  for (unsigned round = 1; !widenState(head, name, round) || round <= passesDue; ++round) {
+    head = state;
+    evaluate(body);
+    if (!state.isLive)
+      return;
+    if (state.active != head.active || state.active.partial)
+      passesDue = 2;
+  }
+  state.isLive = false;
+}
+
+} // namespace cuconst

@@ -1,0 +1,111 @@
+// Values, and the contents of objects at one point of a run. Copies are cheap.
+#pragma once
+
+#include "analysis/machine/Number.h"
+
+namespace cuconst {
+
+struct Choices;
+
+/// A number, or a pointer: an object and a number of bytes into it.
+struct Value {
+  Number number;
+  Id object = 0;
+  /// Set while the value is an unchanged copy of something read from a symbol.
+  Id loadedFrom = 0;
+  /// The call during which the pointer was made.
+  Id frame = 0;
+  Meaning meaning = Meaning::None;
+  /// What a pointer pointed to before it became `void *`, or what a `sizeof` measured.
+  const Type *type = nullptr;
+  /// Where a pointer was made, or where a number began to differ among lanes.
+  Site origin;
+  /// Where a variable was named, and whether that same call picked an element for each lane.
+  Site named;
+  bool isPickedThere = false;
+  /// The cast that gave a pointer another pointee type.
+  Site cast;
+  int64_t castAlignment = 0;
+  /// For a pointer to one of several objects.
+  std::shared_ptr<const Choices> choices;
+
+  Value() = default;
+  Value(Number number) : number(std::move(number)) {} // NOLINT(google-explicit-constructor)
+  bool sameAs(const Value &other) const {
+    return object == other.object && choices == other.choices && number.sameAs(other.number);
+  }
+  uint64_t identity() const { return combine(number.identity(), object); }
+};
+
+struct Choices {
+  std::vector<Value> values;
+  /// How many branches the run had met when the choice was made.
+  Id madeAt = 0;
+  /// All lanes made the same choice.
+  bool isUniform = true;
+};
+
+struct Cell {
+  int64_t offset = 0;
+  int64_t size = 0;
+  Value value;
+  /// The bytes are not `value` itself, but depend only on it; if it is 0, they are 0.
+  bool smeared = false;
+
+  int64_t end() const { return offset + size; }
+};
+
+/// The cells of one object, in order. Bytes that no cell covers are uninitialised.
+class Contents {
+public:
+  Contents() = default;
+  explicit Contents(Cell cell) : all{std::move(cell)} {}
+
+  llvm::ArrayRef<Cell> cells() const { return all; }
+  llvm::ArrayRef<Cell> overlapping(int64_t offset, int64_t size) const;
+  std::optional<Value> read(int64_t offset, int64_t size) const;
+  /// The cells of a range, moved to offset 0.
+  std::vector<Cell> slice(int64_t offset, int64_t size) const;
+  void erase(int64_t offset, int64_t size);
+  void write(Cell cell);
+  /// A value that depends on everything in the range.
+  Value summarise(int64_t offset = 0, int64_t size = Unbounded) const;
+
+  using Merger = llvm::function_ref<Value(const Value &, const Value &, int64_t offset)>;
+  static Contents merge(const Contents &a, const Contents &b, Merger merger);
+
+private:
+  /// Most objects are scalars.
+  llvm::SmallVector<Cell, 1> all;
+};
+
+/// A persistent map from objects to their contents: copying it takes constant time, and merging
+/// two visits only what differs.
+class Memory {
+public:
+  using Entry = std::shared_ptr<Contents>;
+
+  const Contents *find(Id object) const;
+  /// The contents, shared with no other memory; empty if the object had none.
+  Contents &edit(Id object);
+  void erase(Id object);
+
+  using Merger = llvm::function_ref<Entry(Id, const Entry &, const Entry &)>;
+  static Memory merge(Memory a, Memory b, Merger merger);
+
+private:
+  static constexpr unsigned Bits = 3;
+  static constexpr unsigned Fan = 1U << Bits;
+  /// A branch, or contents on the last level.
+  using Link = std::shared_ptr<void>;
+  using Branch = std::array<Link, Fan>;
+
+  void grow();
+  static Link merge(const Link &a, const Link &b, Id prefix, unsigned shift, Merger merger);
+
+  Link root;
+  /// The tree has room for the objects below 2 to this power.
+  unsigned height = Bits;
+};
+
+} // namespace cuconst

@@ -1,0 +1,111 @@
+// An integer as the 32 lanes of a warp hold it. On the host all lanes are equal.
+#pragma once
+
+#include "analysis/ir/Code.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <array>
+#include <memory>
+
+namespace cuconst {
+
+inline constexpr unsigned WarpSize = 32;
+inline constexpr int64_t Unbounded = int64_t{1} << 62;
+using LaneMask = uint32_t;
+inline constexpr LaneMask AllLanes = ~LaneMask{0};
+using Row = std::array<int64_t, WarpSize>;
+using Rows = std::vector<Row>;
+
+/// What a number depends on.
+enum Source : uint8_t {
+  FromPosition = 1, ///< threadIdx
+  FromData = 2,     ///< memory that lanes read at different addresses
+  FromUnseen = 4,   ///< code that we cannot see; findings stay silent
+  FromLaunch = 8,   ///< known to us from the launch, but not to the compiler
+};
+
+/// When `exact`, lane l holds `rows[k][l] + U` for one k, or `base + U` if there are no rows. U is
+/// 0 if `term` is, and otherwise an unknown multiple of `step` that all lanes share and that
+/// `term` names. When not `exact`, the rows only promise that lanes with equal entries hold equal
+/// values, and at most `limit` values occur. Floats are held as the bits of a double.
+///
+/// Sums of unknown values are assumed not to overflow.
+struct Number {
+  std::shared_ptr<const Rows> rows;
+  int64_t base = 0;
+  uint64_t term = 0;
+  int64_t step = 0;
+  int64_t low = 0;
+  int64_t high = 0;
+  /// Numbers with the same non-zero choice have the same k.
+  uint64_t choice = 0;
+  /// The identity of the number whose lanes a xor shuffle exchanged to give this one.
+  uint64_t exchanged = 0;
+  /// When not `exact`, lanes differ by multiples of this.
+  uint32_t grain = 1;
+  uint8_t limit = WarpSize;
+  uint8_t sources = 0;
+  bool exact = true;
+
+  static Number constant(int64_t value) { return {.base = value, .low = value, .high = value}; }
+  static Number uniform(uint64_t term, int64_t low = -Unbounded, int64_t high = Unbounded,
+                        int64_t step = 1) {
+    return {.term = term, .step = step, .low = low, .high = high};
+  }
+  static Number known(const Row &row, uint8_t sources);
+  static Number mask(LaneMask lanes);
+  /// May differ in every lane.
+  static Number scattered(uint64_t term, uint8_t sources);
+
+  bool isUniform() const { return !rows; }
+  bool isConcrete() const { return exact && !term; }
+  std::optional<int64_t> value() const {
+    return !rows && !term ? std::optional(base) : std::nullopt;
+  }
+  /// Is certainly the same value as `other`.
+  bool sameAs(const Number &other) const;
+  uint64_t identity() const;
+};
+
+inline uint64_t combine(uint64_t a, uint64_t b) {
+  uint64_t x = (a ^ (a >> 29)) * 0x9e3779b97f4a7c15ULL + b;
+  x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93ULL;
+  x ^= x >> 32;
+  return x ? x : 1;
+}
+
+/// Some pure function of the operands, which `function` names.
+Number mix(uint64_t function, const Number &a, const Number &b = {});
+/// `function` applied to each lane of concrete operands.
+std::optional<Number> mapLanes(llvm::ArrayRef<const Number *> operands,
+                               llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function);
+Number apply(Operator op, Scalar type, const Number &a, const Number &b);
+Number convert(const Number &number, Scalar from, Scalar to);
+/// Narrows the range of an unknown value to what its type can hold.
+Number bound(Number number, Scalar type);
+
+/// Each lane takes `a` where `condition` is not zero, and otherwise `b`.
+Number select(const Number &condition, const Number &a, const Number &b);
+/// Covers `before`, `after` and what further trips of a loop would make of them.
+Number widen(const Number &before, const Number &after, uint64_t term);
+
+unsigned countDistinct(const Row &row, LaneMask lanes);
+
+/// The lanes that are running: one of the options, or any part of one if `partial`.
+struct Active {
+  llvm::SmallVector<LaneMask, 2> options{AllLanes};
+  bool partial = false;
+
+  bool operator==(const Active &) const = default;
+  LaneMask possible() const;
+  /// Those for which `condition` is `truth`.
+  Active where(const Number &condition, bool truth) const;
+  void simplify();
+};
+
+/// Bounds on how many values the active lanes hold.
+Ways countWays(const Number &number, const Active &active);
+
+} // namespace cuconst

@@ -1,0 +1,14 @@
+// One run of the linter, from paths to an exit status.
+#pragma once
+
+#include "tool/project/Settings.h"
+
+namespace cuconst {
+
+enum ExitStatus : uint8_t { NothingFound, FindingsMade, Trouble };
+
+llvm::Expected<ExitStatus> lint(const Settings &settings);
+/// Prints a line to standard error.
+void say(llvm::StringRef words);
+
+} // namespace cuconst

@@ -1,0 +1,56 @@
+#include "tool/cli/Lint.h"
+#include "tool/project/CheckList.h"
+#include "tool/cli/Options.h"
+#include "tool/report/Explain.h"
+
+#include "llvm/Support/Process.h"
+
+using namespace cuconst;
+
+static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
+  llvm::Expected<Settings> settings = parseOptions(arguments);
+  if (!settings)
+    return settings.takeError();
+  llvm::raw_ostream &out = llvm::outs();
+  switch (settings->action) {
+  case Action::Lint:
+    return lint(*settings);
+  case Action::Help:
+    printHelp(out);
+    break;
+  case Action::Version:
+    printVersion(out);
+    break;
+  case Action::ListChecks:
+    for (const Check *check : allChecks())
+      out << text("{0,-21} {1}{2}\n", check->name, check->summary,
+                  settings->checks.contains(check->name.str()) ? "" : " (off)");
+    break;
+  case Action::Explain:
+    llvm::StringRef name = settings->explained;
+    name.consume_front("cuconst-");
+    if (!findCheck(name))
+      return unknownCheck(name);
+    out << explain(*findCheck(name));
+    break;
+  }
+  return NothingFound;
+}
+
+int main(int count, const char **arguments) {
+  llvm::outs().enable_colors(llvm::outs().has_colors() &&
+                             llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+  llvm::Expected<ExitStatus> status = run({arguments + 1, arguments + count});
+  llvm::outs().flush();
+  if (llvm::outs().has_error()) {
+    say("error: cannot write to standard output: " + llvm::outs().error().message());
+    llvm::outs().clear_error();
+    llvm::consumeError(status.takeError());
+    return Trouble;
+  }
+  if (status)
+    return *status;
+  llvm::handleAllErrors(status.takeError(),
+                        [](const llvm::ErrorInfoBase &error) { say("error: " + error.message()); });
+  return Trouble;
+}

@@ -1,0 +1,81 @@
+#include "tool/project/Completion.h"
+
+#include "tool/files/Embedded.h"
+#include "tool/project/Flags.h"
+
+#include "llvm/Support/Process.h"
+
+namespace cuconst {
+
+std::vector<std::string> flagsInVariable(const char *name) {
+  return splitCommand(llvm::sys::Process::GetEnv(name).value_or(""));
+}
+
+void takeNameOfLink(const std::string &link, Command &command) {
+  if (languageOf(link) != Language::Other)
+    command.language = languageOf(link);
+  if (std::string folder = realPath(folderOf(link)); folder != folderOf(command.build.file.name))
+    command.quoteFolders.push_back(std::move(folder));
+}
+
+static void addFoldersOf(const char *variable, const Command &command, std::vector<std::string> &folders) {
+  const std::string list = llvm::sys::Process::GetEnv(variable).value_or("");
+  if (!list.empty())
+    for (const llvm::StringRef folder : llvm::split(list, ':'))
+      folders.push_back(realPath(folder, command.folder));
+}
+
+static bool definesMacro(const Command &command, llvm::StringRef name) {
+  return llvm::any_of(command.macros, [&](llvm::StringRef macro) {
+    return macro.consume_front("-D") && macro.split('=').first == name;
+  });
+}
+
+llvm::Error Completion::complete(Input &input) {
+  Command &command = input.command;
+  if (llvm::Error error = addFlags(settings.configuredFlags, settings.configurationFolder, true, command))
+    return error;
+  if (llvm::Error error = addFlags(settings.flags.value_or(std::vector<std::string>()), currentFolder(), true, command))
+    return error;
+  addFoldersOf("CPATH", command, command.includeFolders);
+  addFoldersOf(command.language == Language::C ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH", command, command.systemFolders);
+
+  llvm::Expected<Toolkit> toolkit = installation.findToolkit(settings.cudaPath, command, toolkitOfProject);
+  if (!toolkit)
+    return toolkit.takeError();
+  command.toolkit = std::move(*toolkit);
+  command.gcc = installation.findGcc(command);
+
+  // Another toolkit's headers would clash with ours, and the system's are not the user's code.
+  const auto isProvided = [&](const std::string &folder) {
+    return folder == "/usr/include" || llvm::is_contained(command.toolkit.folders, folder) ||
+           isToolkitFolder(folder.ends_with("/cccl") ? folderOf(folder) : folder);
+  };
+  llvm::erase_if(command.includeFolders, isProvided);
+  llvm::erase_if(command.systemFolders, isProvided);
+
+  command.build.isCuda = command.language == Language::Cuda;
+  command.build.hasPerThreadStream |= definesMacro(command, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
+
+  const Outline &outline = surveyor.outline(input.file());
+  input.digest = outline.digest;
+  input.definesMain = outline.definesMain;
+  if (input.problem.empty())
+    input.problem = outline.problem;
+  return llvm::Error::success();
+}
+
+static bool isStandIn(llvm::StringRef name) {
+  return llvm::any_of(embeddedFiles(), [&](EmbeddedFile file) {
+    return file.path.consume_front("tool/frontend/headers/") && file.path == name;
+  });
+}
+
+void Completion::findMissingHeaders(Input &input) {
+  for (const auto &[include, from] : input.survey.outside)
+    if (!include->name.empty() && !installation.isSystemHeader(include->name, input.command) && !isStandIn(include->name))
+      input.missingHeaders.push_back(
+          {include, from, !include->isConditional && input.survey.certainFiles.contains(from.data())});
+}
+
+} // namespace cuconst

@@ -1,0 +1,32 @@
+// Adds to a unit's command what the user's options, the environment and the machine say.
+#pragma once
+
+#include "tool/project/Project.h"
+
+namespace cuconst {
+
+class Completion {
+public:
+  Completion(const Settings &settings, Surveyor &surveyor) : settings(settings), surveyor(surveyor) {}
+
+  /// Adds the user's own flags, and finds the toolkit and the C++ library.
+  llvm::Error complete(Input &input);
+  /// Fills `missingHeaders`, once the unit has its survey.
+  void findMissingHeaders(Input &input);
+
+  /// The toolkit of the project's nvcc, for the commands that name none.
+  std::vector<std::string> toolkitOfProject;
+  Installation installation;
+
+private:
+  const Settings &settings;
+  Surveyor &surveyor;
+};
+
+/// The flags that nvcc takes from NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS.
+std::vector<std::string> flagsInVariable(const char *name);
+
+/// A link has the language of its own name, and quoted includes start from its own folder.
+void takeNameOfLink(const std::string &link, Command &command);
+
+} // namespace cuconst

@@ -1,0 +1,11 @@
+// Reads .cuconst-lint.yaml.
+#pragma once
+
+#include "tool/project/Settings.h"
+
+namespace cuconst {
+
+/// Without a `file`, takes the nearest one above the first path or the current folder, if any.
+llvm::Error configure(llvm::StringRef file, Settings &settings);
+
+} // namespace cuconst

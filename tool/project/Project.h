@@ -1,0 +1,61 @@
+// A project as a list of units.
+#pragma once
+
+#include "tool/project/Installation.h"
+#include "tool/project/Settings.h"
+#include "tool/project/Survey.h"
+
+namespace cuconst {
+
+/// An #include that nothing on this machine answers.
+struct MissingHeader {
+  const Include *include = nullptr;
+  llvm::StringRef from;
+  /// No #if stands around it, or around an #include that leads to it.
+  bool isCertain = false;
+};
+
+struct Input {
+  Command command;
+  Survey survey;
+  std::vector<MissingHeader> missingHeaders;
+  /// Why it cannot be analysed; empty if it can.
+  std::string problem;
+  std::string digest;
+  bool definesMain = false;
+  bool isExcluded = false;
+  /// The user asked about it. The others only lend evidence.
+  bool isSelected = true;
+
+  const std::string &file() const { return command.build.file.name; }
+  /// Only a parse can tell whether this CUDA unit asks for a header of the project's that is missing.
+  bool mayLackOwnHeader() const {
+    return command.build.isCuda && llvm::any_of(missingHeaders, [](const MissingHeader &header) {
+             return !header.include->isAngled || header.include->name.ends_with(".cuh");
+           });
+  }
+};
+
+struct Project {
+  explicit Project(const Drafts &drafts) : surveyor(std::make_unique<Surveyor>(drafts)) {}
+
+  std::vector<Input> inputs;
+  std::set<std::string> databases;
+  /// Owns the text that the surveys refer to.
+  std::unique_ptr<Surveyor> surveyor;
+  /// The folder that moves when the checkout does.
+  std::string root;
+  /// These are all its units.
+  bool isComplete = true;
+  /// The files and folders to report on; empty for all.
+  std::vector<std::string> selection;
+  /// What we had to assume, for the user to read.
+  std::vector<std::string> assumptions;
+
+  bool selects(llvm::StringRef file) const;
+};
+
+/// Turns the user's paths and database into units.
+llvm::Expected<Project> loadProject(const Settings &settings, const Drafts &drafts, Cache &cache);
+
+} // namespace cuconst

@@ -1,0 +1,172 @@
+#include "tool/project/Survey.h"
+
+#include "tool/files/Files.h"
+#include "tool/cache/Dependencies.h"
+#include "tool/cache/Packing.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace cuconst {
+
+bool isCcclHeader(llvm::StringRef name) {
+  return name.starts_with("thrust/") || name.starts_with("cub/") ||
+         (name.starts_with("cuda/") && !name.contains('.'));
+}
+
+bool Survey::includesCccl() const {
+  return llvm::any_of(outside, [](const auto &use) { return isCcclHeader(use.first->name); });
+}
+
+const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
+  const auto [entry, isNew] = outlines.try_emplace(path);
+  if (!isNew)
+    return *entry;
+  const uint64_t stamp = drafts.find(path) ? 0 : stampOf(path.str());
+  if (const auto old = recalled.find(path); old != recalled.end() && old->second.stamp == stamp) {
+    entry->second = std::move(old->second);
+  } else if (llvm::Expected<std::string> source = drafts.read(path)) {
+    entry->second = outlineOf(*source);
+    entry->second.stamp = stamp;
+    hasLearned |= stamp != 0;
+  } else {
+    entry->second.problem = llvm::toString(source.takeError());
+  }
+  return *entry;
+}
+
+Location Surveyor::locate(llvm::StringRef path, size_t offset) const {
+  const std::string source = llvm::expectedToOptional(drafts.read(path)).value_or("");
+  llvm::StringRef before = llvm::StringRef(source).take_front(offset);
+  before.consume_front("\xEF\xBB\xBF");
+  const size_t breaks = before.count('\n') + before.count('\r') - before.count("\r\n");
+  const size_t lineStart = before.find_last_of("\r\n") + 1;
+  return {{path.str()}, static_cast<unsigned>(breaks + 1), static_cast<unsigned>(before.size() - lineStart + 1)};
+}
+
+void Surveyor::recall(const Cache &cache, llvm::StringRef key) {
+  const std::string bytes = cache.load(key).value_or("");
+  for (Unpacker unpacker(bytes, ""); !unpacker.isAtEnd();)
+    unpacker.read(recalled[unpacker.next<std::string>()]);
+}
+
+void Surveyor::remember(Cache &cache, llvm::StringRef key) const {
+  if (!hasLearned || !cache.isOn())
+    return;
+  std::string bytes;
+  for (const auto &[path, outline] : outlines)
+    if (outline.stamp)
+      bytes += pack("", path.str(), outline);
+  cache.store(key, bytes);
+}
+
+llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
+                                  const Command &command) {
+  const auto lookIn = [&](llvm::StringRef folder) -> llvm::StringRef {
+    const std::string path =
+        include.name.starts_with('/') ? include.name : folder.str() + "/" + include.name;
+    const auto [entry, isNew] = realPaths.try_emplace(path);
+    if (isNew && llvm::sys::fs::exists(path) && !llvm::sys::fs::is_directory(path))
+      entry->second = realPath(path);
+    return entry->second;
+  };
+  llvm::SmallVector<llvm::StringRef, 16> folders;
+  if (!include.isAngled) {
+    folders.push_back(from.rsplit('/').first);
+    llvm::append_range(folders, command.quoteFolders);
+  }
+  llvm::append_range(folders, command.includeFolders);
+  if (include.isNext) {
+    const auto *own = llvm::find_if(llvm::reverse(folders), [&](llvm::StringRef folder) { return lookIn(folder) == from; }).base();
+    folders.erase(folders.begin(), own);
+  }
+  for (const llvm::StringRef folder : folders)
+    if (const llvm::StringRef found = lookIn(folder); !found.empty())
+      return found;
+  return {};
+}
+
+/// Whether the code uses a macro that leads, through other macros, to a symbol.
+static bool expandsToSymbol(llvm::ArrayRef<const Outline *> outlines) {
+  llvm::DenseSet<Word> leading;
+  for (bool grew = true; std::exchange(grew, false);)
+    for (const Outline *outline : outlines)
+      for (const Definition &macro : outline->definitions)
+        if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](Word word) {
+              return leading.contains(word);
+            })))
+          grew |= leading.insert(macro.name).second;
+  return llvm::any_of(leading, [&](Word word) {
+    return llvm::any_of(outlines, [&](const Outline *outline) { return outline->uses(word); });
+  });
+}
+
+/// The command's -D and -include flags as source text.
+static std::string predefinitions(const Command &command) {
+  std::string source;
+  for (llvm::StringRef macro : command.macros)
+    if (macro.consume_front("-D"))
+      source += ("#define " + macro.split('=').first + " " + macro.split('=').second + "\n").str();
+  for (const std::string &header : command.preIncludes)
+    source += "#include \"" + header + "\"\n";
+  return source;
+}
+
+Survey Surveyor::survey(const Command &command) {
+  Survey survey;
+  const std::string predefined = predefinitions(command);
+  Outline &flags = outlines["\n" + predefined];
+  if (flags.digest.empty())
+    flags = outlineOf(predefined);
+  std::vector<const Outline *> seen{&flags};
+  llvm::DenseSet<const Outline *> known;
+  const auto visit = [&](const auto &self, llvm::StringRef path, bool isCertain) -> void {
+    const auto &entry = load(path);
+    if (!known.insert(&entry.second).second)
+      return;
+    seen.push_back(&entry.second);
+    survey.files.push_back(entry.first());
+    if (isCertain)
+      survey.certainFiles.insert(entry.first().data());
+    for (const Include &include : entry.second.includes)
+      if (const llvm::StringRef found = resolve(include, entry.first(), command); found.empty())
+        survey.outside.emplace_back(&include, entry.first());
+      else
+        self(self, found, isCertain && !include.isConditional);
+  };
+  const auto follow = [&](const Include &include, llvm::StringRef from) {
+    if (const llvm::StringRef found = resolve(include, from, command); !found.empty())
+      visit(visit, found, false);
+  };
+  visit(visit, command.build.file.name, true);
+  for (const Include &include : flags.includes)
+    follow(include, command.build.file.name);
+
+  for (size_t file = 0; file < survey.files.size() && !survey.isRelevant; ++file)
+    for (const Word macro : seen[file + 1]->computedIncludes) {
+      std::vector<const Include *> headers;
+      for (const Outline *outline : seen)
+        for (const Definition &definition : outline->definitions)
+          if (definition.name == macro)
+            headers.push_back(&definition.header);
+      for (const Include *header : headers) {
+        survey.isRelevant |= header->name.empty();
+        follow(*header, survey.files[file]);
+      }
+    }
+  for (const Outline *outline : seen) {
+    survey.bytes += outline->size;
+    survey.isRelevant |= outline->namesSymbols || !outline->problem.empty();
+    survey.hasKernels |= outline->uses(wordOf("__global__"));
+    for (const char *name : {"cub", "cuda_cub"})
+      survey.needsBackends |= outline->uses(wordOf(name));
+    survey.testsArchitecture |= outline->testsArchitecture;
+    survey.hasTextureReferences |= outline->hasTextureReferences;
+    survey.launches |= outline->launches;
+  }
+  survey.needsOldThrust = llvm::any_of(seen, std::mem_fn(&Outline::usesOldThrust)) &&
+                          llvm::none_of(seen, std::mem_fn(&Outline::extendsThrust));
+  survey.isRelevant = survey.isRelevant || expandsToSymbol(seen);
+  return survey;
+}
+
+} // namespace cuconst

@@ -1,0 +1,60 @@
+// Follows a unit's own #includes, to tell without parsing whether it can touch a symbol.
+#pragma once
+
+#include "tool/cache/Cache.h"
+#include "tool/files/Drafts.h"
+#include "tool/project/Command.h"
+#include "tool/project/Outline.h"
+
+namespace cuconst {
+
+/// Whether it is a header of Thrust, CUB or libcu++.
+bool isCcclHeader(llvm::StringRef name);
+
+struct Survey {
+  /// The source and its headers, other than system ones.
+  std::vector<llvm::StringRef> files;
+  /// What they include and we did not find in the user's folders, with the file that asks.
+  std::vector<std::pair<const Include *, llvm::StringRef>> outside;
+  /// The files that are included whatever the macros are.
+  llvm::DenseSet<const char *> certainFiles;
+  size_t bytes = 0;
+  bool isRelevant = false;
+  bool hasKernels = false;
+  bool launches = false;
+  bool hasTextureReferences = false;
+  bool testsArchitecture = false;
+  /// It uses names that Thrust 3 removed, and does not supply them itself.
+  bool needsOldThrust = false;
+  /// It names Thrust's back ends, or a library that they bring in.
+  bool needsBackends = false;
+
+  bool includesCccl() const;
+  bool sparesBackends() const { return includesCccl() && !needsBackends; }
+};
+
+class Surveyor {
+public:
+  explicit Surveyor(const Drafts &drafts) : drafts(drafts) {}
+  Survey survey(const Command &command);
+  const Outline &outline(llvm::StringRef path) { return load(path).second; }
+
+  Location locate(llvm::StringRef path, size_t offset) const;
+
+  /// These carry outlines from one run to the next, for the files that keep their stamps.
+  void recall(const Cache &cache, llvm::StringRef key);
+  void remember(Cache &cache, llvm::StringRef key) const;
+
+private:
+  const llvm::StringMapEntry<Outline> &load(llvm::StringRef path);
+  /// Empty unless it is one of the user's files.
+  llvm::StringRef resolve(const Include &include, llvm::StringRef from, const Command &command);
+
+  const Drafts &drafts;
+  llvm::StringMap<Outline> outlines;
+  llvm::StringMap<Outline> recalled;
+  bool hasLearned = false;
+  llvm::StringMap<std::string> realPaths;
+};
+
+} // namespace cuconst

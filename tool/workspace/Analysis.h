@@ -1,0 +1,42 @@
+// Brings a project's units to findings: from the cache, or by parsing them.
+#pragma once
+
+#include "analysis/evidence/Finding.h"
+#include "analysis/evidence/SymbolMap.h"
+#include "tool/cache/Cache.h"
+#include "tool/frontend/Parse.h"
+
+namespace cuconst {
+
+struct Analysis {
+  /// One for each of the project's inputs.
+  std::vector<UnitResult> units;
+  /// Of every check, before suppressions, and in no order.
+  std::vector<Finding> findings;
+  std::vector<MappedSymbol> map;
+  size_t cached = 0;
+  /// For --verbose: which units lost time to a shortcut that did not suit them.
+  std::set<std::string> retries;
+};
+
+/// Is told how many units have been parsed, and how many are to be.
+using Progress = std::function<void(size_t finished, size_t total)>;
+
+/// What the steps of one analysis share.
+struct Run {
+  const Project &project;
+  const Settings &settings;
+  const Drafts &drafts;
+  Cache &cache;
+  const Progress &onProgress;
+};
+
+/// Fills `units`.
+void analyseUnits(const Run &run, Analysis &analysis);
+/// Fills the rest, from the units' summaries alone.
+void analysePrograms(const Run &run, Analysis &analysis);
+
+/// Whether the unit belongs to the share that --shard names.
+bool isInShard(const Input &input, const Project &project, const Settings &settings);
+
+} // namespace cuconst

@@ -1,0 +1,34 @@
+// A project and what is known of it. The command line and the editor are its two clients.
+#pragma once
+
+#include "tool/workspace/Analysis.h"
+
+namespace cuconst {
+
+struct Result {
+  Project project;
+  Analysis analysis;
+};
+
+class Workspace {
+public:
+  explicit Workspace(Settings settings);
+
+  /// From now on the file reads as `contents`, or without them as it is on the disk.
+  void update(llvm::StringRef file, std::optional<std::string> contents);
+
+  /// Finds the units, and parses none.
+  llvm::Expected<Project> load();
+  /// Prints nothing. Only the work that a change has outdated is done again.
+  Result analyse(Project project);
+  llvm::Expected<Result> analyse();
+
+  const Settings settings;
+  Cache cache;
+  Progress onProgress = [](size_t, size_t) {};
+
+private:
+  Drafts drafts;
+};
+
+} // namespace cuconst
