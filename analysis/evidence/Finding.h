@@ -22,6 +22,7 @@ struct Finding {
   std::string symbol;
   Location declaration;
   std::optional<Ways> ways;
+  std::optional<Cost> cost;
   /// The byte offset that each lane of the worst warp reads (-1: inactive), where that is known.
   std::vector<int64_t> lanes;
   std::vector<Note> notes;
@@ -32,7 +33,7 @@ struct Finding {
   /// Offers the edits as one fix, unless one of them could not be made.
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
-    return std::tie(check, severity, where, message, symbol, declaration, ways, lanes, notes, fix);
+    return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes, fix);
   }
 };
 

@@ -8,9 +8,11 @@ namespace cuconst {
 struct MappedRead {
   std::string kernel;
   Location where;
-  Ways ways;
+  /// Nothing where code that we cannot see picks the element.
+  std::optional<Ways> ways;
+  Cost cost;
   auto operator<=>(const MappedRead &) const = default;
-  auto fields() { return std::tie(kernel, where, ways); }
+  auto fields() { return std::tie(kernel, where, ways, cost); }
 };
 
 /// One declaration, with all the copies that it gives.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -58,6 +60,17 @@ struct Ways {
   unsigned min = 1;
   unsigned max = 1;
   auto operator<=>(const Ways &) const = default;
+  auto fields() { return std::tie(min, max); }
+};
+
+/// Bounds on the extra requests of an average warp in one launch: the ways less one, summed over
+/// the reads that run.
+struct Cost {
+  uint64_t min = 0;
+  /// Nothing where no bound is known.
+  std::optional<uint64_t> max = 0;
+
+  auto operator<=>(const Cost &) const = default;
   auto fields() { return std::tie(min, max); }
 };
 

@@ -4,6 +4,7 @@
 #include "analysis/evidence/Finding.h"
 #include "analysis/evidence/SymbolMap.h"
 #include "tool/cache/Cache.h"
+#include "analysis/ir/Gap.h"
 #include "tool/frontend/Parse.h"
 
 namespace cuconst {
@@ -14,6 +15,10 @@ struct Analysis {
   /// Of every check, before suppressions, and in no order.
   std::vector<Finding> findings;
   std::vector<MappedSymbol> map;
+  /// Before suppressions, and in no order.
+  std::vector<Gap> gaps;
+  /// The `__constant__` variables that the user's files spell, parsed or not.
+  std::vector<Gap::Subject> symbols;
   size_t cached = 0;
   /// For --verbose: which units lost time to a shortcut that did not suit them.
   std::set<std::string> retries;

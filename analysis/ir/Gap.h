@@ -1,0 +1,30 @@
+// A doubt that could have changed the verdict on some symbols.
+#pragma once
+
+#include "analysis/ir/Location.h"
+
+namespace cuconst {
+
+struct Gap {
+  enum Kind : uint8_t { MissingHeader, ParseError, InactiveCode, UnreadFile, UnseenCode, Budget };
+
+  /// A symbol by its name and its declaration, as two files may use one name.
+  struct Subject {
+    std::string name;
+    Location declaration;
+    auto operator<=>(const Subject &) const = default;
+    auto fields() { return std::tie(name, declaration); }
+  };
+
+  Kind kind = UnseenCode;
+  Location where;
+  /// The cause, and the cure.
+  std::string message;
+  std::vector<Subject> symbols;
+  /// Empty for all.
+  std::vector<std::string> checks;
+
+  auto fields() { return std::tie(kind, where, message, symbols, checks); }
+};
+
+} // namespace cuconst
