@@ -67,7 +67,7 @@ static void writeSymbol(OStream &json, const MappedSymbol &symbol) {
   writeObjects(json, "reads", symbol.reads, [&](const MappedRead &read) {
     json.attribute("kernel", validText(read.kernel));
     writePlace(json, read.where);
-    writeWays(json, read.ways);
+    writeWays(json, read.ways.value_or(Ways{1, 32}));
   });
 }
 

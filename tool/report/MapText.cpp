@@ -27,7 +27,7 @@ std::vector<std::pair<std::string, std::string>> factsOf(const MappedSymbol &sym
   if (symbol.uploads.empty() && !symbol.hasInitialiser)
     facts.emplace_back("uploaded", "nowhere that the linter sees");
   for (const MappedRead &read : symbol.reads)
-    facts.emplace_back("read by", text("{0}, {1}, at {2}", read.kernel, describeWays(read.ways),
+    facts.emplace_back("read by", text("{0}, {1}, at {2}", read.kernel, read.ways ? describeWays(*read.ways) : "ways unknown",
                                        placeText(read.where)));
   if (symbol.reads.empty())
     facts.emplace_back("read by",
