@@ -2,35 +2,24 @@
 #pragma once
 
 #include "analysis/ir/Location.h"
+#include "analysis/ir/Node.h"
+#include "analysis/ir/Word.h"
 
-#include "llvm/ADT/ArrayRef.h"
+#include <optional>
 
 namespace cuconst {
-
-/// An index into one of a module's or function's tables. Entry 0 of each stands for "none".
-using Id = uint32_t;
-
-struct Scalar {
-  enum Kind : uint8_t { None, Signed, Unsigned, Float, Pointer };
-  Kind kind = None;
-  uint8_t bits = 0;
-
-  bool operator==(const Scalar &) const = default;
-  bool isInteger() const { return kind == Signed || kind == Unsigned; }
-  int64_t bytes() const { return (bits + 7) / 8; }
-  auto fields() { return std::tie(kind, bits); }
-};
-inline constexpr Scalar Bool{Scalar::Unsigned, 1};
-inline constexpr Scalar Int32{Scalar::Signed, 32};
-inline constexpr Scalar UInt32{Scalar::Unsigned, 32};
-inline constexpr Scalar Int64{Scalar::Signed, 64};
-inline constexpr Scalar Address{Scalar::Pointer, 64};
 
 /// A pointer inside an object, and the member that holds it (empty for the object itself).
 struct PointerSlot {
   int64_t offset = 0;
   std::string member;
   auto fields() { return std::tie(offset, member); }
+};
+
+struct Member {
+  std::string name;
+  int64_t offset = 0;
+  auto fields() { return std::tie(name, offset); }
 };
 
 struct Type {
@@ -48,140 +37,72 @@ struct Type {
   bool isArray = false;
   /// A library class that keeps its data elsewhere, such as std::vector.
   bool isContainer = false;
+  /// The method that gives a container's elements as one flat array of plain data, if it has one.
+  std::string accessor;
   bool hasVtable = false;
   std::vector<PointerSlot> pointers;
   /// Equal for two element types exactly when their bytes mean the same.
   std::string layout;
-  std::vector<std::string> members;
+  std::vector<Member> members;
 
   bool isPointer() const { return leaf.kind == Scalar::Pointer && size == leaf.bytes(); }
   int64_t elements() const { return size > 0 && elementSize > 0 ? size / elementSize : -1; }
   auto fields() {
     return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, isArray,
-                    isContainer, hasVtable, pointers, layout, members);
+                    isContainer, accessor, hasVtable, pointers, layout, members);
   }
 };
 
+/// The text at a place, as a fix needs to know it.
+struct Spelling {
+  /// The bytes of the file; the length is 0 where they must not be edited.
+  uint32_t offset = 0;
+  uint32_t length = 0;
+  /// For a statement, the line break and indentation before it.
+  std::string text;
+  /// For an argument: its text without casts and `&`, and the type of that.
+  std::string bare;
+  TypeId bareType;
+  /// In any build, `bare` needs no parentheses before a `.` or a `*`.
+  bool isTight = false;
+  /// Its value is a parameter's, so other callers may mean something else by it.
+  bool comesFromCaller = false;
+  auto fields() { return std::tie(offset, length, text, bare, bareType, isTight, comesFromCaller); }
+};
+
 struct Place {
-  Id file = 0;
+  Id<Path> file;
   uint32_t line = 0;
   uint32_t column = 0;
   /// The next macro body that this text came through.
-  Id macro = 0;
-  /// The bytes of the file that spell it; the length is 0 where they must not be edited.
-  uint32_t offset = 0;
-  uint32_t length = 0;
-  /// Strings. For an API's argument: its text, and its text without casts and `&`. For a
-  /// statement: the line break and indentation before it.
-  Id text = 0;
-  Id bareText = 0;
-};
-
-enum class Operator : uint8_t {
-  Add,
-  Subtract,
-  Multiply,
-  Divide,
-  Remainder,
-  ShiftLeft,
-  ShiftRight,
-  And,
-  Or,
-  Xor,
-  Min,
-  Max,
-  Less,
-  LessEqual,
-  Greater,
-  GreaterEqual,
-  Equal,
-  NotEqual,
-};
-
-/// What the programmer meant by an integer.
-enum class Meaning : uint8_t { None, Literal, SizeOf, SizeOfPointer, Bytes, Elements };
-
-/// How a callee may use an argument.
-enum class Passing : uint8_t { Writable, ReadOnly, Aggregate };
-
-enum class Op : uint8_t {
-  Nothing,
-  Constant,  ///< `value`, with a Meaning as `detail` and the measured type as `ref`
-  Unknown,   ///< what we cannot read; its operands are evaluated and escape
-  Mix,       ///< some pure function of the operands
-  Count,     ///< a container's number of elements
-  Storage,   ///< the elements of the host container at operand 0, of type `ref`
-  Local,     ///< the address of local `ref`
-  Global,    ///< the address of variable `ref`
-  Function,  ///< the address of function `ref`
-  String,    ///< the address of string `ref`
-  New,       ///< the address of operand 0 new objects of type `ref`, initialised if `detail`
-  Field,     ///< operand 0 plus `value` bytes
-  Index,     ///< operand 0 plus operand 1 elements of `value` bytes; `ref` elements exist
-  Erase,     ///< a pointer that forgets its pointee type `ref`
-  Reread,    ///< a pointer cast to an unrelated pointee type, whose alignment is `value`
-  Load,      ///< from operand 0
-  Store,     ///< operand 1 to operand 0
-  Copy,      ///< `value` bytes from operand 1 to operand 0
-  Fill,      ///< `value` bytes at operand 0 with pieces of operand 1
-  Binary,    ///< Operator `detail`, computed in `type`
-  Convert,   ///< operand 0, of scalar kind `detail` and `value` bits, to `type`
-  Sequence,  ///< gives its last operand
-  If,        ///< condition, then, else
-  Loop,      ///< repeats its operand until a jump leaves
-  Scope,     ///< its operand, with label `ref` at the end
-  Jump,      ///< to the end of the enclosing scope `ref`
-  Halt,      ///< does not return
-  Argument,  ///< an operand of a call, with a Passing as `detail` and its type as `ref`
-  Call,      ///< operand 0 with [result address] [this] arguments, in the statement at place `ref`
-  Launch,    ///< kernel, grid address, block address, stream, arguments
-  Intrinsic, ///< Intrinsic `detail`
-};
-
-enum class Intrinsic : uint8_t {
-  Uniform,     ///< the same in every lane
-  RankInBlock, ///< the linear thread number
-  RankInGrid,
-  BlockSize,
-  Shuffle, ///< value, lane, width; the other three likewise
-  ShuffleUp,
-  ShuffleDown,
-  ShuffleXor,
-  Vote,   ///< the same in every group of operand 1 lanes
-  Atomic, ///< at operand 0
-  Fetch,  ///< a load from global memory, whatever operand 0 points to
-};
-
-struct Node {
-  Op op = Op::Nothing;
-  uint8_t detail = 0;
-  Scalar type;
-  Id place = 0;
-  Id ref = 0;
-  uint32_t first = 0;
-  uint32_t count = 0;
-  uint32_t unused = 0; // leaves no padding, as nodes are stored byte for byte
-  int64_t value = 0;
+  PlaceId macro;
+  SpellingId spelling;
 };
 
 struct Local {
-  Id name = 0;
-  Id type = 0;
-  Id place = 0;
+  StringId name;
+  TypeId type;
+  PlaceId place;
   Passing passing = Passing::Writable;
   bool isUsed = true;
-  uint16_t unused = 0;
+  auto fields() { return std::tie(name, type, place, passing, isUsed); }
 };
 
 enum class Side : uint8_t { Host, Device, Both, Kernel };
 
 struct Function {
+  enum Kind : uint8_t { Ordinary, Constructor, Destructor, Initialiser };
+  static constexpr LocalId Result{1};
+
   std::string name;
   /// The namespaces and classes around it, as in "thrust::cuda_cub".
   std::string scope;
   /// The same in every unit that can call it.
   std::string key;
-  Id place = 0;
+  /// For a virtual function: its own key, and those of all that it overrides.
+  std::vector<std::string> slots;
+  PlaceId place;
+  Kind kind = Ordinary;
   Side side = Side::Host;
   bool isSystem = false;
   bool isDefined = false;
@@ -189,36 +110,73 @@ struct Function {
   bool isInline = false;
   /// May be called where we cannot see it: by a library template, a vtable or the start-up code.
   bool isImplicit = false;
-  bool isConstructor = false;
+  /// No declaration of it parsed, so a call gives only its name.
+  bool isUndeclared = false;
+  bool mayThrow = true;
   bool hasResultAddress = false;
   bool hasThis = false;
-  /// Has a parse error or a jump that we cannot follow, so its locals tell nothing.
-  bool isBroken = false;
-  bool callsVirtual = false;
   /// From `__launch_bounds__`, or 0.
   uint32_t maxThreads = 0;
-  /// Local 0 is the result, and the parameters follow it.
-  uint32_t parameters = 0;
-  std::vector<Local> locals;
-  Id body = 0;
-  std::vector<Node> nodes;
-  std::vector<Id> operands;
-  std::vector<Id> variables;
-  std::vector<Id> callees;
-  std::vector<Id> addressed;
+  /// In a unit that tests __CUDA_ARCH__: this function as the device has it.
+  FunctionId deviceTwin;
+
+  /// With the result's address and `this`. They follow the result among the locals.
+  uint32_t parameterCount = 0;
+  Table<Local> locals;
+  NodeId body;
+  Table<Node> nodes;
+  std::vector<NodeId> operands;
+
+  /// What the body names, sorted.
+  std::vector<VariableId> variables;
+  std::vector<FunctionId> callees;
+  std::vector<FunctionId> addressed;
+  /// The pointer members that it uses, as "Record::field".
   std::vector<std::string> pointerMembers;
 
   bool runsOnHost() const { return side == Side::Host || side == Side::Both; }
+  bool runsOnDevice() const { return side != Side::Host && !deviceTwin; }
   bool isMain() const { return name == "main" && scope.empty(); }
-  llvm::ArrayRef<Id> operandsOf(const Node &node) const {
+  /// Whether code outside its unit, or code that we do not read, can start it.
+  bool isEntryPoint() const { return isDefined && (isImplicit || (isExternal && !isInline)); }
+  uint32_t hiddenParameters() const { return hasResultAddress + hasThis; }
+  /// Counted from 0.
+  static LocalId parameter(size_t position) { return LocalId(Result.index + 1 + position); }
+  llvm::ArrayRef<NodeId> operandsOf(const Node &node) const {
     return llvm::ArrayRef(operands).slice(node.first, node.count);
   }
+  const Node &operand(const Node &node, size_t position) const { return nodes[operandsOf(node)[position]]; }
+  /// The function that a call or launch names; None if it goes through a pointer.
+  FunctionId calleeOf(const Node &call) const {
+    return operand(call, 0).op == Op::Function ? operand(call, 0).ref.as<Function>() : None;
+  }
   auto fields() {
-    return std::tie(name, scope, key, place, side, isSystem, isDefined, isExternal, isInline,
-                    isImplicit, isConstructor, hasResultAddress, hasThis, isBroken, callsVirtual,
-                    maxThreads, parameters, locals, body, nodes, operands, variables, callees,
+    return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
+                    isInline, isImplicit, isUndeclared, mayThrow, hasResultAddress, hasThis, maxThreads,
+                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
                     addressed, pointerMembers);
   }
+};
+
+/// What a vtable says of the complete objects of a class. Offsets are from the object's start.
+struct Class {
+  struct Override {
+    /// The function that a call names, and the part that it is called on.
+    std::string slot;
+    int64_t part = 0;
+    /// The function that runs, and the part that is its `this`.
+    FunctionId target;
+    int64_t targetPart = 0;
+    auto fields() { return std::tie(slot, part, target, targetPart); }
+  };
+
+  std::string key;
+  /// Where it has a part with a vtable.
+  std::vector<int64_t> parts;
+  std::vector<Override> overrides;
+  /// By their keys.
+  std::vector<Member> virtualBases;
+  auto fields() { return std::tie(key, parts, overrides, virtualBases); }
 };
 
 enum class Space : uint8_t { Host, Constant, Device, Managed, Shared, Builtin, Unknown };
@@ -227,63 +185,77 @@ struct Variable {
   std::string name;
   std::string qualifiedName;
   std::string key;
-  Id type = 0;
-  Id place = 0;
+  TypeId type;
+  /// As the pass over device code has it, if there was one.
+  TypeId deviceType;
+  PlaceId place;
   /// The `__constant__` that declares it, and whether a `__device__` stands beside it.
-  Id keyword = 0;
+  PlaceId keyword;
   bool hasDeviceKeyword = false;
   Space space = Space::Host;
   bool isExternal = false;
   bool isDefined = false;
   /// Where it is declared `extern` without a definition, if anywhere.
-  Id externPlace = 0;
+  PlaceId externPlace;
   /// `inline` or a template's instance: the linker keeps one of several definitions.
   bool isInline = false;
   bool isConst = false;
   bool hasInitialiser = false;
   bool isUsed = false;
+  /// Device code that can run names it; a device variable starts with its address.
+  bool isNamedOnDevice = false;
+  bool isNamedByInitialiser = false;
   /// The function that gives it its first value.
-  Id initialiser = 0;
+  FunctionId initialiser;
 
   bool isSymbol() const { return space == Space::Constant || space == Space::Device; }
   auto fields() {
-    return std::tie(name, qualifiedName, key, type, place, keyword, hasDeviceKeyword, space,
+    return std::tie(name, qualifiedName, key, type, deviceType, place, keyword, hasDeviceKeyword, space,
                     isExternal, isDefined, externPlace, isInline, isConst, hasInitialiser, isUsed,
-                    initialiser);
+                    isNamedOnDevice, isNamedByInitialiser, initialiser);
   }
 };
 
 /// A local in device code that has the name and type of a constant symbol, and a fixed value.
 struct HidingLocal {
-  Id variable = 0;
-  Id place = 0;
+  VariableId variable;
+  PlaceId place;
 };
 
 struct Module {
-  std::vector<Path> files{1};
-  std::vector<std::string> strings{1};
-  std::vector<Place> places{1};
-  std::vector<Type> types{1};
-  std::vector<Variable> variables{1};
-  std::vector<Function> functions{1};
+  Table<Path> files;
+  Table<std::string> strings;
+  Table<Spelling> spellings;
+  Table<Place> places;
+  Table<Type> types;
+  Table<Class> classes;
+  Table<Variable> variables;
+  Table<Function> functions;
   std::vector<HidingLocal> hidingLocals;
+  /// Of the device code that can run: the pointer members that it uses, and whether it calls a
+  /// virtual function.
+  std::vector<std::string> pointerMembers;
+  bool deviceCallsVirtual = false;
 
   auto fields() {
-    return std::tie(files, strings, places, types, variables, functions, hidingLocals);
+    return std::tie(files, strings, spellings, places, types, classes, variables, functions,
+                    hidingLocals, pointerMembers, deviceCallsVirtual);
   }
 };
 
 /// A place together with the module that explains it.
 struct Site {
   const Module *module = nullptr;
-  Id place = 0;
+  PlaceId place;
 
-  explicit operator bool() const { return place != 0; }
+  explicit operator bool() const { return static_cast<bool>(place); }
   auto operator<=>(const Site &) const = default;
+
   Location location() const;
-  std::string text() const;
-  std::string bareText() const;
-  /// These give nothing where the text lies in a macro's body.
+  /// Blank where the source has no text for it.
+  const Spelling &spelling() const;
+  const Type &bareType() const;
+  /// These give nothing where the text must not be edited.
   std::optional<Edit> replace(std::string text) const;
   std::optional<Edit> insertBefore(std::string text) const;
   std::optional<Edit> insertAfter(std::string text) const;
@@ -297,6 +269,9 @@ struct Routine {
   explicit operator bool() const { return function != nullptr; }
   const Function *operator->() const { return function; }
   Site site() const { return {module, function->place}; }
+  /// Another function of the same module.
+  Routine sibling(FunctionId id) const { return {module, &module->functions[id]}; }
+  Routine onDevice() const { return function->deviceTwin ? sibling(function->deviceTwin) : *this; }
 };
 
 } // namespace cuconst

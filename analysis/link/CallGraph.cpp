@@ -1,49 +1,88 @@
 #include "analysis/link/CallGraph.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace cuconst {
 
 CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules) {
   for (const Module *module : modules)
-    for (const Function &function : llvm::drop_begin(module->functions)) {
+    for (const Function &function : module->functions) {
       all.push_back({module, &function});
-      if (function.isExternal && function.isDefined)
-        definitions.try_emplace(function.key, all.back());
+      if (function.isDefined)
+        define(all.back());
     }
-  for (const Routine caller : all) {
-    const auto link = [&](Id id) {
-      const Function *target = resolve({caller.module, &caller.module->functions[id]}).function;
-      forward[caller.function].push_back(target);
-      backward[target].push_back(caller.function);
-      return target;
-    };
-    for (const Id id : caller->callees)
-      if (const Function *callee = link(id); callee != caller.function)
-        called.insert(callee);
-    llvm::for_each(caller->addressed, link);
+  for (const Routine caller : all)
+    addEdges(caller);
+  FunctionSet listed;
+  llvm::erase_if(pointedTo, [&](Routine each) { return !listed.insert(each.function).second; });
+}
+
+void CallGraph::define(Routine routine) {
+  // Each unit has a copy of an inline function, and one stands for all.
+  if (routine->isExternal && !definitions.try_emplace(routine->key, routine).second)
+    return;
+  for (const std::string &slot : routine->slots)
+    overriders[slot].push_back(routine);
+  if (routine->isExternal && !routine->hasThis)
+    if (const auto [entry, isNew] = byName.try_emplace(routine->name, routine); !isNew)
+      entry->second = {};
+}
+
+void CallGraph::addEdges(Routine caller) {
+  const auto link = [&](Routine target) {
+    forward[caller.function].push_back(target);
+    backward[target.function].push_back(caller);
+  };
+  const auto call = [&](Routine target) {
+    link(target);
+    if (target.function != caller.function)
+      called.insert(target.function);
+  };
+  for (const FunctionId id : caller->callees)
+    call(resolve(caller.sibling(id)));
+  for (const Node &node : caller->nodes)
+    if (node.op == Op::Call && node.detail & Dispatches && caller->calleeOf(node))
+      llvm::for_each(overridersOf(caller.module->functions[caller->calleeOf(node)]), call);
+  for (const FunctionId id : caller->addressed) {
+    pointedTo.push_back(resolve(caller.sibling(id)));
+    link(pointedTo.back());
+    llvm::for_each(overridersOf(caller.module->functions[id]), link);
   }
+  if (caller->deviceTwin)
+    link(caller.onDevice());
 }
 
 Routine CallGraph::resolve(Routine declared) const {
   if (!declared || declared->isDefined || !declared->isExternal)
     return declared;
-  const Routine found = definitions.lookup(declared->key);
+  const Routine found = declared->isUndeclared ? byName.lookup(declared->name) : definitions.lookup(declared->key);
   return found ? found : declared;
 }
 
-FunctionSet CallGraph::closure(const Edges &edges,
-                               llvm::function_ref<bool(Routine)> isChosen) const {
+template <class Map, class Key> static llvm::ArrayRef<Routine> listAt(const Map &map, const Key &key) {
+  const auto found = map.find(key);
+  return found == map.end() ? llvm::ArrayRef<Routine>() : llvm::ArrayRef(found->second);
+}
+
+llvm::ArrayRef<Routine> CallGraph::overridersOf(const Function &declared) const {
+  return declared.slots.empty() ? llvm::ArrayRef<Routine>() : listAt(overriders, declared.key);
+}
+
+llvm::ArrayRef<Routine> CallGraph::successors(const Function &function) const {
+  return listAt(forward, &function);
+}
+
+llvm::ArrayRef<Routine> CallGraph::predecessors(const Function &function) const {
+  return listAt(backward, &function);
+}
+
+FunctionSet CallGraph::closure(const Edges &edges, llvm::function_ref<bool(Routine)> isChosen) const {
   FunctionSet seen;
-  std::vector<const Function *> pending;
-  for (const Routine routine : all)
-    if (isChosen(routine))
-      pending.push_back(routine.function);
+  std::vector<Routine> pending;
+  llvm::copy_if(all, std::back_inserter(pending), isChosen);
   while (!pending.empty()) {
-    const Function *next = pending.back();
+    const Function *next = pending.back().function;
     pending.pop_back();
-    if (const auto found = edges.find(next); seen.insert(next).second && found != edges.end())
-      llvm::append_range(pending, found->second);
+    if (seen.insert(next).second)
+      llvm::append_range(pending, listAt(edges, next));
   }
   return seen;
 }
@@ -56,13 +95,10 @@ FunctionSet CallGraph::leadingTo(llvm::function_ref<bool(Routine)> isChosen) con
   return closure(backward, isChosen);
 }
 
-bool isEntryPoint(const Function &function) {
-  return function.isDefined && (function.isImplicit || (function.isExternal && !function.isInline));
-}
-
-bool mentionsSymbol(Routine routine) {
-  return llvm::any_of(routine->variables,
-                      [&](Id id) { return routine.module->variables[id].isSymbol(); });
+bool callsIndirectly(const Function &function) {
+  return llvm::any_of(function.nodes, [&](const Node &node) {
+    return (node.op == Op::Call || node.op == Op::Launch) && !function.calleeOf(node);
+  });
 }
 
 } // namespace cuconst

@@ -4,7 +4,6 @@
 #include "analysis/ir/Code.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace cuconst {
@@ -17,7 +16,15 @@ public:
 
   /// The definition that a call of `declared` runs, or `declared` itself if we have none.
   Routine resolve(Routine declared) const;
+  /// The definitions that a virtual call of `declared` may run.
+  llvm::ArrayRef<Routine> overridersOf(const Function &declared) const;
+  /// The functions whose address some code takes.
+  llvm::ArrayRef<Routine> addressed() const { return pointedTo; }
   llvm::ArrayRef<Routine> routines() const { return all; }
+  /// What it calls or takes the address of.
+  llvm::ArrayRef<Routine> successors(const Function &function) const;
+  llvm::ArrayRef<Routine> predecessors(const Function &function) const;
+
   /// What the chosen functions call or take the address of, directly or not, and themselves.
   FunctionSet reachableFrom(llvm::function_ref<bool(Routine)> isChosen) const;
   /// The functions that lead to a chosen one, and those themselves.
@@ -25,18 +32,23 @@ public:
   bool isCalled(const Function &function) const { return called.contains(&function); }
 
 private:
-  using Edges = llvm::DenseMap<const Function *, std::vector<const Function *>>;
+  using Edges = llvm::DenseMap<const Function *, std::vector<Routine>>;
+  void define(Routine routine);
+  void addEdges(Routine caller);
   FunctionSet closure(const Edges &edges, llvm::function_ref<bool(Routine)> isChosen) const;
 
   std::vector<Routine> all;
+  std::vector<Routine> pointedTo;
   llvm::StringMap<Routine> definitions;
+  /// Null where several functions have the name.
+  llvm::StringMap<Routine> byName;
+  llvm::StringMap<std::vector<Routine>> overriders;
   Edges forward;
   Edges backward;
   FunctionSet called;
 };
 
-/// Whether code outside its unit, or code that we do not read, can start it.
-bool isEntryPoint(const Function &function);
-bool mentionsSymbol(Routine routine);
+/// Whether it calls or launches through a pointer.
+bool callsIndirectly(const Function &function);
 
 } // namespace cuconst

@@ -1,14 +1,13 @@
 #include "analysis/link/Program.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "analysis/link/Interface.h"
 
 namespace cuconst {
 
 static std::vector<const Module *> modulesOf(llvm::ArrayRef<Unit> units) {
   std::vector<const Module *> modules;
   for (const Unit &unit : units)
-    if (unit.summary)
-      modules.push_back(&unit.summary->host);
+    modules.push_back(&unit.code);
   return modules;
 }
 
@@ -19,84 +18,69 @@ static bool isShared(const Unit &unit, const Variable &variable) {
   return !variable.isSymbol() || unit.build.rdc != Rdc::Off;
 }
 
+/// Two definitions are one variable only for a linker that we know to merge or refuse them.
+static bool standsApart(const Declaration &added, const Symbol &known) {
+  const bool areBothDefined = added->isDefined && known->isDefined && !added->isInline;
+  const bool areBothRelocatable = added.unit->build.rdc == Rdc::On && known.unit->build.rdc == Rdc::On;
+  return areBothDefined && (added->isSymbol() || known->isSymbol()) && !(areBothRelocatable && added->isSymbol());
+}
+
 void Program::link(const Unit &unit, llvm::StringMap<Symbol *> &shared) {
-  for (const Variable &variable : llvm::drop_begin(unit.summary->host.variables)) {
+  for (const Variable &variable : unit.code.variables) {
     const Declaration declared{&unit, &variable};
     Symbol *own = nullptr;
-    Symbol *&symbol = isShared(unit, variable) ? shared[variable.key] : own;
-    // Two definitions are one variable only for a linker that we know to merge or refuse them.
-    const bool standsApart =
-        symbol && variable.isDefined && symbol->variable->isDefined && !variable.isInline &&
-        (variable.isSymbol() || symbol->variable->isSymbol()) &&
-        (unit.build.rdc != Rdc::On || symbol->unit->build.rdc != Rdc::On || !variable.isSymbol());
-    Symbol *&chosen = standsApart ? own : symbol;
-    if (!chosen)
-      chosen = &variables.emplace_back(Symbol{declared});
-    else if (!chosen->variable->isDefined && (variable.isDefined || variable.isSymbol()))
-      static_cast<Declaration &>(*chosen) = declared;
-    chosen->declarations.push_back(declared);
-    byVariable[&variable] = chosen;
-    byKey[{&unit, variable.key}] = chosen;
+    Symbol *&known = isShared(unit, variable) ? shared[variable.key] : own;
+    Symbol *&symbol = known && standsApart(declared, *known) ? own : known;
+    if (!symbol)
+      symbol = &variables.emplace_back(Symbol{declared, static_cast<unsigned>(variables.size())});
+    else if (!symbol->variable->isDefined && (variable.isDefined || variable.isSymbol()))
+      static_cast<Declaration &>(*symbol) = declared;
+    symbol->declarations.push_back(declared);
+    symbol->isNamedOnDevice |= variable.isNamedOnDevice;
+    byVariable[&variable] = symbol;
   }
 }
 
-Program::Program(std::vector<Unit> linked, bool isWhole)
-    : units(std::move(linked)), isWhole(isWhole), graph(modulesOf(units)) {
+Program::Program(std::vector<Unit> linked, Surroundings around)
+    : units(std::move(linked)), surroundings(std::move(around)), graph(modulesOf(units)) {
   llvm::StringMap<Symbol *> shared;
-  for (const Unit &unit : analysed()) {
-    byModule[&unit.summary->host] = &unit;
+  for (const Unit &unit : units) {
+    byModule[&unit.code] = &unit;
     link(unit, shared);
-    const DeviceFacts &device = unit.summary->device;
-    for (const SymbolOnDevice &seen : device.symbols)
-      if (Symbol *symbol = byKey.lookup({&unit, seen.symbol})) {
-        symbol->isMentionedOnDevice |= seen.isMentioned;
-        symbol->escapesOnDevice |= seen.escapes;
-      }
-    for (const DeviceEntry &entry : device.entries)
-      entries[entry.key].emplace_back(&unit, &entry);
-    pointerMembers.insert_range(device.pointerMembers);
-    deviceCallsVirtual |= device.callsVirtual;
+    pointerMembers.insert_range(unit.code.pointerMembers);
+    deviceCallsVirtual |= unit.code.deviceCallsVirtual;
+    lacksOwnHeader |= !unit.blindSpots.missingOwnHeaders.empty();
+    if (unit.build.isGuessed)
+      inactiveWords.insert_range(unit.blindSpots.inactiveWords);
   }
   for (const Symbol &symbol : variables)
-    if (symbol->isSymbol())
+    if (symbol->isSymbol()) {
       symbols.push_back(&symbol);
-
-  const bool isAllSeen = isWhole && llvm::all_of(units, [](const Unit &unit) {
-                           return unit.summary && !unit.hasGaps;
-                         });
-  live = graph.reachableFrom([&](Routine routine) {
-    return isAllSeen ? routine->isMain() || routine->isImplicit : isEntryPoint(*routine.function);
-  });
-}
-
-const Symbol *Program::symbolOf(const Unit &unit, llvm::StringRef key) const {
-  return byKey.lookup({&unit, key});
-}
-
-const std::vector<SymbolRead> &Program::readsOf(Routine kernel) const {
-  const auto [known, isNew] = kernelReads.try_emplace(kernel.function);
-  if (!isNew)
-    return known->second;
-  llvm::DenseSet<const DeviceEntry *> seen;
-  llvm::DenseSet<const Symbol *> listed;
-  const auto collect = [&](const auto &self, llvm::StringRef key, const Unit *only) -> void {
-    const auto found = entries.find(key);
-    if (found == entries.end())
-      return;
-    for (const auto &[unit, entry] : found->second) {
-      if ((only && unit != only) || !seen.insert(entry).second)
-        continue;
-      for (const KernelRead &read : entry->reads)
-        if (const Symbol *symbol = symbolOf(*unit, read.symbol);
-            symbol && listed.insert(symbol).second)
-          known->second.push_back({symbol, read.where, read.ways});
-      for (const std::string &callee : entry->outsideCalls)
-        self(self, callee, nullptr);
+      byName[symbol->name].push_back(&symbol);
     }
-  };
-  collect(collect, kernel->key, kernel->isDefined ? &unitOf(*kernel.module) : nullptr);
-  return known->second;
+  live = graph.reachableFrom([&](Routine routine) { return canStart(*routine.function); });
 }
+
+/// Whether something other than the code that we have may call it.
+bool Program::canStart(const Function &function) const {
+  if (!function.isDefined)
+    return false;
+  if (function.isMain() || function.isImplicit || isNamedWhereInactive(nameOf(function)))
+    return true;
+  return function.isEntryPoint() && (!isWhole() || lacksOwnHeader || unread(nameOf(function)).isUsedOutside);
+}
+
+llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {
+  const auto found = byName.find(name);
+  return found == byName.end() ? llvm::ArrayRef<const Symbol *>() : llvm::ArrayRef(found->second);
+}
+
+UnreadName Program::unread(Word name) const {
+  const auto found = llvm::partition_point(surroundings.unread, [&](const UnreadName &each) { return each.name < name; });
+  return found != surroundings.unread.end() && found->name == name ? *found : UnreadName{};
+}
+
+bool Program::isNamedWhereInactive(Word name) const { return inactiveWords.contains(name); }
 
 bool Program::deviceUses(const PointerSlot &slot) const {
   // The pointer itself, or a lambda's capture, has no member name to look for.

@@ -2,9 +2,6 @@
 #pragma once
 
 #include "analysis/link/CallGraph.h"
-#include "analysis/device/Summary.h"
-
-#include "llvm/ADT/StringSet.h"
 
 #include <deque>
 #include <map>
@@ -22,15 +19,55 @@ struct Build {
   bool isCuda = true;
   bool isByClang = false;
   bool hasPerThreadStream = false;
-  auto fields() { return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream); }
+  /// The host's linker keeps one of the units' instances of a kernel template.
+  bool hasWeakStubs = false;
+  /// No build gave us its command, so code that its macros turn off may be in the real program.
+  bool isGuessed = false;
+  /// It is compiled while the program runs, and its symbols are filled by name.
+  bool isRunTime = false;
+  auto fields() {
+    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed, isRunTime);
+  }
+};
+
+/// What a unit's parse could not see.
+struct BlindSpots {
+  /// Identifiers that stand in code which the preprocessor has left out, sorted.
+  std::vector<Word> inactiveWords;
+  /// The headers that were not found. Those of the project's own may name anything.
+  std::vector<Note> missingOwnHeaders;
+  std::vector<Note> missingLibraryHeaders;
+  auto fields() { return std::tie(inactiveWords, missingOwnHeaders, missingLibraryHeaders); }
 };
 
 struct Unit {
   Build build;
-  /// Null if the unit was skipped as irrelevant, or failed.
-  const Summary *summary = nullptr;
-  /// It could touch a symbol in code that we did not read.
-  bool hasGaps = false;
+  Module code;
+  BlindSpots blindSpots;
+};
+
+/// A name that units of the project have which are not parsed into this program.
+struct UnreadName {
+  Word name = 0;
+  /// A unit that could still be parsed defines such a function. `steers`: it may change the device
+  /// or the stream of later calls.
+  bool isDefined = false;
+  bool steers = false;
+  /// Such a unit uses the name.
+  bool isUsed = false;
+  /// A unit uses it that cannot be read, or that we could place in no program.
+  bool isUsedOutside = false;
+  auto fields() { return std::tie(name, isDefined, steers, isUsed, isUsedOutside); }
+};
+
+/// What a program knows of the project around it.
+struct Surroundings {
+  bool hasMain = false;
+  /// Nothing that is not among the project's units can be linked to it.
+  bool isClosed = false;
+  /// Sorted.
+  std::vector<UnreadName> unread;
+  auto fields() { return std::tie(hasMain, isClosed, unread); }
 };
 
 struct Declaration {
@@ -38,49 +75,51 @@ struct Declaration {
   const Variable *variable = nullptr;
 
   const Variable *operator->() const { return variable; }
-  const Type &type() const { return unit->summary->host.types[variable->type]; }
-  Site site(Id place) const { return {&unit->summary->host, place}; }
+  const Type &type() const { return unit->code.types[variable->type]; }
+  const Type &deviceType() const { return variable->deviceType ? unit->code.types[variable->deviceType] : type(); }
+  Site site(PlaceId place) const { return {&unit->code, place}; }
   Location location() const { return site(variable->place).location(); }
 };
 
 /// One variable of the linked program. Each copy of a `static` one is a Symbol of its own.
 struct Symbol : Declaration {
+  /// Its place among the program's variables.
+  unsigned index = 0;
   /// In every unit that shares it; the base is the definition, where there is one.
   std::vector<Declaration> declarations;
-  bool isMentionedOnDevice = false;
-  bool escapesOnDevice = false;
+  bool isNamedOnDevice = false;
 
   const std::string &name() const { return variable->qualifiedName; }
   bool isConstant() const { return variable->space == Space::Constant; }
-};
-
-struct SymbolRead {
-  const Symbol *symbol = nullptr;
-  Location where;
-  Ways ways;
+  /// No other unit can name it. Without relocatable device code, nvcc gives a shadow internal
+  /// linkage.
+  bool isPrivate() const {
+    return !variable->isExternal || (variable->isSymbol() && unit->build.rdc == Rdc::Off && !unit->build.isByClang);
+  }
 };
 
 class Program {
 public:
-  /// `isWhole`: the units hold a `main`, and nothing else is linked to them.
-  Program(std::vector<Unit> units, bool isWhole);
+  Program(std::vector<Unit> units, Surroundings surroundings);
   Program(const Program &) = delete;
 
-  Symbol &symbolOf(const Variable &variable) const { return *byVariable.at(&variable); }
-  /// Null if the host's view of the unit has no such variable.
-  const Symbol *symbolOf(const Unit &unit, llvm::StringRef key) const;
+  const Symbol &symbolOf(const Variable &variable) const { return *byVariable.at(&variable); }
+  const Symbol &symbolOf(const Module &module, VariableId id) const { return symbolOf(module.variables[id]); }
   const Unit &unitOf(const Module &module) const { return *byModule.at(&module); }
-  /// The symbols that a kernel or a device functor reads, in any unit.
-  const std::vector<SymbolRead> &readsOf(Routine kernel) const;
-  bool deviceUses(const PointerSlot &slot) const;
-  /// The units that were analysed.
-  auto analysed() const {
-    return llvm::make_filter_range(units, [](const Unit &unit) { return unit.summary; });
-  }
+  /// The constant and device symbols of that unqualified name.
+  llvm::ArrayRef<const Symbol *> named(llvm::StringRef name) const;
+  /// Blank if no unit outside the program has the name.
+  UnreadName unread(Word name) const;
+  /// Whether code that a guessed command leaves out has the name.
+  bool isNamedWhereInactive(Word name) const;
 
-  std::vector<Unit> units;
-  bool isWhole = false;
-  CallGraph graph;
+  /// It has a `main`, and nothing unknown is linked to it.
+  bool isWhole() const { return surroundings.hasMain && surroundings.isClosed; }
+  bool deviceUses(const PointerSlot &slot) const;
+
+  const std::vector<Unit> units;
+  const Surroundings surroundings;
+  const CallGraph graph;
   /// Host variables too; see `symbols` for the others alone.
   std::deque<Symbol> variables;
   std::vector<const Symbol *> symbols;
@@ -90,13 +129,14 @@ public:
 
 private:
   void link(const Unit &unit, llvm::StringMap<Symbol *> &shared);
+  bool canStart(const Function &function) const;
 
   llvm::DenseMap<const Variable *, Symbol *> byVariable;
   llvm::DenseMap<const Module *, const Unit *> byModule;
-  llvm::DenseMap<std::pair<const Unit *, llvm::StringRef>, Symbol *> byKey;
-  llvm::StringMap<std::vector<std::pair<const Unit *, const DeviceEntry *>>> entries;
+  llvm::StringMap<std::vector<const Symbol *>> byName;
   llvm::StringSet<> pointerMembers;
-  mutable std::map<const Function *, std::vector<SymbolRead>> kernelReads;
+  llvm::DenseSet<Word> inactiveWords;
+  bool lacksOwnHeader = false;
 };
 
 } // namespace cuconst

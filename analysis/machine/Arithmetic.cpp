@@ -17,7 +17,7 @@ struct Range {
   int64_t high = Unbounded;
 };
 
-bool isComparison(Operator op) { return op >= Operator::Less; }
+
 
 Range rangeOf(Scalar type) {
   if (!type.isInteger())
@@ -457,6 +457,7 @@ Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
   if (type.kind != Scalar::Float)
     if (std::optional<Number> result = applyExactly(op, type, a, b)) {
       result->sources |= a.sources | b.sources;
+      result->doubt = std::max(a.doubt, b.doubt);
       return *result;
     }
   Number result = mix(uint64_t(op) + 1, a, b);

@@ -1,15 +1,9 @@
-// Expressions and calls.
+// The machine's expressions.
 #include "analysis/machine/Machine.h"
-
-#include "llvm/ADT/STLExtras.h"
 
 namespace cuconst {
 
-static constexpr unsigned MaxCallDepth = 48;
-/// Recursion is followed this deep.
-static constexpr unsigned MaxReentries = 2;
-
-Value Machine::pointerTo(Id object, Site origin) const {
+Value Machine::pointerTo(ObjectId object, Site origin) const {
   Value pointer;
   pointer.object = object;
   pointer.origin = pointer.named = origin;
@@ -22,21 +16,43 @@ Value Machine::pointerTo(Object object, Site origin) {
   return pointerTo(objects.size() - 1, origin);
 }
 
-Value Machine::localAddress(Id local, Site site) {
-  Id &object = frame->locals[local];
+Value Machine::localAddress(LocalId local, Site site) {
+  ObjectId &object = frame->locals[local.index];
   if (!object) {
     const Module &module = *frame->routine.module;
     const Local &declared = frame->routine->locals[local];
     const Type &type = module.types[declared.type];
-    object = pointerTo({.size = type.size,
-                        .type = &type,
-                        .site = {&module, declared.place},
-                        .name = &module.strings[declared.name],
-                        .hasEscaped = frame->routine->isBroken && declared.name},
-                       site)
-                 .object;
+    object = pointerTo({.size = type.size, .type = &type, .site = {&module, declared.place},
+                        .name = &module.strings[declared.name]}, site).object;
   }
   return pointerTo(object, site);
+}
+
+/// For an Op::Function, Op::String, Op::Throw or Op::Become.
+Value Machine::addressOf(Object::Kind kind, const Node &node) {
+  const Module &module = *frame->routine.module;
+  Object made{.kind = kind, .site = siteOf(node)};
+  const void *key = nullptr;
+  if (kind == Object::Code) {
+    key = made.function = &module.functions[node.ref.as<Function>()];
+  } else if (kind == Object::Vtable) {
+    key = made.dynamicClass = &module.classes[node.ref.as<Class>()];
+  } else {
+    key = &node;
+    made.name = &module.strings[node.ref.as<std::string>()];
+    made.size = node.value;
+  }
+  ObjectId &object = constants[key];
+  if (!object)
+    object = pointerTo(made, {}).object;
+  return pointerTo(object, made.site);
+}
+
+Value Machine::unknownFrom(const Number &cause) {
+  Value made = unknown();
+  made.number.sources |= cause.sources & (FromCaller | FromPosition);
+  made.number.doubt = cause.doubt;
+  return made;
 }
 
 /// Of two operands, the one that best explains why the result differs among lanes.
@@ -45,49 +61,65 @@ static Site divergenceOf(const Value &a, const Value &b) {
   return preferB && !b.number.isUniform() ? b.origin : a.origin;
 }
 
-static bool isBytes(const Value &value) {
-  return value.meaning >= Meaning::SizeOf && value.meaning <= Meaning::Bytes;
+/// Whether a pointer is other than null.
+Number Machine::truthOf(const Value &pointer) const {
+  const auto exists = [&](const Value &each) { return each.object && objects[each.object].exists(); };
+  if (llvm::all_of(pointer.alternatives(), exists))
+    return Number::constant(1);
+  return bound(mix(pointer.object, pointer.number), Bool);
+}
+
+Value Machine::binaryOnPointers(const Node &node, const Value &a, const Value &b) {
+  const auto op = node.detailAs<Operator>();
+  const Value &pointer = a.isPointer() ? a : b;
+  const Value &other = a.isPointer() ? b : a;
+  const bool isEquality = op == Operator::Equal || op == Operator::NotEqual;
+  if (isEquality && other.isNull()) {
+    const Number truth = truthOf(pointer);
+    return op == Operator::NotEqual ? truth : apply(Operator::Equal, Bool, truth, {});
+  }
+  const auto isWhole = [&](const Value &each) {
+    return each.object && objects[each.object].exists() && objects[each.object].kind != Object::Code &&
+           objects[each.object].kind != Object::String && each.number.value() == 0;
+  };
+  if (isEquality && isWhole(a) && isWhole(b))
+    return Number::constant(op == Operator::NotEqual);
+  const bool isOffset = op == Operator::Add || (op == Operator::Subtract && a.object);
+  if (pointer.object && !other.isPointer() && isOffset) {
+    Value result = pointer;
+    result.number = apply(op, Int64, a.number, b.number);
+    return result;
+  }
+  if (!isComparison(op) && pointer.object) {
+    escape(a);
+    escape(b);
+  }
+  return bound(mix(combine(combine(a.object, b.object), node.detail), a.number, b.number),
+               isComparison(op) ? Bool : node.type);
 }
 
 Value Machine::binary(const Node &node, const Value &a, const Value &b) {
-  const auto op = static_cast<Operator>(node.detail);
-  if (a.object || b.object || a.choices || b.choices) {
-    const bool isEquality = op == Operator::Equal || op == Operator::NotEqual;
-    const Value &pointer = a.object ? a : b;
-    const Value &other = a.object ? b : a;
-    if (pointer.object && other.object != pointer.object) {
-      const Object::Kind kind = objects[pointer.object].kind;
-      if (isEquality && !other.object && other.number.value() == 0 && kind <= Object::Code)
-        return Number::constant(op == Operator::NotEqual);
-      if (!other.object && (op == Operator::Add || (op == Operator::Subtract && a.object))) {
-        Value result = pointer;
-        result.number = apply(op, Int64, a.number, b.number);
-        return result;
-      }
-      if (op < Operator::Less) {
-        escape(a);
-        escape(b);
-      }
-    }
-    if (a.object != b.object || !a.object)
-      return bound(mix(combine(combine(a.object, b.object), node.detail), a.number, b.number),
-                   op >= Operator::Less ? Bool : node.type);
-  }
+  const bool areInOneObject = a.object && a.object == b.object;
+  if ((a.isPointer() || b.isPointer()) && !areInOneObject)
+    return binaryOnPointers(node, a, b);
+  const auto op = node.detailAs<Operator>();
   Value result = apply(op, node.type, a.number, b.number);
   result.origin = divergenceOf(a, b);
-  if (op == Operator::Divide && isBytes(a) && isBytes(b)) {
+  const bool keepsUnit = op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply;
+  if (op == Operator::Divide && countsBytes(a.meaning) && countsBytes(b.meaning)) {
     result.meaning = a.meaning == Meaning::SizeOfPointer ? Meaning::None : Meaning::Elements;
-  } else if (op <= Operator::Multiply && (isBytes(a) || isBytes(b))) {
+  } else if (keepsUnit && (countsBytes(a.meaning) || countsBytes(b.meaning))) {
     result.meaning = Meaning::Bytes;
-    result.type = op == Operator::Multiply ? (isBytes(a) ? a.type : b.type) : nullptr;
+    if (op == Operator::Multiply)
+      result.type = countsBytes(a.meaning) ? a.type : b.type;
   }
   return result;
 }
 
 void Machine::advance(const Node &node, Value &base, const Value &index) {
   Number position = index.number;
-  if (node.ref > 1 && !position.exact)
-    position.limit = std::min<Id>(position.limit, llvm::divideCeil(node.ref, position.grain));
+  if (const uint32_t extent = node.ref.index; extent > 1 && !position.exact)
+    position.limit = std::min<uint32_t>(position.limit, llvm::divideCeil(extent, position.grain));
   const Number distance = apply(Operator::Multiply, Int64, position, Number::constant(node.value));
   if (base.choices) {
     auto moved = std::make_shared<Choices>(*base.choices);
@@ -103,21 +135,27 @@ void Machine::advance(const Node &node, Value &base, const Value &index) {
   base.loadedFrom = 0;
 }
 
-Value Machine::evaluate(Id id) {
-  // Long past its budget, a run gives up the path that it is on.
-  if (++steps > 4 * limits.steps)
-    state.isLive = false;
+Value Machine::evaluate(NodeId id) {
   if (!id || !state.isLive)
     return {};
   const Node &node = frame->routine->nodes[id];
-  const llvm::ArrayRef<Id> operands = frame->routine->operandsOf(node);
+  ++budget.spent;
+  if (isOnTrial() ? budget.spent > trialEnd : budget.isExhausted()) {
+    if (!isOnTrial() && !budget.refusal)
+      budget.refusal = node.place ? siteOf(node) : frame->routine.site();
+    state.isLive = false;
+    return {};
+  }
+  const llvm::ArrayRef<NodeId> operands = frame->routine->operandsOf(node);
   switch (node.op) {
+  case Op::Nothing:
+    return {};
   case Op::Local:
-    return localAddress(node.ref, {frame->routine.module, node.place});
+    return localAddress(node.ref.as<Local>(), siteOf(node));
   case Op::Constant: {
     Value result = Number::constant(node.value);
-    result.meaning = static_cast<Meaning>(node.detail);
-    result.type = node.ref ? &frame->routine.module->types[node.ref] : nullptr;
+    result.meaning = node.detailAs<Meaning>();
+    result.type = node.ref.index ? &frame->routine.module->types[node.ref.as<Type>()] : nullptr;
     return result;
   }
   case Op::Load:
@@ -142,14 +180,18 @@ Value Machine::evaluate(Id id) {
     evaluateLoop(operands[0]);
     return {};
   case Op::Scope:
-    evaluateScope(node.ref, operands[0]);
+    evaluateScope(node.ref.as<Label>(), operands[0]);
     return {};
   case Op::Jump:
-    jump(node.ref);
+    jump(node.ref.as<Label>());
     return {};
   case Op::Halt:
     state.isLive = false;
     return {};
+  case Op::Try:
+    return evaluateTry(node, operands);
+  case Op::Thread:
+    return thread(node.detailAs<Team>(), siteOf(node), [&] { evaluate(operands[0]); });
   case Op::Call:
   case Op::Launch:
     return evaluateCall(node, operands);
@@ -158,9 +200,9 @@ Value Machine::evaluate(Id id) {
   }
 }
 
-Value Machine::evaluateSequence(llvm::ArrayRef<Id> operands) {
-  while (!operands.empty())
-    if (const size_t omitted = state.isLive ? omit(operands.front()) : 0)
+Value Machine::evaluateSequence(llvm::ArrayRef<NodeId> operands) {
+  while (!operands.empty() && state.isLive)
+    if (const size_t omitted = omit(operands.front()))
       operands = operands.drop_front(omitted);
     else if (operands.size() > 1)
       evaluate(operands.consume_front());
@@ -169,11 +211,11 @@ Value Machine::evaluateSequence(llvm::ArrayRef<Id> operands) {
   return {};
 }
 
-Value Machine::evaluateUnary(const Node &node, Id operand) {
+Value Machine::evaluateUnary(const Node &node, NodeId operand) {
   Value value = evaluate(operand);
   if (!state.isLive)
     return value;
-  const Site site{frame->routine.module, node.place};
+  const Site site = siteOf(node);
   switch (node.op) {
   case Op::Load:
     value = load(value, node.type, site);
@@ -185,7 +227,7 @@ Value Machine::evaluateUnary(const Node &node, Id operand) {
     break;
   case Op::Erase:
     if (!value.type)
-      value.type = &site.module->types[node.ref];
+      value.type = &site.module->types[node.ref.as<Type>()];
     break;
   case Op::Reread:
     value.cast = site;
@@ -193,22 +235,23 @@ Value Machine::evaluateUnary(const Node &node, Id operand) {
     value.type = nullptr;
     break;
   default:
-    if ((node.type.bits < 64 || node.type.kind == Scalar::Float) && (value.object || value.choices))
+    if (!value.isPointer())
+      value.number = convert(value.number,
+          {node.detailAs<Scalar::Kind>(), static_cast<uint8_t>(node.value)}, node.type);
+    else if (node.type == Bool)
+      value = truthOf(value);
+    else if (node.type.bits < 64 || node.type.kind == Scalar::Float)
       value = bound(mix(value.object, value.number), node.type);
-    else if (!value.object)
-      value.number = convert(
-          value.number, {static_cast<Scalar::Kind>(node.detail), static_cast<uint8_t>(node.value)},
-          node.type);
   }
   return value;
 }
 
-Value Machine::evaluatePair(const Node &node, Id first, Id second) {
+Value Machine::evaluatePair(const Node &node, NodeId first, NodeId second) {
   Value left = evaluate(first);
   Value right = evaluate(second);
   if (!state.isLive)
     return left;
-  const Site site{frame->routine.module, node.place};
+  const Site site = siteOf(node);
   switch (node.op) {
   case Op::Binary:
     left = binary(node, left, right);
@@ -228,121 +271,65 @@ Value Machine::evaluatePair(const Node &node, Id first, Id second) {
   return left;
 }
 
-Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands) {
+void Machine::lose(const Node &, llvm::ArrayRef<Value> named) {
+  for (const Value &value : named) {
+    escape(value);
+    clobber(value);
+  }
+}
+
+Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<NodeId> operands) {
   llvm::SmallVector<Value, 2> values;
-  for (const Id operand : operands)
+  for (const NodeId operand : operands)
     values.push_back(evaluate(operand));
   if (!state.isLive)
     return {};
   const Module &module = *frame->routine.module;
-  const Site site{&module, node.place};
-  Value result;
+  const Site site = siteOf(node);
+  const auto string = [&]() -> const std::string & { return module.strings[node.ref.as<std::string>()]; };
   switch (node.op) {
   case Op::Global:
-    return pointerTo(globalObject(module, node.ref), site);
+    return pointerTo(globalObject(module, node.ref.as<Variable>()), site);
   case Op::Function:
-    return pointerTo({.kind = Object::Code, .site = site, .function = &module.functions[node.ref]},
-                     site);
+    return addressOf(Object::Code, node);
   case Op::String:
-    return pointerTo({.kind = Object::String,
-                      .size = node.value,
-                      .site = site,
-                      .name = &module.strings[node.ref]},
-                     site);
+    return addressOf(Object::String, node);
   case Op::Storage:
-    return storageOf(values[0], module.types[node.ref], site);
+    return storageOf(values[0], module.types[node.ref.as<Type>()], site);
   case Op::New:
-    return allocate(module.types[node.ref], values[0], node.detail, site);
+    return allocate(module.types[node.ref.as<Type>()], values[0], node.detailAs<Start>(), site);
   case Op::Count:
-    result = bound(unknown().number, UInt32);
-    if (const Object &elements = objects[ownedBy(values[0]).object];
-        elements.size >= 0 && elements.type)
-      result = Number::constant(elements.size / elements.type->size);
-    result.meaning = Meaning::Elements;
-    return result;
-  case Op::Mix:
-    result = Number::uniform(combine(node.ref, node.value));
+    return countOf(values[0]);
+  case Op::Become:
+    become(values[0], node);
+    return values[0];
+  case Op::IsComplete:
+    return isComplete(values[0], string());
+  case Op::VirtualBase:
+    return virtualBase(values[0], string());
+  case Op::Throw:
+    evaluateThrow(node, values);
+    return {};
+  case Op::Catches:
+    return catches(string());
+  case Op::Mix: {
+    Value result = Number::uniform(combine(node.detail, node.value));
     for (const Value &value : values) {
       result.origin = divergenceOf(result, value);
       result.number = mix(value.object, result.number, value.number);
     }
     result.number = bound(result.number, node.type);
     return result;
+  }
   case Op::Intrinsic:
     return intrinsic(node, values);
+  case Op::Lost:
+    lose(node, values);
+    return bound(unknown().number, node.type);
   default:
-    for (const Value &value : values) {
-      escape(value);
-      clobber(value);
-    }
+    Machine::lose(node, values);
     return bound(unknown().number, node.type);
   }
-}
-
-Value Machine::evaluateCall(const Node &node, llvm::ArrayRef<Id> operands) {
-  const Module &module = *frame->routine.module;
-  Call made{.site = {&module, node.place}, .statement = {&module, node.ref}, .type = node.type};
-  const Node &callee = frame->routine->nodes[operands[0]];
-  if (callee.op == Op::Function) {
-    made.callee = {&module, &module.functions[callee.ref]};
-  } else if (const Value pointer = evaluate(operands[0]); objects[pointer.object].function) {
-    made.callee = {objects[pointer.object].site.module, objects[pointer.object].function};
-  }
-  made.arguments.reserve(operands.size() - 1);
-  for (const Id operand : operands.drop_front()) {
-    const Node &argument = frame->routine->nodes[operand];
-    made.arguments.push_back({evaluate(operand),
-                              {&module, argument.place},
-                              &module.types[argument.ref],
-                              static_cast<Passing>(argument.detail)});
-  }
-  if (!state.isLive)
-    return {};
-  if (node.op == Op::Call)
-    return call(made);
-  launch(made);
-  return {};
-}
-
-bool Machine::canEnter(const Function &function) const {
-  unsigned entries = 0;
-  for (const Frame *outer = frame; outer; outer = outer->caller)
-    entries += outer->routine.function == &function;
-  return function.body && !isTired() && entries < MaxReentries &&
-         (!frame || frame->depth < MaxCallDepth);
-}
-
-Value Machine::enter(const Call &call) {
-  const Function &function = *call.callee.function;
-  Frame inner{call.callee, frame, ++frames, frame ? frame->depth + 1 : 0, {}, {}};
-  inner.locals.resize(function.locals.size());
-  frame = &inner;
-  std::vector<Id> borrowed;
-  for (Id parameter = 1; parameter <= function.parameters; ++parameter) {
-    const Local &local = function.locals[parameter];
-    if (!local.isUsed && local.passing != Passing::Aggregate)
-      continue;
-    const bool isGiven = parameter <= call.arguments.size();
-    const Value given = isGiven ? call.arguments[parameter - 1].value : unknown();
-    const int64_t size = call.callee.module->types[local.type].size;
-    if (local.passing != Passing::Aggregate) {
-      store(localAddress(parameter, {}), {0, size, given}, {});
-    } else if (objects[given.object].kind == Object::Parameter && given.number.value() == 0) {
-      inner.locals[parameter] = given.object;
-      borrowed.push_back(given.object);
-    } else {
-      copy(localAddress(parameter, {}), given, size, {});
-    }
-  }
-  evaluate(function.body);
-  Value result;
-  if (state.isLive && call.type.kind != Scalar::None)
-    result = load(localAddress(0, {}), call.type, {});
-  for (const Id object : inner.locals)
-    if (object && !llvm::is_contained(borrowed, object))
-      state.locals.erase(object);
-  frame = inner.caller;
-  return result;
 }
 
 } // namespace cuconst

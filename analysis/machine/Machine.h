@@ -4,20 +4,22 @@
 
 #include "analysis/machine/Memory.h"
 
-#include "llvm/ADT/DenseMap.h"
-
 #include <deque>
+#include <llvm/ADT/DenseMap.h>
+#include <map>
 
 namespace cuconst {
 
 /// A branch that was not decided, or that parted the lanes, and the side that a path took.
 struct Decision {
   const Decision *parent = nullptr;
-  Id serial = 0;
+  uint32_t serial = 0;
   Number condition;
   bool truth = false;
-  /// The number of decisions on the path that lanes alone do not settle.
+  /// The number of decisions on the path that lanes alone do not settle, and of those on which
+  /// lanes may differ.
   unsigned doubts = 0;
+  unsigned partings = 0;
   bool isUnseen = false;
   /// The other side left by a jump or did not return, so this is the way on.
   bool isWayOn = false;
@@ -29,6 +31,7 @@ struct Object {
     Global,
     String,
     Code,
+    Vtable,
     Heap,
     Pinned,
     Managed,
@@ -45,12 +48,48 @@ struct Object {
   const std::string *name = nullptr;
   const Variable *variable = nullptr;
   const Function *function = nullptr;
+  const Class *dynamicClass = nullptr;
   /// Code that we cannot see may change it at any time.
   bool hasEscaped = false;
+  /// Code that we cannot see has its address, and may change it whenever that code is called.
+  bool isExposed = false;
+  /// Why it has escaped or is exposed.
+  DoubtId doubt;
   /// Host memory that cudaHostRegister has pinned.
   bool isRegistered = false;
   /// For allocations: identifies the number of elements. For streams: their flags.
   uint64_t detail = 0;
+  /// For a local whose function has returned: the run's progress at that time.
+  std::optional<uint64_t> endedAt;
+
+  bool isReadOnly() const {
+    return kind == String || kind == Code || kind == Vtable || (variable && variable->isConst);
+  }
+  /// A pointer to it is surely not null. Allocations are taken to succeed.
+  bool exists() const { return kind != Outside; }
+};
+
+struct Argument {
+  Value value;
+  Site site;
+  const Type *type = nullptr;
+  Passing passing = Passing::Writable;
+};
+
+struct Call {
+  /// Null where a pointer or a vtable that we do not know picks it.
+  Routine callee;
+  Site site;
+  Site statement;
+  Scalar type;
+  std::vector<Argument> arguments;
+  const Node *node = nullptr;
+  /// For a virtual call on an object of unknown class: the function that it names.
+  Routine slot;
+  /// Why the callee is unknown.
+  DoubtId doubt;
+
+  bool isResultDropped() const { return node && node->detail & ResultIsDropped; }
 };
 
 class Machine {
@@ -58,138 +97,202 @@ public:
   virtual ~Machine() = default;
 
 protected:
-  struct Argument {
-    Value value;
-    Site site;
-    const Type *type = nullptr;
-    Passing passing = Passing::Writable;
-  };
-  struct Call {
-    Routine callee;
-    Site site;
-    Site statement;
-    Scalar type;
-    std::vector<Argument> arguments;
-  };
   struct State {
     bool isLive = true;
     Active active;
     const Decision *path = nullptr;
     Memory locals;
-    /// Globals and outside objects. Those that are absent hold what `generation` implies.
+    /// Globals and outside objects. Those that are absent hold what `untouched` says.
     Memory globals;
-    /// 0 while globals hold their first values.
+    /// Exposed objects likewise. A call of unseen code empties it, and starts a generation.
+    Memory exposed;
     uint64_t generation = 0;
   };
-  struct Limits {
-    /// Steps after which calls are no longer followed and loops no longer unrolled.
-    uint64_t steps = 0;
-    uint64_t stepsInLoop = 0;
-    unsigned trips = 0;
-    unsigned doubtfulTrips = 0;
-  };
 
-  explicit Machine(Limits limits) : limits(limits) {}
+  explicit Machine(Budget budget) : budget(budget) {}
+
+  // What a run supplies.
 
   /// A value about which nothing is known.
   virtual Value unknown() = 0;
-  virtual Id globalObject(const Module &module, Id variable) = 0;
+  virtual ObjectId globalObject(const Module &module, VariableId variable) = 0;
   /// What an object holds that this run has not written.
-  virtual Contents untouched(Id object, uint64_t generation) = 0;
+  virtual Contents untouched(ObjectId object, uint64_t generation) = 0;
   virtual Value call(const Call &call) = 0;
   virtual void launch(const Call &) {}
   /// How many operands of a sequence, from this one on, the run has chosen to do without.
-  virtual size_t omit(const Id &) { return 0; }
+  virtual size_t omit(const NodeId &) { return 0; }
   virtual Value intrinsic(const Node &, llvm::ArrayRef<Value>) { return unknown(); }
   /// These see every access, and return true or a value if it is not to tracked memory.
   virtual std::optional<Value> intercept(const Value &address, int64_t size, Scalar, Site) = 0;
   virtual bool interceptWrite(const Value &address, int64_t size, const Value &, Site) = 0;
   /// A pointer was given to code or memory that we cannot see.
   virtual void escape(const Value &pointer) = 0;
+  /// Code that did not parse names the things that these point to.
+  virtual void lose(const Node &node, llvm::ArrayRef<Value> named);
+  virtual Value thread(Team, Site, llvm::function_ref<void()> body) {
+    body();
+    return {};
+  }
+  /// Grows whenever the run does something that matters. A loop that leaves it alone costs nothing.
+  virtual uint64_t progress() const { return budget.spent; }
+
+  // Calls.
 
   /// Runs the callee's body.
   Value enter(const Call &call);
-  bool canEnter(const Function &function) const;
-  bool isTired() const { return steps > limits.steps; }
+  /// It has a body, and calls are not nested too deeply.
+  bool hasRoomFor(const Function &function) const;
+  bool canEnter(const Function &function) const { return hasRoomFor(function) && !isTired(); }
+  /// Runs `work` for free if it takes at most `allowance` steps. If not, undoes it and says so.
+  bool attempt(uint64_t allowance, llvm::function_ref<void()> work);
+  bool isOnTrial() const { return trialEnd != UINT64_MAX; }
+  /// Runs each alternative from the present state, and merges what they leave.
+  Value fork(size_t count, llvm::function_ref<Value(size_t)> alternative);
+  bool isTired() const { return budget.isTired(); }
   /// Ends the run, as if its budget were long spent.
-  void giveUp() { limits.steps = 0; }
+  void giveUp() { budget.steps = 0; }
   /// The result of a library function that is known to be pure arithmetic.
   std::optional<Value> calculate(const Call &call);
+  /// Code that we do not run may throw something here.
+  void mayThrow();
+
+  // Memory.
 
   Value load(const Value &address, Scalar type, Site site);
   Value loadFrom(const Contents &held, const Value &address, int64_t size);
   void store(const Value &address, Cell cell, Site site);
   void copy(const Value &to, const Value &from, int64_t size, Site site);
-  const Contents &contents(Id object);
-  /// Forgets what the pointer's object holds from the pointer on, and likewise for the pointers
-  /// that it held.
-  void clobber(const Value &pointer, int64_t size = Unbounded);
+  const Contents &contents(ObjectId object);
+  Contents &editContents(ObjectId object);
+  /// Forgets `size` bytes at the pointer. Without a size: its whole object, and all that can be
+  /// reached from there. `cause` is what the new contents depend on.
+  void clobber(const Value &pointer, int64_t size = Unbounded, const Number &cause = {});
   /// Calls `visit` for each pointer that can be reached from `value`, itself included.
   void forEachReachable(const Value &value, llvm::function_ref<void(const Value &)> visit);
   Value pointerTo(Object object, Site origin);
-  Value pointerTo(Id object, Site origin) const;
-  Value localAddress(Id local, Site site);
-  uint64_t freshTerm() { return combine(0x5eed, ++terms); }
+  Value pointerTo(ObjectId object, Site origin) const;
+  Value localAddress(LocalId local, Site site);
+  /// Intrinsic::Caught, MapEntry and MapAfter.
+  Value exceptionAtHand();
+  Value mapEntry(const Value &map, const Value &key, int64_t size);
+  Value mapAfter(const Value &map, const Value &entry);
 
-  struct Label {
-    Id label = 0;
+  uint64_t freshTerm() { return combine(0x5eed, ++terms); }
+  /// A new unknown value with the sources and the doubt of `cause`.
+  Value unknownFrom(const Number &cause);
+  using ValueMerger = llvm::function_ref<Value(const Value &, const Value &, uint64_t cell)>;
+  State mergeMemory(const State &a, const State &b, ValueMerger merger);
+
+  /// The paths that have left for one place. They are merged pairwise, so that a function with
+  /// n early returns takes n log n steps.
+  struct Waiting {
     const Decision *entry = nullptr;
-    std::optional<State> waiting;
+    /// Each with the number of paths that it stands for.
+    llvm::SmallVector<std::pair<State, size_t>, 0> states;
   };
+
   struct Frame {
     Routine routine;
     Frame *caller = nullptr;
-    Id serial = 0;
+    uint32_t serial = 0;
     unsigned depth = 0;
-    std::vector<Id> locals;
-    std::vector<Label> labels;
+    std::vector<ObjectId> locals;
+    std::vector<std::pair<LabelId, Waiting>> labels;
     /// The outermost label that a jump has aimed at since the current construct began.
     size_t outermostJump = SIZE_MAX;
   };
 
-  Limits limits;
+  Site siteOf(const Node &node) const { return {frame->routine.module, node.place}; }
+
+  Budget budget;
+  /// A branch on `variable < constant` and the like narrows the variable's range on each side.
+  bool narrowsRanges = false;
   State state;
   Frame *frame = nullptr;
   std::deque<Object> objects{1};
   std::deque<Decision> decisions;
-  uint64_t steps = 0;
-  Id frames = 0;
+  uint32_t frames = 0;
   unsigned loops = 0;
-  /// The number of enclosing loops in a trip that may never happen.
+  /// The number of enclosing loops in a trip that may never happen, and of those that are being
+  /// run on widened values.
   unsigned doubtfulLoops = 0;
+  unsigned wideningLoops = 0;
 
 private:
-  Value evaluate(Id id);
-  Value evaluateSequence(llvm::ArrayRef<Id> operands);
+  // Machine.cpp
+  Value evaluate(NodeId id);
+  Value evaluateSequence(llvm::ArrayRef<NodeId> operands);
   /// The commonest operations, which work on their first operand in place.
-  Value evaluateUnary(const Node &node, Id operand);
-  Value evaluatePair(const Node &node, Id first, Id second);
-  Value evaluateOperation(const Node &node, llvm::ArrayRef<Id> operands);
-  Value evaluateCall(const Node &node, llvm::ArrayRef<Id> operands);
-  Value evaluateIf(llvm::ArrayRef<Id> operands);
-  void evaluateLoop(Id body);
-  void evaluateScope(Id label, Id body);
-  void jump(Id label);
-
+  Value evaluateUnary(const Node &node, NodeId operand);
+  Value evaluatePair(const Node &node, NodeId first, NodeId second);
+  Value evaluateOperation(const Node &node, llvm::ArrayRef<NodeId> operands);
   Value binary(const Node &node, const Value &a, const Value &b);
+  Value binaryOnPointers(const Node &node, const Value &a, const Value &b);
+  Number truthOf(const Value &pointer) const;
   void advance(const Node &node, Value &base, const Value &index);
-  Value allocate(const Type &type, const Value &count, bool isInitialised, Site site);
-  /// The elements that a container is known to own; not a pointer if none are.
-  Value ownedBy(const Value &container);
-  Value storageOf(const Value &container, const Type &element, Site site);
-  Contents &editContents(Id object);
-  bool isGlobal(Id object) const;
+  Value addressOf(Object::Kind kind, const Node &node);
 
+  // MachineCalls.cpp
+  Value evaluateCall(const Node &node, llvm::ArrayRef<NodeId> operands);
+  std::vector<Call> dispatch(const Call &named);
+  Value perform(const Call &made);
+
+  // MachineControl.cpp
+  Value evaluateIf(llvm::ArrayRef<NodeId> operands);
+  void evaluateLoop(NodeId body);
+  void runLoop(NodeId body);
+  void evaluateScope(LabelId label, NodeId body);
+  void jump(LabelId label);
+  /// Moves the present path there.
+  void leaveFor(Waiting &waiting);
+  std::optional<State> collect(Waiting &waiting);
   Decision *decide(const Decision *parent, const Number &condition, bool truth);
-  using ValueMerger = llvm::function_ref<Value(const Value &, const Value &, uint64_t cell)>;
-  State mergeMemory(const State &a, const State &b, ValueMerger merger);
   Value choose(const Value &condition, const Value &a, const Value &b);
   State mergePaths(const State &a, const State &b, const Decision *entry);
   bool widenState(const State &head, uint64_t name, unsigned round);
 
+  // MachineExceptions.cpp
+  Value evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands);
+  void evaluateThrow(const Node &node, llvm::ArrayRef<Value> operands);
+  Value catches(llvm::StringRef type);
+  Value exceptionSlot();
+
+  // MachineMemory.cpp
+  Memory &memoryOf(ObjectId object);
+  bool startsEmpty(ObjectId object) const;
+  Value loadEach(const Value &address, Scalar type, Site site);
+  void storeEach(const Value &address, const Cell &cell, Site site);
+  /// The cell that lies exactly there, without the run's hooks seeing it.
+  std::optional<Value> peek(const Value &address, int64_t size);
+
+  // MachineObjects.cpp
+  Value allocate(const Type &type, const Value &count, Start start, Site site);
+  Value storageOf(const Value &container, const Type &element, Site site);
+  Value countOf(const Value &container);
+  void become(const Value &object, const Node &node);
+  Value isComplete(const Value &object, llvm::StringRef key);
+  Value virtualBase(const Value &object, llvm::StringRef key);
+  Value entriesOf(const Value &map);
+
+  // MachineNarrowing.cpp
+  void narrow(const Node &condition, bool truth, unsigned depth = 0);
+  void narrowVariable(const Node &read, Operator op, int64_t limit);
+  void markAsTested(const Node &expression, unsigned depth = 0);
+  std::optional<Value> preview(const Node &node, unsigned depth = 0);
+
   Contents scratch;
   uint64_t terms = 0;
-  unsigned wideningLoops = 0;
+  /// The step at which the outermost attempt fails.
+  uint64_t trialEnd = UINT64_MAX;
+  /// The Op::Try that the run is in, and how many of them have a handler.
+  std::vector<Waiting> catchers;
+  unsigned handlers = 0;
+  ObjectId exception = 0;
+  /// The objects for functions, strings and vtables, so that equal addresses compare equal.
+  llvm::DenseMap<const void *, ObjectId> constants;
+  /// For the entries of each map, the number of each key in the order of their first use.
+  std::map<ObjectId, std::vector<uint64_t>> mapKeys;
 };
 
 } // namespace cuconst

@@ -7,24 +7,26 @@
 
 namespace cuconst {
 
-static constexpr size_t MaxChoices = 4;
-/// Values that still change after this many passes over a loop become unknown.
-static constexpr unsigned MaxRounds = 10;
+
 
 static unsigned doubtsOn(const Decision *path) { return path ? path->doubts : 0; }
+static unsigned partingsOn(const Decision *path) { return path ? path->partings : 0; }
 
 Decision *Machine::decide(const Decision *parent, const Number &condition, bool truth) {
   const bool isSettled = condition.isConcrete() && condition.rows && condition.rows->size() == 1;
   const bool isUnseen = !condition.isUniform() && condition.sources & FromUnseen;
-  return &decisions.emplace_back(parent, static_cast<Id>(decisions.size() + 1), condition, truth,
-                                 doubtsOn(parent) + !isSettled,
+  return &decisions.emplace_back(parent, static_cast<uint32_t>(decisions.size() + 1), condition, truth, doubtsOn(parent) + !isSettled, partingsOn(parent) + !condition.isUniform(),
                                  isUnseen || (parent && parent->isUnseen));
 }
 
 Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
-  if (a.sameAs(b))
-    return a;
   Value result = a;
+  if (a.sameAs(b)) {
+    // The two sides may have narrowed it in different ways.
+    if (narrowsRanges)
+      result.number = select(condition.number, a.number, b.number);
+    return result;
+  }
   result.number = select(condition.number, a.number, b.number);
   result.loadedFrom = 0;
   if (a.meaning != b.meaning || a.type != b.type) {
@@ -38,11 +40,11 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
   if (a.object == b.object && !a.choices && !b.choices)
     return result;
 
-  Choices choices{{}, static_cast<Id>(decisions.size()), condition.number.isUniform()};
+  Choices choices{{}, static_cast<uint32_t>(decisions.size()), condition.number.isUniform()};
   for (const Value *side : {&a, &b})
     choices.isUniform &= !side->choices || side->choices->isUniform;
   for (const Value *side : {&a, &b})
-    for (const Value &value : side->choices ? llvm::ArrayRef(side->choices->values) : *side)
+    for (const Value &value : side->alternatives())
       if (llvm::none_of(choices.values, [&](const Value &seen) {
             return seen.object == value.object && (!value.object || seen.sameAs(value));
           }))
@@ -58,9 +60,8 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
 }
 
 Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger) {
-  const auto mergeObject = [&](Id object, const Memory::Entry &left, const Memory::Entry &right) {
-    if (objects[object].kind != Object::Global && objects[object].kind != Object::Outside &&
-        (!left || !right))
+  const auto mergeObject = [&](ObjectId object, const Memory::Entry &left, const Memory::Entry &right) {
+    if (startsEmpty(object) && (!left || !right))
       return left ? left : right;
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
       return merger(x, y, combine(object, offset));
@@ -73,17 +74,18 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
   State result = a;
   result.locals = Memory::merge(a.locals, b.locals, mergeObject);
   result.globals = Memory::merge(a.globals, b.globals, mergeObject);
+  result.exposed = Memory::merge(a.exposed, b.exposed, mergeObject);
   if (a.generation != b.generation)
     result.generation = freshTerm();
   return result;
 }
 
-Value Machine::evaluateIf(llvm::ArrayRef<Id> operands) {
+Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
   Value condition = evaluate(operands[0]);
   if (!state.isLive)
     return {};
-  if (condition.object || condition.choices)
-    condition = mix(condition.object, condition.number);
+  if (condition.isPointer())
+    condition = truthOf(condition);
   if (const std::optional<int64_t> truth = condition.number.value())
     return evaluate(operands[*truth ? 1 : 2]);
   const Active forThen = state.active.where(condition.number, true);
@@ -98,11 +100,16 @@ Value Machine::evaluateIf(llvm::ArrayRef<Id> operands) {
   state.active = forThen;
   Decision *const taken = decide(entry, condition.number, true);
   state.path = taken;
+  const Node &test = frame->routine->nodes[operands[0]];
+  if (narrowsRanges)
+    narrow(test, true);
   Value result = evaluate(operands[1]);
   std::swap(state, other);
   state.active = forElse;
   Decision *const notTaken = decide(entry, condition.number, false);
   state.path = notTaken;
+  if (narrowsRanges)
+    narrow(test, false);
   const Value otherwise = evaluate(operands[2]);
   taken->isWayOn = other.isLive && !state.isLive;
   notTaken->isWayOn = state.isLive && !other.isLive;
@@ -134,16 +141,18 @@ Machine::State Machine::mergePaths(const State &a, const State &b, const Decisio
   // Lanes that agree on every decision since then are on the same path.
   Number parting = Number::uniform(freshTerm());
   Row classes{};
-  bool isSettled = true;
-  for (const State *side : {&a, &b})
-    for (const Decision *step = side->path; step && step->serial > (entry ? entry->serial : 0);
-         step = step->parent) {
-      isSettled &= step->doubts == doubtsOn(step->parent);
+  const bool isSettled = std::max(doubtsOn(a.path), doubtsOn(b.path)) <= doubtsOn(entry);
+  for (const State *side : {&a, &b}) {
+    for (const Decision *step = side->path; partingsOn(step) > partingsOn(entry); step = step->parent)
       if (!step->condition.isUniform()) {
         classes = meet(classes, finestClasses(step->condition));
         parting.sources |= step->condition.sources;
       }
+    if (side->path && side->path != entry) {
+      parting.doubt = std::max(parting.doubt, side->path->condition.doubt);
+      parting.sources |= side->path->condition.sources & FromCaller;
     }
+  }
   const LaneMask inA = a.active.possible();
   const LaneMask inB = b.active.possible();
   const bool splits = countDistinct(classes, inA | inB) > 1;
@@ -185,25 +194,40 @@ Machine::State Machine::mergePaths(const State &a, const State &b, const Decisio
   return result;
 }
 
-void Machine::jump(Id label) {
-  size_t depth = frame->labels.size() - 1;
-  while (frame->labels[depth].label != label)
-    --depth;
-  frame->outermostJump = std::min(frame->outermostJump, depth);
-  const Decision *const entry = frame->labels[depth].entry;
-  const std::optional<State> waiting = std::move(frame->labels[depth].waiting);
-  State merged = waiting ? mergePaths(*waiting, state, entry) : state;
-  frame->labels[depth].waiting = std::move(merged);
+void Machine::leaveFor(Waiting &waiting) {
+  // So many are merged as they come.
+  constexpr size_t Batch = 16;
+  auto &states = waiting.states;
+  states.emplace_back(state, 1);
+  while (states.size() > 1 && states.end()[-2].second <= std::max(Batch - 1, states.back().second)) {
+    const auto [last, count] = states.pop_back_val();
+    states.back() = {mergePaths(states.back().first, last, waiting.entry), states.back().second + count};
+  }
   state.isLive = false;
 }
 
-void Machine::evaluateScope(Id label, Id body) {
+std::optional<Machine::State> Machine::collect(Waiting &waiting) {
+  std::optional<State> merged;
+  for (auto &[each, count] : llvm::reverse(waiting.states))
+    merged = merged ? mergePaths(each, *merged, waiting.entry) : std::move(each);
+  return merged;
+}
+
+void Machine::jump(LabelId label) {
+  size_t depth = frame->labels.size() - 1;
+  while (frame->labels[depth].first != label)
+    --depth;
+  frame->outermostJump = std::min(frame->outermostJump, depth);
+  leaveFor(frame->labels[depth].second);
+}
+
+void Machine::evaluateScope(LabelId label, NodeId body) {
   const Active before = state.active;
   const Decision *const entry = state.path;
   const size_t earlierJump = std::exchange(frame->outermostJump, SIZE_MAX);
-  frame->labels.push_back({label, entry, {}});
+  frame->labels.emplace_back(label, Waiting{entry});
   evaluate(body);
-  std::optional<State> waiting = std::move(frame->labels.back().waiting);
+  std::optional<State> waiting = collect(frame->labels.back().second);
   frame->labels.pop_back();
   if (waiting)
     state = state.isLive ? mergePaths(*waiting, state, entry) : std::move(*waiting);
@@ -227,7 +251,8 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
         result.loadedFrom = 0;
         if (after.number.isUniform())
           result.origin = before.origin;
-        if (before.object != after.object || before.choices || after.choices) {
+        // A pointer that takes turns among a few objects, as a double buffer does, is lost here.
+    if (before.object != after.object || before.choices || after.choices) {
           escape(before);
           escape(after);
           result = mix(term, before.number, after.number);
@@ -254,12 +279,22 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
   return isStable;
 }
 
-void Machine::evaluateLoop(Id body) {
+void Machine::evaluateLoop(NodeId body) {
+  const uint64_t progressBefore = progress();
+  const uint64_t costBefore = budget.spent - budget.refunded;
+  runLoop(body);
+  if (progress() == progressBefore)
+    budget.refunded = budget.spent - costBefore;
+}
+
+void Machine::runLoop(NodeId body) {
   const llvm::SaveAndRestore depth(loops, loops + 1);
   const unsigned outerDoubtful = doubtfulLoops;
   const llvm::SaveAndRestore doubtful(doubtfulLoops);
   const unsigned doubtsAtEntry = doubtsOn(state.path);
-  const uint64_t start = steps;
+  const uint64_t start = budget.spent;
+  const uint64_t refundedAtStart = budget.refunded;
+  const uint64_t progressAtStart = progress();
   State head;
   for (unsigned trips = 1, doubtfulTrips = 0;; ++trips) {
     head = state;
@@ -270,8 +305,10 @@ void Machine::evaluateLoop(Id body) {
       ++doubtfulTrips;
       doubtfulLoops = outerDoubtful + 1;
     }
-    if (isTired() || trips >= limits.trips || doubtfulTrips >= limits.doubtfulTrips ||
-        steps - start > limits.stepsInLoop)
+    // How often a loop that matters is unrolled must not depend on the other work in it.
+    const uint64_t free = progress() == progressAtStart ? 0 : budget.refunded - refundedAtStart;
+    const bool isLong = budget.spent - start - free > budget.stepsInLoop;
+    if (isTired() || isLong || trips >= budget.trips || doubtfulTrips >= budget.doubtfulTrips)
       break;
   }
 

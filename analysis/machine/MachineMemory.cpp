@@ -6,30 +6,64 @@
 
 namespace cuconst {
 
-/// A read of at most this many different cells is followed cell by cell.
-static constexpr int64_t MaxGather = 32;
-
-bool Machine::isGlobal(Id object) const {
-  return objects[object].kind == Object::Global || objects[object].kind == Object::Outside;
+/// Whether an object holds nothing until this run writes to it.
+bool Machine::startsEmpty(ObjectId object) const {
+  const Object &described = objects[object];
+  return described.kind != Object::Global && described.kind != Object::Outside && !described.isExposed;
 }
 
-const Contents &Machine::contents(Id object) {
+Memory &Machine::memoryOf(ObjectId object) {
+  return objects[object].isExposed ? state.exposed : startsEmpty(object) ? state.locals : state.globals;
+}
+
+const Contents &Machine::contents(ObjectId object) {
   const bool isLost = !object || objects[object].hasEscaped;
   if (!isLost)
-    if (const Contents *found = (isGlobal(object) ? state.globals : state.locals).find(object))
+    if (const Contents *found = memoryOf(object).find(object))
       return *found;
-  Contents made =
-      isLost ? Contents({0, Unbounded, unknown(), true}) : untouched(object, state.generation);
+  Contents made = isLost ? Contents({0, Unbounded, unknownFrom({.doubt = objects[object].doubt}), true})
+                         : untouched(object, state.generation);
   scratch = std::move(made);
   return scratch;
 }
 
-Contents &Machine::editContents(Id object) {
-  Memory &memory = isGlobal(object) ? state.globals : state.locals;
-  if (memory.find(object))
-    return memory.edit(object);
+Contents &Machine::editContents(ObjectId object) {
+  if (memoryOf(object).find(object))
+    return memoryOf(object).edit(object);
   Contents first = untouched(object, state.generation);
-  return memory.edit(object) = std::move(first);
+  return memoryOf(object).edit(object) = std::move(first);
+}
+
+std::optional<Value> Machine::peek(const Value &address, int64_t size) {
+  if (!address.object || objects[address.object].hasEscaped || !address.number.value())
+    return std::nullopt;
+  return contents(address.object).read(address.number.base, size);
+}
+
+/// The alternatives of a pointer that can be followed: a null pointer is tested before its use.
+static llvm::SmallVector<Value, 2> targetsOf(const Value &address) {
+  llvm::SmallVector<Value, 2> targets;
+  llvm::copy_if(address.alternatives(), std::back_inserter(targets), [](const Value &each) { return !each.integer(); });
+  return targets;
+}
+
+Value Machine::loadEach(const Value &address, Scalar type, Site site) {
+  std::optional<Value> result;
+  for (const Value &each : targetsOf(address)) {
+    const Value found = load(each, type, site);
+    result = result ? choose(bound(mix(each.object, address.number), Bool), found, *result) : found;
+  }
+  return result ? *result : unknown();
+}
+
+void Machine::storeEach(const Value &address, const Cell &cell, Site site) {
+  const llvm::SmallVector<Value, 2> targets = targetsOf(address);
+  for (const Value &each : targets) {
+    Cell written = cell;
+    if (const std::optional<Value> old = targets.size() > 1 ? peek(each, cell.size) : std::nullopt)
+      written.value = choose(bound(mix(each.object, address.number), Bool), cell.value, *old);
+    store(each, std::move(written), site);
+  }
 }
 
 Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size) {
@@ -57,7 +91,17 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
   const llvm::ArrayRef<Cell> cells = held.overlapping(from, to - from + size);
   if (cells.empty())
     return unknown();
+  // One of a table's pointers, such as a kernel or a function.
+  const auto isPointer = [&](const Cell &cell) { return cell.value.object && cell.size == size; };
+  if (offset.isUniform() && cells.size() <= MaxChoices && llvm::all_of(cells, isPointer)) {
+    Value picked = cells.front().value;
+    for (const Cell &cell : cells.drop_front())
+      picked = choose(bound(mix(cell.offset, offset), Bool), cell.value, picked);
+    return picked;
+  }
   Value result = held.summarise(from, to - from + size);
+  // A flag for each device or thread is not one that all of them share.
+  result.number.sources &= ~FromStatic;
   for (const Cell &cell : cells)
     if (cell.value.object)
       escape(cell.value);
@@ -70,8 +114,10 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
 
 Value Machine::load(const Value &address, Scalar type, Site site) {
   std::optional<Value> taken = intercept(address, type.bytes(), type, site);
-  Value result =
-      taken ? std::move(*taken) : loadFrom(contents(address.object), address, type.bytes());
+  Value result = taken ? std::move(*taken)
+                 : address.choices ? loadEach(address, type, site)
+                 : address.object ? loadFrom(contents(address.object), address, type.bytes())
+                 : unknownFrom(address.number);
   if (result.object || result.choices)
     return result;
   // A cell may have been written as another type of the same size.
@@ -87,6 +133,8 @@ Value Machine::load(const Value &address, Scalar type, Site site) {
 void Machine::store(const Value &address, Cell cell, Site site) {
   if (interceptWrite(address, cell.size, cell.value, site))
     return;
+  if (address.choices && address.choices->isUniform)
+    return storeEach(address, cell, site);
   if (!address.object || objects[address.object].hasEscaped) {
     escape(cell.value);
     if (address.choices)
@@ -116,6 +164,8 @@ void Machine::copy(const Value &to, const Value &from, int64_t size, Site site) 
     return;
   std::optional<Value> whole = intercept(from, size, {}, site);
   const std::optional<int64_t> source = from.number.value();
+  if (!whole && !from.object)
+    whole = unknownFrom(from.number);
   if (!whole && !source)
     whole = loadFrom(contents(from.object), from, size);
   if (whole || !source) {
@@ -140,49 +190,12 @@ void Machine::copy(const Value &to, const Value &from, int64_t size, Site site) 
   }
 }
 
-Value Machine::allocate(const Type &type, const Value &count, bool isInitialised, Site site) {
-  const std::optional<int64_t> number = count.number.value();
-  const bool isSized =
-      number && !count.object && *number >= 0 && *number < INT32_MAX && type.size > 0;
-  const Value made = pointerTo({.kind = Object::Heap,
-                                .size = isSized ? *number * type.size : -1,
-                                .type = &type,
-                                .site = site,
-                                .detail = count.identity()},
-                               site);
-  if (isInitialised)
-    clobber(made);
-  return made;
-}
 
-Value Machine::ownedBy(const Value &container) {
-  const std::optional<int64_t> offset = container.number.value();
-  const std::optional<Value> held =
-      offset ? contents(container.object).read(*offset, 8) : std::nullopt;
-  return held && objects[held->object].kind == Object::Heap ? *held : Value();
-}
-
-Value Machine::storageOf(const Value &container, const Type &element, Site site) {
-  Value elements = ownedBy(container);
-  if (elements.object)
-    return pointerTo(elements.object, site);
-  // Code that we do not see may still change the elements, through an iterator.
-  elements = pointerTo({.kind = Object::Heap,
-                        .type = &element,
-                        .site = site,
-                        .hasEscaped = true,
-                        .detail = container.identity()},
-                       site);
-  if (const std::optional<int64_t> offset = container.number.value();
-      offset && container.object && !objects[container.object].variable)
-    editContents(container.object).write({*offset, 8, elements});
-  return elements;
-}
 
 void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const Value &)> visit) {
   if (!value.object && !value.choices)
     return;
-  llvm::SmallDenseSet<Id> seen;
+  llvm::SmallDenseSet<ObjectId> seen;
   llvm::SmallVector<Value, 4> pending{value};
   while (!pending.empty()) {
     const Value next = pending.pop_back_val();
@@ -190,8 +203,7 @@ void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const
       llvm::append_range(pending, next.choices->values);
     if (!next.object || !seen.insert(next.object).second)
       continue;
-    if (const Contents *held =
-            (isGlobal(next.object) ? state.globals : state.locals).find(next.object))
+    if (const Contents *held = memoryOf(next.object).find(next.object))
       for (const Cell &cell : held->cells())
         if (cell.value.object || cell.value.choices)
           pending.push_back(cell.value);
@@ -199,16 +211,21 @@ void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const
   }
 }
 
-void Machine::clobber(const Value &pointer, int64_t size) {
+void Machine::clobber(const Value &pointer, int64_t size, const Number &cause) {
   const auto forget = [&](const Value &reached) {
-    const Object &object = objects[reached.object];
-    if (object.kind == Object::String || object.kind == Object::Code ||
-        object.kind == Object::Handle || (object.variable && object.variable->isConst))
+    if (objects[reached.object].isReadOnly() || objects[reached.object].kind == Object::Handle)
       return;
     const bool isPart = size != Unbounded && reached.number.value();
     const int64_t from = isPart ? reached.number.base : 0;
-    const Value lost = unknown();
-    editContents(reached.object).write({from, isPart ? size : Unbounded, lost, true});
+    const Value lost = unknownFrom(cause);
+    Contents &held = editContents(reached.object);
+    // No call changes an object's class.
+    llvm::SmallVector<Cell, 0> vtables;
+    llvm::copy_if(held.overlapping(from, isPart ? size : Unbounded), std::back_inserter(vtables),
+                  [&](const Cell &cell) { return objects[cell.value.object].dynamicClass; });
+    held.write({from, isPart ? size : Unbounded, lost, true});
+    for (Cell &cell : vtables)
+      held.write(std::move(cell));
   };
   if (size != Unbounded && pointer.object)
     forget(pointer);

@@ -4,8 +4,21 @@
 
 namespace cuconst {
 
-/// Beyond this an object is a table of data, not a set of variables.
-static constexpr size_t MaxCells = 160;
+llvm::ArrayRef<Value> Value::alternatives() const {
+  return choices ? llvm::ArrayRef(choices->values) : llvm::ArrayRef(*this);
+}
+
+Value Value::plus(int64_t bytes) const {
+  Value moved = *this;
+  moved.number = apply(Operator::Add, Int64, number, Number::constant(bytes));
+  if (choices) {
+    auto each = std::make_shared<Choices>(*choices);
+    for (Value &choice : each->values)
+      choice = choice.plus(bytes);
+    moved.choices = each;
+  }
+  return moved;
+}
 
 llvm::ArrayRef<Cell> Contents::overlapping(int64_t offset, int64_t size) const {
   const auto first = llvm::partition_point(all, [&](const Cell &c) { return c.end() <= offset; });
@@ -136,7 +149,7 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
   return result;
 }
 
-const Contents *Memory::find(Id object) const {
+const Contents *Memory::find(ObjectId object) const {
   const void *node = uint64_t{object} >> height ? nullptr : root.get();
   for (unsigned shift = height; node && shift; shift -= Bits)
     node = (*static_cast<const Branch *>(node))[(object >> (shift - Bits)) % Fan].get();
@@ -157,7 +170,7 @@ void Memory::grow() {
   height += Bits;
 }
 
-Contents &Memory::edit(Id object) {
+Contents &Memory::edit(ObjectId object) {
   while (uint64_t{object} >> height)
     grow();
   Link *link = &root;
@@ -166,7 +179,7 @@ Contents &Memory::edit(Id object) {
   return own<Contents>(*link);
 }
 
-void Memory::erase(Id object) {
+void Memory::erase(ObjectId object) {
   // Returns whether the branch above may now be empty.
   const auto prune = [&](const auto &self, Link &link, unsigned shift) -> bool {
     if (shift) {
@@ -182,7 +195,7 @@ void Memory::erase(Id object) {
     prune(prune, root, height);
 }
 
-Memory::Link Memory::merge(const Link &a, const Link &b, Id prefix, unsigned shift, Merger merger) {
+Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger) {
   if (!shift)
     return merger(prefix, std::static_pointer_cast<Contents>(a),
                   std::static_pointer_cast<Contents>(b));

@@ -7,14 +7,17 @@ namespace cuconst {
 
 struct Choices;
 
+/// An index among a run's objects; 0 for none.
+using ObjectId = uint32_t;
+
 /// A number, or a pointer: an object and a number of bytes into it.
 struct Value {
   Number number;
-  Id object = 0;
+  ObjectId object = 0;
   /// Set while the value is an unchanged copy of something read from a symbol.
-  Id loadedFrom = 0;
+  uint32_t loadedFrom = 0;
   /// The call during which the pointer was made.
-  Id frame = 0;
+  uint32_t frame = 0;
   Meaning meaning = Meaning::None;
   /// What a pointer pointed to before it became `void *`, or what a `sizeof` measured.
   const Type *type = nullptr;
@@ -31,6 +34,15 @@ struct Value {
 
   Value() = default;
   Value(Number number) : number(std::move(number)) {} // NOLINT(google-explicit-constructor)
+  bool isPointer() const { return object || choices; }
+  bool isNull() const { return !isPointer() && number.value() == 0; }
+  /// Its number, if that is known and no offset.
+  std::optional<int64_t> integer() const { return isPointer() ? std::nullopt : number.value(); }
+  /// A pointer `bytes` further on.
+  Value plus(int64_t bytes) const;
+  /// Each thing that it may be: itself, unless it has choices.
+  llvm::ArrayRef<Value> alternatives() const;
+
   bool sameAs(const Value &other) const {
     return object == other.object && choices == other.choices && number.sameAs(other.number);
   }
@@ -40,7 +52,7 @@ struct Value {
 struct Choices {
   std::vector<Value> values;
   /// How many branches the run had met when the choice was made.
-  Id madeAt = 0;
+  uint32_t madeAt = 0;
   /// All lanes made the same choice.
   bool isUniform = true;
 };
@@ -85,12 +97,12 @@ class Memory {
 public:
   using Entry = std::shared_ptr<Contents>;
 
-  const Contents *find(Id object) const;
+  const Contents *find(ObjectId object) const;
   /// The contents, shared with no other memory; empty if the object had none.
-  Contents &edit(Id object);
-  void erase(Id object);
+  Contents &edit(ObjectId object);
+  void erase(ObjectId object);
 
-  using Merger = llvm::function_ref<Entry(Id, const Entry &, const Entry &)>;
+  using Merger = llvm::function_ref<Entry(ObjectId, const Entry &, const Entry &)>;
   static Memory merge(Memory a, Memory b, Merger merger);
 
 private:
@@ -101,7 +113,7 @@ private:
   using Branch = std::array<Link, Fan>;
 
   void grow();
-  static Link merge(const Link &a, const Link &b, Id prefix, unsigned shift, Merger merger);
+  static Link merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger);
 
   Link root;
   /// The tree has room for the objects below 2 to this power.

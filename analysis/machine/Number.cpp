@@ -209,6 +209,7 @@ static unsigned limitOf(const Number &number) {
 Number mix(uint64_t function, const Number &a, const Number &b) {
   Number result = Number::uniform(combine(combine(function, a.identity()), b.identity()));
   result.sources = a.sources | b.sources;
+  result.doubt = std::max(a.doubt, b.doubt);
   if (a.isUniform() && b.isUniform())
     return result;
   // A step of a butterfly reduction, after which the lanes may all agree.
@@ -247,6 +248,7 @@ static Number spanning(Number result, const Number &a, const Number &b) {
   result.low = saturate(std::min(a.low, b.low));
   result.high = saturate(std::max(a.high, b.high));
   result.sources |= a.sources | b.sources;
+  result.doubt = std::max({result.doubt, a.doubt, b.doubt});
   return result;
 }
 
@@ -288,7 +290,8 @@ Number select(const Number &condition, const Number &a, const Number &b) {
   const uint64_t name = combine(combine(condition.identity(), a.identity()), b.identity());
   if (condition.isUniform()) {
     Number result = either(a, b, name);
-    result.sources |= condition.sources & FromUnseen;
+    result.sources |= condition.sources & (FromUnseen | FromCaller);
+    result.doubt = std::max(result.doubt, condition.doubt);
     return result;
   }
   if (condition.isConcrete() && a.exact && b.exact && a.term == b.term)
@@ -323,6 +326,7 @@ Number widen(const Number &before, const Number &after, uint64_t term) {
   }
   result.low = after.low < before.low ? (after.low >= 0 ? 0 : -Unbounded) : saturate(before.low);
   result.high = after.high > before.high ? Unbounded : saturate(before.high);
+  result.doubt = std::max(before.doubt, after.doubt);
   return result;
 }
 

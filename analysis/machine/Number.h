@@ -1,6 +1,8 @@
 // An integer as the 32 lanes of a warp hold it. On the host all lanes are equal.
 #pragma once
 
+#include "analysis/machine/Budget.h"
+
 #include "analysis/ir/Code.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -20,10 +22,13 @@ using Rows = std::vector<Row>;
 
 /// What a number depends on.
 enum Source : uint8_t {
-  FromPosition = 1, ///< threadIdx
+  FromPosition = 1, ///< threadIdx, or the number of an OpenMP thread
   FromData = 2,     ///< memory that lanes read at different addresses
-  FromUnseen = 4,   ///< code that we cannot see; findings stay silent
+  FromUnseen = 4,   ///< code or a test that we cannot follow; findings stay silent
   FromLaunch = 8,   ///< known to us from the launch, but not to the compiler
+  FromCaller = 16,  ///< what the unknown caller of an entry point passes
+  FromStatic = 32,  ///< what an earlier call has left in a variable that all threads share
+  FromGuard = 64,   ///< a test of the program's has set its upper bound
 };
 
 /// When `exact`, lane l holds `rows[k][l] + U` for one k, or `base + U` if there are no rows. U is
@@ -48,6 +53,8 @@ struct Number {
   uint8_t limit = WarpSize;
   uint8_t sources = 0;
   bool exact = true;
+  /// The latest of the doubts that make it unknown.
+  DoubtId doubt;
 
   static Number constant(int64_t value) { return {.base = value, .low = value, .high = value}; }
   static Number uniform(uint64_t term, int64_t low = -Unbounded, int64_t high = Unbounded,

@@ -7,8 +7,7 @@ namespace cuconst {
 
 using Wide = __int128;
 
-/// More alternatives than this cost more time than their precision is worth.
-inline constexpr size_t MaxRows = 96;
+
 
 inline int64_t saturate(Wide value) {
   return static_cast<int64_t>(std::clamp<Wide>(value, -Unbounded, Unbounded));

@@ -1,0 +1,124 @@
+#include "analysis/link/Effects.h"
+
+#include "analysis/link/Relevance.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace cuconst {
+
+bool Effects::include(const Effects &other) {
+  bool grew = false;
+  for (const auto member : {&Effects::sets, &Effects::reads, &Effects::writes, &Effects::follows})
+    grew |= this->*member |= other.*member;
+  for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::steers, &Effects::callsUnseen})
+    grew |= other.*member && !std::exchange(this->*member, true);
+  return grew;
+}
+
+/// Whether a node only reads what one of its operands points to.
+static bool onlyReads(const Node &node, size_t position, bool isItselfOnlyRead) {
+  if (node.op == Op::Argument)
+    return node.detailAs<Passing>() != Passing::Writable;
+  const bool isPart = llvm::is_contained({Op::Field, Op::Index, Op::Reread, Op::Erase}, node.op);
+  return llvm::is_contained({Op::Load, Op::Count, Op::Storage}, node.op) ||
+         (node.op == Op::Copy && position == 1) || (isItselfOnlyRead && isPart);
+}
+
+void forEachVariableUse(const Function &function, NodeId root, llvm::function_ref<void(const Node &, bool)> visit) {
+  llvm::SmallVector<std::pair<NodeId, bool>> pending{{root, false}};
+  // Clean-ups are shared by all the ways out of a scope.
+  llvm::DenseSet<NodeId> seen;
+  while (!pending.empty()) {
+    const auto [id, isOnlyRead] = pending.pop_back_val();
+    const Node &node = function.nodes[id];
+    if (node.op == Op::Local || node.op == Op::Global)
+      visit(node, !isOnlyRead);
+    if (node.op != Op::Sequence || seen.insert(id).second)
+      for (const auto &[position, operand] : llvm::enumerate(function.operandsOf(node)))
+        pending.emplace_back(operand, onlyReads(node, position, isOnlyRead));
+  }
+}
+
+/// The Op::Global nodes that only name the symbol of a download or of a query for its size.
+static llvm::DenseSet<const Node *> queriesIn(Routine routine) {
+  llvm::DenseSet<const Node *> queries;
+  for (const Node &node : routine->nodes) {
+    if (node.op != Op::Call)
+      continue;
+    const Function &callee = routine.module->functions[routine->calleeOf(node)];
+    const Api *api = namesSymbols(callee.name) ? apiOf(callee) : nullptr;
+    if (api && api->is<model::Download, model::SymbolSize>() && api->symbol().index + 1U < node.count)
+      queries.insert(&routine->operand(routine->operand(node, api->symbol().index + 1), 0));
+  }
+  return queries;
+}
+
+/// A __host__ __device__ function that names a symbol is there to read it on the device.
+static bool usesRuntime(Routine routine) {
+  const auto takesSymbol = [&](FunctionId id) { return namesSymbols(routine.module->functions[id].name); };
+  return routine->side == Side::Host || (routine->side == Side::Both && llvm::any_of(routine->callees, takesSymbol));
+}
+
+Effects EffectTable::ownEffects(Routine routine) const {
+  Effects effects{.matters = touchesSymbol(routine), .usesGpu = routine->side == Side::Kernel};
+  if (const Api *api = apiOf(*routine.function)) {
+    effects.usesGpu = api->usesGpu();
+    effects.steers = api->steers();
+  } else {
+    const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
+    effects.callsUnseen = !routine->isSystem && !routine->isDefined && !isPureVirtual;
+  }
+  if (routine->variables.empty())
+    return effects;
+  for (const VariableId id : routine->variables)
+    if (const Symbol &symbol = program.symbolOf(*routine.module, id); symbol.isConstant() && routine->side != Side::Host)
+      effects.reads.set(symbol.index);
+  if (!routine->runsOnHost())
+    return effects;
+  const bool maySet = effects.matters && usesRuntime(routine);
+  const llvm::DenseSet<const Node *> queries = maySet ? queriesIn(routine) : llvm::DenseSet<const Node *>();
+  forEachVariableUse(*routine.function, routine->body, [&](const Node &use, bool mayChange) {
+    if (use.op != Op::Global)
+      return;
+    const Symbol &symbol = program.symbolOf(*routine.module, use.ref.as<Variable>());
+    if (symbol->isSymbol() && maySet && !queries.contains(&use))
+      effects.sets.set(symbol.index);
+    if (mayChange && !symbol->isConst)
+      effects.writes.set(symbol.index);
+    else if (!symbol.type().pointers.empty())
+      effects.follows.set(symbol.index);
+  });
+  return effects;
+}
+
+EffectTable::EffectTable(const Program &program) : program(program) {
+  const CallGraph &graph = program.graph;
+  llvm::SetVector<const Function *> pending;
+  std::vector<const Function *> indirectCallers;
+  for (const Routine routine : graph.routines()) {
+    Effects &own = table[routine.function] = ownEffects(routine);
+    ownSets[routine.function] = own.sets;
+    pending.insert(routine.function);
+    if (routine->runsOnHost() && callsIndirectly(*routine.function))
+      indirectCallers.push_back(routine.function);
+  }
+  const auto flow = [&](const Effects &from, const Function *into) {
+    if (table[into].include(from))
+      pending.insert(into);
+  };
+  // A call through a pointer may do what any function does whose address is taken.
+  Effects ofPointers;
+  while (!pending.empty()) {
+    while (!pending.empty()) {
+      const Function *callee = pending.pop_back_val();
+      for (const Routine caller : graph.predecessors(*callee))
+        flow(table[callee], caller.function);
+    }
+    for (const Routine target : graph.addressed())
+      ofPointers.include(table[target.function]);
+    for (const Function *caller : indirectCallers)
+      flow(ofPointers, caller);
+  }
+}
+
+} // namespace cuconst

@@ -1,0 +1,55 @@
+// What each function may do, with all that it calls. A run that does not enter a function goes by
+// this summary.
+#pragma once
+
+#include "analysis/link/Program.h"
+
+#include "llvm/ADT/SparseBitVector.h"
+
+namespace cuconst {
+
+/// Of a program's variables, by their indices.
+using VariableSet = llvm::SparseBitVector<>;
+
+struct Effects {
+  /// The symbols that host code names for more than a download, and so may set.
+  VariableSet sets;
+  /// The constants that device code names.
+  VariableSet reads;
+  /// The host variables that it may write, and those through whose pointers it may.
+  VariableSet writes;
+  VariableSet follows;
+  /// See Relevance.h.
+  bool matters = false;
+  bool usesGpu = false;
+  /// It may reset the device, or choose another.
+  bool steers = false;
+  /// It calls a function of the user's that we do not have.
+  bool callsUnseen = false;
+
+  /// Returns whether that added anything.
+  bool include(const Effects &other);
+};
+
+class EffectTable {
+public:
+  explicit EffectTable(const Program &program);
+
+  const Effects &of(const Function &function) const { return table.at(&function); }
+  /// Without its callees.
+  const VariableSet &setBy(const Function &function) const { return ownSets.at(&function); }
+
+private:
+  Effects ownEffects(Routine routine) const;
+
+  const Program &program;
+  llvm::DenseMap<const Function *, Effects> table;
+  llvm::DenseMap<const Function *, VariableSet> ownSets;
+};
+
+/// Calls `visit` with each Op::Local and Op::Global under `root`, and whether the code may change
+/// that variable.
+void forEachVariableUse(const Function &function, NodeId root,
+                        llvm::function_ref<void(const Node &, bool mayChange)> visit);
+
+} // namespace cuconst

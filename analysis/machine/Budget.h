@@ -1,0 +1,63 @@
+// Every limit on a run's work, and what is said when one is reached.
+#pragma once
+
+#include "analysis/ir/Code.h"
+#include "analysis/ir/Gap.h"
+#include "analysis/ir/Word.h"
+
+namespace cuconst {
+
+// Past these, a run goes on with less precise values.
+
+/// Alternatives for the lanes of one number. More cost more time than their precision is worth.
+inline constexpr size_t MaxRows = 96;
+/// Objects that one pointer may lead to.
+inline constexpr size_t MaxChoices = 4;
+/// Beyond this many cells an object is a table of data, not a set of variables.
+inline constexpr size_t MaxCells = 160;
+/// A read of at most this many different cells is followed cell by cell.
+inline constexpr int64_t MaxGather = 32;
+/// Values that still change after this many passes over a loop become unknown.
+inline constexpr unsigned MaxRounds = 10;
+
+// Past these, a call is not entered.
+
+inline constexpr unsigned MaxCallDepth = 96;
+/// Recursion is followed this deep.
+inline constexpr unsigned MaxReentries = 2;
+/// The functions that one virtual or indirect call may run.
+inline constexpr size_t MaxTargets = 16;
+
+/// Something that a run could not see. It becomes a Gap only if a verdict hangs on it.
+struct Doubt {
+  Gap::Kind kind = Gap::UnseenCode;
+  Site site;
+  /// The cause, and the cure.
+  std::string message;
+  /// More parsing may remove it: of what this function calls, or of the units that use this name.
+  Routine callee;
+  Word name = 0;
+};
+using DoubtId = Id<Doubt>;
+
+/// The work that one run may do. A step is one operation.
+struct Budget {
+  /// After this many the run is tired: it enters few calls, and unrolls no loop.
+  uint64_t steps = 0;
+  /// A loop is unrolled until it reaches one of these, and then run on widened values.
+  uint64_t stepsInLoop = 0;
+  unsigned trips = 0;
+  unsigned doubtfulTrips = 0;
+
+  uint64_t spent = 0;
+  /// The part of `spent` that went to code without an effect that matters.
+  uint64_t refunded = 0;
+  /// Where the run gave up, if it did.
+  Site refusal;
+
+  bool isTired() const { return spent - refunded > steps; }
+  /// The run gives up every path that it is on.
+  bool isExhausted() const { return spent - refunded > 4 * steps; }
+};
+
+} // namespace cuconst

@@ -1,0 +1,90 @@
+// The functions of the libraries that work on the GPU.
+#include "analysis/models/Registry.h"
+
+namespace cuconst {
+
+using namespace model;
+
+static constexpr llvm::StringLiteral MappingError = "CUBLAS_STATUS_MAPPING_ERROR";
+
+static constexpr Api Rows[] = {
+    {"cublasCreate", CreateHandle{}},
+    {"cusparseCreate", CreateHandle{}},
+    {"cublasSetPointerMode*", SetPointerMode{}},
+    {"cusparseSetPointerMode", SetPointerMode{}},
+    {"cublasSetStream*", SetStream{}},
+    {"cublasSetVector*", Copy{.destination = 4, .source = 2, .direction = HostToDevice, .failure = MappingError}},
+    {"cublasGetVector*", Copy{.destination = 4, .source = 2, .direction = DeviceToHost, .failure = MappingError}},
+    {"cublasSetMatrix*", Copy{.destination = 5, .source = 3, .direction = HostToDevice, .failure = MappingError}},
+    {"cublasGetMatrix*", Copy{.destination = 5, .source = 3, .direction = DeviceToHost, .failure = MappingError}},
+    {"cublasDestroy", MayWait{}},
+    {"cublasXt*", MayWait{}},
+    {"cublasLtMatmul", Library{.pointers = {3, 5, 8, 10}}},
+    {"cublasLtMatrixTransform", Library{.pointers = {3, 6, 8}}},
+    {"cublasLt*", MayWait{}},
+    {"cublas*", Library{.isQueued = true}},
+    {"cusparse*", Library{}},
+    {"cusolverDn*", Library{}},
+    {"cusolverSp*", Library{}},
+    {"cusolver*", MayWait{}},
+    {"cufftExec*", Library{.pointers = {1, 2}}},
+    {"cufftXtExec", Library{.pointers = {1, 2}}},
+    {"cufft*", MayWait{}},
+    {"curandCreateGeneratorHost", HostGenerator{}},
+    {"curandGenerateSeeds", MayWait{}},
+    {"curandGenerate*", Library{.pointers = {1}}},
+    {"curand*", MayWait{}},
+    {"cudnnAddTensor", Library{.pointers = {3, 6}}},
+    {"cudnnConvolutionForward", Library{.pointers = {3, 5, 12}}},
+    {"cudnn*", Library{}},
+    {"ncclAllReduce", Library{.pointers = {0, 1}}},
+    {"ncclAllGather", Library{.pointers = {0, 1}}},
+    {"ncclBroadcast", Library{.pointers = {0, 1}}},
+    {"ncclReduce", Library{.pointers = {0, 1}}},
+    {"ncclReduceScatter", Library{.pointers = {0, 1}}},
+    {"ncclBcast", Library{.pointers = {0}}},
+    {"ncclSend", Library{.pointers = {0}}},
+    {"ncclRecv", Library{.pointers = {0}}},
+    {"nccl*", MayWait{}},
+    {"npp*", MayWait{}},
+    {"optixLaunch", OptixLaunch{.stream = 1, .parameters = 2, .size = 3}},
+    {"thrust::*", Algorithm{}},
+    {"cub::Device*", Algorithm{}},
+
+    // Device code.
+    {"cub::LaneId", LaneNumber{}},
+    {"cuda::ptx::get_sreg_laneid", LaneNumber{}},
+    {"__nvvm_read_ptx_sreg_laneid", LaneNumber{}},
+    {"optixGetLaunchIndex", OnDevice{Intrinsic::RankInGrid}},
+    {"atomicA*", OnDevice{Intrinsic::Atomic}},
+    {"atomicCAS*", OnDevice{Intrinsic::Atomic}},
+    {"atomicDec*", OnDevice{Intrinsic::Atomic}},
+    {"atomicExch*", OnDevice{Intrinsic::Atomic}},
+    {"atomicInc*", OnDevice{Intrinsic::Atomic}},
+    {"atomicM*", OnDevice{Intrinsic::Atomic}},
+    {"atomicOr*", OnDevice{Intrinsic::Atomic}},
+    {"atomicSub*", OnDevice{Intrinsic::Atomic}},
+    {"atomicXor*", OnDevice{Intrinsic::Atomic}},
+    {"__nv_atomic_load*", Returns{}},
+    {"__nv_atomic_*", OnDevice{Intrinsic::Atomic}},
+    {"__ldg", OnDevice{Intrinsic::Fetch}},
+    {"__ldc*", OnDevice{Intrinsic::Fetch}},
+    {"__ldlu", OnDevice{Intrinsic::Fetch}},
+    {"__shfl*", OnDevice{Intrinsic::Shuffle}},
+    {"__shfl_up*", OnDevice{Intrinsic::ShuffleUp}},
+    {"__shfl_down*", OnDevice{Intrinsic::ShuffleDown}},
+    {"__shfl_xor*", OnDevice{Intrinsic::ShuffleXor}},
+    {"__ballot*", OnDevice{Intrinsic::Vote}},
+    {"__any", OnDevice{Intrinsic::Vote}},
+    {"__any_sync", OnDevice{Intrinsic::Vote}},
+    {"__all", OnDevice{Intrinsic::Vote}},
+    {"__all_sync", OnDevice{Intrinsic::Vote}},
+    {"__uni_sync", OnDevice{Intrinsic::Vote}},
+    {"__activemask", OnDevice{Intrinsic::Vote}},
+    {"__reduce_*", OnDevice{Intrinsic::Vote}},
+    {"__syncthreads_*", OnDevice{Intrinsic::Vote}},
+};
+
+llvm::ArrayRef<Api> libraryApis() { return Rows; }
+
+} // namespace cuconst

@@ -1,0 +1,156 @@
+// What a library function can be known to do. A row of the registry holds one of these.
+#pragma once
+
+#include "analysis/ir/Node.h"
+
+#include <array>
+#include <variant>
+
+namespace cuconst::model {
+
+/// A parameter, counted from 0.
+struct At {
+  int index = -1;
+  constexpr At() = default;
+  constexpr At(int index) : index(index) {}
+  explicit operator bool() const { return index >= 0; }
+  bool operator==(const At &) const = default;
+};
+
+/// When the work of a call happens.
+struct Queue {
+  enum Kind : uint8_t {
+    /// On the default stream, and the host waits unless both ends are on the device.
+    Blocking,
+    /// On `at` or else the default stream, and the host goes on.
+    Stream,
+    /// At each launch of the graph `at`, or of some graph.
+    Graph,
+  };
+  Kind kind = Blocking;
+  At at;
+};
+constexpr Queue onStream(At stream = {}) { return {Queue::Stream, stream}; }
+constexpr Queue inGraph(At graph = {}) { return {Queue::Graph, graph}; }
+
+// Symbols.
+struct Upload { At symbol, source, count, offset, kind; Queue queue; };
+struct Download { At destination, symbol, count, offset, kind; Queue queue; };
+struct SymbolAddress { At result, symbol; };
+struct SymbolSize { At result, symbol; };
+struct LookUpByName { At address, size, name; };
+
+/// The values of cudaMemcpyKind.
+enum CopyKind : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, DefaultKind };
+
+// Memory.
+struct Copy {
+  At destination, source, count, kind;
+  /// For a call without a `kind`.
+  CopyKind direction = DefaultKind;
+  Queue queue;
+  /// What the call gives for a host address in the place of a device's.
+  llvm::StringLiteral failure = "cudaErrorInvalidValue";
+};
+/// Takes the address of a cudaMemcpy3DParms.
+struct Copy3D { At parameters; Queue queue; };
+struct HostCopy {
+  enum Kind : uint8_t { Other, Bytes, Fill };
+  At destination, source, count;
+  Kind kind = Other;
+};
+struct Allocate {
+  enum Kind : uint8_t { Device, Pinned, Managed, Heap };
+  Kind kind = Device;
+  /// Without `result`, the function returns the memory.
+  At result, size;
+};
+struct Pin { bool pins = true; };
+struct Free { bool waits = true; };
+
+// Kernels.
+struct Launch { At kernel, grid, block, arguments, stream; };
+/// With a cudaLaunchConfig_t. Without `arguments`, they follow the kernel one by one.
+struct LaunchConfigured { At arguments; };
+/// The driver API, whose kernel is a handle and whose sizes are six numbers.
+struct LaunchByHandle { At kernel, grid, block, stream, arguments; };
+struct KernelByName { At result, name; };
+/// `offset` is where the kernel stands in the structure.
+struct KernelNode { At graph, parameters; int64_t offset = 0; };
+/// Copies `size` bytes at `parameters` into the constant that the pipeline names.
+struct OptixLaunch { At stream, parameters, size; };
+/// Runs on the device, and so do the functors that it is given.
+struct Algorithm {};
+
+/// Takes device pointers. Without `pointers`, the names of its parameters tell which.
+struct Library {
+  std::array<At, 4> pointers;
+  /// Its first argument is a handle, and it only queues work on that handle's stream.
+  bool isQueued = false;
+};
+struct CreateHandle {};
+struct SetPointerMode {};
+struct SetStream {};
+struct HostGenerator {};
+
+// Devices, streams and graphs.
+struct SetDevice {};
+struct GetDevice {};
+/// The driver API picks a context, which has copies of its own.
+struct SetContext { At context; bool creates = false; };
+struct Reset {};
+struct CreateStream { At flags; };
+struct CreateEvent {};
+struct WaitForDevice {};
+/// A query counts as a wait only if its result is used.
+struct WaitForStream { bool isQuery = false; };
+struct WaitForEvent { bool isQuery = false; };
+struct RecordEvent {};
+struct StreamWaitsForEvent {};
+struct BeginCapture {};
+struct EndCapture {};
+struct CreateGraph {};
+struct Instantiate {};
+struct LaunchGraph {};
+/// Of CUDA or one of its libraries, and not measured: it may wait for anything.
+struct MayWait {};
+/// Waits for nothing, and keeps no pointer.
+struct Returns {};
+
+// The host's threads.
+struct StartThread { At handle, function, argument; };
+struct JoinThread {};
+struct Lock { int change = 0; };
+struct ThreadNumber {};
+
+/// What the C++ standard promises of a function. Lowering turns it into plain operations.
+enum class Standard : uint8_t {
+  // Free functions.
+  Same, Expect, Begin, End, Size, Min, Max, Swap, Exchange, Reference, Invoke, Bind, Apply, ForEach,
+  MakeOwner, MakePair, MakeTuple, MakeOptional, Get, CallOnce, Async,
+  // The methods of a class.
+  Array, Vector, String, Span, Iterator, Map, MapIterator, UniquePointer, SharedPointer,
+  ReferenceWrapper, Optional, Pair, Tuple, Function, Thread, Future, LockGuard, Mutex, OnceFlag, List,
+};
+
+/// A device function that moves values among lanes, or depends on the lane.
+struct OnDevice { Intrinsic intrinsic; };
+struct LaneNumber {};
+
+} // namespace cuconst::model
+
+namespace cuconst {
+
+using Model = std::variant<
+    model::Upload, model::Download, model::SymbolAddress, model::SymbolSize, model::LookUpByName,
+    model::Copy, model::Copy3D, model::HostCopy, model::Allocate, model::Pin, model::Free,
+    model::Launch, model::LaunchConfigured, model::LaunchByHandle, model::KernelByName, model::KernelNode,
+    model::OptixLaunch, model::Algorithm, model::Library,
+    model::CreateHandle, model::SetPointerMode, model::SetStream, model::HostGenerator,
+    model::SetDevice, model::GetDevice, model::SetContext, model::Reset, model::CreateStream, model::CreateEvent,
+    model::WaitForDevice, model::WaitForStream, model::WaitForEvent, model::RecordEvent,
+    model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::CreateGraph, model::Instantiate,
+    model::LaunchGraph, model::MayWait, model::Returns, model::StartThread, model::JoinThread, model::Lock,
+    model::ThreadNumber, model::Standard, model::OnDevice, model::LaneNumber>;
+
+} // namespace cuconst
