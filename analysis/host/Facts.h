@@ -1,8 +1,11 @@
 // What a program's host code does with symbols. Each use is classified once, here.
 #pragma once
 
-#include "analysis/models/Apis.h"
+#include "analysis/host/Trace.h"
 #include "analysis/link/Program.h"
+#include "analysis/models/Registry.h"
+
+#include <set>
 
 namespace cuconst {
 
@@ -36,6 +39,7 @@ struct Pointer {
   bool isConditional = false;
 
   bool isHostMemory() const { return kind == Variable || kind == Heap || kind == String; }
+  bool isHandedOn() const { return route.size() > 1; }
 };
 
 struct Count {
@@ -45,19 +49,23 @@ struct Count {
   const Type *type = nullptr;
   /// It is the number of elements that the copied buffer was made with.
   bool countsElements = false;
+  /// For an unknown count: the most that the program's own tests let through.
+  std::optional<int64_t> admitted;
 };
 
 /// A call of a library function as the source spells it.
 struct ApiCall {
   const Api *api = nullptr;
+  std::string name;
   Site site;
   Site statement;
   std::vector<Site> arguments;
   /// The calls that led here, innermost first.
   std::vector<Site> callers;
+  bool isResultDropped = false;
 
-  Site argument(Role role) const;
-  std::string name() const;
+  /// Blank where the call leaves it out.
+  Site argumentAt(model::At position) const;
 };
 
 struct StoredPointer {
@@ -65,7 +73,19 @@ struct StoredPointer {
   Pointer pointer;
 };
 
+/// What an argument of a SymbolCall is for.
+enum class Role : uint8_t { Symbol, Data, Count, Offset, Kind };
+
 struct SymbolCall : ApiCall {
+  enum Purpose : uint8_t { Upload, Download, GetAddress, GetSize };
+  Purpose purpose = Upload;
+  /// By Role.
+  std::array<model::At, 5> positions;
+  /// It is a plain copy, to or from an address that the runtime gave for the symbol.
+  bool isThroughAddress = false;
+  /// What it gives for a count that is too large.
+  llvm::StringRef failure = "cudaErrorInvalidValue";
+
   /// The address by which the runtime looks the symbol up.
   Pointer address;
   /// What the variable at that address holds.
@@ -73,17 +93,21 @@ struct SymbolCall : ApiCall {
   /// The other end of a copy, and the pointers among the bytes that are uploaded.
   Pointer data;
   std::vector<StoredPointer> pointers;
+  /// The stretches of the uploaded bytes that nothing has given a value, from the copy's start.
+  std::vector<Bytes> uninitialised;
   Count count;
   Count offset;
   std::optional<int64_t> kind;
 
+  bool takes(Role role) const { return static_cast<bool>(positions[static_cast<size_t>(role)]); }
+  Site argument(Role role) const { return argumentAt(positions[static_cast<size_t>(role)]); }
   /// The symbol that the runtime finds, or null.
   const Symbol *found() const {
     return address.kind == Pointer::Shadow && address.offset == 0 ? address.symbol : nullptr;
   }
   /// The symbol that the call was meant for, whether or not it finds it.
   const Symbol *meant() const { return address.symbol ? address.symbol : held.symbol; }
-  bool isUpload() const { return api->effect == Effect::Upload; }
+  bool isUpload() const { return purpose == Upload; }
 };
 
 /// A shadow's address where only a device address works.
@@ -105,13 +129,26 @@ struct HostAccess : ApiCall {
 
 struct Allocation : ApiCall {
   Pointer result;
+  Site resultArgument;
+};
+
+/// The driver API is asked for a symbol by its name.
+struct LookUp {
+  /// Empty if we cannot tell.
+  std::string name;
+  Site site;
+  std::string function;
+  /// Null if no module of the program has that name.
+  const Symbol *symbol = nullptr;
 };
 
 struct KnownBytes {
+  /// Counted from 1.
   uint32_t parameter = 0;
   int64_t offset = 0;
   int64_t size = 0;
   int64_t value = 0;
+
   auto operator<=>(const KnownBytes &) const = default;
 };
 
@@ -128,96 +165,25 @@ struct Launch {
   /// The functor's first argument counts up from lane to lane.
   bool passesIndex = false;
   bool canRun = true;
-};
-
-/// A side of a branch that the code does not decide. Index 0 is "always".
-struct Guard {
-  Id parent = 0;
-  uint64_t condition = 0;
-  bool truth = false;
-  /// The other side leaves, as after a failed call.
-  bool isWayOn = false;
-};
-
-struct Stream {
-  static constexpr Id Legacy = 0;
-  static constexpr Id PerThread = ~Id{0};
-  Id id = Legacy;
-  bool isKnown = true;
-  /// It waits for the legacy default stream, and that waits for it.
-  bool isBlocking = true;
-};
-
-/// One step of a trace.
-struct Event {
-  enum Kind : uint8_t {
-    Upload,
-    Launch,
-    Work, ///< anything else on a stream
-    PinnedWrite,
-    Reset,
-    WaitForDevice,
-    WaitForEvent,
-    RecordEvent,
-    StreamWaitsForEvent,
-    BeginCapture,
-    EndCapture,
-    Unseen, ///< code of the user's that we did not follow
-  };
-  Kind kind = Work;
-  Site site;
-  /// Equal for events that the same calls lead to.
-  uint64_t context = 0;
-  Id guard = 0;
-  Stream stream;
-  /// The host waits for it.
-  bool blocks = false;
-  std::optional<int64_t> device;
-  uint64_t deviceIdentity = 0;
-  /// The CUDA event, or the pinned buffer that is written or uploaded; 0 if unknown.
-  Id object = 0;
-  std::optional<int64_t> objectOffset;
-  std::optional<int64_t> bytes;
-
-  const Symbol *symbol = nullptr;
-  std::optional<int64_t> symbolOffset;
-  /// Equal for two uploads of the same data.
-  uint64_t data = 0;
-  bool dataIsKnown = false;
-  bool dataIsGlobal = false;
-  /// Every function that led here is one that only this trace can call.
-  bool isPrivate = true;
-  Routine kernel;
-
-  /// The object whose method this happens in, its class, and what that call was given.
-  Id owner = 0;
-  const std::string *ownerClass = nullptr;
-  uint64_t ownerInput = 0;
-  Site ownerCall;
-};
-
-/// The events of one entry point in source order, with loops unrolled a few times.
-struct Trace {
-  bool isMain = false;
-  /// It ran through broken code, or was cut short.
-  bool hasGaps = false;
-  std::vector<Event> events;
-  std::vector<Guard> guards{1};
+  /// Why its sizes or arguments are unknown.
+  DoubtId doubt;
 };
 
 struct SymbolUse {
   /// Host code that can run gives it to something other than a download or a size query.
   bool mayBeSet = false;
   bool shadowEscapes = false;
+  /// The code that we cannot see and that was given the shadow, if there is any.
+  DoubtId takenBy;
   bool shadowIsRead = false;
   bool shadowIsWritten = false;
-  /// The shadow is the source of an upload to the symbol, or its device address is fetched.
+  /// The shadow is the source of an upload to the symbol.
   bool shadowIsUploaded = false;
+  /// Its device address is fetched; and something may write there unseen by us.
   bool addressIsFetched = false;
+  bool addressIsLost = false;
+  /// Indices of symbol calls.
   std::vector<size_t> uploads;
-  /// A launch whose kernel reads it.
-  std::optional<size_t> launch;
-  Location read;
 };
 
 struct HostFacts {
@@ -225,14 +191,25 @@ struct HostFacts {
   std::vector<AddressUse> addressUses;
   std::vector<HostAccess> accesses;
   std::vector<Allocation> allocations;
+  std::vector<LookUp> lookUps;
   std::vector<Launch> launches;
   std::vector<Trace> traces;
   llvm::DenseMap<const Symbol *, SymbolUse> uses;
-  /// The names that the driver API looks up; an empty one could be any.
-  llvm::StringSet<> namesLookedUp;
+
+  Table<Doubt> doubts;
+  /// Those that reached an argument on which a check may depend.
+  std::set<DoubtId> wanted;
+  /// The runs that ended early, each with the symbols that its function can reach.
+  std::vector<std::pair<DoubtId, VariableSet>> refusals;
+
   /// cudaHostRegister lets the device follow host pointers, perhaps ones that we have lost.
   bool registersMemory = false;
+  /// Some copy goes to a device address that we cannot tell.
+  bool copiesToUnknown = false;
+  /// A thread chooses a device that is not fixed in the code.
+  Site threadChoosesDevice;
 
+  /// Blank for a symbol that host code does not touch.
   const SymbolUse &useOf(const Symbol &symbol) const;
 };
 
@@ -241,9 +218,11 @@ struct DeviceApi {
   std::string name;
   /// Counted from 1.
   std::vector<unsigned> parameters;
+
   auto fields() { return std::tie(name, parameters); }
 };
 
-HostFacts gatherHostFacts(const Program &program, llvm::ArrayRef<DeviceApi> deviceApis);
+/// Runs a program's host code from each entry point.
+HostFacts gatherHostFacts(const Program &program, const EffectTable &effects, llvm::ArrayRef<DeviceApi> deviceApis);
 
 } // namespace cuconst

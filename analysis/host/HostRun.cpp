@@ -1,125 +1,72 @@
-// Following calls and globals on the host.
 #include "analysis/host/HostRun.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "analysis/ir/Text.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cuconst {
 
-/// One call is followed this often in a program, which keeps the work linear. A call that carries
-/// a symbol is always followed, since each one may be a mistake of its own.
-static constexpr unsigned MaxVisits = 24;
-/// A function without effects is followed for its value only if it is this small.
-static constexpr size_t SmallFunction = 400;
-
-static bool isCudaLibrary(const Function &function) {
-  return function.isSystem &&
-         (function.name.starts_with("cu") || function.scope.starts_with("cub") ||
-          function.scope.starts_with("thrust"));
-}
-
-Coverage::Coverage(const Program &program, llvm::ArrayRef<DeviceApi> deviceApis)
-    : deviceApis(deviceApis) {
-  const auto touchesCuda = [&](Routine routine) {
-    return isCudaLibrary(*routine.function) || routine->side == Side::Kernel ||
-           llvm::any_of(routine->variables, [&](Id id) {
-             return program.symbolOf(routine.module->variables[id])->isSymbol();
-           });
+HostRun::HostRun(Study &study, Routine root, Trace::Kind kind)
+    : HostMachine(study, root, kind == Trace::Main), timeline(*this, root, kind), recorder(*this, timeline),
+      libraries{newSetting({})} {
+  onForgotten = [this](const Value &address, DoubtId doubt) {
+    if (doubt)
+      timeline.noteWrite(pointerTo(address.object, {}), Unbounded / 2, unseenCall, doubt);
   };
-  usesCuda = program.graph.leadingTo(touchesCuda);
-  hasEffects = program.graph.leadingTo([&](Routine routine) {
-    return touchesCuda(routine) || (!routine->isSystem && !routine->isDefined) ||
-           llvm::any_of(routine->nodes, [&](const Node &node) {
-             return node.op == Op::Call &&
-                    routine->nodes[routine->operandsOf(node)[0]].op != Op::Function;
-           });
-  });
 }
 
-HostRun::HostRun(const Program &program, Coverage &coverage, HostFacts &facts)
-    : Machine({.steps = 300'000, .stepsInLoop = 3'000, .trips = 33, .doubtfulTrips = 2}),
-      program(program), coverage(coverage), facts(facts) {}
-
-void HostRun::run(Routine root) {
-  limits.steps += 40 * root->nodes.size();
-  canRun = program.live.contains(root.function);
-  trace.isMain = root->isMain();
-  state.generation = trace.isMain ? 0 : freshTerm();
-  absent = unknown();
-  for (Value *setting : {&currentDevice, &pointerMode}) {
-    *setting = pointerTo({.kind = Object::Global}, {});
-    firstValues[setting->object] = Contents({0, 8, Number::constant(0)});
-  }
+Call HostRun::callFromOutside() {
   Call start{.callee = root};
-  for (const Local &parameter : llvm::ArrayRef(root->locals).slice(1, root->parameters)) {
+  for (uint32_t position = 0; position < root->parameterCount; ++position) {
+    const Local &parameter = root->locals[Function::parameter(position)];
     const Type &type = root.module->types[parameter.type];
-    const bool isAddress = parameter.passing == Passing::Aggregate || type.leaf == Address;
-    start.arguments.push_back({isAddress ? pointerTo({.kind = Object::Outside}, {})
-                                         : bound(unknown().number, type.leaf)});
+    Value given = bound(unknown().number, type.leaf);
+    given.number.sources = root->isMain() ? 0 : FromCaller;
+    if (!root->isMain() && (parameter.passing == Passing::Aggregate || type.leaf == Address))
+      given = pointerTo({.kind = Object::Outside}, {});
+    start.arguments.push_back({given, {}, &type, parameter.passing});
   }
-  follow(start);
-  trace.hasGaps |= isTired();
-  for (const Decision &decision : decisions)
-    trace.guards.push_back({decision.parent ? decision.parent->serial : 0,
-                            decision.condition.identity(), decision.truth, decision.isWayOn});
-  if (canRun && !trace.events.empty())
-    facts.traces.push_back(std::move(trace));
+  return start;
 }
 
-Id HostRun::globalObject(const Module &module, Id variable) {
-  const Symbol &symbol = program.symbolOf(module.variables[variable]);
-  if (const Id known = globals.lookup(&symbol))
-    return known;
-  const Id object = globals[&symbol] = pointerTo({.kind = Object::Global,
-                                                  .size = symbol.type().size,
-                                                  .type = &symbol.type(),
-                                                  .site = symbol.site(symbol->place),
-                                                  .name = &symbol->name,
-                                                  .variable = symbol.variable,
-                                                  .hasEscaped = symbol->space == Space::Managed},
-                                                 {})
-                                           .object;
-  if (!symbol->isDefined || !(symbol->isConst || (trace.isMain && symbol->space == Space::Host)))
-    return object;
-  const Module &home = symbol.unit->summary->host;
-  const Function &initialiser = home.functions[symbol->initialiser];
-  if (!symbol->hasInitialiser) {
-    firstValues[object] = Contents({0, Unbounded, Number::constant(0), true});
-  } else if (initialiser.body && initialiser.callees.empty() && canEnter(initialiser)) {
-    const llvm::SaveAndRestore quiet(isQuiet, true);
-    const llvm::SaveAndRestore apart(state, State{});
-    enter({.callee = {&home, &initialiser}});
-    Contents first = contents(object);
-    firstValues[object] = std::move(first);
+void HostRun::runInitialisers() {
+  for (const Symbol &variable : study.program.variables) {
+    const Routine initialiser{&variable.unit->code, &variable.unit->code.functions[variable->initialiser]};
+    if (initialiser->callees.empty() || variable->isSymbol())
+      continue;
+    const State before = state;
+    const Value address = addressOf(variable);
+    callDefined({.callee = initialiser});
+    if (!state.isLive) {
+      state = before;
+      clobber(address);
+    }
   }
-  return object;
 }
 
-Contents HostRun::untouched(Id object, uint64_t generation) {
-  const Object &described = objects[object];
-  if (described.kind != Object::Global && described.kind != Object::Outside)
-    return {};
-  const bool isConst = described.variable && described.variable->isConst;
-  if (const auto first = firstValues.find(object);
-      first != firstValues.end() && (!generation || isConst))
-    return first->second;
-  return Contents({0, Unbounded, Number::uniform(combine(object, isConst ? 0 : generation)), true});
-}
-
-void HostRun::escape(const Value &pointer) {
-  forEachReachable(pointer, [&](const Value &reached) {
-    Object &object = objects[reached.object];
-    if (const Symbol *symbol = shadowOf(reached))
-      facts.uses[symbol].shadowEscapes = true;
-    else if (!object.variable || !object.variable->isConst)
-      object.hasEscaped = true;
-  });
+void HostRun::run() {
+  // The hooks expect some function to be running.
+  Frame outside{.routine = root};
+  frame = &outside;
+  if (timeline.trace.kind == Trace::Main)
+    runInitialisers();
+  follow(callFromOutside());
+  frame = nullptr;
+  if (budget.refusal) {
+    const DoubtId doubt = study.doubt({Gap::Budget, budget.refusal,
+        text("'{0}' is too long to follow beyond this point; split it into smaller functions", root->name)});
+    const Effects &effects = study.effects.of(*root.function);
+    study.facts.refusals.emplace_back(doubt, effects.sets | effects.reads);
+    addUnseen(effects, doubt, budget.refusal);
+  }
+  if (study.program.live.contains(root.function) && !timeline.trace.events.empty())
+    study.facts.traces.push_back(timeline.finish(decisions));
 }
 
 std::optional<Value> HostRun::intercept(const Value &address, int64_t size, Scalar, Site site) {
   if (isQuiet || !shadowOf(address))
     return std::nullopt;
-  useOnHost({.site = site}, nullptr, address, false);
+  recorder.useOnHost({.site = site}, nullptr, address, false);
   Value value = loadFrom(contents(address.object), address, size);
   if (!value.object) {
     value.loadedFrom = address.object;
@@ -129,103 +76,164 @@ std::optional<Value> HostRun::intercept(const Value &address, int64_t size, Scal
   return value;
 }
 
-bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &, Site site) {
-  if (!isQuiet && site)
-    useOnHost({.site = site}, nullptr, address, true, size);
+bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &value, Site site) {
+  // A pointer that we have lost may lead to anything that unseen code has had.
+  if (!address.isPointer() && !address.isNull() && hasHandedOver)
+    forgetExposed();
+  if (isQuiet || !site || address.choices)
+    return false;
+  const std::optional<int64_t> offset = timeline.isSource(address) ? address.number.value() : std::nullopt;
+  const std::optional<Value> old = offset ? contents(address.object).read(*offset, size) : std::nullopt;
+  if (!old || !old->sameAs(value) || shadowOf(address))
+    recorder.useOnHost({.site = site}, nullptr, address, true, size);
   return false;
 }
 
-void HostRun::loseArguments(const Call &call) {
-  for (const Argument &argument : call.arguments)
-    forEachReachable(argument.value, [&](const Value &reached) {
-      if (const Symbol *symbol = shadowOf(reached))
-        facts.uses[symbol].shadowEscapes = true;
-    });
-  for (const Argument &argument : call.arguments) {
-    if (argument.passing != Passing::ReadOnly) {
-      clobber(argument.value);
-    } else if (argument.value.object) {
-      // What a const object points to can still change.
-      const Contents held = contents(argument.value.object);
-      for (const Cell &cell : held.cells())
-        clobber(cell.value);
+Value HostRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
+  switch (node.detailAs<Intrinsic>()) {
+  case Intrinsic::Caught:
+    return exceptionAtHand();
+  case Intrinsic::Join:
+    timeline.join(operands[0].integer(), siteOf(node));
+    return {};
+  case Intrinsic::Lock:
+    timeline.changeLocks(operands[0].integer().value_or(0));
+    return {};
+  case Intrinsic::MapEntry:
+    return mapEntry(operands[0], operands[1], operands[2].number.base);
+  case Intrinsic::MapAfter:
+    return mapAfter(operands[0], operands[1]);
+  default:
+    return unknown();
+  }
+}
+
+Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
+  const State before = state;
+  return Number::constant(timeline.runThread(team, site, [&] {
+    body();
+    if (!state.isLive && team == Team::NewThread && !budget.refusal) {
+      // The thread never ends, and the others go on beside it.
+      state = before;
+      forgetGlobals({.writes = study.written}, None);
+    } else if (state.isLive && team == Team::Region) {
+      // The body has run once for the whole team, so what it counted is not the team's count.
+      const Decision *const path = state.path;
+      state = mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t) {
+        return after.sameAs(old) || after.isPointer() ? after : unknownFrom({.doubt = after.number.doubt});
+      });
+      state.path = path;
     }
-  }
+  }));
 }
 
-Value HostRun::skip(const Call &call, bool hasEffects) {
-  loseArguments(call);
-  const std::array settings{load(currentDevice, Int64, {}), load(pointerMode, Int64, {})};
-  state.globals = {};
-  state.generation = freshTerm();
-  if (hasEffects) {
-    addEvent(Event::Unseen, call.site);
-  } else {
-    store(currentDevice, {0, 8, settings[0]}, {});
-    store(pointerMode, {0, 8, settings[1]}, {});
-  }
-  return result(call);
+void HostRun::launch(const Call &call) {
+  study.reached.insert(call.node);
+  modelOf(call, nullptr).launchWithChevrons();
 }
 
-bool HostRun::shouldFollow(const Call &call) {
-  if (!call.callee->runsOnHost() || !canEnter(*call.callee.function))
-    return false;
-  bool carriesSymbol = false;
-  for (const Argument &argument : call.arguments)
-    forEachReachable(argument.value, [&](const Value &reached) {
-      carriesSymbol |= shadowOf(reached) || objects[reached.object].kind == Object::String;
-    });
-  const bool isSmall = call.callee->nodes.size() <= SmallFunction;
-  if (carriesSymbol && (isSmall || coverage.usesCuda.contains(call.callee.function)))
-    return true;
-  const bool isLeaf = isSmall && call.callee->callees.size() <= 4;
-  if (!isSmall && !coverage.usesCuda.contains(call.callee.function))
-    return false;
-  return ++coverage.visits[call.site] <= (isLeaf ? 8 * MaxVisits : MaxVisits);
-}
-
-Value HostRun::follow(const Call &call) {
-  Step step{call.site, call.callee.function, frames + 1};
-  const size_t self = call.callee->hasResultAddress;
-  if (call.callee->hasThis && self < call.arguments.size() &&
-      coverage.usesCuda.contains(call.callee.function)) {
-    const Value &object = call.arguments[self].value;
-    if (object.object && object.number.value() && objects[object.object].kind != Object::Outside)
-      step.self = combine(object.object, object.number.base);
-    for (const Argument &given :
-         llvm::drop_begin(call.arguments, self + call.callee->isConstructor))
-      step.input = combine(step.input, given.value.object ? fingerprint(given.value, Unbounded)
-                                                          : given.value.identity());
-  }
-  stack.push_back(step);
-  coverage.entered.insert(call.callee.function);
-  trace.hasGaps |= call.callee->isBroken;
-  const Value returned = enter(call);
-  stack.pop_back();
-  return call.callee->isBroken && state.isLive ? skip(call, true) : returned;
-}
-
-Value HostRun::call(const Call &made) {
-  Call call = made;
-  call.callee = program.graph.resolve(made.callee);
-  if (!call.callee)
-    return skip(call, true);
-  const size_t hidden = call.callee->hasResultAddress + call.callee->hasThis;
-  for (const DeviceApi &api : coverage.deviceApis) {
+bool HostRun::isDeviceApi(const Call &call) {
+  const size_t hidden = call.callee->hiddenParameters();
+  for (const DeviceApi &api : study.deviceApis) {
     if (api.name != call.callee->name && api.name != call.callee->scope + "::" + call.callee->name)
       continue;
     for (const unsigned parameter : api.parameters)
       if (hidden + parameter <= call.arguments.size())
-        useOnDevice(call, nullptr, call.arguments[hidden + parameter - 1], parameter - 1, api.name);
-    coverage.skipped.insert(call.callee.function);
-    return skip(call, true);
+        recorder.useOnDevice(call, nullptr, call.arguments[hidden + parameter - 1], parameter - 1, api.name);
+    return true;
+  }
+  return false;
+}
+
+Value HostRun::call(const Call &made) {
+  study.reached.insert(made.node);
+  if (!made.callee)
+    return callUnknown(made);
+  Call call = made;
+  call.callee = study.program.graph.resolve(made.callee);
+  if (isDeviceApi(call)) {
+    study.skipped.insert(call.callee.function);
+    Effects effects = study.effects.of(*call.callee.function);
+    effects.usesGpu = true;
+    return summarise(call, effects, None);
+  }
+  if (const Api *api = study.apiOf(*call.callee.function)) {
+    const auto *start = api->as<model::StartThread>();
+    return start ? startThread(call, *start) : modelOf(call, api).run();
   }
   if (call.callee->isSystem)
-    return libraryCall(call);
-  if (shouldFollow(call))
+    return callLibrary(call);
+  return call.callee->body && call.callee->runsOnHost() ? callDefined(call) : callUndefined(call);
+}
+
+bool HostRun::carriesSymbol(const Call &call) {
+  bool carries = false;
+  const bool takesNames = study.effects.of(*call.callee.function).matters;
+  // One level down is enough for a wrapper, and a large object is not walked at each call.
+  const auto note = [&](const Value &value) {
+    for (const Value &each : value.alternatives())
+      carries |= shadowOf(each) || recorder.symbolBehind(each) || (takesNames && objectAt(each).kind == Object::String);
+  };
+  for (const Argument &argument : call.arguments) {
+    note(argument.value);
+    if (argument.value.object)
+      for (const Cell &cell : contents(argument.value.object).cells())
+        note(cell.value);
+  }
+  return carries;
+}
+
+Value HostRun::callDefined(const Call &call) {
+  const Function &callee = *call.callee.function;
+  const Effects &effects = study.effects.of(callee);
+  const bool carries = carriesSymbol(call);
+  const bool matters = effects.matters || carries;
+  if (matters && canEnter(callee) && (carries || !call.node || ++study.visits[call.node] <= MaxVisits))
     return follow(call);
-  coverage.skipped.insert(call.callee.function);
-  return skip(call, coverage.hasEffects.contains(call.callee.function));
+  if (!matters)
+    if (const std::optional<Value> returned = followIfCheap(call))
+      return *returned;
+  if (effects.matters)
+    study.skipped.insert(&callee);
+  const char *cause = hasRoomFor(callee) ? "is too long, or is called too often," : "calls itself too deeply";
+  return summarise(call, effects, study.doubt({Gap::Budget, call.site ? call.site : call.callee.site(),
+      text("'{0}' {1} to be followed here; upload before this call, or simplify it", callee.name, cause)}));
+}
+
+std::optional<Value> HostRun::followIfCheap(const Call &call) {
+  const Function &callee = *call.callee.function;
+  // A function of a few operations is always worth its price.
+  const bool isTiny = callee.nodes.size() < 64 && callee.callees.size() <= 2;
+  if (!hasRoomFor(callee) || study.attempted[&callee] > StepsInAllAttempts * (isTiny ? 20 : 1))
+    return std::nullopt;
+  Value returned;
+  const size_t events = timeline.trace.events.size();
+  const uint64_t start = budget.spent;
+  const bool isNested = isOnTrial();
+  const bool fits = attempt(StepsInAttempt, [&] { returned = follow(call); });
+  study.attempted[&callee] += fits || isNested ? budget.spent - start : StepsInAllAttempts * 20;
+  if (fits)
+    return returned;
+  timeline.forgetAfter(events);
+  return std::nullopt;
+}
+
+Value HostRun::follow(const Call &call) {
+  Timeline::Step step{call.site, call.callee.function, frames + 1};
+  const size_t self = call.callee->hasResultAddress;
+  if (call.callee->hasThis && self < call.arguments.size() && study.effects.of(*call.callee.function).matters) {
+    const Value &object = call.arguments[self].value;
+    if (object.object && object.number.value() && objectAt(object).kind != Object::Outside)
+      step.object = combine(object.object, object.number.base);
+    const bool constructs = call.callee->kind == Function::Constructor;
+    for (const Argument &given : llvm::drop_begin(call.arguments, self + constructs))
+      step.input = combine(step.input, given.value.object ? recorder.dataAt(given.value, Unbounded).print : given.value.identity());
+  }
+  timeline.stack.push_back(step);
+  study.entered.insert(call.callee.function);
+  const Value returned = enter(call);
+  timeline.stack.pop_back();
+  return returned;
 }
 
 } // namespace cuconst

@@ -98,6 +98,7 @@ EffectTable::EffectTable(const Program &program) : program(program) {
   for (const Routine routine : graph.routines()) {
     Effects &own = table[routine.function] = ownEffects(routine);
     ownSets[routine.function] = own.sets;
+    allReads |= own.reads;
     pending.insert(routine.function);
     if (routine->runsOnHost() && callsIndirectly(*routine.function))
       indirectCallers.push_back(routine.function);

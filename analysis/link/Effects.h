@@ -39,12 +39,16 @@ public:
   /// Without its callees.
   const VariableSet &setBy(const Function &function) const { return ownSets.at(&function); }
 
+/// The constants that some kernel names.
+  const VariableSet &readByKernels() const { return allReads; }
+
 private:
   Effects ownEffects(Routine routine) const;
 
   const Program &program;
   llvm::DenseMap<const Function *, Effects> table;
   llvm::DenseMap<const Function *, VariableSet> ownSets;
+  VariableSet allReads;
 };
 
 /// Calls `visit` with each Op::Local and Op::Global under `root`, and whether the code may change

@@ -25,6 +25,12 @@ static bool standsApart(const Declaration &added, const Symbol &known) {
   return areBothDefined && (added->isSymbol() || known->isSymbol()) && !(areBothRelocatable && added->isSymbol());
 }
 
+static bool isOptixEntry(const Function &function) {
+  return function.side == Side::Kernel &&
+         llvm::any_of(std::array{"__raygen__", "__miss__", "__closesthit__", "__anyhit__", "__intersection__", "__exception__"},
+                      [&](const char *prefix) { return function.name.starts_with(prefix); });
+}
+
 void Program::link(const Unit &unit, llvm::StringMap<Symbol *> &shared) {
   for (const Variable &variable : unit.code.variables) {
     const Declaration declared{&unit, &variable};
@@ -47,6 +53,8 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
   for (const Unit &unit : units) {
     byModule[&unit.code] = &unit;
     link(unit, shared);
+    if (llvm::any_of(unit.code.functions, isOptixEntry))
+      optixModules.insert(&unit);
     pointerMembers.insert_range(unit.code.pointerMembers);
     deviceCallsVirtual |= unit.code.deviceCallsVirtual;
     lacksOwnHeader |= !unit.blindSpots.missingOwnHeaders.empty();
@@ -58,16 +66,19 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
       symbols.push_back(&symbol);
       byName[symbol->name].push_back(&symbol);
     }
-  live = graph.reachableFrom([&](Routine routine) { return canStart(*routine.function); });
+  live = graph.reachableFrom([&](Routine routine) {
+    const bool startsItself = routine->isMain() || routine->isImplicit || routine->kind == Function::Initialiser;
+    return (routine->isDefined && startsItself) || isExported(*routine.function);
+  });
 }
 
-/// Whether something other than the code that we have may call it.
-bool Program::canStart(const Function &function) const {
-  if (!function.isDefined)
+bool Program::isExported(const Function &function) const {
+  if (!function.isDefined || function.isMain())
     return false;
-  if (function.isMain() || function.isImplicit || isNamedWhereInactive(nameOf(function)))
+  if (isNamedWhereInactive(nameOf(function)))
     return true;
-  return function.isEntryPoint() && (!isWhole() || lacksOwnHeader || unread(nameOf(function)).isUsedOutside);
+  const bool isLinkable = function.isExternal && !function.isInline;
+  return isLinkable && (!isWhole() || lacksOwnHeader || unread(nameOf(function)).isUsedOutside);
 }
 
 llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {

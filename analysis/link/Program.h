@@ -3,6 +3,8 @@
 
 #include "analysis/link/CallGraph.h"
 
+#include "llvm/ADT/StringSet.h"
+
 #include <deque>
 #include <map>
 
@@ -116,6 +118,10 @@ public:
   /// It has a `main`, and nothing unknown is linked to it.
   bool isWhole() const { return surroundings.hasMain && surroundings.isClosed; }
   bool deviceUses(const PointerSlot &slot) const;
+  /// Whether code that we do not have may call the function by its name.
+  bool isExported(const Function &function) const;
+  /// It has the entry points of an OptiX pipeline, which fills its launch parameters.
+  bool isOptixModule(const Unit &unit) const { return optixModules.contains(&unit); }
 
   const std::vector<Unit> units;
   const Surroundings surroundings;
@@ -129,13 +135,14 @@ public:
 
 private:
   void link(const Unit &unit, llvm::StringMap<Symbol *> &shared);
-  bool canStart(const Function &function) const;
+  
 
   llvm::DenseMap<const Variable *, Symbol *> byVariable;
   llvm::DenseMap<const Module *, const Unit *> byModule;
   llvm::StringMap<std::vector<const Symbol *>> byName;
   llvm::StringSet<> pointerMembers;
   llvm::DenseSet<Word> inactiveWords;
+  llvm::DenseSet<const Unit *> optixModules;
   bool lacksOwnHeader = false;
 };
 

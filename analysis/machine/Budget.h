@@ -60,4 +60,16 @@ struct Budget {
   bool isExhausted() const { return spent - refunded > 4 * steps; }
 };
 
+/// For a host run that starts in a function of so many operations.
+inline Budget hostBudget(size_t operations) {
+  return {.steps = 400'000 + 40 * operations, .stepsInLoop = 3'000, .trips = 33, .doubtfulTrips = 2};
+}
+/// On the host, one call is followed this often in a program, which keeps the work linear. A call
+/// that carries a symbol is always followed, since each one may be a mistake of its own.
+inline constexpr unsigned MaxVisits = 64;
+/// A host function that does not matter is run for its values if one call takes no more than the
+/// first of these, and until all its calls have taken the second.
+inline constexpr uint64_t StepsInAttempt = 12'000;
+inline constexpr uint64_t StepsInAllAttempts = 100'000;
+
 } // namespace cuconst

@@ -59,8 +59,8 @@ struct Object {
   bool isRegistered = false;
   /// For allocations: identifies the number of elements. For streams: their flags.
   uint64_t detail = 0;
-  /// For a local whose function has returned: the run's progress at that time.
-  std::optional<uint64_t> endedAt;
+  /// It is a local whose function has returned.
+  bool hasEnded = false;
 
   bool isReadOnly() const {
     return kind == String || kind == Code || kind == Vtable || (variable && variable->isConst);
@@ -134,6 +134,8 @@ protected:
     body();
     return {};
   }
+  /// The run has taken one side of a branch that it could not decide.
+  virtual void assume(NodeId, bool) {}
   /// Grows whenever the run does something that matters. A loop that leaves it alone costs nothing.
   virtual uint64_t progress() const { return budget.spent; }
 
@@ -178,6 +180,9 @@ protected:
   Value mapEntry(const Value &map, const Value &key, int64_t size);
   Value mapAfter(const Value &map, const Value &entry);
 
+  /// Narrows the ranges of the uniform variables that a condition compares with constants.
+  void narrow(const Node &condition, bool truth, unsigned depth = 0);
+
   uint64_t freshTerm() { return combine(0x5eed, ++terms); }
   /// A new unknown value with the sources and the doubt of `cause`.
   Value unknownFrom(const Number &cause);
@@ -206,8 +211,9 @@ protected:
   Site siteOf(const Node &node) const { return {frame->routine.module, node.place}; }
 
   Budget budget;
-  /// A branch on `variable < constant` and the like narrows the variable's range on each side.
-  bool narrowsRanges = false;
+  
+  /// A variable in a test that narrowing cannot follow counts as unseen from then on.
+  bool distrustsTestedValues = true;
   State state;
   Frame *frame = nullptr;
   std::deque<Object> objects{1};
@@ -276,7 +282,7 @@ private:
   Value entriesOf(const Value &map);
 
   // MachineNarrowing.cpp
-  void narrow(const Node &condition, bool truth, unsigned depth = 0);
+  
   void narrowVariable(const Node &read, Operator op, int64_t limit);
   void markAsTested(const Node &expression, unsigned depth = 0);
   std::optional<Value> preview(const Node &node, unsigned depth = 0);
@@ -291,8 +297,8 @@ private:
   ObjectId exception = 0;
   /// The objects for functions, strings and vtables, so that equal addresses compare equal.
   llvm::DenseMap<const void *, ObjectId> constants;
-  /// For the entries of each map, the number of each key in the order of their first use.
-  std::map<ObjectId, std::vector<uint64_t>> mapKeys;
+  /// For the entries of each map, its keys in the order of their first use.
+  std::map<ObjectId, std::vector<int64_t>> mapKeys;
 };
 
 } // namespace cuconst

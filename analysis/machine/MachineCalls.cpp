@@ -154,7 +154,7 @@ Value Machine::enter(const Call &call) {
     result = load(localAddress(Function::Result, {}), call.type, {});
   for (const ObjectId object : inner.locals)
     if (object && !llvm::is_contained(borrowed, object)) {
-      objects[object].endedAt = progress();
+      objects[object].hasEnded = true;
       state.locals.erase(object);
     }
   frame = inner.caller;

@@ -23,7 +23,7 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
   Value result = a;
   if (a.sameAs(b)) {
     // The two sides may have narrowed it in different ways.
-    if (narrowsRanges)
+    if (std::tie(a.number.low, a.number.high, a.number.sources) != std::tie(b.number.low, b.number.high, b.number.sources))
       result.number = select(condition.number, a.number, b.number);
     return result;
   }
@@ -100,16 +100,13 @@ Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
   state.active = forThen;
   Decision *const taken = decide(entry, condition.number, true);
   state.path = taken;
-  const Node &test = frame->routine->nodes[operands[0]];
-  if (narrowsRanges)
-    narrow(test, true);
+  assume(operands[0], true);
   Value result = evaluate(operands[1]);
   std::swap(state, other);
   state.active = forElse;
   Decision *const notTaken = decide(entry, condition.number, false);
   state.path = notTaken;
-  if (narrowsRanges)
-    narrow(test, false);
+  assume(operands[0], false);
   const Value otherwise = evaluate(operands[2]);
   taken->isWayOn = other.isLive && !state.isLive;
   notTaken->isWayOn = state.isLive && !other.isLive;

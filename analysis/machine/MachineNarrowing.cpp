@@ -62,7 +62,10 @@ static const Node *readIn(const Function &function, const Node &node) {
 void Machine::narrowVariable(const Node &read, Operator op, int64_t limit) {
   const std::optional<Value> address = preview(frame->routine->operand(read, 0));
   std::optional<Value> held = address ? peek(*address, read.type.bytes()) : std::nullopt;
-  if (!held || held->isPointer() || held->number.value() || !held->number.isUniform())
+  if (!held || held->isPointer() || held->number.value())
+    return;
+  // The range of exact rows has to cover the inactive lanes too.
+  if (held->number.exact && !held->number.isUniform())
     return;
   Number &number = held->number = bound(held->number, read.type);
   const int64_t high = op == Operator::Less ? limit - 1 : op == Operator::LessEqual || op == Operator::Equal ? limit : Unbounded;
@@ -133,7 +136,8 @@ void Machine::narrow(const Node &condition, bool truth, unsigned depth) {
       narrowVariable(*read, seen, limit->number.base);
     return;
   }
-  markAsTested(condition);
+  if (distrustsTestedValues)
+    markAsTested(condition);
 }
 
 } // namespace cuconst

@@ -1,7 +1,7 @@
 // The host's objects: allocations, containers, maps and dynamic classes.
 #include "analysis/machine/Machine.h"
 
-#include <llvm/Support/xxhash.h>
+
 
 namespace cuconst {
 
@@ -80,14 +80,15 @@ Value Machine::mapEntry(const Value &map, const Value &key, int64_t size) {
   const Value entries = entriesOf(map);
   if (!entries.object)
     return entries;
-  std::vector<uint64_t> &keys = mapKeys[entries.object];
+  std::vector<int64_t> &keys = mapKeys[entries.object];
   if (!key.number.value() || size > EntrySpacing || keys.size() >= MaxCells) {
     escape(entries);
     store(map, {0, 8, unknownFrom(key.number)}, {});
     return unknownFrom(key.number);
   }
   const Object &named = objects[key.object];
-  const uint64_t name = named.kind == Object::String ? llvm::xxh3_64bits(*named.name) : key.identity();
+  const int64_t name = named.kind == Object::String ? static_cast<int64_t>(wordOf(*named.name))
+                       : key.object ? static_cast<int64_t>(key.identity()) : key.number.base;
   const int64_t position = llvm::find(keys, name) - keys.begin();
   if (position == std::ssize(keys))
     keys.push_back(name);
@@ -98,9 +99,13 @@ Value Machine::mapAfter(const Value &map, const Value &entry) {
   const Value entries = entriesOf(map);
   if (!entries.object || !(entry.isNull() || (entry.object == entries.object && entry.number.value())))
     return unknownFrom(entries.number);
-  const int64_t count = std::ssize(mapKeys[entries.object]);
-  for (int64_t next = entry.isNull() ? 0 : entry.number.base / EntrySpacing + 1; next < count; ++next) {
-    const Value candidate = entries.plus(next * EntrySpacing);
+  const std::vector<int64_t> &keys = mapKeys[entries.object];
+  std::map<int64_t, int64_t> later;
+  for (const auto &[position, key] : llvm::enumerate(keys))
+    if (entry.isNull() || key > keys[entry.number.base / EntrySpacing])
+      later.emplace(key, position);
+  for (const int64_t position : llvm::make_second_range(later)) {
+    const Value candidate = entries.plus(position * EntrySpacing);
     const std::optional<int64_t> isPresent = load(candidate, Int64, {}).integer();
     if (!isPresent) {
       escape(entries);

@@ -102,7 +102,7 @@ Number normalise(Number number) {
   return result;
 }
 
-Number Number::known(const Row &row, uint8_t sources) {
+Number Number::known(const Row &row, Sources sources) {
   Number number;
   number.rows = std::make_shared<Rows>(1, row);
   number.sources = sources;
@@ -116,7 +116,7 @@ Number Number::mask(LaneMask lanes) {
   return known(row, FromPosition);
 }
 
-Number Number::scattered(uint64_t term, uint8_t sources) {
+Number Number::scattered(uint64_t term, Sources sources) {
   Number number = uniform(term);
   number.rows = everyLane();
   number.exact = false;

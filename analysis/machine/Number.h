@@ -21,7 +21,8 @@ using Row = std::array<int64_t, WarpSize>;
 using Rows = std::vector<Row>;
 
 /// What a number depends on.
-enum Source : uint8_t {
+using Sources = uint16_t;
+enum Source : Sources {
   FromPosition = 1, ///< threadIdx, or the number of an OpenMP thread
   FromData = 2,     ///< memory that lanes read at different addresses
   FromUnseen = 4,   ///< code or a test that we cannot follow; findings stay silent
@@ -29,6 +30,9 @@ enum Source : uint8_t {
   FromCaller = 16,  ///< what the unknown caller of an entry point passes
   FromStatic = 32,  ///< what an earlier call has left in a variable that all threads share
   FromGuard = 64,   ///< a test of the program's has set its upper bound
+  FromBlock = 128,  ///< blockIdx, in a grid of several blocks
+  FromClamp = 256,  ///< a position in the grid on one side of a limit, and that limit on the other
+  FromMemory = 512, ///< data other than that of constant tables
 };
 
 /// When `exact`, lane l holds `rows[k][l] + U` for one k, or `base + U` if there are no rows. U is
@@ -50,8 +54,8 @@ struct Number {
   uint64_t exchanged = 0;
   /// When not `exact`, lanes differ by multiples of this.
   uint32_t grain = 1;
+  Sources sources = 0;
   uint8_t limit = WarpSize;
-  uint8_t sources = 0;
   bool exact = true;
   /// The latest of the doubts that make it unknown.
   DoubtId doubt;
@@ -61,10 +65,10 @@ struct Number {
                         int64_t step = 1) {
     return {.term = term, .step = step, .low = low, .high = high};
   }
-  static Number known(const Row &row, uint8_t sources);
+  static Number known(const Row &row, Sources sources);
   static Number mask(LaneMask lanes);
   /// May differ in every lane.
-  static Number scattered(uint64_t term, uint8_t sources);
+  static Number scattered(uint64_t term, Sources sources);
 
   bool isUniform() const { return !rows; }
   bool isConcrete() const { return exact && !term; }

@@ -1,0 +1,172 @@
+// The models of calls that take a symbol.
+#include "analysis/host/ApiRun.h"
+
+namespace cuconst {
+
+static Count countOf(const Value &value) {
+  const Number &number = value.number;
+  const bool isGuarded = !number.value() && number.sources & FromGuard && !(number.sources & FromUnseen) && number.high < INT32_MAX;
+  return {.value = value.integer(), .meaning = value.meaning, .type = value.type,
+          .admitted = isGuarded ? std::optional(number.high) : std::nullopt};
+}
+
+void ApiRun::describeCopy(SymbolCall &made) {
+  const auto at = [&](Role role) { return made.positions[static_cast<size_t>(role)]; };
+  const Value data = argument(at(Role::Data));
+  const Value count = argument(at(Role::Count));
+  const Object &buffer = machine.objectAt(data);
+  made.count = countOf(count);
+  made.count.countsElements = buffer.kind == Object::Heap && buffer.detail == count.identity();
+  made.offset = countOf(made.takes(Role::Offset) ? argument(at(Role::Offset)) : Value());
+  made.kind = made.argument(Role::Kind) || at(Role::Kind).index < std::ssize(call.arguments) ? argument(at(Role::Kind)).integer() : std::nullopt;
+  made.data = recorder.describe(data, call.site);
+  if (made.isUpload()) {
+    made.pointers = recorder.pointersIn(data, sizeAt(at(Role::Count)).value_or(INT32_MAX), call.site);
+    made.uninitialised = recorder.uninitialisedIn(data, sizeAt(at(Role::Count)).value_or(0));
+  }
+  for (const Role role : {Role::Symbol, Role::Count, Role::Offset, Role::Kind})
+    study.want(argument(at(role)).number);
+  // The files that name a global source may change it after the upload.
+  if (buffer.variable && buffer.doubt)
+    study.facts.wanted.insert(buffer.doubt);
+}
+
+/// Records the call once for each thing that its symbol may be.
+std::vector<SymbolCall> ApiRun::findSymbols(SymbolCall made) {
+  const Value symbol = argument(api->symbol());
+  std::vector<Pointer> held;
+  if (symbol.object && !machine.shadowOf(symbol)) {
+    const int64_t size = std::clamp<int64_t>(machine.objectAt(symbol).size, 1, 8);
+    held = recorder.describeEach(machine.read(symbol, {Scalar::Pointer, static_cast<uint8_t>(8 * size)}), call.site);
+  }
+  held.resize(std::max<size_t>(held.size(), 1));
+  std::vector<SymbolCall> all;
+  for (const Pointer &address : recorder.describeEach(symbol, call.site))
+    for (const Pointer &inside : held) {
+      made.address = address;
+      made.held = inside;
+      all.push_back(made);
+    }
+  llvm::append_range(study.facts.symbolCalls, all);
+  return all;
+}
+
+void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Queue queue) {
+  const Object &buffer = machine.objectAt(source);
+  const bool isLocalScalar = buffer.kind == Object::Local && buffer.type && !buffer.type->isArray && buffer.type->members.empty();
+  const bool isFromDevice = buffer.kind == Object::DeviceMemory || made.kind == model::DeviceToDevice;
+  const event::Upload upload{
+      .symbol = made.meant(),
+      .bytes = {made.offset.value, made.count.value},
+      .data = recorder.dataAt(source, made.count.value.value_or(Unbounded)),
+      .source = isFromDevice ? 0 : source.object,
+      .sourceBytes = {source.number.value(), made.count.value},
+      .sourceIsPinned = buffer.kind == Object::Pinned || buffer.isRegistered,
+      .sourceIsMaster = !isLocalScalar && !machine.shadowOf(source)};
+  if (queue.at && queue.kind == model::Queue::Stream)
+    study.want(argument(queue.at).number);
+  enqueue({.what = upload, .stream = {.isKnown = !made.address.isConditional},
+           .blocks = queue.kind == model::Queue::Blocking && !isFromDevice}, queue);
+}
+
+void ApiRun::apply(const model::Upload &model) {
+  SymbolCall made{recorder.spelling(call, api), SymbolCall::Upload, {model.symbol, model.source, model.count, model.offset, model.kind}};
+  describeCopy(made);
+  const Value source = argument(model.source);
+  const std::vector<SymbolCall> all = findSymbols(made);
+  for (const SymbolCall &each : all)
+    recordUpload(each, source, model.queue);
+  if (machine.shadowOf(source) != all.back().meant())
+    recorder.useOnHost(call, api, source, false);
+}
+
+void ApiRun::apply(const model::Download &model) {
+  SymbolCall made{recorder.spelling(call, api), SymbolCall::Download, {model.symbol, model.destination, model.count, model.offset, model.kind}};
+  describeCopy(made);
+  const Value destination = argument(model.destination);
+  const Symbol *target = findSymbols(made).back().meant();
+  // A download into the shadow makes it a true mirror.
+  if (const Symbol *mirror = machine.shadowOf(destination); mirror && target)
+    study.facts.uses[mirror].shadowEscapes = true;
+  timeline.noteOtherUse(destination, call.site);
+  machine.clobber(destination, sizeAt(model.count).value_or(Unbounded));
+  enqueue({.what = event::Work{}, .blocks = model.queue.kind == model::Queue::Blocking}, model.queue);
+}
+
+void ApiRun::apply(const model::SymbolAddress &model) {
+  const std::vector<SymbolCall> all = findSymbols({recorder.spelling(call, api), SymbolCall::GetAddress, {model.symbol}});
+  for (const SymbolCall &each : all)
+    if (each.meant() && (all.size() > 1 || !each.found()))
+      study.facts.uses[each.meant()].addressIsLost = true;
+  const Symbol *symbol = all.size() == 1 ? all[0].found() : nullptr;
+  machine.writeWord(argument(model.result), symbol ? recorder.deviceAddressOf(*symbol, call.site)
+      : machine.pointerTo({.kind = Object::DeviceMemory, .hasEscaped = true}, call.site));
+}
+
+void ApiRun::apply(const model::SymbolSize &model) {
+  findSymbols({recorder.spelling(call, api), SymbolCall::GetSize, {model.symbol}});
+  machine.writeWord(argument(model.result), machine.unknown());
+}
+
+void ApiRun::apply(const model::LookUpByName &model) {
+  const Pointer name = recorder.describe(argument(model.name), call.site);
+  study.want(argument(model.name).number);
+  LookUp made{name.kind == Pointer::String ? name.name.c_str() : "", // NOLINT(*-redundant-string-cstr): up to its NUL
+              name.route.front() == call.site ? call.arguments[model.name.index].site : name.route.front(),
+              recorder.spelling(call, api).name};
+  std::vector<const Symbol *> matches;
+  llvm::copy_if(study.program.symbols, std::back_inserter(matches), [&](const Symbol *each) {
+    return !made.name.empty() && (each->name() == made.name || (*each)->key == made.name) &&
+           (each->name() == (*each)->name || (*each)->key == made.name);
+  });
+  for (const Symbol *match : matches) {
+    made.symbol = match;
+    study.facts.lookUps.push_back(made);
+    study.facts.uses[match].addressIsLost |= matches.size() > 1;
+  }
+  if (matches.empty())
+    study.facts.lookUps.push_back(made);
+  machine.writeWord(argument(model.address), matches.size() == 1 ? recorder.deviceAddressOf(*matches[0], call.site) : machine.unknown());
+  Value size = matches.size() == 1 ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
+  size.meaning = Meaning::Bytes;
+  machine.writeWord(argument(model.size), size);
+}
+
+/// A plain copy to the device address of a symbol is an upload.
+bool ApiRun::copyThroughAddress(const model::Copy &model) {
+  const Value destination = argument(model.destination);
+  const Symbol *target = recorder.symbolBehind(destination);
+  const Value address = target ? destination : argument(model.source);
+  const Symbol *symbol = recorder.symbolBehind(address);
+  if (!symbol || !model.count || !model.source || !model.destination)
+    return false;
+  SymbolCall made{recorder.spelling(call, api), target ? SymbolCall::Upload : SymbolCall::Download,
+                  {target ? model.destination : model.source, target ? model.source : model.destination, model.count},
+                  true, model.failure};
+  describeCopy(made);
+  made.offset = {address.number.value()};
+  made.address = {.kind = Pointer::Shadow, .symbol = symbol, .offset = 0, .origin = address.origin, .route = {call.site}};
+  study.facts.symbolCalls.push_back(made);
+  if (target)
+    recordUpload(made, argument(model.source), model.queue);
+  return target != nullptr;
+}
+
+void ApiRun::apply(const model::OptixLaunch &model) {
+  // OptiX requires its launch parameters to be an `extern "C"` constant that only it fills.
+  std::vector<const Symbol *> candidates;
+  llvm::copy_if(study.program.symbols, std::back_inserter(candidates), [&](const Symbol *each) {
+    return each->isConstant() && study.program.isOptixModule(*each->unit) && each->isNamedOnDevice && !(*each)->hasInitialiser;
+  });
+  const bool isOneType = llvm::all_of(candidates, [&](const Symbol *each) { return each->type().size == candidates[0]->type().size; });
+  for (const Symbol *symbol : isOneType ? llvm::ArrayRef(candidates).take_front() : llvm::ArrayRef<const Symbol *>()) {
+    SymbolCall made{recorder.spelling(call, api), SymbolCall::Upload, {{{}, model.parameters, model.size}}, true, "OPTIX_ERROR_INVALID_VALUE"};
+    describeCopy(made);
+    made.address = {.kind = Pointer::Shadow, .symbol = symbol, .offset = 0, .route = {call.site}};
+    study.facts.symbolCalls.push_back(made);
+  }
+  recorder.useOnDevice(call, api, call.arguments[model.parameters.index], model.parameters.index, "optixLaunch");
+  timeline.add({event::Work{}, call.site, streamAt(model.stream)});
+}
+
+} // namespace cuconst

@@ -1,0 +1,193 @@
+#include "analysis/host/HostMachine.h"
+
+#include "analysis/ir/Text.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace cuconst {
+
+HostMachine::HostMachine(Study &study, Routine root, bool startsProgram)
+    : Machine(hostBudget(root->nodes.size())), study(study), root(root), startsProgram(startsProgram) {
+  state.generation = startsProgram ? 0 : freshTerm();
+}
+
+const Symbol *HostMachine::shadowOf(const Value &pointer) const {
+  const Variable *variable = objects[pointer.object].variable;
+  return variable && variable->isSymbol() ? &study.program.symbolOf(*variable) : nullptr;
+}
+
+Value HostMachine::read(const Value &address, Scalar type) {
+  const llvm::SaveAndRestore quiet(isQuiet, true);
+  return load(address, type, {});
+}
+
+void HostMachine::write(const Value &address, Cell cell) {
+  const llvm::SaveAndRestore quiet(isQuiet, true);
+  store(address, std::move(cell), {});
+}
+
+void HostMachine::copyBytes(const Value &to, const Value &from, int64_t size) {
+  const llvm::SaveAndRestore quiet(isQuiet, true);
+  copy(to, from, size, {});
+}
+
+Value HostMachine::newSetting(const Value &first) {
+  const Value setting = pointerTo({.kind = Object::Global}, {});
+  firstValues[setting.object] = Contents({0, 8, first});
+  return setting;
+}
+
+ObjectId HostMachine::globalObject(const Module &module, VariableId variable) {
+  return addressOf(study.program.symbolOf(module, variable)).object;
+}
+
+Value HostMachine::addressOf(const Symbol &variable) {
+  if (const ObjectId known = globals.lookup(&variable))
+    return pointerTo(known, {});
+  const Value made = pointerTo({.kind = Object::Global, .size = variable.type().size, .type = &variable.type(),
+                                .site = variable.site(variable->place), .name = &variable->name,
+                                .variable = variable.variable,
+                                .hasEscaped = variable->space == Space::Managed || (variable->isVolatile && !variable->isSymbol())}, {});
+  globals[&variable] = made.object;
+  findFirstValue(variable, made.object);
+  exposeIfShared(variable, made.object);
+  return made;
+}
+
+void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
+  const bool neverChanges = !variable->isExternal && !study.written.test(variable.index);
+  const bool isUntouched = variable->space == Space::Host && (startsProgram || neverChanges);
+  if (!variable->isDefined || !(variable->isConst || isUntouched))
+    return;
+  const Routine initialiser{&variable.unit->code, &variable.unit->code.functions[variable->initialiser]};
+  const bool hasCode = !initialiser->callees.empty();
+  // An initialiser with calls runs before `main`, on memory that is zero.
+  if (!variable->hasInitialiser || (hasCode && startsProgram && !variable->isConst))
+    firstValues[object] = Contents({0, Unbounded, Number::constant(0), true});
+  if (hasCode || !hasRoomFor(*initialiser.function))
+    return;
+  const llvm::SaveAndRestore quiet(isQuiet, true);
+  const llvm::SaveAndRestore apart(state, State{});
+  const llvm::SaveAndRestore free(budget, hostBudget(initialiser->nodes.size()));
+  firstValues[object] = Contents({0, Unbounded, Number::constant(0), true});
+  enter({.callee = initialiser});
+  Contents first = state.isLive ? contents(object) : Contents({0, Unbounded, unknown(), true});
+  firstValues[object] = std::move(first);
+}
+
+/// Units that we have not parsed may name the variable.
+void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
+  if (!variable->isExternal || variable->isSymbol() || (variable->isConst && variable->isDefined))
+    return;
+  const UnreadName elsewhere = study.program.unread(wordOf(variable->name));
+  const bool isNamedElsewhere = !variable->isDefined || elsewhere.isUsed || elsewhere.isUsedOutside;
+  if (!isNamedElsewhere && study.program.isWhole())
+    return;
+  objects[object].isExposed = true;
+  objects[object].doubt = study.doubt({.site = variable.site(variable->place),
+      .message = text("files that were not read may change '{0}'; lint them together", variable.name()),
+      .name = wordOf(variable->name)});
+  if (isNamedElsewhere)
+    firstValues.erase(object);
+}
+
+Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
+  const Object &described = objects[object];
+  const bool isGlobal = described.kind == Object::Global;
+  if (!isGlobal && described.kind != Object::Outside && !described.isExposed)
+    return {};
+  if (!described.isExposed || described.isReadOnly())
+    generation = 0;
+  if (const auto first = firstValues.find(object); first != firstValues.end() && !generation)
+    return first->second;
+  Number held = Number::uniform(combine(object, generation));
+  held.doubt = described.doubt;
+  const bool isFlag = described.variable && described.size <= 8 && !described.variable->isThreadLocal &&
+                      study.effects.of(*root.function).writes.test(study.program.symbolOf(*described.variable).index);
+  held.sources = described.kind == Object::Outside ? FromCaller : isFlag ? FromStatic : 0;
+  return Contents({0, Unbounded, held, true});
+}
+
+void HostMachine::escape(const Value &pointer) {
+  forEachReachable(pointer, [&](const Value &reached) {
+    Object &object = objects[reached.object];
+    if (const Symbol *symbol = shadowOf(reached))
+      study.facts.uses[symbol].shadowEscapes = true;
+    else if (!object.isReadOnly() && object.kind != Object::Handle)
+      object.hasEscaped = true;
+  });
+}
+
+void HostMachine::expose(ObjectId id, DoubtId doubt) {
+  Object &object = objects[id];
+  const bool isPlainMemory = !object.isReadOnly() && object.kind != Object::Handle && !shadowOf(pointerTo(id, {}));
+  if (!isPlainMemory)
+    return;
+  object.doubt = std::max(object.doubt, doubt);
+  if (object.isExposed)
+    return;
+  Contents held = contents(id);
+  object.isExposed = hasHandedOver = true;
+  firstValues.erase(id);
+  state.exposed.edit(id) = std::move(held);
+}
+
+void HostMachine::handOver(const Argument &argument, DoubtId doubt, bool mayKeep) {
+  const Value &given = argument.value;
+  // A library's object is no way to the members beside it.
+  const Type *type = argument.type;
+  const bool isOneObject = type && !type->isPointer() && type->size > 0 && given.object && given.number.value() && !mayKeep;
+  const bool isWritable = argument.passing != Passing::ReadOnly;
+  llvm::SmallVector<Value, 4> written;
+  if (isWritable && !isOneObject)
+    written.push_back(given);
+  else if (given.object)
+    // What a const object points to can still change.
+    for (const Cell &cell : contents(given.object).overlapping(isOneObject ? given.number.base : 0, isOneObject ? type->size : Unbounded))
+      if (cell.value.isPointer())
+        written.push_back(cell.value);
+
+  const auto noteShadow = [&](const Value &reached) {
+    if (const Symbol *symbol = shadowOf(reached)) {
+      study.facts.uses[symbol].shadowEscapes = true;
+      study.facts.uses[symbol].takenBy = std::max(study.facts.uses[symbol].takenBy, doubt);
+    }
+  };
+  llvm::for_each(given.alternatives(), noteShadow);
+  for (const Value &each : written) {
+    llvm::SmallVector<Value, 4> all;
+    forEachReachable(each, [&](const Value &reached) { all.push_back(reached); });
+    clobber(each, Unbounded, {.doubt = doubt});
+    for (const Value &reached : all) {
+      noteShadow(reached);
+      onForgotten(reached, doubt);
+      expose(reached.object, doubt);
+    }
+  }
+  if (isWritable && isOneObject)
+    clobber(given, type->size, {.doubt = doubt});
+}
+
+void HostMachine::forgetExposed() {
+  state.exposed = {};
+  state.generation = freshTerm();
+}
+
+void HostMachine::forgetGlobals(const Effects &effects, DoubtId doubt) {
+  for (const unsigned index : effects.writes | effects.follows) {
+    const Symbol &variable = study.program.variables[index];
+    if (variable->isSymbol() && !effects.writes.test(index))
+      continue;
+    const Value address = addressOf(variable);
+    if (effects.writes.test(index)) {
+      clobber(address, Unbounded, {.doubt = doubt});
+      onForgotten(address, doubt);
+      continue;
+    }
+    const Contents held = contents(address.object);
+    for (const Cell &cell : held.cells())
+      clobber(cell.value, Unbounded, {.doubt = doubt});
+  }
+}
+
+} // namespace cuconst

@@ -1,0 +1,70 @@
+// The host's memory: its globals, and what code that we cannot see may do to it.
+#pragma once
+
+#include "analysis/host/Study.h"
+#include "analysis/machine/Machine.h"
+
+namespace cuconst {
+
+class HostMachine : public Machine {
+public:
+  using Machine::clobber;
+  using Machine::contents;
+  using Machine::forEachReachable;
+  using Machine::freshTerm;
+  using Machine::pointerTo;
+
+  Value unknown() override { return Number::uniform(freshTerm()); }
+  Value unknownBecause(DoubtId doubt) { return unknownFrom({.doubt = doubt}); }
+  Object &objectAt(const Value &pointer) { return objects[pointer.object]; }
+  Object &object(ObjectId id) { return objects[id]; }
+  /// The symbol whose shadow it points into, or null.
+  const Symbol *shadowOf(const Value &pointer) const;
+  /// The serial number of the latest decision on the present path, or 0.
+  uint32_t guard() const { return state.path ? state.path->serial : 0; }
+  const Build &buildAtHand() const { return study.program.unitOf(*frame->routine.module).build; }
+
+  /// Accesses of our own, which are no facts about the program.
+  Value read(const Value &address, Scalar type);
+  void write(const Value &address, Cell cell);
+  void writeWord(const Value &address, const Value &value) { write(address, {0, 8, value}); }
+  void copyBytes(const Value &to, const Value &from, int64_t size);
+  /// A word that belongs to the runtime's own state.
+  Value newSetting(const Value &first);
+
+  void escape(const Value &pointer) override;
+  /// Unseen code has the argument: it may write through it now, and if it `mayKeep` it, later.
+  void handOver(const Argument &argument, DoubtId doubt, bool mayKeep);
+  /// Unseen code runs, and may change all that it has been given so far.
+  void forgetExposed();
+  /// Code that we do not run may have these effects on the globals.
+  void forgetGlobals(const Effects &effects, DoubtId doubt);
+  Value addressOf(const Symbol &variable);
+
+  Study &study;
+  /// Is told of memory that unseen code may have written.
+  std::function<void(const Value &, DoubtId)> onForgotten;
+
+protected:
+  HostMachine(Study &study, Routine root, bool startsProgram);
+
+  ObjectId globalObject(const Module &module, VariableId variable) override;
+  Contents untouched(ObjectId object, uint64_t generation) override;
+  void assume(NodeId condition, bool truth) override { narrow(frame->routine->nodes[condition], truth); }
+
+  const Routine root;
+  /// While set, loads and stores are ours, not the program's.
+  bool isQuiet = false;
+  bool hasHandedOver = false;
+
+private:
+  void expose(ObjectId object, DoubtId doubt);
+  void exposeIfShared(const Symbol &variable, ObjectId object);
+  void findFirstValue(const Symbol &variable, ObjectId object);
+
+  const bool startsProgram;
+  llvm::DenseMap<const Symbol *, ObjectId> globals;
+  llvm::DenseMap<ObjectId, Contents> firstValues;
+};
+
+} // namespace cuconst

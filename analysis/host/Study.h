@@ -1,0 +1,47 @@
+// What the host runs over one program share.
+#pragma once
+
+#include "analysis/host/Facts.h"
+
+#include <map>
+
+namespace cuconst {
+
+struct Study {
+  Study(const Program &program, const EffectTable &effects, llvm::ArrayRef<DeviceApi> deviceApis);
+
+  /// The same id for the same place and words.
+  DoubtId doubt(Doubt made);
+  /// A check may depend on this number, so its doubt is worth more parsing.
+  void want(const Number &number) {
+    if (number.doubt && !number.value())
+      facts.wanted.insert(number.doubt);
+  }
+  const Api *apiOf(const Function &function);
+
+  const Program &program;
+  const EffectTable &effects;
+  const llvm::ArrayRef<DeviceApi> deviceApis;
+  HostFacts facts;
+
+  /// What the functions may do that code outside the program can call.
+  Effects fromOutside;
+  /// The variables that some function may write.
+  VariableSet written;
+
+  FunctionSet entered;
+  /// The functions that matter and that some run has not entered.
+  FunctionSet skipped;
+  /// The Op::Call and Op::Launch nodes that some run has reached.
+  llvm::DenseSet<const Node *> reached;
+  /// How often each call has been followed.
+  llvm::DenseMap<const Node *, unsigned> visits;
+  /// The steps that have gone to attempts at each function that does not matter.
+  llvm::DenseMap<const Function *, uint64_t> attempted;
+
+private:
+  llvm::DenseMap<const Function *, const Api *> apis;
+  std::map<std::pair<Site, std::string>, DoubtId> doubtIds;
+};
+
+} // namespace cuconst

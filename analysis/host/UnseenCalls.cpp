@@ -1,0 +1,170 @@
+// What a host run does where it cannot run the code. Only what that code could touch becomes
+// unknown: the memory that it is given, and what the functions that it is handed may do.
+#include "analysis/host/HostRun.h"
+
+#include "analysis/ir/Text.h"
+#include "analysis/link/Interface.h"
+
+namespace cuconst {
+
+void HostRun::addUnseen(const Effects &effects, DoubtId doubt, Site site) {
+  if (effects.steers)
+    timeline.setDevice(unknownBecause(doubt), {});
+  const bool mayWait = effects.usesGpu || effects.callsUnseen;
+  if (mayWait || !effects.sets.empty() || !effects.reads.empty())
+    timeline.add({event::Unseen{doubt, effects.sets, effects.reads, mayWait}, site});
+}
+
+Effects HostRun::handedEffects(const Call &call) {
+  Effects effects;
+  const auto include = [&](Routine declared) {
+    const Routine routine = study.program.graph.resolve(declared);
+    effects.include(study.effects.of(*routine.function));
+    if (routine->side == Side::Kernel)
+      modelOf(call, nullptr).launchUnseen(routine);
+  };
+  for (const Argument &argument : call.arguments)
+    forEachReachable(argument.value, [&](const Value &reached) {
+      const Object &object = objectAt(reached);
+      if (object.function)
+        include({object.site.module, object.function});
+      // A library knows the virtual functions only of classes that derive from its own.
+      if (object.dynamicClass && call.callee && !call.callee->isSystem && !call.callee->isDefined)
+        for (const Class::Override &each : object.dynamicClass->overrides)
+          include({object.site.module, &object.site.module->functions[each.target]});
+    });
+  return effects;
+}
+
+Value HostRun::summarise(const Call &call, const Effects &given, DoubtId doubt) {
+  Effects effects = given;
+  if (given.callsUnseen)
+    effects.sets |= study.fromOutside.sets;
+  if (given.callsUnseen || given.matters)
+    forgetExposed();
+  unseenCall = call.site;
+  for (const Argument &argument : call.arguments) {
+    recorder.loseDeviceAddresses(argument.value);
+    for (const Value &each : argument.value.alternatives())
+      if (const Symbol *symbol = shadowOf(each))
+        effects.sets.set(symbol->index);
+    handOver(argument, doubt, true);
+  }
+  forgetGlobals(effects, doubt);
+  addUnseen(effects, doubt, call.site);
+  mayThrow();
+  return bound(unknownBecause(doubt).number, call.type);
+}
+
+/// Whether it works out a real number from numbers alone, as `sinf` does.
+static bool isArithmetic(const Call &call) {
+  return call.type.kind == Scalar::Float && !call.arguments.empty() && llvm::all_of(call.arguments, [](const Argument &each) {
+    return !each.value.isPointer() && each.type->leaf.kind != Scalar::Pointer;
+  });
+}
+
+Value HostRun::callLibrary(const Call &call) {
+  const Function &callee = *call.callee.function;
+  if (std::optional<Value> computed = calculate(call))
+    return *computed;
+  Number inputs = Number::uniform(wordOf(callee.name));
+  for (const Argument &argument : call.arguments)
+    inputs = mix(0, inputs, argument.value.number);
+  if (isArithmetic(call))
+    return inputs;
+
+  // It may keep a function, as `signal` does, and call it at any time.
+  const Effects handed = handedEffects(call);
+  for (const unsigned index : handed.writes)
+    escape(addressOf(study.program.variables[index]));
+  if (handed.matters || handed.usesGpu || handed.callsUnseen)
+    addUnseen(handed, study.doubt({.site = call.site,
+        .message = text("'{0}' is handed a function, and when it calls that is not known; call the function directly", callee.name)}), call.site);
+
+  const bool isStandard = callee.scope.starts_with("std");
+  if (hasHandedOver && !isStandard)
+    forgetExposed();
+  for (const auto &[position, argument] : llvm::enumerate(call.arguments)) {
+    recorder.loseDeviceAddresses(argument.value);
+    handOver(argument, None, !isStandard && position >= callee.hiddenParameters());
+  }
+  if (callee.mayThrow)
+    mayThrow();
+  return bound(unknownFrom({.sources = static_cast<uint16_t>(inputs.sources & FromCaller)}).number, call.type);
+}
+
+Value HostRun::callUndefined(const Call &call) {
+  const Function &callee = *call.callee.function;
+  const UnreadName elsewhere = study.program.unread(nameOf(callee));
+  const char *cure = callee.isUndeclared ? "add the folder of its header with -I" : "lint the file that defines it too";
+  const DoubtId doubt = study.doubt({.site = call.site, .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
+                                     .name = nameOf(callee)});
+  if (elsewhere.steers)
+    study.facts.wanted.insert(doubt);
+  // A file that is still to be read calls nothing that matters, or it would have been read.
+  Effects effects = elsewhere.isDefined && call.arguments.empty() ? Effects() : handedEffects(call);
+  if (elsewhere.isDefined && effects.matters)
+    study.facts.wanted.insert(doubt);
+  for (const Argument &argument : call.arguments)
+    if (shadowOf(argument.value) || recorder.symbolBehind(argument.value))
+      study.facts.wanted.insert(doubt);
+  effects.callsUnseen = true;
+  return summarise(call, effects, doubt);
+}
+
+Value HostRun::callUnknown(const Call &call) {
+  const CallGraph &graph = study.program.graph;
+  std::vector<Routine> candidates;
+  if (call.slot)
+    candidates = graph.overridersOf(*call.slot.function);
+  else
+    llvm::copy_if(graph.addressed(), std::back_inserter(candidates), [&](Routine each) {
+      return each->runsOnHost() && each->parameterCount == call.arguments.size();
+    });
+  const bool mayLieElsewhere = call.slot && (!study.program.isWhole() || study.program.unread(nameOf(*call.slot.function)).isDefined);
+  if (call.slot && candidates.size() == 1 && !mayLieElsewhere) {
+    Call only = call;
+    only.callee = candidates[0];
+    return this->call(only);
+  }
+  Effects effects{.callsUnseen = !call.slot || mayLieElsewhere || candidates.empty()};
+  for (const Routine each : candidates) {
+    effects.include(study.effects.of(*each.function));
+    if (study.effects.of(*each.function).matters)
+      study.skipped.insert(each.function);
+  }
+  if (effects.matters && call.doubt)
+    study.facts.wanted.insert(call.doubt);
+  return summarise(call, effects, study.doubt({.site = call.site,
+      .message = call.slot ? text("which '{0}' runs here is not known; upload outside the virtual call", call.slot->name)
+                           : "which function runs here is not known; call it by its name",
+      .name = call.slot ? nameOf(*call.slot.function) : 0}));
+}
+
+Value HostRun::startThread(const Call &call, const model::StartThread &model) {
+  if (model.argument.index >= std::ssize(call.arguments))
+    return callLibrary(call);
+  const Object &code = objectAt(call.arguments[model.function.index].value);
+  const Call start{.callee = {code.site.module, code.function}, .site = call.site,
+                   .arguments = {call.arguments[model.argument.index]}, .node = call.node};
+  const Value handle = thread(Team::NewThread, call.site, [&] { this->call(start); });
+  writeWord(call.arguments[model.handle.index].value, handle);
+  return bound(unknown().number, call.type);
+}
+
+void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
+  static const Type anything;
+  const Site site = siteOf(node);
+  const DoubtId doubt = study.doubt({Gap::ParseError, site, site.module->strings[node.ref.as<std::string>()]});
+  Call call{.site = site};
+  for (const Value &each : named)
+    call.arguments.push_back({each, site, &anything});
+  Effects effects = handedEffects(call);
+  effects.usesGpu = true;
+  for (const Value &each : named)
+    if (const Function *function = objectAt(each).function)
+      study.skipped.insert(study.program.graph.resolve({objectAt(each).site.module, function}).function);
+  summarise(call, effects, doubt);
+}
+
+} // namespace cuconst
