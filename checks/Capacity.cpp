@@ -31,8 +31,8 @@ static void checkSum(std::vector<const Symbol *> symbols, const std::string &who
 static void run(const Evidence &evidence, Findings &out) {
   llvm::MapVector<const Unit *, std::vector<const Symbol *>> byUnit;
   std::vector<const Symbol *> linked;
-  for (const Unit &unit : evidence.program.analysed())
-    for (const Variable &variable : unit.summary->host.variables)
+  for (const Unit &unit : evidence.program.units)
+    for (const Variable &variable : unit.code.variables)
       if (variable.space == Space::Constant && (variable.isDefined || unit.build.rdc == Rdc::Off) &&
           (variable.isUsed || !unit.build.isByClang))
         byUnit[&unit].push_back(&evidence.program.symbolOf(variable));
@@ -40,7 +40,7 @@ static void run(const Evidence &evidence, Findings &out) {
     checkSum(symbols, shortName(unit->build.file), "ptxas", out);
   for (const Symbol *symbol : evidence.program.symbols)
     if (symbol->isConstant() && symbol->unit->build.rdc == Rdc::On && symbol->variable->isDefined &&
-        (evidence.host.useOf(*symbol).launch || evidence.host.useOf(*symbol).mayBeSet) &&
+        (evidence.readerOf(*symbol) || evidence.host.useOf(*symbol).mayBeSet) &&
         !(symbol->variable->isConst && symbol->type().elements() == 1))
       linked.push_back(symbol);
   if (llvm::any_of(linked, [&](const Symbol *symbol) { return symbol->unit != linked[0]->unit; }))

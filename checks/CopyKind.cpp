@@ -2,6 +2,8 @@
 
 namespace cuconst {
 
+using enum model::CopyKind;
+
 static void checkOffset(const SymbolCall &call, Findings &out) {
   const Count &offset = call.offset;
   if (!offset.type || offset.meaning != Meaning::None ||
@@ -28,15 +30,15 @@ static void checkDirection(const SymbolCall &call, Findings &out) {
       call, Role::Kind,
       text("this kind does not fit a copy {0} '{1}', so {2} fails with {3}; use {4}",
            call.isUpload() ? "from the host to" : "to the host from", call.found()->name(),
-           call.name(), isImpossible ? "cudaErrorInvalidMemcpyDirection" : "cudaErrorInvalidValue",
+           call.name, isImpossible ? "cudaErrorInvalidMemcpyDirection" : "cudaErrorInvalidValue",
            right));
-  if (call.data.isHostMemory() && kind.text().starts_with("cudaMemcpy"))
+  if (call.data.isHostMemory() && kind.spelling().text.starts_with("cudaMemcpy"))
     finding.offer({kind.replace(right)});
 }
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.host.symbolCalls)
-    if (call.found() && call.api->find(Role::Kind)) {
+    if (call.found() && call.takes(Role::Kind)) {
       checkOffset(call, out);
       checkDirection(call, out);
     }

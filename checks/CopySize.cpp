@@ -2,10 +2,40 @@
 
 namespace cuconst {
 
+/// `n` becomes `n * sizeof(*source)`, which is right for every type that the source may have.
+static void offerBytes(const SymbolCall &call, Finding &finding) {
+  const Site count = call.argument(Role::Count);
+  const Site source = call.argument(Role::Data);
+  const Spelling &data = source.spelling();
+  const bool isAddressTaken = llvm::StringRef(data.text).ends_with("&" + data.bare);
+  const bool isUntyped = llvm::StringRef(source.bareType().name).contains("void");
+  if (data.bare.empty() || isUntyped || count.spelling().comesFromCaller || call.data.pointee->isArray)
+    return;
+  const std::string size = text(isAddressTaken ? "sizeof({0})" : data.isTight ? "sizeof(*{0})" : "sizeof(*({0}))", data.bare);
+  const Spelling &number = count.spelling();
+  const bool isTight = number.isTight && number.bare == number.text;
+  finding.offer({count.replace(text(isTight ? "{0} * {1}" : "({0}) * {1}", number.text, size))});
+}
+
+/// Buffer and symbol have one type, and the count ends inside a value of it.
+static bool checkFraction(const SymbolCall &call, const Symbol &symbol, Findings &out) {
+  const Scalar leaf = symbol.type().leaf;
+  const Type *given = call.data.pointee;
+  if (!given || given->leaf != leaf || leaf.bits <= 8 || !call.count.value || !call.offset.value ||
+      (*call.offset.value + *call.count.value) % leaf.bytes() == 0 || *call.count.value > symbol.type().size)
+    return false;
+  Finding &finding = out.about(call, Role::Count,
+      text("these {0} bytes end inside a '{1}' of '{2}', which has {3}, so that value is only partly copied; use the size of the data",
+           *call.count.value, symbol.type().leafName, symbol.name(), leaf.bytes()));
+  // The low bytes of a small integer are all of it.
+  if (leaf.isInteger())
+    finding.warning();
+  return true;
+}
+
 static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &out) {
   const Count &count = call.count;
   const Type &type = symbol.type();
-  const Site argument = call.argument(Role::Count);
   if (count.meaning == Meaning::SizeOfPointer && type.pointers.empty() && type.size > 8 &&
       type.elementSize != 8) {
     out.about(call, Role::Count,
@@ -26,8 +56,8 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
   }
   const int64_t stride = given ? given->elementSize : -1;
   if (stride <= 1 || type.elementSize <= 1 ||
-      (count.meaning >= Meaning::SizeOf && count.meaning <= Meaning::Bytes))
-    return false;
+      countsBytes(count.meaning))
+    return countsBytes(count.meaning) && checkFraction(call, symbol, out);
   const bool fillsOne = count.value && (count.value == type.size || count.value == call.data.size);
   const bool cutsElement = count.value && type.leaf.bits > 8 && given->leaf.bits > 8 &&
                            *count.value % std::min(type.leaf.bytes(), given->leaf.bytes());
@@ -42,18 +72,17 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
       call, Role::Count,
       text("this counts elements, but {0} counts bytes, so only the start of '{1}' is copied; "
            "multiply it by {2}",
-           call.name(), symbol.name(), stride));
+           call.name, symbol.name(), stride));
   // A number that is written out, and ends on an element, may be meant as it stands.
   if (count.meaning == Meaning::Literal && !cutsElement) {
     finding.warning().message += ", unless that is meant";
     return true;
   }
-  const std::string spelled = argument.text();
+  
   const bool fits =
       !count.value || call.offset.value.value_or(0) + *count.value * stride <= type.size;
-  if (fits && call.address.route.size() == 1 && !given->isArray &&
-      spelled.find_first_of("+-?<&|^") == std::string::npos)
-    finding.offer({argument.insertAfter(text(" * sizeof({0})", given->name))});
+  if (fits && !call.address.isHandedOn())
+    offerBytes(call, finding);
   return true;
 }
 
@@ -65,10 +94,9 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
   if (count < 0 || offset < 0 || count > size - offset)
     out.about(call, offset >= size ? Role::Offset : Role::Count,
               text("{0} past the end of '{1}', which has {2} bytes, so {3} fails with "
-                   "cudaErrorInvalidValue",
-                   call.count.value ? text("{0} bytes at offset {1} run", count, offset)
+                   "{4}", call.count.value ? text("{0} bytes at offset {1} run", count, offset)
                                     : text("offset {0} is", offset),
-                   symbol.name(), size, call.name()))
+                   symbol.name(), size, call.name, call.failure))
         .note(symbol.location(), "declared here");
   else if (call.count.value && call.data.size >= 0 && count > available)
     out.about(
@@ -76,8 +104,13 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
         text("this {0} {1} bytes, but the buffer has only {2}{3}; copy no more than it holds",
              call.isUpload() ? "uploads" : "downloads", count, available,
              call.isUpload() ? text(", so the rest of '{0}' gets garbage", symbol.name()) : ""));
-  else if (count == 0 && call.count.meaning == Meaning::Literal && call.address.route.size() == 1 &&
-           call.argument(Role::Count).text() == "0")
+  else if (call.count.admitted > size - offset)
+    out.about(call, Role::Count,
+              text("the tests before this copy let {0} bytes through, but '{1}' has room for {2}, so {3} can fail with {4}; "
+                   "test against the size of '{1}'", *call.count.admitted, symbol.name(), size - offset, call.name, call.failure))
+        .note(symbol.location(), "declared here")
+        .warning();
+  else if (count == 0 && !call.address.isHandedOn() && call.argument(Role::Count).spelling().text == "0")
     out.about(
         call, Role::Count,
         text("a count of 0 copies nothing, and '{0}' keeps its old value; give the size in bytes",
@@ -87,7 +120,7 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.host.symbolCalls)
     if (const Symbol *symbol = call.found();
-        symbol && symbol->type().size > 0 && call.api->find(Role::Count))
+        symbol && symbol->type().size > 0 && call.takes(Role::Count))
       if (call.count.value == 0 || !checkUnit(call, *symbol, out))
         checkBounds(call, *symbol, out);
 }
@@ -102,7 +135,7 @@ for the rest.
 )",
     R"(
 - A deliberate partial copy, whose count is a whole number of elements.
-- A count that is known only at run time.
+- A count that is known only at run time, unless the program's own test of it admits too much.
 )",
     run};
 

@@ -14,26 +14,22 @@ static void run(const Evidence &evidence, Findings &out) {
         (symbol.leaf.bits <= 8 && call.count.value == 8);
     if (symbol.size < 0 || (mayHoldAddress && (given->isPointer() || given->size == symbol.size)))
       continue;
-    const Role role = call.isUpload() ? Role::Source : Role::Destination;
-    const Site argument = call.argument(role);
-    const std::string bare = argument.bareText();
-    const bool isSpelled = !bare.empty() && argument.text().ends_with("&" + bare);
+    const Site argument = call.argument(Role::Data);
+    const Spelling &spelled = argument.spelling();
+    const bool isSpelled = !spelled.bare.empty() && spelled.text.ends_with("&" + spelled.bare);
     const bool isSmart = llvm::StringRef(given->name).contains("_ptr<");
-    const std::string meant = given->isContainer ? bare + (isSmart ? ".get()" : ".data()") : bare;
+    const bool isFlat = !given->isContainer || !given->accessor.empty();
+    const std::string meant = given->isContainer ? text(spelled.isTight ? "{0}.{1}()" : "({0}).{1}()", spelled.bare, given->accessor) : spelled.bare;
     Finding &finding = out.about(
-        call, role,
+        call, Role::Data,
         text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
              call.isUpload() ? "uploads" : "overwrites",
              given->isContainer && !isSmart ? "container" : "pointer",
              call.isUpload()
                  ? text(", so '{0}' is filled with host addresses", call.found()->name())
                  : "",
-             isSpelled ? "'" + meant + "'" : "the address of one flat array of the data"));
-    const bool hasData = given->libraryName.empty() &&
-                         !llvm::StringRef(given->name).contains("list<") &&
-                         !llvm::StringRef(given->name).contains("deque<") &&
-                         !llvm::StringRef(given->name).contains("valarray<");
-    if (isSpelled && hasData && bare.front() != '*')
+             isSpelled && isFlat ? "'" + meant + "'" : "the address of one flat array of the data"));
+    if (isSpelled && isFlat && spelled.bare.front() != '*')
       finding.offer({argument.replace(meant)});
   }
 }

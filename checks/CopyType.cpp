@@ -26,7 +26,7 @@ static bool isWrong(const SymbolCall &call, const Type &given, const Type &symbo
 }
 
 static bool reinterpretsBits(const Unit &unit) {
-  return llvm::any_of(unit.summary->host.functions, [](const Function &function) {
+  return llvm::any_of(unit.code.functions, [](const Function &function) {
     return function.isSystem &&
            (llvm::StringRef(function.name).contains("_as_") || function.name == "bit_cast");
   });
@@ -47,7 +47,7 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     if (given->leaf.bits == symbol.leaf.bits && reinterpretsBits(*call.found()->unit))
       continue;
-    out.about(call, call.isUpload() ? Role::Source : Role::Destination,
+    out.about(call, Role::Data,
               text("'{0}' holds '{1}' and the host buffer holds '{2}'; the bytes are copied "
                    "unconverted and read as garbage, so give both the same type",
                    call.found()->name(), symbol.leafName, given->leafName))

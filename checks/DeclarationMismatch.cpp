@@ -19,19 +19,23 @@ static std::string describe(const Type &type) {
                               hidesLeaf ? " of " + type.leafName : "");
 }
 
+/// Its types may be other than the build's.
+static bool lacksHeaders(const Unit &unit) {
+  return !unit.blindSpots.missingOwnHeaders.empty() || !unit.blindSpots.missingLibraryHeaders.empty();
+}
+
 static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols)
     for (const Declaration &declared : symbol->declarations) {
-      if (!symbol->isConstant() || declared.unit->hasGaps || symbol->unit->hasGaps)
+      if (!symbol->isConstant() || lacksHeaders(*declared.unit) || lacksHeaders(*symbol->unit))
         continue;
-      const SymbolOnDevice *view = evidence.onDevice(declared);
-      if (view && view->isMentioned && differ(view->type, declared.type()) &&
+      if (declared->isNamedOnDevice && differ(declared.deviceType(), declared.type()) &&
           evidence.host.useOf(*symbol).mayBeSet)
         out.about(
             *symbol, declared.location(),
             text("'{0}' is {1} for the host and another {2} for the device, so kernels read the "
                  "upload as garbage; do not let its type depend on __CUDA_ARCH__",
-                 symbol->name(), describe(declared.type()), describe(view->type)));
+                 symbol->name(), describe(declared.type()), describe(declared.deviceType())));
       else if (declared->isUsed && declared.unit->build.rdc == Rdc::On &&
                differ(declared.type(), symbol->type()))
         out.about(

@@ -1,5 +1,5 @@
 #include "analysis/evidence/Check.h"
-#include "analysis/host/Ordering.h"
+#include "analysis/evidence/LaggingCopies.h"
 
 namespace cuconst {
 
@@ -22,15 +22,17 @@ static void checkLink(const Symbol &symbol, Findings &out) {
 }
 
 static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Findings &out) {
-  const SymbolUse &use = evidence.host.useOf(copy);
-  if (!use.launch || !copy->isDefined || !evidence.isNeverSet(copy))
+  const Reader reader = evidence.readerOf(copy);
+  if (!reader || !copy->isDefined || !evidence.isNeverSet(copy))
     return;
   for (const Symbol *twin : evidence.twinsOf(copy)) {
     const std::vector<size_t> &uploads = evidence.host.useOf(*twin).uploads;
     // A copy with an initialiser is fine, unless an update was meant for it and went nowhere.
     if (uploads.empty() || (copy->hasInitialiser &&
-                            (twin->isMentionedOnDevice || twin->location() != copy.location())))
+                            (twin->isNamedOnDevice || twin->location() != copy.location())))
       continue;
+    if (!out.seesAllUsesOf(copy))
+      return;
     Finding &finding =
         out.about(copy, copy.location(),
                   text("{0} has its own copy of '{1}', which is never uploaded, so its kernels "
@@ -39,7 +41,8 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
                        copy->hasInitialiser ? "the initial value" : "zeros", CuresForCopies))
             .note(evidence.host.symbolCalls[uploads[0]].site.location(),
                   text("this fills only the copy in {0}", shortName(twin->unit->build.file)))
-            .note(use.read, text("this reads the copy in {0}", shortName(copy.unit->build.file)));
+            .note(reader.read.location(), text("this reads the copy in {0}", shortName(copy.unit->build.file)))
+            .assuming(evidence.assumptionOn(copy));
     if (twin->location() != copy.location())
       finding.note(twin->location(), "the other definition");
     return;
@@ -47,40 +50,44 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
 }
 
 /// An update goes to a copy that nothing reads, and a kernel then reads older data in another.
-static void checkLostUpdates(const Evidence &evidence, const Trace &trace, Findings &out) {
-  const Ordering ordering(trace);
+static void reportLostUpdate(const LaggingCopy &lag, Findings &out) {
+  const event::Upload &update = lag.update->upload();
+  const Symbol &stale = *lag.older->upload().symbol;
+  const bool areKnown = lag.older->upload().data.isKnown && update.data.isKnown;
+  if (update.symbol->isNamedOnDevice || (!areKnown && lag.older->site.location() == lag.update->site.location()))
+    return;
+  Finding &finding = out.about(*update.symbol, lag.update->site.location(),
+      text("this updates only the copy of '{0}' in {1}, which nothing reads, while kernels in {2} keep the old value; {3}",
+           stale.name(), shortName(update.symbol->unit->build.file), shortName(stale.unit->build.file), CuresForCopies))
+      .note(lag.older->site.location(), "the other copy was last filled here")
+      .note(lag.read.location(), "and is read here");
+  if (!areKnown)
+    finding.warning();
+}
+
+/// The host's linker keeps one unit's instance of a kernel template, and so one unit's symbols.
+static void checkWeakStubs(const Evidence &evidence, const Trace &trace, Findings &out) {
   llvm::DenseMap<const Symbol *, const Event *> latest;
-  llvm::StringMap<const Event *> unread;
+  // For each kernel and declaration, the upload that its first launch was meant to see.
+  std::map<std::pair<llvm::StringRef, Location>, const Event *> meant;
   for (const Event &event : trace.events) {
-    if (event.kind == Event::Unseen)
-      unread.clear();
-    if (event.kind == Event::Upload && event.symbol) {
-      latest[event.symbol] = &event;
-      if (!event.symbol->isMentionedOnDevice)
-        unread[event.symbol->name()] = &event;
-    }
-    if (event.kind != Event::Launch || !event.kernel || unread.empty())
+    if (const auto *upload = event.as<event::Upload>())
+      latest[upload->symbol] = &event;
+    const auto *launch = event.as<event::Launch>();
+    if (!launch || !launch->kernel->isExternal || !evidence.program.unitOf(*launch->kernel.module).build.hasWeakStubs)
       continue;
-    for (const SymbolRead &read : evidence.program.readsOf(event.kernel)) {
-      const Event *update = unread.lookup(read.symbol->name());
-      const Event *older = latest.lookup(read.symbol);
-      if (!update || !older || older > update || older->data == update->data ||
-          update->symbol->location() != read.symbol->location() ||
-          !ordering.leadsTo(*update, event) ||
-          (!(older->dataIsKnown && update->dataIsKnown) &&
-           older->site.location() == update->site.location()))
+    for (const SymbolRead &read : evidence.device.readsOf(launch->kernel)) {
+      const Event *mine = latest.lookup(read.symbol);
+      if (!mine)
         continue;
-      Finding &finding =
-          out.about(*update->symbol, update->site.location(),
-                    text("this updates only the copy of '{0}' in {1}, which nothing reads, while "
-                         "kernels in {2} "
-                         "keep the old value; {3}",
-                         read.symbol->name(), shortName(update->symbol->unit->build.file),
-                         shortName(read.symbol->unit->build.file), CuresForCopies))
-              .note(older->site.location(), "the other copy was last filled here")
-              .note(read.where, "and is read here");
-      if (!older->dataIsKnown || !update->dataIsKnown)
-        finding.warning();
+      const Event *other = meant.try_emplace({launch->kernel->key, read.symbol->location()}, mine).first->second;
+      if (other->upload().symbol != read.symbol && other->upload().data.surelyDiffersFrom(mine->upload().data))
+        out.about(*read.symbol, read.symbol->location(),
+                  text("{0} and {1} each fill a copy of '{2}', but the linker keeps one '{3}' for both, so one upload is never read; "
+                       "make the kernel static, or build with -static-global-template-stub=true",
+                       shortName(other->upload().symbol->unit->build.file), shortName(read.symbol->unit->build.file), read.symbol->name(), launch->kernel->name))
+            .note(other->site.location(), "one copy is filled here")
+            .note(mine->site.location(), "and the other here");
     }
   }
 }
@@ -91,9 +98,11 @@ static void run(const Evidence &evidence, Findings &out) {
       checkLink(*symbol, out);
       checkUnfilledCopy(evidence, *symbol, out);
     }
-  for (const Trace &trace : evidence.host.traces)
-    if (!trace.hasGaps)
-      checkLostUpdates(evidence, trace, out);
+  for (const auto &[trace, ordering] : evidence.traces()) {
+    for (const LaggingCopy &lag : findLaggingCopies(evidence, trace, ordering))
+      reportLostUpdate(lag, out);
+    checkWeakStubs(evidence, trace, out);
+  }
 }
 
 extern const Check DuplicateDefinition{

@@ -9,7 +9,7 @@ static void run(const Evidence &evidence, Findings &out) {
     if (!symbol->isConstant() || build.rdc != Rdc::Off || !variable.externPlace ||
         (variable.isDefined
              ? build.isByClang || variable.externPlace == variable.place
-             : !symbol->isMentionedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
+             : !symbol->isNamedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
       continue;
     Finding &finding = out.about(
         *symbol, symbol->site(variable.externPlace).location(),
@@ -22,7 +22,7 @@ static void run(const Evidence &evidence, Findings &out) {
       if (const SymbolUse &use = evidence.host.useOf(*twin); !use.uploads.empty())
         finding.note(evidence.host.symbolCalls[use.uploads[0]].site.location(),
                      text("this fills the copy in {0}", shortName(twin->unit->build.file)));
-    finding.note(evidence.host.useOf(*symbol).read,
+    finding.note(evidence.readerOf(*symbol).read.location(),
                  text("this reads the copy in {0}", shortName(build.file)));
   }
 }

@@ -5,14 +5,14 @@ namespace cuconst {
 static void run(const Evidence &evidence, Findings &out) {
   for (const HostAccess &access : evidence.host.accesses) {
     const Symbol &symbol = *access.pointer.symbol;
-    if (!access.api && symbol.isConstant() && evidence.missesDevice(access))
+    if (!access.api && symbol.isConstant() && evidence.missesDevice(access) && out.seesAllUsesOf(symbol))
       out.about(access, {}, access.pointer, &symbol,
                 text(access.isWrite
                          ? "this writes to the host's shadow of '{0}', which no kernel sees; "
                            "use cudaMemcpyToSymbol"
                          : "on the host this reads the shadow of '{0}', which holds zeros; keep "
                            "a host copy of the data, or use cudaMemcpyFromSymbol",
-                     symbol.name()));
+                     symbol.name())).assuming(evidence.assumptionOn(symbol));
   }
 }
 

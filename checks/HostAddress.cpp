@@ -2,49 +2,51 @@
 
 namespace cuconst {
 
-/// `cudaMemcpy(c, p, n, cudaMemcpyHostToDevice)` becomes `cudaMemcpyToSymbol(c, p, n)`.
+/// `cudaMemcpy(c, p, n, cudaMemcpyHostToDevice)` becomes `cudaMemcpyToSymbol(c, p, n, 0, ...)`.
 static void offerSymbolCopy(const AddressUse &use, Finding &finding) {
+  const auto &copy = *use.api->as<model::Copy>();
   const bool isUpload = use.position == 0;
-  if (use.kind != (isUpload ? HostToDevice : DeviceToHost))
+  if (use.kind != (isUpload ? model::HostToDevice : model::DeviceToHost))
     return;
-  const std::string name = text("cudaMemcpy{0}Symbol{1}", isUpload ? "To" : "From",
-                                use.api->find(Role::Stream) ? "Async" : "");
-  finding.offer({use.site.replace(name),
-                 use.arguments[use.position].replace(use.arguments[use.position].bareText()),
-                 use.argument(Role::Kind).insertBefore("0, ")});
+  const std::string name = text("cudaMemcpy{0}Symbol{1}", isUpload ? "To" : "From", copy.queue.at ? "Async" : "");
+  const Site argument = use.arguments[use.position];
+  finding.offer({use.site.replace(name), argument.replace(argument.spelling().bare), use.argumentAt(copy.kind).insertBefore("0, ")});
 }
 
+/// The new variable starts as the argument, and so has its type in every build.
 static void offerDeviceAddress(const AddressUse &use, Finding &finding) {
-  const Symbol &symbol = *use.pointer.symbol;
   const Site argument = use.arguments[use.position];
-  const std::string name = text("{0}OnDevice{1}", symbol->name, finding.where.line);
-  const std::string gap = use.statement.text();
-  const std::string type = use.argumentType->name;
-  if (type.ends_with("*"))
-    finding.offer(
-        {use.statement.insertBefore(text("{0}{1};{2}cudaGetSymbolAddress((void **)&{1}, {3});{2}",
-                                         type, name, gap, argument.bareText())),
-         argument.replace(name)});
+  const std::string name = text("{0}OnDevice{1}_{2}", use.pointer.symbol->variable->name, finding.where.line, finding.where.column);
+  if (use.argumentType->isPointer())
+    finding.offer({use.statement.insertBefore(text("auto *{0} = {1};{2}cudaGetSymbolAddress((void **)&{0}, {3});{2}", name,
+                                                   argument.spelling().text, use.statement.spelling().text, argument.spelling().bare)),
+                   argument.replace(name)});
+}
+
+static std::string outcomeOf(const AddressUse &use) {
+  if (const auto *copy = use.api ? use.api->as<model::Copy>() : nullptr)
+    return text("the call fails with {0}", copy->failure);
+  const bool isRefused = use.api && use.api->is<model::Free, model::Copy3D>();
+  return isRefused ? "the call fails with cudaErrorInvalidValue" : "the GPU stops with cudaErrorIllegalAddress";
 }
 
 static void report(const AddressUse &use, Findings &out) {
   const Symbol &symbol = *use.pointer.symbol;
-  const Site argument = use.position < use.arguments.size() ? use.arguments[use.position] : Site{};
-  const bool isCopy = use.name() == "cudaMemcpy" || use.name() == "cudaMemcpyAsync";
-  const bool isFree = use.api && use.api->effect == Effect::Free;
-  Finding &finding = out.about(
-      use, argument, use.pointer, &symbol,
+  const Site argument = use.argumentAt(static_cast<int>(use.position));
+  const bool isCopy = use.name == "cudaMemcpy" || use.name == "cudaMemcpyAsync";
+  const bool isFree = use.api && use.api->is<model::Free>();
+  const std::string cure = isFree   ? "a symbol is never freed"
+                           : isCopy ? text("use cudaMemcpy{0}Symbol", use.position ? "From" : "To")
+                                    : "get its device address with cudaGetSymbolAddress";
+  Finding &finding = out.about(use, argument, use.pointer, &symbol,
       text("{0} is given the host-side address of '{1}', and {2}; {3}",
-           use.receiver.find(' ') == std::string::npos ? "'" + use.receiver + "'" : use.receiver,
-           symbol.name(),
-           use.api && !use.api->failure.empty() ? use.api->failure
-                                                : "the GPU stops with cudaErrorIllegalAddress",
-           isFree   ? "a symbol is never freed"
-           : isCopy ? text("use cudaMemcpy{0}Symbol", use.position ? "From" : "To")
-                    : "get its device address with cudaGetSymbolAddress"));
-  if (!use.isDirect || use.pointer.offset != 0 || use.pointer.route.size() > 1 || isFree ||
-      !llvm::StringRef(argument.bareText()).ends_with(symbol->name) ||
-      argument.location().line != use.pointer.origin.location().line)
+           use.receiver.find(' ') == std::string::npos ? "'" + use.receiver + "'" : use.receiver, symbol.name(), outcomeOf(use), cure));
+  // The failure does no harm until some later call reads it with cudaGetLastError.
+  if (isFree && use.isResultDropped)
+    finding.warning();
+  const bool namesSymbol = llvm::StringRef(argument.spelling().bare).ends_with(symbol->name) &&
+                           argument.location().line == use.pointer.origin.location().line;
+  if (!use.isDirect || use.pointer.offset != 0 || use.pointer.isHandedOn() || isFree || !namesSymbol)
     return;
   if (isCopy)
     offerSymbolCopy(use, finding);
@@ -56,18 +58,18 @@ static void run(const Evidence &evidence, Findings &out) {
   // The two ends of a range are one mistake.
   std::set<std::tuple<Site, std::vector<Site>, const Symbol *>> ranges;
   for (const AddressUse &use : evidence.host.addressUses)
-    if (!use.api || use.api->effect != Effect::Algorithm ||
+    if (!use.api || !use.api->is<model::Algorithm>() ||
         ranges.emplace(use.site, use.callers, use.pointer.symbol).second)
       report(use, out);
   for (const HostAccess &access : evidence.host.accesses)
-    if (access.api && evidence.missesDevice(access))
+    if (access.api && evidence.missesDevice(access) && out.seesAllUsesOf(*access.pointer.symbol))
       out.about(access, {}, access.pointer, access.pointer.symbol,
                 text(access.isWrite
                          ? "this call writes to the host's shadow of '{0}', which no kernel "
                            "sees; use cudaMemcpyToSymbol"
                          : "this call reads the host's shadow of '{0}', which holds zeros; use "
                            "cudaMemcpyFromSymbol, or the host's own copy of the data",
-                     access.pointer.symbol->name()));
+                     access.pointer.symbol->name())).assuming(evidence.assumptionOn(*access.pointer.symbol));
 }
 
 extern const Check HostAddress{"host-address",

@@ -4,8 +4,7 @@ namespace cuconst {
 
 static bool isPublished(const Evidence &evidence, const Symbol &symbol) {
   const SymbolUse &use = evidence.host.useOf(symbol);
-  return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded ||
-         evidence.mayBeUsedInGap(symbol) || llvm::any_of(use.uploads, [&](size_t index) {
+  return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded  || llvm::any_of(use.uploads, [&](size_t index) {
            const Type *given = evidence.host.symbolCalls[index].data.pointee;
            return !given || !given->pointers.empty() || given->leaf.bits == 64;
          });
@@ -14,21 +13,22 @@ static bool isPublished(const Evidence &evidence, const Symbol &symbol) {
 static void run(const Evidence &evidence, Findings &out) {
   for (const Allocation &allocation : evidence.host.allocations) {
     const Symbol &symbol = *allocation.result.symbol;
-    if (symbol.type().pointers.empty() || !symbol.isMentionedOnDevice ||
-        isPublished(evidence, symbol))
+    if (symbol.type().pointers.empty() || !symbol.isNamedOnDevice ||
+        isPublished(evidence, symbol) || !out.seesAllUsesOf(symbol))
       continue;
-    const Site argument = allocation.argument(Role::Result);
+    const Site argument = allocation.resultArgument;
     Finding &finding =
         out.about(allocation, argument, allocation.result, &symbol,
                   text("{0} sets only the host's shadow of '{1}', so kernels follow a null pointer "
                        "and die with "
                        "cudaErrorIllegalAddress; upload the pointer with cudaMemcpyToSymbol",
-                       allocation.name(), symbol.name()));
-    const std::string name = argument.bareText();
+                       allocation.name, symbol.name()));
+    finding.assuming(evidence.assumptionOn(symbol));
+    const std::string &name = argument.spelling().bare;
     if (symbol.type().isPointer() && allocation.result.route.size() == 1 &&
         llvm::StringRef(name).ends_with(symbol->name))
       finding.offer({allocation.statement.insertAfter(text(
-          "{0}cudaMemcpyToSymbol({1}, &{1}, sizeof {1});", allocation.statement.text(), name))});
+          "{0}cudaMemcpyToSymbol({1}, &{1}, sizeof {1});", allocation.statement.spelling().text, name))});
   }
 }
 

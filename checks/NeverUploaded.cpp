@@ -4,17 +4,18 @@ namespace cuconst {
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
-    const SymbolUse &use = evidence.host.useOf(*symbol);
-    if (!symbol->isConstant() || !use.launch || !symbol->variable->isDefined ||
-        symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol))
+    const Reader reader = evidence.readerOf(*symbol);
+    if (!symbol->isConstant() || !reader || !symbol->variable->isDefined ||
+        symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) || !out.seesAllUsesOf(*symbol))
       continue;
     out.about(*symbol, symbol->location(),
               text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "
                    "with "
                    "cudaMemcpyToSymbol before the launch",
                    symbol->name()))
-        .note(use.read, "read here")
-        .note(evidence.host.launches[*use.launch].site.location(), "by the kernel launched here");
+        .note(reader.read.location(), "read here")
+        .note(reader.launch.location(), "by the kernel launched here")
+        .assuming(evidence.assumptionOn(*symbol));
   }
 }
 
@@ -22,7 +23,8 @@ extern const Check NeverUploaded{
     "never-uploaded", "read by a launched kernel, with no initialiser and no upload in the program",
     R"(
 A symbol without an initialiser starts as zeros. If nothing uploads it, every kernel reads zeros, and
-no call fails. The check needs proof: it is silent when anything that it cannot see could set the symbol.
+no call fails. Where code that the linter could not read may name the symbol, there is a gap instead
+of a finding. Where only a library's header is missing, the finding is a warning.
 )",
     R"(
 - A symbol with an initialiser, or one that no launched kernel reads.

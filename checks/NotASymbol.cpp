@@ -7,7 +7,7 @@ static std::string adviceFor(const Evidence &evidence, const SymbolCall &call) {
     return "the two arguments are swapped";
   if (call.address.kind == Pointer::Device || call.held.kind == Pointer::Device)
     return "use cudaMemcpy for device memory";
-  if (const auto hidden = evidence.named(call.argument(Role::Symbol).bareText()); !hidden.empty())
+  if (const auto hidden = evidence.program.named(call.argument(Role::Symbol).spelling().bare); !hidden.empty())
     return text("it hides the symbol, so write '::{0}'", hidden.front()->name());
   return "pass a variable that is declared __constant__ or __device__";
 }
@@ -25,13 +25,13 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     // A name that hides a symbol is wrong where it stands, whoever made the object.
     Pointer blamed = call.address;
-    if (!evidence.named(call.argument(Role::Symbol).bareText()).empty())
+    if (!evidence.program.named(call.argument(Role::Symbol).spelling().bare).empty())
       blamed.route = {call.site};
-    const std::string spelled = blamed.route.size() == 1 ? call.argument(Role::Symbol).text() : "";
+    const std::string spelled = blamed.route.size() == 1 ? call.argument(Role::Symbol).spelling().text : "";
     const std::string name = spelled.empty() ? call.address.name : spelled;
     out.about(call, call.argument(Role::Symbol), blamed, nullptr,
               text("{0} is not a device symbol, so {1} fails with cudaErrorInvalidSymbol; {2}",
-                   name.empty() ? "this" : "'" + name + "'", call.name(),
+                   name.empty() ? "this" : "'" + name + "'", call.name,
                    adviceFor(evidence, call)))
         .symbol = name;
   }

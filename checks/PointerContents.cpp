@@ -15,16 +15,15 @@ static bool checkData(const SymbolCall &call, Findings &out) {
   const bool isBytes = given && given->leaf.bits == 8 && call.data.kind != Pointer::String;
   if (!given || given->size < 0 || !given->pointers.empty() || isAddressSized || isBytes)
     return false;
-  const Site source = call.argument(Role::Source);
+  const Site source = call.argument(Role::Data);
   const bool isDevicePointer = call.data.kind == Pointer::Device && call.count.value == 8;
   Finding &finding = out.about(
-      call, Role::Source,
+      call, Role::Data,
       text("this puts '{0}' data into the pointer '{1}', and {2}; {3}", given->name, symbol.name(),
            Outcome,
            isDevicePointer ? "pass the address of the device pointer"
                            : "declare it as an array, or upload a pointer from cudaMalloc"));
-  if (isDevicePointer &&
-      llvm::all_of(source.text(), [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+  if (isDevicePointer && source.spelling().isTight && llvm::all_of(source.spelling().text, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
     finding.offer({source.insertBefore("&")});
   return true;
 }
@@ -38,11 +37,8 @@ static const char *describe(const Pointer &pointer) {
 }
 
 static bool isFollowed(const Evidence &evidence, const Symbol &symbol, const PointerSlot &slot) {
-  return evidence.program.deviceUses(slot) &&
-         llvm::any_of(symbol.declarations, [&](const Declaration &declared) {
-           const SymbolOnDevice *view = evidence.onDevice(declared);
-           return view && (view->escapes || llvm::is_contained(view->pointersRead, slot.offset));
-         });
+  const SymbolOnDevice &view = evidence.device.of(symbol);
+  return evidence.program.deviceUses(slot) && (view.escapes || symbol->isNamedByInitialiser || view.pointersRead.contains(slot.offset));
 }
 
 /// A deep copy uploads the whole struct, and then the device's pointer over the host's.
@@ -64,7 +60,7 @@ static void checkPointers(const Evidence &evidence, const SymbolCall &call, Find
           isFollowed(evidence, symbol, slot) && !mayBePatched(evidence, call, slot) &&
           !(evidence.host.registersMemory && stored.pointer.isHostMemory())) {
         Finding &finding = out.about(
-            call, Role::Source,
+            call, Role::Data,
             text("this puts {0} into '{1}', and {2}; upload a device address",
                  describe(stored.pointer), slot.member.empty() ? symbol.name() : slot.member,
                  stored.pointer.kind == Pointer::HostFunction
@@ -78,12 +74,12 @@ static void checkPointers(const Evidence &evidence, const SymbolCall &call, Find
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.uploads()) {
-    if (!call.found()->isMentionedOnDevice || checkData(call, out))
+    if (!call.found()->isNamedOnDevice || checkData(call, out))
       continue;
     const Type *given = call.data.pointee;
     if (given && given->hasVtable && call.data.isHostMemory() &&
         evidence.program.deviceCallsVirtual)
-      out.about(call, Role::Source,
+      out.about(call, Role::Data,
                 text("'{0}' holds a pointer to the host's virtual functions, and {1}; upload plain "
                      "data, and build the object on the device",
                      given->name, Outcome));

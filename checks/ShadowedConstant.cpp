@@ -3,14 +3,12 @@
 namespace cuconst {
 
 static void run(const Evidence &evidence, Findings &out) {
-  for (const Unit &unit : evidence.program.analysed())
-    for (const Hiding &hiding : unit.summary->device.hidings) {
-      const Symbol *symbol = evidence.program.symbolOf(unit, hiding.symbol);
-      if (!symbol || symbol->isMentionedOnDevice || unit.hasGaps)
-        continue;
+  for (const Unit &unit : evidence.program.units)
+    for (const HidingLocal &hiding : unit.code.hidingLocals) {
+      const Symbol *symbol = &evidence.program.symbolOf(unit.code, hiding.variable);
       const SymbolUse &use = evidence.host.useOf(*symbol);
-      if (!use.uploads.empty() && !use.addressIsFetched)
-        out.add(hiding.local, symbol,
+      if (!symbol->isNamedOnDevice && !use.uploads.empty() && !use.addressIsFetched && out.seesAllUsesOf(*symbol))
+        out.add(Site{&unit.code, hiding.place}.location(), symbol,
                 text("this local hides the constant '{0}', so kernels use its fixed value and "
                      "never see "
                      "the upload; remove the local",

@@ -5,14 +5,38 @@ namespace cuconst {
 /// The one symbol of the call's unit that `name` spells in full.
 static const Symbol *resolve(const Evidence &evidence, const SymbolCall &call,
                              llvm::StringRef name) {
-  for (const Symbol *symbol : evidence.named(name.substr(name.rfind(':') + 1)))
+  for (const Symbol *symbol : evidence.program.named(name.substr(name.rfind(':') + 1)))
     for (const Declaration &declared : symbol->declarations)
-      if (symbol->name() == name && &declared.unit->summary->host == call.site.module)
+      if (symbol->name() == name && &declared.unit->code == call.site.module)
         return symbol;
   return nullptr;
 }
 
+/// The driver API does take a name: the one that the linker knows.
+static void checkLookUp(const Evidence &evidence, const LookUp &lookUp, Findings &out) {
+  const llvm::StringRef name = lookUp.name;
+  if (lookUp.symbol || name.empty() || name.starts_with("_Z"))
+    return;
+  if (const auto mangled = evidence.program.named(name.substr(name.rfind(':') + 1)); !mangled.empty()) {
+    out.add(lookUp.site.location(), mangled[0],
+            text("C++ mangles the name of '{0}', so {1} fails with CUDA_ERROR_NOT_FOUND; declare it at file scope or extern \"C\"", mangled[0]->name(), lookUp.function))
+        .note(mangled[0]->location(), "declared here");
+    return;
+  }
+  // The module may be one that we have not seen, unless a symbol of ours is left unfilled.
+  const auto unfilled = llvm::find_if(evidence.program.symbols, [&](const Symbol *each) {
+    return each->isConstant() && evidence.readerOf(*each) && !(*each)->hasInitialiser && !evidence.host.useOf(*each).mayBeSet;
+  });
+  if (unfilled != evidence.program.symbols.end())
+    out.about(**unfilled, lookUp.site.location(),
+              text("no file that was read has a symbol \"{0}\", so {1} fails with CUDA_ERROR_NOT_FOUND; '{2}' may be meant", name, lookUp.function, (*unfilled)->name()))
+        .note((*unfilled)->location(), "nothing fills this symbol")
+        .warning();
+}
+
 static void run(const Evidence &evidence, Findings &out) {
+  for (const LookUp &lookUp : evidence.host.lookUps)
+    checkLookUp(evidence, lookUp, out);
   for (const SymbolCall &call : evidence.host.symbolCalls) {
     const Pointer &string = call.address.kind == Pointer::String ? call.address : call.held;
     if (string.kind != Pointer::String || call.address.kind == Pointer::Unknown)
@@ -22,13 +46,14 @@ static void run(const Evidence &evidence, Findings &out) {
     Finding &finding = out.about(call, argument, string, symbol,
                                  text("\"{0}\" is a string, so {1} fails with "
                                       "cudaErrorInvalidSymbol; pass the variable itself",
-                                      string.name, call.name()));
+                                      string.name, call.name));
     finding.symbol = string.name;
     const Location declared = symbol ? symbol->location() : Location{};
     const bool isInScope =
         declared && (declared.file != finding.where.file || declared < finding.where);
-    if (isInScope && argument.bareText() == '"' + string.name + '"')
-      finding.offer({argument.replace(string.name)});
+    const Spelling &spelled = argument.spelling();
+    if (isInScope && spelled.text == '"' + string.name + '"' && !spelled.bare.empty())
+      finding.offer({argument.replace(spelled.bare)});
   }
 }
 
@@ -38,7 +63,7 @@ CUDA 4 could look a symbol up by its name. Since CUDA 5 the runtime goes by the 
 alone, so a string never matches. Old code still compiles, and often ignores the result.
 )",
                          R"(
-- The driver API's `cuModuleGetGlobal`, which does take a name.
+- The driver API's `cuModuleGetGlobal`, which does take a name, if that is the linker's.
 )",
                          run};
 

@@ -7,157 +7,237 @@ namespace cuconst {
 namespace {
 
 struct History {
-  /// Since the last reset.
+  /// One for each change of device.
   std::vector<const Event *> uploads;
-  const Event *lostUpload = nullptr;
+  /// The first unseen code that may have set it, and the last.
+  const Event *firstUnseenSet = nullptr;
+  const Event *lastUnseenSet = nullptr;
   const Event *reset = nullptr;
-  /// The first launch that read it before any upload, and the upload that came next.
-  const Event *earlyLaunch = nullptr;
+  /// The first launch, or unseen code, that reads it before any upload; the upload that comes
+  /// next; and the reader after that.
+  const Event *earlyReader = nullptr;
   const Event *lateUpload = nullptr;
-  const Event *nextLaunch = nullptr;
-  /// The first device on which a launch has read it.
-  std::optional<int64_t> device;
+  const Event *nextReader = nullptr;
+  const Event *firstLaunch = nullptr;
 };
+
+DoubtId doubtOf(const Event *event) {
+  const auto *unseen = event ? event->as<event::Unseen>() : nullptr;
+  return unseen ? unseen->doubt : None;
+}
 
 class OrderCheck {
 public:
-  OrderCheck(const Evidence &evidence, const Trace &trace,
-             const llvm::DenseSet<const Symbol *> &filledElsewhere, Findings &out)
-      : evidence(evidence), trace(trace), ordering(trace), filledElsewhere(filledElsewhere),
-        out(out) {}
+  OrderCheck(const Evidence &evidence, const Trace &trace, const Ordering &ordering, Findings &out)
+      : evidence(evidence), trace(trace), ordering(ordering), out(out) {}
 
   void run() {
     for (const Event &event : trace.events) {
-      if (event.kind == Event::Unseen || (event.kind == Event::Launch && !event.kernel))
-        lastUnseen = &event;
-      else if (event.kind == Event::Upload && event.symbol)
-        upload(event, histories[event.symbol]);
-      else if (event.kind == Event::Reset)
+      if (const auto *unseen = event.as<event::Unseen>())
+        passUnseen(event, *unseen);
+      else if (event.is<event::Upload>())
+        upload(event);
+      else if (event.is<event::Reset>())
         reset(event);
-      else if (event.kind == Event::Launch && !ordering.captureAt(event))
-        for (const SymbolRead &read : evidence.program.readsOf(event.kernel))
-          if (!evidence.host.useOf(*read.symbol).addressIsFetched && !read.symbol->escapesOnDevice)
-            launch(event, *read.symbol, histories[read.symbol]);
+      else if (const auto *made = event.as<event::Launch>())
+        for (const SymbolRead &read : evidence.device.readsOf(made->kernel))
+          launch(event, *read.symbol, histories[read.symbol]);
     }
     for (const auto &[symbol, history] : histories)
       checkLateUpload(*symbol, history);
   }
 
 private:
-  static void upload(const Event &event, History &history) {
-    if (history.earlyLaunch && !history.lateUpload)
+  static void noteReader(const Event &event, History &history) {
+    // A launch that we see says more than code that may launch.
+    Event const *&slot = history.lateUpload ? history.nextReader : history.earlyReader;
+    const bool isDue = history.lateUpload || history.uploads.empty();
+    if (isDue && (!slot || (slot->is<event::Unseen>() && event.is<event::Launch>())))
+      slot = &event;
+  }
+
+  static void noteUnseenSet(const Event &event, History &history) {
+    history.lastUnseenSet = &event;
+    if (!history.firstUnseenSet)
+      history.firstUnseenSet = &event;
+  }
+
+  void passUnseen(const Event &event, const event::Unseen &unseen) {
+    for (const unsigned index : unseen.sets)
+      noteUnseenSet(event, histories[&evidence.program.variables[index]]);
+    for (const unsigned index : unseen.reads)
+      noteReader(event, histories[&evidence.program.variables[index]]);
+  }
+
+  void upload(const Event &event) {
+    const Symbol *symbol = event.upload().symbol;
+    if (!symbol) {
+      for (const Symbol *each : evidence.program.symbols)
+        if (evidence.host.useOf(*each).mayBeSet)
+          noteUnseenSet(event, histories[each]);
+      return;
+    }
+    History &history = histories[symbol];
+    if (history.earlyReader && !history.lateUpload)
       history.lateUpload = &event;
-    if (history.uploads.empty() || history.uploads.back()->deviceIdentity != event.deviceIdentity)
+    if (history.uploads.empty() || history.uploads.back()->device.identity != event.device.identity)
       history.uploads.push_back(&event);
     history.reset = nullptr;
+    checkOnceFlag(event, *symbol);
   }
 
   void reset(const Event &event) {
-    for (History &history : llvm::make_second_range(histories))
-      if (history.uploads.size() == 1 &&
-          history.uploads[0]->deviceIdentity == event.deviceIdentity &&
-          (!history.reset || !ordering.leadsTo(*history.reset, event))) {
-        history.lostUpload = history.uploads[0];
+    for (History &history : llvm::make_second_range(histories)) {
+      const bool losesUpload = history.uploads.size() == 1 && history.uploads[0]->device.identity == event.device.identity;
+      if (losesUpload && (!history.reset || !ordering.leadsTo(*history.reset, event)))
         history.reset = &event;
-      }
-  }
-
-  /// Whether the trace, from `main` on, holds every upload that can precede `event`.
-  bool seesAllUploads(const Symbol &symbol, const Event &upload) const {
-    return trace.isMain && !filledElsewhere.contains(&symbol) && !symbol.unit->hasGaps &&
-           evidence.host.namesLookedUp.empty() && (!lastUnseen || upload.isPrivate) &&
-           (!symbol->isExternal || symbol.unit->build.rdc == Rdc::Off || evidence.program.isWhole);
+    }
   }
 
   void launch(const Event &event, const Symbol &symbol, History &history) {
-    if (history.lateUpload && !history.nextLaunch)
-      history.nextLaunch = &event;
-    if (history.uploads.empty()) {
-      if (!history.earlyLaunch && !symbol->hasInitialiser)
-        history.earlyLaunch = &event;
-      return;
+    noteReader(event, history);
+    if (!history.uploads.empty()) {
+      if (!history.firstLaunch)
+        out.want(ordering.leadsTo(*history.uploads[0], event) ? None : ordering.doubtOnWay(*history.uploads[0], event));
+      checkReset(event, symbol, history);
+      checkDevice(event, symbol, history);
     }
-    if (history.reset && lastUnseen < history.reset &&
-        history.reset->deviceIdentity == event.deviceIdentity &&
-        ordering.leadsTo(*history.reset, event))
-      out.about(
-             symbol, history.reset->site.location(),
-             text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it "
-                  "again after the reset",
-                  symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
-          .note(history.lostUpload->site.location(), "uploaded here")
-          .note(event.site.location(), "read by this launch");
+    if (!history.firstLaunch)
+      history.firstLaunch = &event;
+  }
+
+  /// Whether nothing unseen can have set the symbol. If something can, that is a doubt.
+  bool missesNoUpload(const Symbol &symbol, const Event *unseenSet) {
+    if (unseenSet && unseenSet->is<event::Upload>())
+      out.doubt(symbol, {.site = unseenSet->site, .message = "which symbol this uploads is not known; name the symbol in the call"});
+    out.doubt(symbol, doubtOf(unseenSet));
+    return !unseenSet && out.seesAllUsesOf(symbol);
+  }
+
+  /// Whether the trace holds every upload since the program's start.
+  bool startsEmpty(const Symbol &symbol) {
+    if (trace.kind == Trace::Alone || !evidence.isSetOnlyByCalls(symbol))
+      return false;
+    const Trace *other = evidence.otherUploader(symbol, trace);
+    if (other && trace.kind == Trace::Main)
+      out.doubt(symbol, {.site = other->root.site(),
+          .message = text("'{0}' uploads '{1}', and when it is called is not known; call it from main", other->root->name, symbol.name())});
+    // A library's caller may have used any of its functions before this one.
+    const auto isOtherSetter = [&](Routine each) {
+      return each.function != trace.root.function && evidence.program.isExported(*each.function) &&
+             evidence.effects.of(*each.function).sets.test(symbol.index);
+    };
+    return !other && (trace.kind == Trace::Main || llvm::none_of(evidence.program.graph.routines(), isOtherSetter));
+  }
+
+  /// Whether a run that reaches `later` has passed `earlier`, on the same thread or before it.
+  bool surelyPrecedes(const Event &earlier, const Event &later) {
+    out.want(ordering.doubtOnWay(earlier, later));
+    out.want(ordering.doubtOnWay(later, earlier));
+    return ordering.leadsTo(earlier, later) && !ordering.areConcurrent(earlier, later);
+  }
+
+  void checkReset(const Event &event, const Symbol &symbol, const History &history) {
+    const Event *reset = history.reset;
+    if (!reset || reset->device.identity != event.device.identity || evidence.host.useOf(symbol).addressIsLost || !surelyPrecedes(*reset, event))
+      return;
+    if (!missesNoUpload(symbol, history.lastUnseenSet > reset ? history.lastUnseenSet : nullptr))
+      return;
+    out.about(symbol, reset->site.location(),
+              text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it again after the reset",
+                   symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
+        .note(history.uploads[0]->site.location(), "uploaded here")
+        .note(event.site.location(), "read by this launch");
+  }
+
+  void checkDevice(const Event &event, const Symbol &symbol, const History &history) {
     const Event &last = *history.uploads.back();
-    if (event.device && seesAllUploads(symbol, last) &&
-        llvm::all_of(history.uploads, [&](const Event *each) {
-          return each->device && each->device != event.device;
-        }))
-      out.about(
-             symbol, event.site.location(),
-             text(
-                 "this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, so it "
-                 "does not see the data; upload it after each cudaSetDevice",
-                 *event.device, symbol.name(), *last.device))
-          .note(last.site.location(), "uploaded here")
-          .warning();
-    else if (event.device && history.device.value_or(*event.device) != *event.device &&
-             history.uploads.size() == 1 && seesAllUploads(symbol, last))
+    const Event *first = history.firstLaunch;
+    const std::optional<int64_t> device = event.device.number;
+    const bool missesDevice = device && llvm::all_of(history.uploads, [&](const Event *each) {
+      return each->device.number && each->device.number != device;
+    });
+    const bool hasOtherDevice = (event.device.varies && last.device.identity != event.device.identity && !last.device.varies) ||
+                                (device && first && first->device.number && first->device.number != device);
+    if (!missesDevice && !(hasOtherDevice && history.uploads.size() == 1))
+      return;
+    if (!startsEmpty(symbol) || !missesNoUpload(symbol, history.firstUnseenSet))
+      return;
+    // One call made both the upload and this launch, and a later one has made only the launch.
+    const bool skipsUpload = first && first->site == event.site && first > &last &&
+                             trace.commonContext(last, *first) > trace.commonContext(last, event);
+    if (skipsUpload)
+      reportOnce(last, symbol).note(event.site.location(), "read here on another device");
+    else if (missesDevice && *device >= 0 && last.device.number >= 0)
       out.about(symbol, event.site.location(),
-                text("kernels read '{0}' on several devices, but it was uploaded to only one; "
-                     "upload it after each cudaSetDevice",
-                     symbol.name()))
-          .note(last.site.location(), "uploaded here")
-          .warning();
-    if (!history.device)
-      history.device = event.device;
+                text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, so it does not see the data; "
+                     "upload it after each cudaSetDevice", *device, symbol.name(), *last.device.number))
+          .note(last.site.location(), "uploaded here").warning();
+    else
+      out.about(symbol, event.site.location(),
+                text("kernels read '{0}' on several devices, but it was uploaded to only one; upload it after each cudaSetDevice", symbol.name()))
+          .note(last.site.location(), "uploaded here").warning();
+  }
+
+  Finding &reportOnce(const Event &upload, const Symbol &symbol) {
+    return out.about(symbol, upload.site.location(),
+                     text("'{0}' is uploaded only once for all devices, so kernels on a second device do not see the data; "
+                          "keep the flag for each device", symbol.name())).warning();
+  }
+
+  /// The upload stands behind a flag that all devices share.
+  void checkOnceFlag(const Event &event, const Symbol &symbol) {
+    const Site elsewhere = evidence.host.threadChoosesDevice;
+    if (!trace.guards[event.guard].isOnce || !(event.device.varies || elsewhere) || !evidence.readerOf(symbol))
+      return;
+    uint32_t flag = event.guard;
+    while (trace.guards[trace.guards[flag].parent].isOnce)
+      flag = trace.guards[flag].parent;
+    if (flags.insert(flag).second)
+      reportOnce(event, symbol).note(event.device.varies ? trace.root.site().location() : elsewhere.location(),
+                                     event.device.varies ? "the caller chooses the device" : "each thread chooses its device here");
   }
 
   void checkLateUpload(const Symbol &symbol, const History &history) {
-    if (!history.lateUpload || !seesAllUploads(symbol, *history.lateUpload) ||
-        !ordering.leadsTo(*history.earlyLaunch, *history.lateUpload))
+    const Event *early = history.earlyReader;
+    if (!early || symbol->hasInitialiser || !symbol.isConstant() || !evidence.host.useOf(symbol).mayBeSet)
       return;
+    const Event *unseenSet = history.firstUnseenSet;
+    const Event *late = history.lateUpload;
+    const Event *next = history.nextReader;
     // Another launch after the upload makes the first a warm-up, unless a loop repeats it.
-    const Event *next = history.nextLaunch;
-    if (next ? next->site != history.earlyLaunch->site ||
-                   next->context != history.earlyLaunch->context
-             : lastUnseen > history.lateUpload)
+    const bool isRepeated = next && next->is<event::Launch>() && next->site == early->site &&
+                            trace.contexts[next->context].route == trace.contexts[early->context].route;
+    const bool isWarmUp = next && next->is<event::Launch>() && !isRepeated;
+    if (isWarmUp || (!late && !unseenSet) || (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) || !startsEmpty(symbol))
       return;
-    Finding &finding = out.about(symbol, history.lateUpload->site.location(),
-                                 text("'{0}' is first uploaded after the launch that reads it, so "
-                                      "that kernel reads zeros{1}; "
-                                      "upload it before the launch",
-                                      symbol.name(), next ? " on the loop's first trip" : ""))
-                           .note(history.earlyLaunch->site.location(), "launched here");
-    if (next)
+    if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))
+      return;
+    if (early->is<event::Unseen>() || (next && !isRepeated))
+      return out.doubt(symbol, doubtOf(early->is<event::Unseen>() ? early : next));
+    const char *when = isRepeated ? " on the loop's first trip" : trace.kind == Trace::Entry ? " in the first call" : "";
+    Finding &finding = out.about(symbol, late->site.location(),
+        text("'{0}' is first uploaded after the launch that reads it, so that kernel reads zeros{1}; upload it before the launch", symbol.name(), when))
+        .note(early->site.location(), "launched here")
+        .assuming(evidence.assumptionOn(symbol));
+    if (*when)
       finding.warning();
   }
 
   const Evidence &evidence;
   const Trace &trace;
-  Ordering ordering;
-  const llvm::DenseSet<const Symbol *> &filledElsewhere;
+  const Ordering &ordering;
   Findings &out;
   llvm::MapVector<const Symbol *, History> histories;
-  const Event *lastUnseen = nullptr;
+  /// The guards that have been reported.
+  llvm::DenseSet<uint32_t> flags;
 };
 
 } // namespace
 
 static void run(const Evidence &evidence, Findings &out) {
-  llvm::DenseSet<const Symbol *> filledElsewhere;
-  for (const Trace &trace : evidence.host.traces)
-    for (const Event &event : trace.events)
-      if (event.kind == Event::Upload && !trace.isMain)
-        filledElsewhere.insert(event.symbol);
-  // An upload whose symbol we cannot tell may be any of them.
-  const bool isAllKnown = llvm::all_of(evidence.host.traces, [](const Trace &trace) {
-    return llvm::none_of(trace.events, [](const Event &event) {
-      return event.kind == Event::Upload && !event.symbol;
-    });
-  });
-  for (const Trace &trace : evidence.host.traces)
-    if (!trace.hasGaps && isAllKnown)
-      OrderCheck(evidence, trace, filledElsewhere, out).run();
+  for (const auto &[trace, ordering] : evidence.traces())
+    OrderCheck(evidence, trace, ordering, out).run();
 }
 
 extern const Check UploadOrder{
@@ -170,7 +250,7 @@ last reset. Each device has its own copy of every symbol, and `cudaDeviceReset` 
     R"(
 - A warm-up launch before the upload, when another launch follows it.
 - An upload to each device in a loop, and an upload that is repeated after the reset.
-- Any order that the code does not show.
+- A flag for each device, and a library whose caller can upload first.
 )",
     run};
 

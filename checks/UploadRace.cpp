@@ -1,22 +1,17 @@
 #include "analysis/evidence/Check.h"
-#include "analysis/host/Ordering.h"
+#include "analysis/evidence/Sharing.h"
 
 namespace cuconst {
 namespace {
 
 constexpr const char *Cure = "pass the data as a kernel parameter";
 
-bool overlap(std::optional<int64_t> a, std::optional<int64_t> sizeA, std::optional<int64_t> b,
-             std::optional<int64_t> sizeB) {
-  return a && b && *a < *b + sizeB.value_or(1) && *b < *a + sizeA.value_or(1);
-}
-
+/// Whether two uploads write the same bytes of one device's copy.
 bool overlap(const Event &a, const Event &b) {
-  return a.deviceIdentity == b.deviceIdentity &&
-         overlap(a.symbolOffset, a.bytes, b.symbolOffset, b.bytes);
+  return a.device.identity == b.device.identity && a.upload().bytes.overlaps(b.upload().bytes);
 }
 
-struct Reader {
+struct Reading {
   const Event *launch = nullptr;
   /// The upload that it is meant to see.
   const Event *upload = nullptr;
@@ -25,36 +20,58 @@ struct Reader {
 struct History {
   const Event *latest = nullptr;
   const Event *previous = nullptr;
-  std::map<Id, const Event *> byStream;
-  std::map<Id, const Event *> byOwner;
-  std::map<Id, Reader> readers;
+  std::map<uint32_t, const Event *> byStream;
+  std::map<uint64_t, const Event *> byOwner;
+  /// The last launch on each stream.
+  std::map<uint32_t, Reading> readings;
 };
 
+/// Races between the streams and the objects of one trace.
 class RaceCheck {
 public:
-  RaceCheck(const Evidence &evidence, const Trace &trace, Findings &out)
-      : evidence(evidence), trace(trace), ordering(trace), out(out) {}
+  RaceCheck(const Evidence &evidence, const Trace &trace, const Ordering &ordering, Findings &out)
+      : evidence(evidence), trace(trace), ordering(ordering), out(out) {}
 
   void run() {
     for (const Event &event : trace.events) {
-      const Event *capture = ordering.captureAt(event);
-      if (event.kind == Event::Unseen || event.kind == Event::Reset)
+      if (const auto *unseen = event.as<event::Unseen>())
+        for (const unsigned index : unseen->sets)
+          histories.erase(&evidence.program.variables[index]);
+      else if (const auto *made = event.as<event::Upload>(); made && made->symbol)
+        upload(event, histories[made->symbol]);
+      else if (event.is<event::Reset>())
         histories.clear();
-      else if (event.kind == Event::Upload && event.symbol && capture)
-        checkCapture(event, *capture);
-      else if (event.kind == Event::Upload && event.symbol)
-        upload(event, histories[event.symbol]);
-      else if (event.kind == Event::PinnedWrite)
-        checkSource(event);
-      else if (event.kind == Event::Launch && event.kernel && !capture)
-        for (const SymbolRead &read : evidence.program.readsOf(event.kernel))
+      else if (const auto *write = event.as<event::HostWrite>())
+        checkSource(event, *write);
+      else if (const auto *started = event.as<event::Launch>())
+        for (const SymbolRead &read : evidence.device.readsOf(started->kernel))
           launch(event, histories[read.symbol]);
     }
   }
 
 private:
-  bool races(const Event &earlier, const Event &later) const {
-    return !ordering.finishesBefore(earlier, later) && ordering.leadsTo(earlier, later);
+  bool races(const Event &earlier, const Event &later, const Symbol &symbol) {
+    if (ordering.finishesBefore(earlier, later))
+      return false;
+    out.want(ordering.doubtOnWay(earlier, later));
+    out.want(ordering.doubtOnWay(later, earlier));
+    if (!ordering.leadsTo(earlier, later))
+      return false;
+    const event::Unseen *unseen = ordering.unseenBetween(earlier, later);
+    if (unseen)
+      out.doubt(symbol, unseen->doubt);
+    return !unseen;
+  }
+
+  /// One missing wait shows in every symbol that its kernel reads, and in every later trip.
+  bool isNewMistake(const Symbol &symbol, const Event &partner, const Event &now) {
+    if (lastReport && ordering.hasBarrierBetween(*lastReport, now)) {
+      reportedSymbols.clear();
+      reportedPartners.clear();
+    }
+    lastReport = &now;
+    const bool isNewSymbol = reportedSymbols.insert(&symbol).second;
+    return reportedPartners.insert(partner.site).second && isNewSymbol;
   }
 
   Finding &report(const Event &at, const Symbol &symbol, std::string message) {
@@ -62,51 +79,53 @@ private:
   }
 
   void checkCapture(const Event &event, const Event &capture) {
-    if (event.blocks && event.stream.id == Stream::Legacy && capture.stream.isKnown &&
-        capture.stream.isBlocking && ordering.leadsTo(capture, event))
-      report(event, *event.symbol,
-             text("a blocking upload to '{0}' during a stream capture fails with "
-                  "cudaErrorStreamCaptureImplicit; {1}, or use cudaMemcpyToSymbolAsync on the "
-                  "captured stream",
-                  event.symbol->name(), Cure))
+    const Symbol &symbol = *event.upload().symbol;
+    const bool touchesCapture = event.stream.id == Stream::Legacy && capture.stream.isKnown && capture.stream.isBlocking;
+    if (event.blocks && touchesCapture && ordering.leadsTo(capture, event))
+      report(event, symbol, text("a blocking upload to '{0}' during a stream capture fails with cudaErrorStreamCaptureImplicit; "
+                                 "{1}, or use cudaMemcpyToSymbolAsync on the captured stream", symbol.name(), Cure))
           .note(capture.site.location(), "the capture begins here");
   }
 
-  void checkSource(const Event &write) {
+  void checkSource(const Event &event, const event::HostWrite &write) {
     std::vector<const Event *> &pending = pinnedUploads[write.object];
-    llvm::erase_if(pending,
-                   [&](const Event *upload) { return ordering.finishesBefore(*upload, write); });
-    for (const Event *upload : pending)
-      if (overlap(upload->objectOffset, upload->bytes, write.objectOffset, write.bytes) &&
-          races(*upload, write)) {
-        report(write, *upload->symbol,
-               text("this changes pinned memory that an upload to '{0}' may not have read yet, so "
-                    "a kernel "
-                    "can get the later value; {1}, or wait for the stream first",
-                    upload->symbol->name(), Cure))
-            .note(upload->site.location(), "the upload")
-            .warning();
-        return;
-      }
+    llvm::erase_if(pending, [&](const Event *upload) { return ordering.finishesBefore(*upload, event); });
+    for (const Event *upload : pending) {
+      const Symbol &symbol = *upload->upload().symbol;
+      if (!upload->upload().sourceBytes.overlaps(write.bytes) || !races(*upload, event, symbol))
+        continue;
+      if (write.doubt)
+        out.doubt(symbol, write.doubt);
+      else if (isNewMistake(symbol, *upload, event))
+        report(event, symbol, text("this changes pinned memory that an upload to '{0}' may not have read yet, so a kernel "
+                                   "can get the later value; {1}, or wait for the stream first", symbol.name(), Cure))
+            .note(upload->site.location(), "the upload").warning();
+      return;
+    }
   }
 
   void upload(const Event &event, History &history) {
-    for (const Reader &reader : llvm::make_second_range(history.readers))
-      if (reader.upload->data != event.data && overlap(*reader.upload, event) &&
-          races(*reader.launch, event)) {
-        report(event, *event.symbol,
-               text("this upload can overwrite '{0}' before a kernel on another stream has read "
-                    "it; {1}, "
-                    "or order the streams with an event",
-                    event.symbol->name(), Cure))
-            .note(reader.launch->site.location(), "the launch on the other stream")
-            .warning();
-        break;
-      }
+    const event::Upload &made = event.upload();
+    const Symbol &symbol = *made.symbol;
+    if (made.capture)
+      checkCapture(event, trace.events[*made.capture]);
+    if (made.sourceHasEnded)
+      report(event, symbol, text("a graph reads the source of this upload to '{0}' at each launch, when that local has ended; "
+                                 "{1}, or upload from memory that outlives the graph", symbol.name(), Cure));
+    for (const Reading &reading : llvm::make_second_range(history.readings)) {
+      const bool changesData = reading.upload->upload().data.print != made.data.print && overlap(*reading.upload, event);
+      if (!changesData || !races(*reading.launch, event, symbol))
+        continue;
+      if (isNewMistake(symbol, *reading.launch, event))
+        report(event, symbol, text("this upload can overwrite '{0}' before a kernel on another stream has read it; {1}, "
+                                   "or order the streams with an event", symbol.name(), Cure))
+            .note(reading.launch->site.location(), "the launch on the other stream").warning();
+      break;
+    }
     history.previous = std::exchange(history.latest, &event);
-    history.byStream[event.stream.id] = history.byOwner[event.owner] = &event;
-    if (event.object && !event.blocks)
-      pinnedUploads[event.object].push_back(&event);
+    history.byStream[event.stream.id] = history.byOwner[trace.ownerOf(event).object] = &event;
+    if (made.source && made.sourceIsPinned && !event.blocks)
+      pinnedUploads[made.source].push_back(&event);
   }
 
   void launch(const Event &event, History &history) {
@@ -116,49 +135,71 @@ private:
     // A stream that fills its own part of the symbol reads that part.
     const Event *own = history.byStream[event.stream.id];
     const Event *meant = own && !overlap(*own, *latest) ? own : latest;
-    history.readers[event.stream.id] = {&event, meant};
-    if (meant->deviceIdentity == event.deviceIdentity && meant->symbolOffset &&
-        !(history.previous && history.previous->data == meant->data) && races(*meant, event))
-      report(*meant, *meant->symbol,
-             text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
-                  "or order "
-                  "the streams with an event",
-                  meant->symbol->name(), Cure))
-          .note(event.site.location(), "the launch on the other stream")
-          .warning();
+    history.readings[event.stream.id] = {&event, meant};
+    const event::Upload &upload = meant->upload();
+    const bool changesData = !history.previous || history.previous->upload().data.print != upload.data.print;
+    if (meant->device.identity == event.device.identity && upload.bytes.offset && changesData &&
+        races(*meant, event, *upload.symbol) && isNewMistake(*upload.symbol, event, event))
+      report(*meant, *upload.symbol, text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
+                                          "or order the streams with an event", upload.symbol->name(), Cure))
+          .note(event.site.location(), "the launch on the other stream").warning();
+    if (const uint64_t owner = trace.ownerOf(event).object; owner && history.byOwner[owner])
+      checkOwners(*history.byOwner[owner], *latest, event);
+  }
 
-    const Event *mine = event.owner ? history.byOwner[event.owner] : nullptr;
-    if (mine && latest->owner && latest->owner != event.owner &&
-        *latest->ownerClass == *mine->ownerClass && latest->ownerInput != mine->ownerInput &&
-        latest->data != mine->data && !latest->dataIsGlobal && overlap(*mine, *latest) &&
-        ordering.leadsTo(*latest, event))
-      report(*latest, *latest->symbol,
-             text("all '{0}' objects share '{1}', so one object's kernel reads what another "
-                  "uploaded; {2}",
-                  *latest->ownerClass, latest->symbol->name(), Cure))
-          .note(mine->ownerCall.location(), "one object uploads here")
-          .note(latest->ownerCall.location(), "another overwrites it here")
-          .note(event.ownerCall.location(), "the first one's kernel reads it here");
+  void checkOwners(const Event &mine, const Event &latest, const Event &launch) {
+    const Context &me = trace.ownerOf(mine);
+    const Context &other = trace.ownerOf(latest);
+    const bool isSibling = other.object && other.object != me.object && other.callee->scope == me.callee->scope;
+    const event::Upload &upload = latest.upload();
+    const bool hasOwnData = other.input != me.input && upload.data.print != mine.upload().data.print && !upload.data.isGlobal;
+    if (isSibling && hasOwnData && overlap(mine, latest) && ordering.leadsTo(latest, launch))
+      report(latest, *upload.symbol, text("all '{0}' objects share '{1}', so one object's kernel reads what another uploaded; {2}",
+                                          me.callee->scope, upload.symbol->name(), Cure))
+          .note(me.site.location(), "one object uploads here")
+          .note(other.site.location(), "another overwrites it here")
+          .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
   }
 
   const Evidence &evidence;
   const Trace &trace;
-  Ordering ordering;
+  const Ordering &ordering;
   Findings &out;
   std::map<const Symbol *, History> histories;
-  std::map<Id, std::vector<const Event *>> pinnedUploads;
+  std::map<ObjectId, std::vector<const Event *>> pinnedUploads;
+  const Event *lastReport = nullptr;
+  std::set<const Symbol *> reportedSymbols;
+  std::set<Site> reportedPartners;
 };
 
 } // namespace
 
 static void run(const Evidence &evidence, Findings &out) {
-  for (const Trace &trace : evidence.host.traces)
-    if (!trace.hasGaps)
-      RaceCheck(evidence, trace, out).run();
+  const size_t before = out.all.size();
+  for (const auto &[trace, ordering] : evidence.traces())
+    RaceCheck(evidence, trace, ordering, out).run();
+  std::set<Location> raced;
+  for (const Finding &finding : llvm::drop_begin(out.all, before))
+    raced.insert(finding.declaration);
+  for (const Sharing &sharing : findSharing(evidence)) {
+    const Symbol &symbol = *sharing.upload->upload().symbol;
+    if (!raced.insert(symbol.location()).second)
+      continue;
+    const std::string message =
+        sharing.kind == Sharing::ByThreads
+            ? text("several threads upload their own values to '{0}', so one thread's kernel can read another's; {1}, "
+                   "or hold a lock from the upload until the kernel is done", symbol.name(), Cure)
+        : sharing.kind == Sharing::ByStreams
+            ? text("'{0}' stages its data in '{1}', so if it is called with two streams, one call's kernel can read the other's data; {2}",
+                   sharing.entry->name, symbol.name(), Cure)
+            : text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, one's kernel reads the other's data; {2}",
+                   sharing.entry->name, symbol.name(), Cure);
+    out.add(sharing.upload->site.location(), &symbol, message).note(sharing.launch->site.location(), "read by this launch").warning();
+  }
 }
 
 extern const Check UploadRace{"upload-race",
-                       "one symbol for two streams or two objects; a pinned source reused early; a "
+                       "one symbol for two streams, threads or objects; a source reused early; a "
                        "blocking upload in a capture",
                        R"(
 A device has one copy of a symbol, whatever the number of streams or objects that use it. A second
@@ -168,7 +209,8 @@ all of these in one way: they pass the data as a kernel parameter, which is copi
 )",
                        R"(
 - Streams that an event or a synchronisation puts in order, or that each use their own part of the symbol.
-- Objects that upload again before each launch.
+- Objects that upload again before each launch, and the same table uploaded again.
+- Threads that hold a lock from the upload until the kernel is done.
 - An asynchronous upload from ordinary host memory, which is staged before the call returns.
 )",
                        run};

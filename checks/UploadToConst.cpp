@@ -5,8 +5,8 @@ namespace cuconst {
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.uploads()) {
     const Symbol &symbol = *call.found();
-    const SymbolOnDevice *view = evidence.onDevice(symbol);
-    if (!symbol->isConst || !symbol->hasInitialiser || !view || !view->foldedRead)
+    const SymbolOnDevice *view = &evidence.device.of(symbol);
+    if (!symbol->isConst || !symbol->hasInitialiser || !view->foldedRead)
       continue;
     Finding &finding =
         out.about(call, Role::Symbol,
@@ -16,7 +16,7 @@ static void run(const Evidence &evidence, Findings &out) {
                        symbol.name(),
                        view->needsUnrolling ? "where the compiler unrolls their loops, " : ""))
             .note(symbol.location(), "declared const here")
-            .note(view->foldedRead, "the compiler replaces this read by the initial value");
+            .note(view->foldedRead.location(), "the compiler replaces this read by the initial value");
     if (view->needsUnrolling)
       finding.warning();
   }

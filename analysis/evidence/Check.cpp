@@ -2,17 +2,40 @@
 
 namespace cuconst {
 
-std::vector<Finding> runChecks(const Evidence &evidence, llvm::ArrayRef<const Check *> checks) {
-  Findings findings;
+Findings::Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> checks) : evidence(evidence) {
   for (const Check *check : checks) {
-    findings.running = check;
-    check->run(evidence, findings);
+    running = check;
+    check->run(evidence, *this);
   }
-  std::vector<Finding> placed;
-  for (Finding &finding : findings.all)
-    if (finding.where)
-      placed.push_back(std::move(finding));
-  return placed;
+  std::erase_if(all, [](const Finding &finding) { return !finding.where; });
+  dropDisputedFixes();
+}
+
+/// One place is met in each trip, call and instantiation, and one edit must suit them all.
+void Findings::dropDisputedFixes() {
+  std::map<std::pair<Location, std::string>, std::vector<Finding *>> byPlace;
+  for (Finding &finding : all)
+    byPlace[{finding.where, finding.check}].push_back(&finding);
+  for (const std::vector<Finding *> &alike : llvm::make_second_range(byPlace))
+    if (llvm::any_of(alike, [&](const Finding *each) { return each->fix != alike[0]->fix; }))
+      for (Finding *each : alike)
+        each->fix.clear();
+}
+
+void Findings::doubt(const Symbol &symbol, DoubtId cause) {
+  if (cause)
+    doubt(symbol, evidence.host.doubts[cause]);
+}
+
+void Findings::doubt(const Symbol &symbol, Doubt cause) {
+  questions.push_back({std::move(cause), &symbol, {running->name.str()}});
+}
+
+bool Findings::seesAllUsesOf(const Symbol &symbol) {
+  std::optional<Doubt> blindSpot = evidence.blindSpotOn(symbol);
+  if (blindSpot)
+    doubt(symbol, *blindSpot);
+  return !blindSpot;
 }
 
 Finding &Findings::add(const Location &where, const Symbol *symbol, std::string message) {
@@ -33,7 +56,7 @@ Finding &Findings::about(const ApiCall &call, Site argument, const Pointer &blam
   subject.push_back(call.site);
   if (calls.try_emplace(subject, running).first->second != running)
     return dropped = {};
-  const bool isHandedOn = blamed.route.size() > 1;
+  const bool isHandedOn = blamed.isHandedOn();
   const Site place = isHandedOn ? blamed.route.front() : argument ? argument : call.site;
   Finding &finding = add(place.location(), symbol, std::move(message));
   const auto note = [&](Site site, const char *what) {
@@ -58,10 +81,8 @@ Finding &Findings::about(const ApiCall &call, Site argument, const Pointer &blam
 
 Finding &Findings::about(const SymbolCall &call, Role role, std::string message) {
   // A wrapper that is given the symbol is as right or wrong as its caller makes it.
-  const Pointer &blamed = role == Role::Symbol || call.address.route.size() > 1 ||
-                                  call.data.kind == Pointer::Unknown || role != Role::Source
-                              ? call.address
-                              : call.data;
+  const bool blamesData = role == Role::Data && call.isUpload() && !call.address.isHandedOn() && call.data.kind != Pointer::Unknown;
+  const Pointer &blamed = blamesData ? call.data : call.address;
   return about(call, call.argument(role), blamed, call.meant(), std::move(message));
 }
 

@@ -22,11 +22,17 @@ struct Check {
   bool isOnByDefault = true;
 };
 
-/// Where two of the checks report one mistake, the earlier speaks.
-std::vector<Finding> runChecks(const Evidence &evidence, llvm::ArrayRef<const Check *> checks);
+/// A doubt that kept a check from its verdict on a symbol.
+struct OpenQuestion {
+  Doubt doubt;
+  const Symbol *symbol = nullptr;
+  std::vector<std::string> checks;
+};
 
 class Findings {
 public:
+  /// Runs the checks. Where two of them report one mistake, the earlier speaks.
+  Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> checks);
   Finding &add(const Location &where, const Symbol *symbol, std::string message);
   /// Each of these keeps only the first finding about its subject.
   Finding &about(const Symbol &symbol, const Location &where, std::string message);
@@ -35,10 +41,23 @@ public:
                  std::string message);
   Finding &about(const SymbolCall &call, Role role, std::string message);
 
-private:
-  friend std::vector<Finding> runChecks(const Evidence &, llvm::ArrayRef<const Check *>);
-  const Check *running = nullptr;
+/// The running check cannot judge the symbol. Without a doubt, there is nothing to say.
+  void doubt(const Symbol &symbol, DoubtId cause);
+  void doubt(const Symbol &symbol, Doubt cause);
+  /// More parsing may change the running check's verdict; if there can be none, it stands.
+  void want(DoubtId cause) { wanted.insert(cause); }
+  /// Whether we have read all code that can name the symbol. If not, that is a doubt.
+  bool seesAllUsesOf(const Symbol &symbol);
+
   std::deque<Finding> all;
+  std::vector<OpenQuestion> questions;
+  std::set<DoubtId> wanted;
+
+private:
+  void dropDisputedFixes();
+
+  const Evidence &evidence;
+  const Check *running = nullptr;
   Finding dropped;
   llvm::DenseSet<const Symbol *> symbols;
   std::map<std::vector<Site>, const Check *> calls;

@@ -1,25 +1,26 @@
 #include "analysis/evidence/Evidence.h"
 
-#include "llvm/Support/Path.h"
+#include "analysis/ir/Text.h"
+
+#include <llvm/Support/Path.h>
 
 namespace cuconst {
 
 std::string shortName(const Path &file) { return llvm::sys::path::filename(file.name).str(); }
 
-Evidence::Evidence(const Program &program, const CheckOptions &options)
-    : program(program), options(options), host(gatherHostFacts(program, options.deviceApis)),
-      hasGaps(llvm::any_of(program.units, [](const Unit &unit) { return unit.hasGaps; })),
-      lacksUnits(llvm::any_of(program.units,
-                              [](const Unit &unit) { return unit.hasGaps && !unit.summary; })) {
-  for (const Symbol *symbol : program.symbols)
-    byName[symbol->variable->name].push_back(symbol);
-  for (const Unit &unit : program.analysed()) {
-    for (const SymbolOnDevice &view : unit.summary->device.symbols)
-      deviceViews[{&unit, view.symbol}] = &view;
-    if (unit.hasGaps && llvm::any_of(unit.summary->host.functions, [](const Function &each) {
-          return each.isBroken && each.runsOnHost();
-        }))
-      broken.insert(&unit);
+Evidence::Evidence(const Program &program, const CheckOptions &options, bool withParameters)
+    : program(program), options(options), effects(program), host(gatherHostFacts(program, effects, options.deviceApis)),
+      device(studyKernels(program, effects, host, {withParameters, options.takesShortcuts})) {
+  for (const Launch &launch : host.launches)
+    if (launch.canRun)
+      for (const SymbolRead &read : device.readsOf(launch.kernel))
+        readers.try_emplace(read.symbol, launch.site, read.where);
+  for (const Trace &trace : host.traces) {
+    orderings.emplace_back(trace);
+    for (const Event &event : trace.events)
+      if (const auto *upload = event.as<event::Upload>(); upload && trace.kind != Trace::Alone)
+        if (auto &known = uploaders[upload->symbol]; known.empty() || known.back() != &trace)
+          known.push_back(&trace);
   }
   for (const SymbolCall &call : host.symbolCalls)
     for (const Pointer *pointer : {&call.address, &call.held}) {
@@ -28,61 +29,103 @@ Evidence::Evidence(const Program &program, const CheckOptions &options)
       if (call.isUpload() && !call.meant() && pointer->isHostMemory()) {
         const llvm::StringRef name = llvm::StringRef(pointer->name).rtrim('\0');
         namesMeant.insert(name.substr(name.rfind(':') + 1));
-        namesMeant.insert(call.argument(Role::Symbol).bareText());
+        namesMeant.insert(call.argument(Role::Symbol).spelling().bare);
       }
+    }
+  findLostUses();
+}
+
+void Evidence::findLostUses() {
+  for (const Routine routine : program.graph.routines())
+    for (const Node &node : routine->nodes) {
+      if (node.op != Op::Lost)
+        continue;
+      const std::string &cause = routine.module->strings[node.ref.as<std::string>()];
+      forEachVariableUse(*routine.function, routine->nodes.idOf(node), [&](const Node &use, bool) {
+        const Symbol *symbol = use.op == Op::Global ? &program.symbolOf(*routine.module, use.ref.as<Variable>()) : nullptr;
+        if (symbol && symbol->isConstant())
+          lostUses.emplace(symbol, Doubt{Gap::ParseError, {routine.module, node.place}, cause});
+      });
     }
 }
 
-/// Without relocatable device code, nvcc gives the shadow internal linkage.
-static bool isPrivate(const Symbol &symbol) {
-  const Build &build = symbol.unit->build;
-  return !symbol->isExternal || (build.rdc == Rdc::Off && !build.isByClang);
+/// The units whose code can name it.
+static std::vector<const Unit *> unitsThatSee(const Program &program, const Symbol &symbol) {
+  if (symbol.isPrivate())
+    return {symbol.unit};
+  std::vector<const Unit *> units;
+  for (const Unit &unit : program.units)
+    units.push_back(&unit);
+  return units;
 }
 
-bool Evidence::mayBeUsedInGap(const Symbol &symbol) const {
-  return broken.contains(symbol.unit) || (!isPrivate(symbol) && (!broken.empty() || lacksUnits));
+std::optional<Doubt> Evidence::blindSpotOn(const Symbol &symbol) const {
+  if (const auto lost = lostUses.find(&symbol); lost != lostUses.end())
+    return lost->second;
+  const Word name = wordOf(symbol->name);
+  const Site declared = symbol.site(symbol->place);
+  for (const Unit *unit : unitsThatSee(program, symbol)) {
+    if (const std::vector<Note> &missing = unit->blindSpots.missingOwnHeaders; !missing.empty())
+      return Doubt{Gap::MissingHeader, declared, text("'{0}' was not found, and may use '{1}'; add its folder with -I", missing[0].message, symbol.name())};
+    if (unit->build.isGuessed && llvm::binary_search(unit->blindSpots.inactiveWords, name))
+      return Doubt{Gap::InactiveCode, declared,
+                   text("code that {0} leaves out with #if names '{1}'; give the build's macros with -D or a compilation database", shortName(unit->build.file), symbol.name())};
+  }
+  if (const UnreadName elsewhere = program.unread(name); !symbol.isPrivate() && (elsewhere.isUsed || elsewhere.isUsedOutside))
+    return Doubt{Gap::UnreadFile, declared, text("a file that was not read names '{0}'; lint the files together", symbol.name()), {}, name};
+  return std::nullopt;
+}
+
+Note Evidence::assumptionOn(const Symbol &symbol) const {
+  for (const Declaration &declared : symbol.declarations)
+    if (const std::vector<Note> &missing = declared.unit->blindSpots.missingLibraryHeaders; !missing.empty())
+      return {missing[0].where, text("assuming that '{0}', which was not found, does not upload '{1}'", missing[0].message, symbol.name())};
+  return {};
 }
 
 bool Evidence::missesDevice(const HostAccess &access) const {
   const Symbol &symbol = *access.pointer.symbol;
   const SymbolUse &use = host.useOf(symbol);
-  if (use.shadowEscapes || mayBeUsedInGap(symbol))
+  if (use.shadowEscapes)
     return false;
-  if (!access.isWrite)
-    return !(symbol->isConst && symbol->hasInitialiser) && !use.shadowIsWritten &&
-           !misusedReads.contains(access.pointer.origin);
+  if (!access.isWrite) {
+    const bool isFolded = symbol->isConst && symbol->hasInitialiser;
+    return !isFolded && !use.shadowIsWritten && !misusedReads.contains(access.pointer.origin);
+  }
   // A shadow that the host both writes and reads is a mirror, or a plain host variable.
   const bool reachesDevice = !use.uploads.empty() || use.addressIsFetched;
-  return !use.shadowIsUploaded &&
-         !(use.shadowIsRead && (reachesDevice || !symbol.isMentionedOnDevice));
+  return !use.shadowIsUploaded && !(use.shadowIsRead && (reachesDevice || !symbol.isNamedOnDevice));
+}
+
+bool Evidence::isSetOnlyByCalls(const Symbol &symbol) const {
+  const auto mayBeLookedUp = [&](const LookUp &lookUp) {
+    return !lookUp.symbol && (lookUp.name.empty() || llvm::StringRef(lookUp.name).contains(symbol->name));
+  };
+  const bool isFilledByName = symbol.unit->build.isRunTime || program.isOptixModule(*symbol.unit) || llvm::any_of(host.lookUps, mayBeLookedUp);
+  const bool isReachedByPointer = device.of(symbol).escapes || symbol->isNamedByInitialiser || host.useOf(symbol).addressIsLost;
+  return !isFilledByName && !isReachedByPointer && (symbol.isPrivate() || program.isWhole());
 }
 
 bool Evidence::isNeverSet(const Symbol &symbol) const {
-  if (host.useOf(symbol).mayBeSet || symbol.escapesOnDevice || symbol.unit->hasGaps ||
-      namesMeant.contains(symbol->name))
-    return false;
-  for (const llvm::StringRef name : host.namesLookedUp.keys())
-    if (name.empty() || name.contains(symbol->name))
-      return false;
-  return isPrivate(symbol) || (program.isWhole && !hasGaps);
+  return !host.useOf(symbol).mayBeSet && !namesMeant.contains(symbol->name) && isSetOnlyByCalls(symbol);
 }
 
-llvm::ArrayRef<const Symbol *> Evidence::named(llvm::StringRef name) const {
-  const auto found = byName.find(name);
-  return found == byName.end() ? llvm::ArrayRef<const Symbol *>() : llvm::ArrayRef(found->second);
+const Trace *Evidence::otherUploader(const Symbol &symbol, const Trace &trace) const {
+  // An upload whose symbol we cannot tell may be of any whose address we have lost.
+  for (const Symbol *key : {&symbol, static_cast<const Symbol *>(nullptr)})
+    if (key || host.useOf(symbol).shadowEscapes)
+      for (const Trace *other : uploaders.lookup(key))
+        if (other != &trace)
+          return other;
+  return nullptr;
 }
 
 std::vector<const Symbol *> Evidence::twinsOf(const Symbol &symbol) const {
   std::vector<const Symbol *> twins;
-  for (const Symbol *other : named(symbol->name))
-    if (other->name() == symbol.name() && other->isConstant() &&
-        other->unit->build.file != symbol.unit->build.file)
+  for (const Symbol *other : program.named(symbol->name))
+    if (other->name() == symbol.name() && other->isConstant() && other->unit->build.file != symbol.unit->build.file)
       twins.push_back(other);
   return twins;
-}
-
-const SymbolOnDevice *Evidence::onDevice(const Declaration &declared) const {
-  return deviceViews.lookup({declared.unit, declared->key});
 }
 
 } // namespace cuconst

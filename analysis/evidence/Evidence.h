@@ -1,53 +1,81 @@
 // The facts that checks read, and the questions that several checks ask of them.
 #pragma once
 
+#include "analysis/device/DeviceFacts.h"
 #include "analysis/host/Facts.h"
+#include "analysis/host/Ordering.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <set>
 
 namespace cuconst {
 
 struct CheckOptions {
   unsigned minWays = 4;
+  /// The user has set `minWays`, so the cost of a read plays no part.
+  bool reportsByWays = false;
   bool reportsSharedCopies = false;
+  bool takesShortcuts = true;
   std::vector<DeviceApi> deviceApis;
+
+  auto fields() { return std::tie(minWays, reportsByWays, reportsSharedCopies, takesShortcuts, deviceApis); }
+};
+
+/// A launch that can run, and where its kernel reads some symbol.
+struct Reader {
+  Site launch;
+  Site read;
+
+  explicit operator bool() const { return static_cast<bool>(launch); }
 };
 
 class Evidence {
 public:
-  Evidence(const Program &program, const CheckOptions &options);
+  /// `withParameters`: reads of kernel parameters count too.
+  Evidence(const Program &program, const CheckOptions &options, bool withParameters);
+
+  Reader readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
+  auto uploads() const {
+    return llvm::make_filter_range(host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
+  }
+  /// Each trace with the order of its events.
+  auto traces() const { return llvm::zip(host.traces, orderings); }
+  /// The other copies of a constant, in other units.
+  std::vector<const Symbol *> twinsOf(const Symbol &symbol) const;
+
+  // What rests on the absence of some code.
 
   /// The access goes to a shadow that nothing keeps in step with the device's copy.
   bool missesDevice(const HostAccess &access) const;
-  /// Code that we could not read may name it.
-  bool mayBeUsedInGap(const Symbol &symbol) const;
-  /// There is proof that nothing gives this copy a value at run time.
+  /// Nothing but the program's calls can give it a value: it is not exported or filled by name.
+  bool isSetOnlyByCalls(const Symbol &symbol) const;
+  /// None of the code that we have read gives this copy a value at run time.
   bool isNeverSet(const Symbol &symbol) const;
-  /// The constant symbols of that unqualified name.
-  llvm::ArrayRef<const Symbol *> named(llvm::StringRef name) const;
-  /// The other copies of a constant, in other units.
-  std::vector<const Symbol *> twinsOf(const Symbol &symbol) const;
-  const SymbolOnDevice *onDevice(const Declaration &declared) const;
-  auto uploads() const {
-    return llvm::make_filter_range(
-        host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
-  }
+  /// Another entry point than the trace's own uploads it; null if none does.
+  const Trace *otherUploader(const Symbol &symbol, const Trace &trace) const;
+  /// Code that we could not read and that may name the symbol.
+  std::optional<Doubt> blindSpotOn(const Symbol &symbol) const;
+  /// What we assume of a library's missing header; blank if none is missing.
+  Note assumptionOn(const Symbol &symbol) const;
 
   const Program &program;
   const CheckOptions &options;
-  HostFacts host;
+  const EffectTable effects;
+  const HostFacts host;
+  const DeviceFacts device;
+  /// The code that names a symbol and did not parse.
+  std::multimap<const Symbol *, Doubt> lostUses;
 
 private:
-  llvm::StringMap<std::vector<const Symbol *>> byName;
-  llvm::DenseMap<std::pair<const Unit *, llvm::StringRef>, const SymbolOnDevice *> deviceViews;
+  void findLostUses();
+
+  std::vector<Ordering> orderings;
+  llvm::DenseMap<const Symbol *, Reader> readers;
+  llvm::DenseMap<const Symbol *, llvm::SmallVector<const Trace *, 2>> uploaders;
   /// Reads of a shadow whose value then serves as the symbol; that call is the mistake.
   std::set<Site> misusedReads;
   /// The names that failing uploads were meant for.
   llvm::StringSet<> namesMeant;
-  bool hasGaps = false;
-  bool lacksUnits = false;
-  /// The units with a function that did not parse.
-  llvm::DenseSet<const Unit *> broken;
 };
 
 /// The cures for a symbol that has one copy in each file, best first.

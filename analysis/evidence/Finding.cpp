@@ -16,6 +16,10 @@ Finding &Finding::warning() {
   return *this;
 }
 
+Finding &Finding::assuming(const Note &assumption) {
+  return assumption.where ? warning().note(assumption.where, assumption.message) : *this;
+}
+
 Finding &Finding::offer(const std::vector<std::optional<Edit>> &edits) {
   std::vector<Edit> all;
   for (const std::optional<Edit> &edit : edits) {

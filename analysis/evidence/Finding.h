@@ -30,6 +30,8 @@ struct Finding {
 
   Finding &note(const Location &place, std::string text);
   Finding &warning();
+  /// Makes it a warning with that note, unless the note is blank.
+  Finding &assuming(const Note &assumption);
   /// Offers the edits as one fix, unless one of them could not be made.
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {

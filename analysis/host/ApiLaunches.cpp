@@ -35,7 +35,7 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream, llvm::A
     recorder.useOnDevice(call, api, given, position + (api ? call.arguments.size() : 3), made.kernel->name);
     const auto addKnown = [&, position = position](const Cell &cell) {
       if (const std::optional<int64_t> value = cell.value.integer(); value && !cell.smeared)
-        made.arguments.push_back({static_cast<uint32_t>(position + 1), cell.offset, cell.size, *value});
+        made.arguments.push_back({static_cast<uint32_t>(position), cell.offset, cell.size, *value});
     };
     if (given.passing != Passing::Aggregate) {
       addKnown({0, given.type->size, given.value});

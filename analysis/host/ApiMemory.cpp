@@ -43,7 +43,10 @@ void ApiRun::apply(const model::Copy &model) {
   }
   if (machine.objectAt(destination).kind != Object::DeviceMemory)
     machine.clobber(destination, size.value_or(Unbounded));
-  enqueue({.what = event::Work{}, .blocks = model.queue.kind == model::Queue::Blocking && kind != DeviceToDevice}, model.queue);
+  const bool fillsPinned = !model.source && isPinned(destination);
+  const bool blocks = model.queue.kind == model::Queue::Blocking ? kind != DeviceToDevice || fillsPinned
+                                                                 : !writesDevice && !isPinned(destination);
+  enqueue({.what = event::Work{}, .blocks = blocks}, model.queue);
 }
 
 void ApiRun::apply(const model::Copy3D &model) {

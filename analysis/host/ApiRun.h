@@ -98,6 +98,10 @@ private:
   std::optional<int64_t> sizeAt(model::At position);
   ObjectId eventAt(model::At position);
   Stream streamAt(model::At position);
+  /// A copy to any other host memory makes the host wait, even on a stream.
+  bool isPinned(const Value &memory) {
+    return machine.objectAt(memory).kind == Object::Pinned || machine.objectAt(memory).isRegistered;
+  }
   /// Puts the event where the queue says.
   void enqueue(Event event, model::Queue queue);
   void forgetArguments();

@@ -18,7 +18,7 @@ void ApiRun::describeCopy(SymbolCall &made) {
   made.count = countOf(count);
   made.count.countsElements = buffer.kind == Object::Heap && buffer.detail == count.identity();
   made.offset = countOf(made.takes(Role::Offset) ? argument(at(Role::Offset)) : Value());
-  made.kind = made.argument(Role::Kind) || at(Role::Kind).index < std::ssize(call.arguments) ? argument(at(Role::Kind)).integer() : std::nullopt;
+  made.kind = at(Role::Kind).index < std::ssize(call.arguments) ? argument(at(Role::Kind)).integer() : std::nullopt;
   made.data = recorder.describe(data, call.site);
   if (made.isUpload()) {
     made.pointers = recorder.pointersIn(data, sizeAt(at(Role::Count)).value_or(INT32_MAX), call.site);
@@ -61,7 +61,7 @@ void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Qu
       .data = recorder.dataAt(source, made.count.value.value_or(Unbounded)),
       .source = isFromDevice ? 0 : source.object,
       .sourceBytes = {source.number.value(), made.count.value},
-      .sourceIsPinned = buffer.kind == Object::Pinned || buffer.isRegistered,
+      .sourceIsPinned = isPinned(source),
       .sourceIsMaster = !isLocalScalar && !machine.shadowOf(source)};
   if (queue.at && queue.kind == model::Queue::Stream)
     study.want(argument(queue.at).number);
@@ -90,7 +90,7 @@ void ApiRun::apply(const model::Download &model) {
     study.facts.uses[mirror].shadowEscapes = true;
   timeline.noteOtherUse(destination, call.site);
   machine.clobber(destination, sizeAt(model.count).value_or(Unbounded));
-  enqueue({.what = event::Work{}, .blocks = model.queue.kind == model::Queue::Blocking}, model.queue);
+  enqueue({.what = event::Work{}, .blocks = model.queue.kind == model::Queue::Blocking || !isPinned(destination)}, model.queue);
 }
 
 void ApiRun::apply(const model::SymbolAddress &model) {

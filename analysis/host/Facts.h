@@ -143,7 +143,7 @@ struct LookUp {
 };
 
 struct KnownBytes {
-  /// Counted from 1.
+  /// Counted from 0.
   uint32_t parameter = 0;
   int64_t offset = 0;
   int64_t size = 0;

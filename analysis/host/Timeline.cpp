@@ -38,7 +38,7 @@ void Timeline::append(Event event) {
 
 bool Timeline::isCaptured(const Event &event) {
   const bool isStreamWork = event.is<event::Upload, event::Launch, event::Work, event::RecordEvent, event::StreamWaitsForEvent>();
-  if (!capture || !isStreamWork || event.blocks)
+  if (!capture || !isStreamWork || (event.blocks && event.stream.id == Stream::Legacy))
     return false;
   if (event.is<event::StreamWaitsForEvent>())
     capture->streams.push_back(event.stream);

@@ -188,6 +188,23 @@ struct Trace {
   std::vector<Context> contexts{1};
   std::vector<HostThread> threads{1};
 
+  /// The innermost call that both events happen in. A context comes after its parent.
+  uint32_t commonContext(const Event &a, const Event &b) const {
+    uint32_t first = a.context;
+    uint32_t second = b.context;
+    while (first != second) {
+      uint32_t &inner = first > second ? first : second;
+      inner = contexts[inner].parent;
+    }
+    return first;
+  }
+  /// The event as it stands in an enclosing call: itself, or the call that leads to it.
+  Site siteIn(uint32_t outer, const Event &event) const {
+    Site site = event.site;
+    for (uint32_t context = event.context; context > outer; context = contexts[context].parent)
+      site = contexts[context].site ? contexts[context].site : site;
+    return site;
+  }
   const Context &ownerOf(const Event &event) const { return contexts[contexts[event.context].owner]; }
 };
 

@@ -19,6 +19,7 @@ struct PointerSlot {
 struct Member {
   std::string name;
   int64_t offset = 0;
+  bool operator==(const Member &) const = default;
   auto fields() { return std::tie(name, offset); }
 };
 
@@ -200,6 +201,9 @@ struct Variable {
   /// `inline` or a template's instance: the linker keeps one of several definitions.
   bool isInline = false;
   bool isConst = false;
+  /// `volatile` or atomic: a signal handler or another thread may change it.
+  bool isVolatile = false;
+  bool isThreadLocal = false;
   bool hasInitialiser = false;
   bool isUsed = false;
   /// Device code that can run names it; a device variable starts with its address.
@@ -211,7 +215,7 @@ struct Variable {
   bool isSymbol() const { return space == Space::Constant || space == Space::Device; }
   auto fields() {
     return std::tie(name, qualifiedName, key, type, deviceType, place, keyword, hasDeviceKeyword, space,
-                    isExternal, isDefined, externPlace, isInline, isConst, hasInitialiser, isUsed,
+                    isExternal, isDefined, externPlace, isInline, isConst, isVolatile, isThreadLocal, hasInitialiser, isUsed,
                     isNamedOnDevice, isNamedByInitialiser, initialiser);
   }
 };

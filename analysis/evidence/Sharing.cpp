@@ -1,0 +1,118 @@
+#include "analysis/evidence/Sharing.h"
+
+namespace cuconst {
+namespace {
+
+/// An upload, and a launch of the same thread that reads it.
+struct Staging {
+  const Event *upload = nullptr;
+  const Event *launch = nullptr;
+
+  bool isLocked() const { return upload->lock && upload->lock == launch->lock; }
+};
+
+struct Stagings {
+  std::vector<Staging> all;
+  /// The launches that read a symbol which the trace has not set.
+  std::vector<std::pair<const Symbol *, const Event *>> unprepared;
+};
+
+Stagings stagingsOf(const Evidence &evidence, const Trace &trace) {
+  Stagings found;
+  std::map<std::pair<const Symbol *, uint32_t>, const Event *> latest;
+  VariableSet maybeSet;
+  llvm::DenseSet<const Event *> used;
+  for (const Event &event : trace.events) {
+    if (const auto *upload = event.as<event::Upload>())
+      latest[{upload->symbol, event.thread}] = &event;
+    if (const auto *unseen = event.as<event::Unseen>())
+      maybeSet |= unseen->sets;
+    const auto *launch = event.as<event::Launch>();
+    for (const SymbolRead &read : launch ? evidence.device.readsOf(launch->kernel) : llvm::ArrayRef<SymbolRead>()) {
+      const Event *upload = latest[{read.symbol, event.thread}];
+      if (upload && upload->device.identity == event.device.identity && used.insert(upload).second)
+        found.all.push_back({upload, &event});
+      else if (!upload && !maybeSet.test(read.symbol->index))
+        found.unprepared.emplace_back(read.symbol, &event);
+    }
+  }
+  return found;
+}
+
+void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<Staging> stagings, std::vector<Sharing> &found) {
+  // For each symbol, the last staging of each thread.
+  std::map<const Symbol *, std::map<uint32_t, Staging>> earlier;
+  for (const Staging &mine : stagings) {
+    const Event &event = *mine.upload;
+    const event::Upload &upload = event.upload();
+    // A team's body has run once. Its threads differ by their number, or by the trips of a loop.
+    const bool isInTeam = trace.threads[event.thread].isTeam && !event.device.varies;
+    const auto clashes = [&](const Staging &other) {
+      const event::Upload &theirs = other.upload->upload();
+      const bool isOtherTrip = isInTeam && other.upload->thread == event.thread && other.upload->site == event.site && event.device.number;
+      return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) && other.upload->device.identity == event.device.identity &&
+             theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) && !(mine.isLocked() && other.isLocked());
+    };
+    const bool isPerThread = isInTeam && upload.data.isPerThread && upload.bytes.offset && !mine.isLocked();
+    if (isPerThread || llvm::any_of(llvm::make_second_range(earlier[upload.symbol]), clashes))
+      found.push_back({Sharing::ByThreads, trace.root, mine.upload, mine.launch});
+    earlier[upload.symbol][event.thread] = mine;
+  }
+}
+
+/// Whether the lock of the launch is still held at some wait after it.
+bool waitsUnderLock(const Trace &trace, const Event &launch) {
+  const llvm::ArrayRef<Event> later = llvm::ArrayRef(trace.events).drop_front(&launch - trace.events.data());
+  return llvm::any_of(later.take_while([&](const Event &each) { return each.lock == launch.lock; }), [](const Event &each) {
+    return each.blocks || each.is<event::WaitForDevice, event::WaitForEvent, event::Unseen>();
+  });
+}
+
+/// A call that waits for its own kernel leaves nothing for the next call to overwrite.
+bool waitsAfter(const Trace &trace, const Event &launch) {
+  return llvm::any_of(llvm::ArrayRef(trace.events).drop_front(&launch - trace.events.data()), [](const Event &each) {
+    return each.is<event::WaitForDevice>() || (each.blocks && each.stream.isCallers);
+  });
+}
+
+void findInStreams(const Trace &trace, llvm::ArrayRef<Staging> stagings, std::vector<Sharing> &found) {
+  for (const Staging &staging : stagings) {
+    const event::Upload &upload = staging.upload->upload();
+    const bool isCured = staging.isLocked() ? waitsUnderLock(trace, *staging.launch) : waitsAfter(trace, *staging.launch);
+    if (staging.launch->stream.isCallers && upload.data.isCallers && upload.bytes.offset && !isCured)
+      found.push_back({Sharing::ByStreams, trace.root, staging.upload, staging.launch});
+  }
+}
+
+/// A constructor uploads its arguments, and a method of its class launches without an upload.
+void findInObjects(const Trace &method, const Stagings &stagings, const Evidence &evidence, std::vector<Sharing> &found) {
+  for (const auto &[symbol, launch] : stagings.unprepared) {
+    const Trace *other = evidence.otherUploader(*symbol, method);
+    if (!other || other->root->kind != Function::Constructor || other->root->scope != method.root->scope)
+      continue;
+    for (const Event &event : other->events)
+      if (const auto *upload = event.as<event::Upload>(); upload && upload->symbol == symbol && upload->data.isCallers && upload->bytes.offset)
+        found.push_back({Sharing::ByObjects, other->root, &event, launch});
+  }
+}
+
+} // namespace
+
+std::vector<Sharing> findSharing(const Evidence &evidence) {
+  std::vector<Sharing> found;
+  for (const auto &[trace, ordering] : evidence.traces()) {
+    const Stagings stagings = stagingsOf(evidence, trace);
+    if (trace.threads.size() > 1)
+      findInThreads(trace, ordering, stagings.all, found);
+    if (trace.kind != Trace::Entry || evidence.program.surroundings.hasMain)
+      continue;
+    findInStreams(trace, stagings.all, found);
+    if (trace.root->hasThis)
+      findInObjects(trace, stagings, evidence, found);
+  }
+  std::set<Site> launches;
+  std::erase_if(found, [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });
+  return found;
+}
+
+} // namespace cuconst

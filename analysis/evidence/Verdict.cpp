@@ -1,0 +1,85 @@
+#include "analysis/evidence/Verdict.h"
+
+#include "analysis/host/TracePrinter.h"
+#include "analysis/ir/SortUnique.h"
+#include "analysis/ir/Text.h"
+
+namespace cuconst {
+
+/// The doubts that no one check has asked about.
+static std::vector<OpenQuestion> questionsOfRuns(const Evidence &evidence) {
+  std::vector<OpenQuestion> questions;
+  const HostFacts &host = evidence.host;
+  for (const auto &[symbol, doubt] : evidence.lostUses)
+    questions.push_back({doubt, symbol});
+  for (const auto &[doubt, reached] : host.refusals)
+    for (const unsigned index : reached)
+      questions.push_back({host.doubts[doubt], &evidence.program.variables[index]});
+  for (const DeviceDoubt &each : evidence.device.doubts)
+    questions.push_back({each.doubt, each.symbol, {"divergent-index", "divergent-lookup", "read-bounds"}});
+  for (const Symbol *symbol : evidence.program.symbols)
+    if (const SymbolUse &use = host.useOf(*symbol); use.takenBy && host.doubts[use.takenBy].kind != Gap::ParseError)
+      questions.push_back({host.doubts[use.takenBy], symbol});
+  return questions;
+}
+
+/// One gap for each place and cause.
+static std::vector<Gap> gapsOf(llvm::ArrayRef<OpenQuestion> questions) {
+  std::map<std::pair<Location, std::string>, Gap> gaps;
+  for (const auto &[doubt, symbol, checks] : questions) {
+    if (!symbol || !symbol->isConstant())
+      continue;
+    const Location where = doubt.site ? doubt.site.location() : symbol->location();
+    const std::string message = doubt.kind == Gap::ParseError ? text("this code did not parse ({0}); give the build's flags or a compilation database", doubt.message) : doubt.message;
+    const auto [entry, isNew] = gaps.try_emplace({where, message}, Gap{doubt.kind, where, message});
+    Gap &gap = entry->second;
+    gap.symbols.push_back({symbol->name(), symbol->location()});
+    if (checks.empty() || (!isNew && gap.checks.empty()))
+      gap.checks.clear();
+    else
+      llvm::append_range(gap.checks, checks);
+  }
+  std::vector<Gap> list;
+  for (Gap &gap : llvm::make_second_range(gaps)) {
+    sortUnique(gap.symbols);
+    sortUnique(gap.checks);
+    list.push_back(std::move(gap));
+  }
+  return list;
+}
+
+static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &findings, llvm::ArrayRef<OpenQuestion> questions) {
+  const HostFacts &host = evidence.host;
+  std::vector<Word> names;
+  for (const std::set<DoubtId> *ids : {&host.wanted, &findings.wanted})
+    for (const DoubtId id : *ids)
+      names.push_back(host.doubts[id].name);
+  for (const OpenQuestion &question : questions)
+    names.push_back(question.doubt.name);
+  // The shape of a launch matters only where lanes differ.
+  const auto diverges = [](const SymbolRead &read) { return read.ways && read.ways->max > 1; };
+  for (const Launch &launch : host.launches)
+    if (launch.doubt && llvm::any_of(evidence.device.readsOf(launch.kernel), diverges))
+      names.push_back(host.doubts[launch.doubt].name);
+  llvm::erase_if(names, [&](Word name) {
+    const UnreadName elsewhere = evidence.program.unread(name);
+    return !elsewhere.isDefined && !elsewhere.isUsed;
+  });
+  sortUnique(names);
+  return names;
+}
+
+Verdict judge(const Program &program, const CheckOptions &options, llvm::ArrayRef<const Check *> checks, bool dumpsTrace) {
+  const bool withParameters = llvm::any_of(checks, [](const Check *check) { return check->name == "divergent-parameter"; });
+  const Evidence evidence(program, options, withParameters);
+  const Findings findings(evidence, checks);
+  std::vector<OpenQuestion> questions = questionsOfRuns(evidence);
+  llvm::append_range(questions, findings.questions);
+  Verdict verdict{{findings.all.begin(), findings.all.end()}, mapSymbols(evidence), gapsOf(questions), namesWanted(evidence, findings, questions)};
+  llvm::raw_string_ostream out(verdict.trace);
+  for (const Trace &trace : dumpsTrace ? llvm::ArrayRef(evidence.host.traces) : llvm::ArrayRef<Trace>())
+    print(trace, evidence.host.doubts, out);
+  return verdict;
+}
+
+} // namespace cuconst
