@@ -1,5 +1,7 @@
 #include "analysis/link/Linking.h"
 
+#include "analysis/ir/SortUnique.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -10,24 +12,45 @@
 
 namespace cuconst {
 
-Linkage linkageOf(const Module &module) {
-  Linkage linkage;
-  for (const Function &function : module.functions) {
-    linkage.definesMain |= function.isMain() && function.isDefined;
-    if (function.isExternal && !function.isInline && !function.isMain())
-      (function.isDefined ? linkage.functions : linkage.neededFunctions)
-          .push_back(llvm::xxh3_64bits(function.key));
-  }
-  for (const Variable &variable : module.variables)
-    if (variable.isExternal && !variable.isInline && variable.space != Space::Builtin &&
-        (variable.isDefined ? variable.isSymbol()
-                            : variable.isUsed && variable.space != Space::Unknown))
-      (variable.isDefined ? linkage.variables : linkage.neededVariables)
-          .push_back(llvm::xxh3_64bits(variable.key));
-  return linkage;
+static llvm::StringRef folderOf(const LinkInput &input) {
+  return llvm::sys::path::parent_path(input.file.name);
+}
+
+size_t nearness(const LinkInput &a, const LinkInput &b) {
+  namespace path = llvm::sys::path;
+  const llvm::StringRef first = folderOf(a);
+  const llvm::StringRef second = folderOf(b);
+  return std::distance(path::begin(first),
+                       std::mismatch(path::begin(first), path::end(first), path::begin(second), path::end(second)).first);
 }
 
 namespace {
+
+/// A unit's keys, by what the linker does with them.
+struct Linkage {
+  std::vector<uint64_t> functions;
+  std::vector<uint64_t> symbols;
+  /// Plain variables, and the aliases of its functions.
+  std::vector<uint64_t> others;
+  std::vector<uint64_t> neededFunctions;
+  std::vector<uint64_t> neededVariables;
+};
+
+Linkage linkageOf(const LinkInput &input) {
+  Linkage linkage;
+  if (!input.interface)
+    return linkage;
+  for (const Interface::Entry &entry : input.interface->entries) {
+    if (entry.isImported() && !entry.isInline)
+      (entry.isFunction ? linkage.neededFunctions : linkage.neededVariables).push_back(entry.key);
+    if (!entry.isExported())
+      continue;
+    (entry.isFunction ? linkage.functions : entry.isSymbol ? linkage.symbols : linkage.others).push_back(entry.key);
+    llvm::append_range(linkage.others, entry.aliases);
+  }
+  sortUnique(linkage.others);
+  return linkage;
+}
 
 /// Units that are surely linked together: a target, a configured program, or one unit alone.
 struct Group {
@@ -37,25 +60,13 @@ struct Group {
   bool isConfigured = false;
 };
 
-llvm::StringRef folderOf(const LinkInput &input) {
-  return llvm::sys::path::parent_path(input.file.name);
-}
-
-size_t sharedFolders(const LinkInput &a, const LinkInput &b) {
-  const auto pathA =
-      llvm::make_range(llvm::sys::path::begin(folderOf(a)), llvm::sys::path::end(folderOf(a)));
-  const auto pathB =
-      llvm::make_range(llvm::sys::path::begin(folderOf(b)), llvm::sys::path::end(folderOf(b)));
-  return std::distance(pathA.begin(),
-                       std::mismatch(pathA.begin(), pathA.end(), pathB.begin(), pathB.end()).first);
-}
-
 class Planner {
 public:
   Planner(llvm::ArrayRef<LinkInput> inputs, bool isComplete)
       : inputs(inputs), isComplete(isComplete) {
     std::map<std::string, size_t> named;
     for (const auto &[unit, input] : llvm::enumerate(inputs)) {
+      linkages.push_back(linkageOf(input));
       std::vector<std::string> names = input.programs;
       if (names.empty())
         names.push_back(input.target.empty() ? "\n" + std::to_string(unit) : "\t" + input.target);
@@ -65,8 +76,8 @@ public:
           groups.push_back(
               {.isLoose = name.starts_with('\n'), .isConfigured = !input.programs.empty()});
         groups[entry->second].units.push_back(unit);
-        groups[entry->second].hasMain |= input.linkage.definesMain;
-        index(entry->second, input);
+        groups[entry->second].hasMain |= input.definesMain;
+        index(entry->second, input, linkages.back());
       }
     }
   }
@@ -78,11 +89,12 @@ public:
       for (const auto &[seed, group] : llvm::enumerate(groups)) {
         if (group.hasMain != withMain || (isPlaced[seed] && !withMain))
           continue;
-        ProgramPlan made = grow(seed);
+        const bool isRead = llvm::any_of(group.units, [&](size_t unit) { return inputs[unit].interface; });
+        if (!withMain && !isRead)
+          continue;
+        plans.push_back(grow(seed));
         for (const size_t member : members)
           isPlaced[member] = true;
-        if (llvm::any_of(made.units, [&](size_t unit) { return inputs[unit].isAnalysed; }))
-          plans.push_back(std::move(made));
       }
     return plans;
   }
@@ -90,16 +102,18 @@ public:
 private:
   using Index = llvm::DenseMap<uint64_t, std::vector<size_t>>;
 
-  void index(size_t group, const LinkInput &input) {
-    for (const uint64_t name :
-         llvm::concat<const uint64_t>(input.linkage.functions, input.linkage.variables))
-      definers[name].push_back(group);
-    for (const uint64_t name : input.linkage.neededVariables)
+  void index(size_t group, const LinkInput &input, const Linkage &linkage) {
+    for (const uint64_t name : llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others))
+      if (!llvm::is_contained(definers[name], group))
+        definers[name].push_back(group);
+    for (const uint64_t name : linkage.neededVariables)
       users[name].push_back(group);
+    if (input.isRunTime)
+      embedded[input.file].push_back(group);
     if (groups[group].isLoose) {
       byFolder[folderOf(input)].push_back(group);
-      mainsInFolder[folderOf(input)] += input.linkage.definesMain;
-      looseMains += input.linkage.definesMain;
+      mainsInFolder[folderOf(input)] += input.definesMain;
+      looseMains += input.definesMain;
     }
   }
 
@@ -107,8 +121,8 @@ private:
   bool fits(size_t group) const {
     return !members.contains(group) && !groups[group].hasMain && !groups[group].isConfigured &&
            llvm::none_of(groups[group].units, [&](size_t unit) {
-             return files.contains(inputs[unit].file) ||
-                    llvm::any_of(inputs[unit].linkage.functions,
+             return (files.contains(inputs[unit].file) && !inputs[unit].isRunTime) ||
+                    llvm::any_of(linkages[unit].functions,
                                  [&](uint64_t name) { return defined.contains(name); });
            });
   }
@@ -117,9 +131,10 @@ private:
     members.insert(group);
     for (const size_t unit : groups[group].units) {
       units.push_back(unit);
-      files.insert(inputs[unit].file);
-      defined.insert_range(inputs[unit].linkage.functions);
-      defined.insert_range(inputs[unit].linkage.variables);
+      if (!inputs[unit].isRunTime)
+        files.insert(inputs[unit].file);
+      const Linkage &linkage = linkages[unit];
+      defined.insert_range(llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others));
     }
   }
 
@@ -129,7 +144,7 @@ private:
     if (const auto found = definers.find(name); found != definers.end() && !defined.contains(name))
       for (const size_t group : found->second)
         if (fits(group))
-          candidates.emplace(sharedFolders(input, inputs[groups[group].units[0]]), group);
+          candidates.emplace(nearness(input, inputs[groups[group].units[0]]), group);
     if (!candidates.empty() && candidates.count(candidates.begin()->first) == 1)
       add(candidates.begin()->second);
   }
@@ -158,33 +173,37 @@ private:
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
     for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {
       const LinkInput &input = inputs[units[next]];
-      const Linkage &linkage = input.linkage;
+      const Linkage &linkage = linkages[units[next]];
       for (const uint64_t name :
            llvm::concat<const uint64_t>(linkage.neededFunctions, linkage.neededVariables))
         resolve(input, name);
-      // A library that fills one of our symbols may be called from a unit that we skipped.
-      for (const uint64_t name : linkage.variables)
+      // A unit that fills one of our symbols may do so from a static constructor.
+      for (const uint64_t name : linkage.symbols)
         for (const size_t group : users.lookup(name))
           if (definers[name].size() == 1 && fits(group))
             add(group);
+      for (const size_t group : embedded[input.file])
+        if (fits(group))
+          add(group);
       if (groups[seed].isLoose && input.target.empty())
         addNeighbours(input, groups[seed].hasMain);
     }
     const bool isClosed = llvm::all_of(units, [&](size_t unit) {
-      return inputs[unit].isAnalysed &&
-             llvm::all_of(inputs[unit].linkage.neededFunctions,
+      return inputs[unit].interface && llvm::all_of(linkages[unit].neededFunctions,
                           [&](uint64_t name) { return defined.contains(name); });
     });
     llvm::sort(units);
-    return {units, groups[seed].hasMain && (isComplete || isClosed)};
+    return {units, groups[seed].hasMain, isComplete || (groups[seed].hasMain && isClosed)};
   }
 
   llvm::ArrayRef<LinkInput> inputs;
   bool isComplete;
+  std::vector<Linkage> linkages;
   std::vector<Group> groups;
   Index definers;
   Index users;
   std::map<llvm::StringRef, std::vector<size_t>> byFolder;
+  std::map<Path, std::vector<size_t>> embedded;
   std::map<llvm::StringRef, unsigned> mainsInFolder;
   unsigned looseMains = 0;
 

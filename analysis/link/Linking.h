@@ -1,23 +1,28 @@
 // Works out which units belong to the same program. A database holds no link commands.
 #pragma once
 
-#include "analysis/device/Summary.h"
+#include "analysis/link/Interface.h"
 
 namespace cuconst {
 
-/// What a unit offers to a linker and asks of it, by hashes of the names.
-struct Linkage {
-  std::vector<uint64_t> functions;
-  std::vector<uint64_t> variables;
-  std::vector<uint64_t> neededFunctions;
-  std::vector<uint64_t> neededVariables;
-  bool definesMain = false;
-  auto fields() {
-    return std::tie(functions, variables, neededFunctions, neededVariables, definesMain);
-  }
-};
+/// What one source file's tokens say of the names in it. All lists are sorted, and may say too much.
+struct FileNames {
+  struct Definition {
+    Word name = 0;
+    std::vector<Word> calls;
+    /// It calls an API that changes the device or the stream of later calls.
+    bool steers = false;
+    auto operator<=>(const Definition &) const = default;
+    auto fields() { return std::tie(name, calls, steers); }
+  };
 
-Linkage linkageOf(const Module &module);
+  /// The identifiers outside directives.
+  std::vector<Word> words;
+  /// Those that do more than declare a function or its parameters, and those of macros.
+  std::vector<Word> used;
+  std::vector<Definition> functions;
+  auto fields() { return std::tie(words, used, functions); }
+};
 
 struct LinkInput {
   Path file;
@@ -25,17 +30,31 @@ struct LinkInput {
   std::string target;
   /// The programs that the user's configuration puts it in.
   std::vector<std::string> programs;
-  Linkage linkage;
+  /// Of its source, and then of its own headers.
+  std::vector<const FileNames *> names;
+  /// Null until it is parsed.
+  const Interface *interface = nullptr;
+  bool definesMain = false;
+  /// It names symbols, and has been parsed.
   bool isAnalysed = false;
+  /// It is excluded, or its parse has failed.
+  bool isUnreadable = false;
+  /// It is compiled at run time. Its file may be that of another unit, which has it in a string.
+  bool isRunTime = false;
 };
+
+/// How many folders their paths have in common.
+size_t nearness(const LinkInput &a, const LinkInput &b);
 
 struct ProgramPlan {
   std::vector<size_t> units;
-  /// It has a `main`, and nothing that is not among the units can be linked to it.
-  bool isWhole = false;
+  bool hasMain = false;
+  /// Nothing that is not among the project's units can be linked to it.
+  bool isClosed = false;
 };
 
-/// `isComplete`: the inputs are all of a project's units, and not a selection.
+/// `isComplete`: the inputs are all of a project's units, and not a selection. A plan may have no
+/// analysed unit.
 std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, bool isComplete);
 
 } // namespace cuconst

@@ -77,15 +77,21 @@ static void addCompilerMacros(const Command &command, Arguments &arguments) {
   std::vector<std::string> &macros = arguments.nvccMacros;
   if (!llvm::StringRef(command.isByNvcc ? command.hostCompiler : command.compiler).contains("clang"))
     addGccMacros(command.gcc, command.language != Language::C, macros);
+  if (command.hasOpenMp)
+    macros.emplace_back("_OPENMP=201511");
+  if (command.isHip)
+    llvm::append_values(macros, "__HIPCC__=1", "__HIP_PLATFORM_NVIDIA__=1", "__HIP_PLATFORM_AMD__", "__HIP_PLATFORM_HCC__");
   if (isCuda)
     addArchitectureMacros(*targets.rbegin(), arguments.deviceMacros);
   if (isCuda && command.isByNvcc)
     llvm::append_values(macros, "__CUDACC__=1", "__CUDA__");
   if (isCuda && command.build.rdc == Rdc::On)
     macros.emplace_back(command.isByNvcc ? "__CUDACC_RDC__=1" : "__CLANG_RDC__=1");
-  if (!command.isByNvcc || (command.isGuessed && !isCuda))
+  if (!command.isByNvcc || (command.build.isGuessed && !isCuda))
     return;
   llvm::append_range(macros, command.nvccMacros);
+  if (command.build.isRunTime)
+    macros.emplace_back("__CUDACC_RTC__=1");
   llvm::append_values(
       macros, "__NVCC__=1", "__CUDACC_VER_BUILD__=0", "__NVCC_DIAG_PRAGMA_SUPPORT__=1",
       text("__CUDACC_VER_MAJOR__={0}", major), text("__CUDACC_VER_MINOR__={0}", minor),
@@ -95,6 +101,32 @@ static void addCompilerMacros(const Command &command, Arguments &arguments) {
     macros.emplace_back("__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
   if (isCuda)
     arguments.deviceMacros.emplace_back("CUDA_DOUBLE_MATH_FUNCTIONS=1");
+}
+
+static void addAliases(const Input &input, Arguments &arguments) {
+  std::map<std::string, std::string> files = input.command.renamedHeaders;
+  // HIP's own headers would ask for AMD's compiler.
+  for (const Include *include : llvm::make_first_range(input.survey.outside))
+    if (const llvm::StringRef standIn = standInFor(include->name); !standIn.empty())
+      if (include->name.starts_with("hip/") || llvm::is_contained(input.replacedHeaders, include->name))
+        files.try_emplace(include->name, standIn);
+  for (const auto &[name, file] : files)
+    llvm::append_values(arguments.aliases, Arguments::Alias{'"' + name + '"', file}, Arguments::Alias{'<' + name + '>', file});
+}
+
+static std::string hipTwinsOf(const Survey &survey) {
+  std::set<std::string> names;
+  llvm::DenseSet<Word> ownFunctions;
+  for (const Survey::File &file : survey.details) {
+    names.insert(file.outline->hipNames.begin(), file.outline->hipNames.end());
+    for (const FileNames::Definition &function : file.outline->names.functions)
+      ownFunctions.insert(function.name);
+  }
+  std::string twins;
+  for (const std::string &name : names)
+    if (const std::string twin = cudaTwinOf(name); !twin.empty() && !ownFunctions.contains(wordOf(name)))
+      twins += text("#define {0} {1}\n", name, twin);
+  return twins;
 }
 
 Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
@@ -112,7 +144,7 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
                                                 : "cuda",
             "-std=" + standardFor(input), "-w", "-ferror-limit=0",
             // What GCC and nvcc only warn about.
-            "-Wno-everything", "-fbracket-depth=2048"};
+            "-Wno-everything", "-fbracket-depth=2048", "-fdeclspec"};
   if (command.language == Language::Cuda)
     llvm::append_values(
         shared, "--cuda-host-only", "-nocudainc", "-nocudalib",
@@ -148,6 +180,9 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
     addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-thrust.h")});
   addEach(arguments.own, "-include", command.preIncludes);
   addCompilerMacros(command, arguments);
+  addAliases(input, arguments);
+  if (input.survey.includesHip())
+    arguments.hipTwins = hipTwinsOf(input.survey);
   return arguments;
 }
 

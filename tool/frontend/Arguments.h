@@ -6,6 +6,8 @@
 namespace cuconst {
 
 inline constexpr llvm::StringLiteral PreludeName = "cuconst-prelude.h";
+/// Defines the names of HIP's that a unit uses as their twins of CUDA's.
+inline constexpr llvm::StringLiteral HipTwinsName = "cuconst-hip-twins.h";
 /// Where the stand-in headers appear while we parse. It is on no disk.
 inline constexpr llvm::StringLiteral StandInFolder = "/cuconst-lint/include";
 
@@ -19,7 +21,18 @@ struct Arguments {
   /// Those that the pass over device code adds.
   std::vector<std::string> deviceMacros;
 
-  auto fields() { return std::tie(shared, own, nvccMacros, deviceMacros); }
+  struct Alias {
+    /// With its quotes or brackets.
+    std::string spelling;
+    std::string file;
+    auto fields() { return std::tie(spelling, file); }
+  };
+  /// The #includes that lead to another file than they name.
+  std::vector<Alias> aliases;
+  /// The text of HipTwinsName.
+  std::string hipTwins;
+
+  auto fields() { return std::tie(shared, own, nvccMacros, deviceMacros, aliases, hipTwins); }
 };
 
 Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder = StandInFolder);

@@ -1,7 +1,5 @@
 #include "tool/frontend/Compiler.h"
-#include "tool/project/Installation.h"
-
-#include "analysis/lowering/ModuleBuilder.h"
+#include "analysis/lowering/Lower.h"
 #include "tool/frontend/Hollow.h"
 #include "tool/project/Installation.h"
 
@@ -46,6 +44,24 @@ Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::stri
   instance->getDiagnostics().setFatalsAsError(true);
 }
 
+void Compiler::watchTokens(std::function<void(const Token &)> onToken) {
+  instance->getPreprocessor().setTokenWatcher([this, onToken = std::move(onToken)](const Token &token) {
+    if (forgiven)
+      std::exchange(forgiven, nullptr)->setInvalidDecl(false);
+    onToken(token);
+  });
+}
+
+Location locationOf(const SourceManager &sources, SourceLocation location) {
+  if (location.isInvalid())
+    return {};
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(location);
+  const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
+  if (!entry)
+    return {};
+  return {{sources.getFileManager().getCanonicalName(*entry).str()}, sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
+}
+
 /// nvcc accepts these, and Clang's AST is whole in spite of them.
 static bool isHarmless(unsigned id) {
   return llvm::is_contained<unsigned>(
@@ -66,7 +82,7 @@ static bool isInHostInitialiser(CompilerInstance *instance) {
   return instance && instance->hasSema() &&
          llvm::any_of(instance->getSema().ExprEvalContexts, [](const auto &context) {
            const auto *variable = dyn_cast_or_null<VarDecl>(context.ManglingContextDecl);
-           return variable && !isDeclaredConstant(*variable) &&
+           return variable && !variable->template hasAttr<CUDAConstantAttr>() &&
                   !variable->template hasAttr<CUDADeviceAttr>();
          });
 }
@@ -80,23 +96,15 @@ void Compiler::addError(SourceLocation location, std::string message) {
   if (errors.size() > MaxDescribedErrors)
     return;
   error.message = std::move(message);
-  if (location.isInvalid())
-    return;
-  SourceManager &sources = instance->getSourceManager();
-  const auto [file, offset] = sources.getDecomposedExpansionLoc(location);
-  if (const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file))
-    error.where = {{sources.getFileManager().getCanonicalName(*entry).str()},
-                   sources.getLineNumber(file, offset),
-                   sources.getColumnNumber(file, offset)};
+  if (location.isValid())
+    error.where = locationOf(instance->getSourceManager(), location);
 }
 
-/// nvcc allows a __shared__ variable more constructors than Clang does. Clang is about to mark the
-/// variable as invalid, so we undo that at the next token.
-static void forgiveInitialiser(CompilerInstance &instance, SourceLocation location) {
-  for (Decl *declared : instance.getSema().CurContext->noload_decls())
+static Decl *declarationAt(const Sema &sema, SourceLocation location) {
+  for (Decl *declared : sema.CurContext->noload_decls())
     if (declared->getLocation() == location)
-      instance.getPreprocessor().setTokenWatcher(
-          [declared](const Token &) { declared->setInvalidDecl(false); });
+      return declared;
+  return nullptr;
 }
 
 /// In one of Thrust's back ends, or in a header that one includes.
@@ -121,10 +129,12 @@ bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnost
 }
 
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
+  // nvcc allows a __shared__ variable more constructors than Clang does.
   if (diagnostic.getID() == diag::err_shared_var_init &&
       !instance->getSema().inTemplateInstantiation()) {
     isInError = false;
-    return forgiveInitialiser(*instance, diagnostic.getLocation());
+    forgiven = declarationAt(instance->getSema(), diagnostic.getLocation());
+    return;
   }
   mindsSides |= llvm::is_contained<unsigned>(
       {diag::err_cuda_ovl_target, diag::err_member_decl_does_not_match,
@@ -140,6 +150,7 @@ void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     diagnostic.FormatDiagnostic(message);
     addError(location, message.str().str());
     errors.back().isMissingHeader = diagnostic.getID() == diag::err_pp_file_not_found;
+    errors.back().isRefusal = diagnostic.getID() == diag::err_pp_hash_error;
     errors.back().isUsersOwn = llvm::is_contained<unsigned>(
         {diag::err_pp_file_not_found, diag::err_ovl_no_viable_function_in_call,
          diag::err_ovl_no_viable_member_function_in_call},

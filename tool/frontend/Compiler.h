@@ -18,7 +18,12 @@ struct ParseError {
   /// More declarations in system headers could not cure it.
   bool isUsersOwn = false;
   bool isMissingHeader = false;
+  /// An #error: the code says that it cannot be built so.
+  bool isRefusal = false;
 };
+
+/// Where the text stands in its file, outside all macros.
+Location locationOf(const clang::SourceManager &sources, clang::SourceLocation location);
 
 class Compiler : clang::DiagnosticConsumer {
 public:
@@ -27,6 +32,9 @@ public:
 
   /// False if Clang refused the arguments.
   bool isReady() const { return instance != nullptr; }
+
+  /// Passes on each token that the parser takes, once there is a preprocessor.
+  void watchTokens(std::function<void(const clang::Token &)> onToken);
 
   const llvm::IntrusiveRefCntPtr<Disk> disk;
   std::vector<ParseError> errors;
@@ -42,6 +50,8 @@ private:
                         const clang::Diagnostic &diagnostic) override;
   bool counts(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &diagnostic) const;
 
+  /// Clang is about to mark it as invalid, and we undo that at the next token.
+  clang::Decl *forgiven = nullptr;
   /// The notes that come now belong to one of `errors`.
   bool isInError = false;
 };

@@ -10,9 +10,9 @@ namespace vfs = llvm::vfs;
 namespace cuconst {
 namespace {
 
-class ReadFile : public vfs::File {
+class OpenFile : public vfs::File {
 public:
-  ReadFile(vfs::Status known, llvm::StringRef contents)
+  OpenFile(vfs::Status known, llvm::StringRef contents)
       : known(std::move(known)), contents(contents) {}
 
   llvm::ErrorOr<vfs::Status> status() override {
@@ -31,8 +31,7 @@ private:
 
 bool isOurs(llvm::StringRef path) { return isUnder(path, StandInFolder.rsplit('/').first); }
 
-/// A precompiled header of this run.
-bool isPassing(llvm::StringRef path) { return isUnder(path, "/proc"); }
+
 
 } // namespace
 
@@ -48,7 +47,7 @@ void Disk::add(llvm::StringRef path, llvm::StringRef contents) {
 
 void Disk::note(Dependency dependency) {
   dependency.path = joinPath("/", dependency.path);
-  if (!isPassing(dependency.path))
+  
     noted.try_emplace({dependency.path, dependency.kind}, dependency);
 }
 
@@ -62,6 +61,10 @@ std::vector<Dependency> Disk::dependencies() const {
 
 llvm::ErrorOr<vfs::Status> Disk::status(const llvm::Twine &path) {
   const std::string name = path.str();
+  if (const auto link = links.find(name); link != links.end()) {
+    const llvm::ErrorOr<vfs::Status> target = ProxyFileSystem::status(link->second);
+    return target ? vfs::Status::copyWithNewName(*target, name) : target;
+  }
   if (isOurs(name))
     return ours.status(name);
   if (const auto known = statuses.find(name); known != statuses.end())
@@ -76,12 +79,14 @@ llvm::ErrorOr<vfs::Status> Disk::status(const llvm::Twine &path) {
 
 llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twine &path) {
   const std::string name = path.str();
+  if (const auto link = links.find(name); link != links.end())
+    return vfs::File::getWithPath(ProxyFileSystem::openFileForRead(link->second), name);
   if (isOurs(name))
     return ours.openFileForRead(name);
   const llvm::ErrorOr<vfs::Status> found = status(name);
   if (!found)
     return found.getError();
-  if (!found->isRegularFile() || isPassing(name))
+  if (!found->isRegularFile() )
     return ProxyFileSystem::openFileForRead(name);
   const bool isHollow = isBackend(name) ? hollowsBackends : hollowsTables && isRandomTable(name);
   hasHollowBackends |= isHollow && isBackend(name);
@@ -92,6 +97,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
     note({Dependency::Contents, name, contents ? digestOf(*contents) : "", stamp});
     if (!contents)
       return std::make_error_code(std::errc::permission_denied);
+    if (window && window->first == name)
+      window->second.isolate(*contents);
     joinChevrons(*contents);
     if (isHollow && isBackend(name))
       hollowBackend(name, *contents);
@@ -99,7 +106,7 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
       hollowRandomTable(*contents);
     texts[key] = std::move(*contents);
   }
-  return std::make_unique<ReadFile>(*found, texts[key]);
+  return std::make_unique<OpenFile>(*found, texts[key]);
 }
 
 vfs::directory_iterator Disk::dir_begin(const llvm::Twine &path, std::error_code &error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/cache/Dependencies.h"
+#include "tool/project/Outline.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -15,12 +16,17 @@ public:
 
   /// Adds a file that exists for this parse alone.
   void add(llvm::StringRef path, llvm::StringRef contents);
+  /// Likewise, with the contents of a file that is not noted.
+  void addLink(llvm::StringRef path, std::string target) { links[path] = std::move(target); }
   std::vector<Dependency> dependencies() const;
 
   /// Which headers read as Hollow.h leaves them, and whether a back end has been read so.
   bool hollowsTables = true;
   bool hollowsBackends = false;
   bool hasHollowBackends = false;
+
+  /// Of this file, only the source that stands in one of its strings is read.
+  std::optional<std::pair<std::string, EmbeddedSource>> window;
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override;
   bool exists(const llvm::Twine &path) override { return static_cast<bool>(status(path)); }
@@ -36,6 +42,7 @@ private:
   /// Every pass over a unit gets the same answers.
   llvm::StringMap<llvm::ErrorOr<llvm::vfs::Status>> statuses;
   llvm::StringMap<std::string> texts;
+  llvm::StringMap<std::string> links;
   std::map<std::pair<std::string, Dependency::Kind>, Dependency> noted;
 };
 

@@ -17,8 +17,10 @@ uint64_t identityOf(FileEntryRef file) {
 }
 
 void useHeaders(CompilerInstance &instance, Disk &disk, const SharedHeaders &headers) {
-  for (const SharedHeaders *link = &headers; link; link = link->base)
+  for (const SharedHeaders *link = &headers; link; link = link->base) {
     disk.add(link->sourcePath(), link->source());
+    disk.addLink(link->path(), link->memoryFile());
+  }
   instance.getPreprocessorOpts().ImplicitPCHInclude = headers.path();
   instance.getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
 }

@@ -35,6 +35,8 @@ bool isInSystemFolders(llvm::StringRef name, const Command &command) {
   });
 }
 
+bool isHeavy(llvm::StringRef name, const Command &command) { return isCcclHeader(name) || isInSystemFolders(name, command); }
+
 size_t passesOver(const PendingUnit &unit) {
   return unit.input->survey.testsArchitecture && unit.input->command.build.isCuda ? 2 : 1;
 }
@@ -53,7 +55,7 @@ bool isInPrelude(llvm::StringRef name) {
 using Units = std::vector<PendingUnit *>;
 
 /// The tier's headers that would be parsed often enough to repay precompiling.
-std::vector<std::string> commonHeaders(const Units &units, Tier tier) {
+std::vector<std::string> commonHeaders(const Units &units, Tier tier, Keeping keeping) {
   llvm::MapVector<llvm::StringRef, std::map<const PendingUnit *, size_t>> passes;
   for (const PendingUnit *unit : units)
     for (const Include *include : llvm::make_first_range(unit->input->survey.outside))
@@ -63,7 +65,8 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier) {
   std::vector<std::string> names;
   for (const auto &[name, byUnit] : passes) {
     const size_t parses = llvm::sum_of(llvm::make_second_range(byUnit));
-    if (parses < 2 || (command.build.isCuda && isInPrelude(name)))
+    const bool isKept = keeping == Keeping::All || (keeping == Keeping::Heavy && isHeavy(name, command));
+    if ((parses < 2 && !isKept) || (command.build.isCuda && isInPrelude(name)))
       continue;
     // A library behind -isystem is likely to be large, and most of the system's own are small.
     if (isInSystemFolders(name, command) ||
@@ -75,11 +78,13 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier) {
 
 class Planner {
 public:
+  explicit Planner(Keeping keeping) : keeping(keeping) {}
+
   /// Parts the units into those that gain by the first tier's headers and the rest, and so on.
   void branch(const Units &units, llvm::ArrayRef<Tier> tiers) {
     if (units.empty() || tiers.empty())
       return;
-    std::vector<std::string> names = commonHeaders(units, tiers.front());
+    std::vector<std::string> names = commonHeaders(units, tiers.front(), keeping);
     Units users;
     Units others;
     for (PendingUnit *unit : units) {
@@ -99,25 +104,27 @@ public:
     const PendingUnit &first = *units.front();
     const bool hollowsBackends = llvm::all_of(
         units, [](const PendingUnit *unit) { return unit->input->survey.sparesBackends(); });
-    plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda,
-                      hollowsBackends, std::move(names));
+    const bool hasLibrary = llvm::any_of(names, [&](llvm::StringRef name) { return isHeavy(name, first.input->command); });
+    plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda, hollowsBackends, std::move(names),
+                      hasLibrary || (first.headers && first.headers->isHeavy));
     for (PendingUnit *unit : units)
       unit->headers = &plan.back();
   }
 
+  Keeping keeping;
   std::deque<SharedHeaders> plan;
 };
 
 } // namespace
 
-std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units) {
+std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping) {
   std::map<std::vector<std::string>, Units> groups;
   for (PendingUnit &unit : units)
     groups[unit.arguments.shared].push_back(&unit);
-  Planner planner;
+  Planner planner(keeping);
   for (const Units &group : llvm::make_second_range(groups)) {
     if (group.front()->input->command.build.isCuda &&
-        (group.size() > 1 || passesOver(*group.front()) > 1))
+        (group.size() > 1 || passesOver(*group.front()) > 1 || keeping == Keeping::All))
       planner.extend(group, {});
     planner.branch(group, {Tier::Cccl, Tier::Tidy, Tier::Other});
   }

@@ -13,12 +13,17 @@ struct PendingUnit {
   const Input *input = nullptr;
   Arguments arguments;
   std::string key;
+  /// The cache has its result.
+  bool isDone = false;
   /// The last of the chain of headers that it may use; null for none.
   const SharedHeaders *headers = nullptr;
 };
 
+/// Which headers are kept for the next run. Those repay precompiling even for one unit.
+enum class Keeping : uint8_t { None, Heavy, All };
+
 /// Units with equal shared arguments get a tree with the prelude at its root. Of what several of
 /// them include, a path through it adds Thrust and CUB, then the standard headers, then the rest.
-std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units);
+std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping);
 
 } // namespace cuconst

@@ -1,8 +1,9 @@
 #include "tool/frontend/Parse.h"
 
-#include "analysis/link/Adoption.h"
-#include "analysis/models/Apis.h"
-#include "analysis/lowering/ModuleBuilder.h"
+#include "analysis/ir/SortUnique.h"
+#include "analysis/ir/Verifier.h"
+#include "analysis/link/Assembly.h"
+#include "analysis/models/Registry.h"
 #include "tool/frontend/Architecture.h"
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/Functors.h"
@@ -11,6 +12,7 @@
 #include "tool/frontend/UserMacros.h"
 
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
 
 using namespace clang;
 
@@ -32,6 +34,7 @@ struct Pass {
   std::string objection;
   cuconst::Module module;
   std::vector<ParseError> errors;
+  Reading reading;
   bool testsArchitecture = false;
   bool mindsSides = false;
 
@@ -79,11 +82,13 @@ public:
       pass.verdict = Pass::NeedsOwnHeaders;
       return;
     }
-    std::vector<SourceLocation> errors;
+    std::vector<ParseFault> errors;
     for (const ParseError &error : compiler.errors)
-      errors.push_back(error.location);
-    pass.module = lower({context, std::move(declarations), errors,
-                         input.command.build.isCuda || !input.command.isGuessed});
+      errors.push_back({error.location, error.message});
+    const Build &build = input.command.build;
+    pass.module = lower({compiler.instance->getSema(), std::move(declarations), errors, pass.reading.names,
+                         build.isCuda || !build.isGuessed});
+    pass.reading.names = {};
     pass.verdict = Pass::Done;
   }
 
@@ -108,7 +113,11 @@ private:
 class UnitParser : public ASTFrontendAction {
 public:
   UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts, const Drafts &drafts)
-      : disk(llvm::makeIntrusiveRefCnt<Disk>(drafts)), input(input), arguments(arguments), shortcuts(shortcuts) {}
+      : disk(llvm::makeIntrusiveRefCnt<Disk>(drafts)), input(input), arguments(arguments), shortcuts(shortcuts) {
+    disk->add(joinPath(StandInFolder, HipTwinsName), arguments.hipTwins);
+    if (input.command.window)
+      disk->window.emplace(input.file(), *input.command.window);
+  }
 
   /// Tries again with nvcc's looser rule for functions, if that may cure the errors.
   Pass parse(bool isForDevice) {
@@ -175,6 +184,10 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &instance, StringRef) override {
     Preprocessor &preprocessor = instance.getPreprocessor();
     defineForUserCode(preprocessor, macros);
+    for (const Arguments::Alias &alias : arguments.aliases)
+      preprocessor.getHeaderSearchInfo().AddIncludeAlias(alias.spelling, alias.file);
+    watchReading(preprocessor, pass.reading);
+    compiler->watchTokens(std::bind_front(&Reading::log, &pass.reading));
     if (mergesSides)
       mergeSides(instance);
     if (input.command.build.isCuda && !pass.isForDevice)
@@ -199,18 +212,33 @@ private:
   Pass pass;
 };
 
-/// The header that was not found may be the one that declares a symbol.
-bool lacksHeader(const Input &input, const Pass &pass) {
-  return input.mayLackOwnHeader() &&
-         llvm::any_of(pass.errors, std::mem_fn(&ParseError::isMissingHeader));
+bool touchesSymbols(const cuconst::Module &module) {
+  return llvm::any_of(module.variables, [](const Variable &variable) { return variable.space == Space::Constant; }) ||
+         llvm::any_of(module.functions, [](const Function &function) { return function.isSystem && namesSymbols(function.name); });
 }
 
-bool touchesSymbols(const cuconst::Module &module) {
-  return llvm::any_of(module.variables,
-                      [](const Variable &variable) { return variable.space == Space::Constant; }) ||
-         llvm::any_of(module.functions, [](const Function &function) {
-           return function.isSystem && namesSymbols(function.name);
-         });
+/// A header that comes before all symbols can reach one only if the code uses something of it, and
+/// that would be a parse error.
+void sortMissingHeaders(const Pass &pass, BlindSpots &spots) {
+  const bool isAllDeclared = llvm::all_of(pass.errors, std::mem_fn(&ParseError::isMissingHeader));
+  for (const UnfoundHeader &header : pass.reading.unfound) {
+    const bool isHarmless = isLibraryHeader(header.name, header.isAngled) || (isAllDeclared && !header.followsSymbol);
+    (isHarmless ? spots.missingLibraryHeaders : spots.missingOwnHeaders).push_back({header.where, header.name});
+  }
+  sortUnique(spots.missingLibraryHeaders);
+  sortUnique(spots.missingOwnHeaders);
+}
+
+void addPass(const Pass &pass, UnitResult &result) {
+  for (const ParseError &error : pass.errors) {
+    if (const Note cause{error.where, error.message}; result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
+      result.causes.push_back(cause);
+    result.isRefused |= error.isRefusal;
+  }
+  result.errors += pass.errors.size();
+  sortMissingHeaders(pass, result.blindSpots);
+  llvm::append_range(result.read, pass.reading.files);
+  sortUnique(result.read);
 }
 
 } // namespace
@@ -220,33 +248,33 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
   UnitParser parser(
       input, arguments,
       {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()}, options.drafts);
-  Pass host = parser.parse(false);
-  const bool hasTwoPasses = host.testsArchitecture;
-  Pass device = hasTwoPasses ? parser.parse(true) : Pass{Pass::Done};
+  const Pass host = parser.parse(false);
+  const Pass device = host.testsArchitecture ? parser.parse(true) : Pass{Pass::Done};
   ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
   UnitResult &result = outcome.result;
-  const bool isRefused = host.verdict != Pass::Done || device.verdict != Pass::Done;
-  if (!isRefused && !input.survey.isRelevant && !lacksHeader(input, host) && !options.withParameters &&
-      !touchesSymbols(host.module) && !touchesSymbols(device.module))
+  addPass(host, result);
+  addPass(device, result);
+  if (host.verdict != Pass::Done || device.verdict != Pass::Done) {
+    result.status = Status::Failed;
     return outcome;
+  }
 
-  for (const ParseError &error : llvm::concat<ParseError>(host.errors, device.errors))
-    if (const Note cause{error.where, error.message};
-        result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
-      result.causes.push_back(cause);
-  result.errors = host.errors.size() + device.errors.size();
-  result.status = isRefused               ? Status::Failed
-                  : result.causes.empty() ? Status::Analysed
-                                          : Status::Partial;
-  if (isRefused)
-    return outcome;
-  if (hasTwoPasses)
-    adoptDeviceDeclarations(host.module, device.module);
-  result.linkage = linkageOf(host.module);
-  result.summary = Packed(
-      pack(options.root,
-           summarise(std::move(host.module), hasTwoPasses ? &device.module : nullptr,
-                     input.command.build.file, {options.withParameters, options.takesShortcuts})));
+  const cuconst::Module code = assemble(host.module, host.testsArchitecture ? &device.module : nullptr,
+                                        input.command.build.file, options.withParameters);
+#ifndef NDEBUG
+  llvm::cantFail(verify(code));
+#endif
+  result.interface = interfaceOf(code);
+  const std::string bytes = pack(options.root, code);
+  result.code = Packed(bytes);
+  result.digest = digestOf(bytes);
+
+  // The header that was not found may be the one that declares a symbol.
+  const bool lacksHeader = input.mayLackOwnHeader() && !host.reading.unfound.empty();
+  if (input.isRelevant(options.withParameters) || lacksHeader || touchesSymbols(code))
+    result.status = result.causes.empty() ? Status::Analysed : Status::Partial;
+  else
+    result.causes = {};
   return outcome;
 }
 

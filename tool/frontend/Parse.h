@@ -1,9 +1,10 @@
-// Parses one unit, and leaves its summary.
+// Parses one unit, and leaves its code.
 #pragma once
 
 #include "analysis/link/Linking.h"
 #include "tool/cache/Packing.h"
 #include "tool/frontend/Arguments.h"
+#include "tool/frontend/Reading.h"
 #include "tool/frontend/SharedHeaders.h"
 
 namespace cuconst {
@@ -15,9 +16,18 @@ struct UnitResult {
   /// The first few parse errors, or why it failed or was skipped.
   std::vector<Note> causes;
   uint32_t errors = 0;
-  Linkage linkage;
-  Packed summary;
-  auto fields() { return std::tie(status, causes, errors, linkage, summary); }
+  /// Nothing unless it was parsed. One that names no symbol is Skipped all the same.
+  std::optional<Interface> interface;
+  /// Its Module.
+  Packed code;
+  std::string digest;
+  /// Without the inactive words, which `read` and the outlines give.
+  BlindSpots blindSpots;
+  /// Over both passes.
+  std::vector<ReadFile> read;
+  /// It met an #error.
+  bool isRefused = false;
+  auto fields() { return std::tie(status, causes, errors, interface, code, digest, blindSpots, read, isRefused); }
 };
 
 struct ParseOutcome {
@@ -33,6 +43,7 @@ struct ParseOutcome {
 struct ParseOptions {
   const Drafts &drafts;
   std::string root;
+  /// A check looks at kernels that read no symbol.
   bool withParameters = false;
   bool takesShortcuts = true;
 };

@@ -1,4 +1,4 @@
-// System headers, precompiled once in a run for all the units that can share them.
+// System headers, precompiled once for all the units that can share them.
 #pragma once
 
 #include "tool/cache/Dependencies.h"
@@ -24,11 +24,10 @@ struct HeaderIndex {
   std::vector<std::string> searched;
   std::vector<Dependency> dependencies;
   bool hasHollowBackends = false;
+  /// Of the precompiled bytes. Headers that build on these suit no others.
+  uint64_t digest = 0;
 
-  auto fields() {
-    return std::tie(inclusions, testedFirst, testedLater, searched, dependencies,
-                    hasHollowBackends);
-  }
+  auto fields() { return std::tie(inclusions, testedFirst, testedLater, searched, dependencies, hasHollowBackends, digest); }
 };
 
 struct SharedHeaders {
@@ -39,14 +38,18 @@ struct SharedHeaders {
   bool isCuda = true;
   bool hollowsBackends = false;
   std::vector<std::string> names;
+  /// They or their base have Thrust, CUB or a library.
+  bool isHeavy = false;
   /// A file in memory, which vanishes with the process however that ends.
   int descriptor = -1;
   bool isBuilt = false;
   HeaderIndex index;
 
-  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor); }
-  /// The source that it is made from.
-  std::string sourcePath() const { return "/cuconst-lint/shared-" + std::to_string(descriptor); }
+  std::string memoryFile() const { return "/proc/self/fd/" + std::to_string(descriptor); }
+  /// The names by which Clang knows the source that they are made from, and the result. They are
+  /// the same in every run.
+  std::string sourcePath() const { return base ? base->sourcePath() + "+" : "/cuconst-lint/shared"; }
+  std::string path() const { return sourcePath() + ".pch"; }
   std::string source() const;
 };
 

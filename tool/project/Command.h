@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/link/Program.h"
+#include "tool/project/Outline.h"
 
 #include "llvm/Support/VersionTuple.h"
 
@@ -44,11 +45,14 @@ struct Command {
   /// CMake's target; empty if unknown.
   std::string target;
   bool isByNvcc = false;
-  /// No build gave us this command.
-  bool isGuessed = false;
+  
 
   /// As Clang spells them: -DNAME=VALUE and -UNAME.
   std::vector<std::string> macros;
+  /// How many of the first of them we have guessed.
+  size_t assumedMacros = 0;
+  /// Nobody has said which macros the build sets, so others may be tried.
+  bool triesVariants = false;
   /// NAME=VALUE for those that nvcc's options define.
   std::set<std::string> nvccMacros;
   std::set<Architecture> architectures;
@@ -62,6 +66,13 @@ struct Command {
   std::vector<std::string> systemFolders;
   std::vector<std::string> lastFolders;
   std::vector<std::string> preIncludes;
+  /// The files that #includes mean which spell their paths otherwise.
+  std::map<std::string, std::string> renamedHeaders;
+  /// For a source that stands in a string: the bytes of the file that it takes.
+  std::optional<EmbeddedSource> window;
+  /// HIP's compiler driver builds it.
+  bool isHip = false;
+  bool hasOpenMp = false;
   std::string standard;
   /// Clang's flags for the language and the target.
   std::vector<std::string> dialect;

@@ -2,6 +2,7 @@
 
 #include "tool/files/Embedded.h"
 #include "tool/project/Flags.h"
+#include "tool/project/Libraries.h"
 
 #include "llvm/Support/Process.h"
 
@@ -55,14 +56,60 @@ llvm::Error Completion::complete(Input &input) {
   llvm::erase_if(command.systemFolders, isProvided);
 
   command.build.isCuda = command.language == Language::Cuda;
+  // Since CUDA 13, nvcc makes a kernel template's stub static in a unit that is not relocatable.
+  command.build.hasWeakStubs = command.build.isByClang || command.build.rdc == Rdc::On ||
+                               !command.hasStaticStubs.value_or(command.toolkit.version >= 13000);
   command.build.hasPerThreadStream |= definesMacro(command, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
 
   const Outline &outline = surveyor.outline(input.file());
   input.digest = outline.digest;
-  input.definesMain = outline.definesMain;
+  input.definesMain = outline.definesMain && !command.window;
   if (input.problem.empty())
     input.problem = outline.problem;
   return llvm::Error::success();
+}
+
+/// A small library may wrap CUDA's calls, and costs little to read.
+static constexpr size_t LargeLibraryBytes = 1 << 20;
+
+static bool isThirdParty(llvm::StringRef folder, llvm::StringRef repository) {
+  static constexpr std::array Vendored{"3rdparty", "third_party", "third-party", "thirdparty", "external", "extern", "vendor", "_deps",
+                                       "site-packages", "dist-packages"};
+  const bool isOwn = !repository.empty() && isUnder(folder, repository);
+  const std::string path = (isOwn ? folder.drop_front(repository.size()) : folder).lower();
+  return llvm::any_of(llvm::split(path, '/'), [](llvm::StringRef part) { return llvm::is_contained(Vendored, part); }) ||
+         (!isOwn && (!repository.empty() || isUnder(folder, "/usr") || isUnder(folder, "/opt")));
+}
+
+void Completion::setLibrariesApart(Input &input) {
+  if (!settings.takesShortcuts || input.survey.bytes < LargeLibraryBytes)
+    return;
+  const auto [repository, isNew] = repositories.try_emplace(folderOf(input.file()));
+  if (isNew)
+    repository->second = findUpward(repository->first(), ".git").value_or("");
+  Command &command = input.command;
+  std::vector<std::string> libraries;
+  for (const std::string &folder : command.includeFolders) {
+    if (isUnder(input.file(), folder) || !isThirdParty(folder, repository->second))
+      continue;
+    size_t bytes = 0;
+    bool namesSymbols = false;
+    for (const auto &[file, details] : llvm::zip(input.survey.files, input.survey.details))
+      if (isUnder(file, folder)) {
+        bytes += details.outline->size;
+        namesSymbols |= details.outline->namesSymbols;
+      }
+    if (bytes >= LargeLibraryBytes && !namesSymbols)
+      libraries.push_back(folder);
+  }
+  const auto isLibrary = [&](const std::string &folder) {
+    return llvm::any_of(libraries, [&](const std::string &library) { return isUnder(folder, library); });
+  };
+  const auto moved = std::ranges::stable_partition(command.includeFolders, std::not_fn(isLibrary));
+  command.systemFolders.insert(command.systemFolders.begin(), moved.begin(), moved.end());
+  command.includeFolders.erase(moved.begin(), moved.end());
+  if (!libraries.empty())
+    input.survey = surveyor.survey(command);
 }
 
 static bool isStandIn(llvm::StringRef name) {
@@ -72,10 +119,14 @@ static bool isStandIn(llvm::StringRef name) {
 }
 
 void Completion::findMissingHeaders(Input &input) {
-  for (const auto &[include, from] : input.survey.outside)
-    if (!include->name.empty() && !installation.isSystemHeader(include->name, input.command) && !isStandIn(include->name))
-      input.missingHeaders.push_back(
-          {include, from, !include->isConditional && input.survey.certainFiles.contains(from.data())});
+  for (const auto &[include, from] : input.survey.outside) {
+    if (include->name.empty() || installation.isSystemHeader(include->name, input.command) || isStandIn(include->name))
+      continue;
+    if (!standInFor(include->name).empty())
+      input.replacedHeaders.push_back(include->name);
+    else
+      input.missingHeaders.push_back({include, from, !include->isConditional && input.survey.certainFiles.contains(from.data())});
+  }
 }
 
 } // namespace cuconst

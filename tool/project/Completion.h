@@ -11,6 +11,8 @@ public:
 
   /// Adds the user's own flags, and finds the toolkit and the C++ library.
   llvm::Error complete(Input &input);
+  /// Makes system folders of the include folders that hold a large library, and surveys again.
+  void setLibrariesApart(Input &input);
   /// Fills `missingHeaders`, once the unit has its survey.
   void findMissingHeaders(Input &input);
 
@@ -21,6 +23,8 @@ public:
 private:
   const Settings &settings;
   Surveyor &surveyor;
+  /// By the folder of a source.
+  llvm::StringMap<std::string> repositories;
 };
 
 /// The flags that nvcc takes from NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS.

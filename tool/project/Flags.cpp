@@ -23,7 +23,7 @@ std::vector<std::string> splitCommand(llvm::StringRef line) {
 
 Language languageOf(llvm::StringRef path) {
   return llvm::StringSwitch<Language>(llvm::sys::path::extension(path))
-      .Case(".cu", Language::Cuda)
+      .Cases({".cu", ".hip"}, Language::Cuda)
       .Case(".c", Language::C)
       .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, Language::Cxx)
       .Default(Language::Other);
@@ -33,7 +33,7 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
   const auto nameOf = [](llvm::StringRef word) { return llvm::sys::path::filename(word); };
   const auto isCompiler = [&](llvm::StringRef word) {
     return !word.starts_with("-") && !word.contains('=') &&
-           llvm::any_of(std::array{"nvcc", "clang", "++", "gcc"},
+           llvm::any_of(std::array{"nvcc", "hipcc", "clang", "++", "gcc"},
                         [&](const char *part) { return nameOf(word).contains(part); });
   };
   const auto isLauncher = [&](llvm::StringRef word) {
@@ -57,9 +57,15 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
       nameOf(command.compiler).contains("nvcc") ||
       (!isClang && (command.language == Language::Cuda || llvm::is_contained(words, "-gencode")));
   command.build.isByClang = !command.isByNvcc;
-  // Kokkos's wrapper gives nvcc every C++ source as CUDA.
-  if (nameOf(command.compiler) == "nvcc_wrapper" && command.language == Language::Cxx && !llvm::is_contained(words, "--host-only"))
+  command.isHip = nameOf(command.compiler).starts_with("hipcc") || command.build.file.name.ends_with(".hip");
+  // These wrappers give nvcc every C++ source as CUDA.
+  const bool isKokkos = nameOf(command.compiler) == "nvcc_wrapper" && !llvm::is_contained(words, "--host-only");
+  if ((isKokkos || command.isHip) && command.language == Language::Cxx)
     command.language = Language::Cuda;
+  if (command.isHip) {
+    command.isByNvcc = true;
+    command.build.isByClang = false;
+  }
   const bool isHpcSdk = llvm::is_contained({"nvc++", "pgc++"}, nameOf(command.compiler));
   if (isHpcSdk && (command.language == Language::Cuda || llvm::is_contained(words, "-cuda"))) {
     command.language = Language::Cuda;
@@ -188,8 +194,9 @@ void FlagReader::setOutput(llvm::StringRef name) {
 }
 
 void FlagReader::setLanguage(llvm::StringRef name) {
+  command.isHip |= name == "hip";
   command.language = llvm::StringSwitch<Language>(name)
-                         .Cases({"cu", "cuda"}, Language::Cuda)
+                         .Cases({"cu", "cuda", "hip"}, Language::Cuda)
                          .Case("c++", Language::Cxx)
                          .Case("c", Language::C)
                          .Case("none", command.language)

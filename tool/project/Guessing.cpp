@@ -12,6 +12,9 @@ namespace fs = llvm::sys::fs;
 
 namespace {
 
+/// A tree with more has another project in it.
+constexpr size_t MaxHostSources = 3000;
+
 bool isHeader(llvm::StringRef path) {
   return llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tcc"},
                             llvm::sys::path::extension(path));
@@ -19,17 +22,37 @@ bool isHeader(llvm::StringRef path) {
 
 class Guesser {
 public:
-  Guesser(bool namesOnlyFiles, const Settings &settings, Completion &completion, Project &project)
-      : namesOnlyFiles(namesOnlyFiles), settings(settings), completion(completion), project(project) {}
+  Guesser(const Search &search, const Settings &settings, Completion &completion, Project &project)
+      : search(search), namesOnlyFiles(search.namesOnlyFiles), settings(settings), completion(completion), project(project) {}
 
-  /// The sources that the user's paths hold and that no unit reads.
-  llvm::Expected<std::set<std::string>> findUnlisted(llvm::ArrayRef<std::string> searched) {
+  llvm::Error run() {
+    llvm::Expected<std::set<std::string>> unlisted = findUnlisted();
+    if (!unlisted)
+      return unlisted.takeError();
+    const bool hasAllHostSources = dropFarHostSources(*unlisted);
+    if (llvm::Error error = addSources(*unlisted))
+      return error;
+    project.isComplete &= hasAllHostSources;
+    if (llvm::Error error = addRunTimeUnits())
+      return error;
+    project.unreadFiles = findUnread();
+    return llvm::Error::success();
+  }
+
+private:
+  llvm::StringSet<> filesRead() const {
     llvm::StringSet<> read;
     for (const Input &input : project.inputs)
       read.insert_range(input.survey.files);
+    return read;
+  }
+
+  /// The sources that the user's paths hold and that no unit reads.
+  llvm::Expected<std::set<std::string>> findUnlisted() {
+    const llvm::StringSet<> read = filesRead();
     std::set<std::string> unlisted;
     std::set<std::string> leftOut;
-    for (const std::string &path : searched) {
+    for (const std::string &path : search.paths) {
       if (!fs::is_directory(path)) {
         if (languageOf(nameOf(path)) == Language::Other && !isHeader(path) && !settings.flags &&
             !read.contains(path))
@@ -53,39 +76,146 @@ public:
     return unlisted;
   }
 
-  llvm::Error addUnlisted(llvm::ArrayRef<std::string> searched) {
-    llvm::Expected<std::set<std::string>> files = findUnlisted(searched);
-    if (!files || files->empty())
-      return files.takeError();
-    std::string start = *files->begin();
-    for (const std::string &path : searched)
-      start = commonFolder(start, path);
-    SourceTree tree(start, listing, completion.installation);
-    std::vector<Input> guessed;
-    for (const std::string &file : *files) {
-      Input &input = guessed.emplace_back(guess(file));
-      if (llvm::Error error = completion.complete(input))
-        return error;
-      Command &command = input.command;
-      input.survey = tree.findHeaders(command, *project.surveyor);
-      if (input.survey.launches && command.language != Language::Cuda) {
-        command.language = Language::Cuda;
-        command.build.isCuda = true;
-      }
-      if (command.build.rdc == Rdc::Unknown && input.survey.isRelevant && !namesOnlyFiles)
-        command.build.rdc = tree.rdcByBuildFiles();
+  /// Of very many host sources, keeps those that spell a symbol or lie nearest to CUDA code.
+  /// Returns whether it has kept all.
+  bool dropFarHostSources(std::set<std::string> &files) {
+    if (files.size() <= MaxHostSources || !settings.takesShortcuts || namesOnlyFiles)
+      return true;
+    llvm::StringSet<> nearCuda{"/"};
+    std::vector<std::string> plain;
+    for (const std::string &file : files)
+      if (languageOf(nameOf(file)) == Language::Cuda || project.surveyor->spellsConstant(file))
+        for (std::string folder = folderOf(file); nearCuda.insert(folder).second;)
+          folder = folderOf(folder);
+      else
+        plain.push_back(file);
+    // By how many folders lie between the file and one with CUDA code at or under it.
+    std::map<size_t, std::vector<std::string>> byDistance;
+    for (std::string &file : plain) {
+      size_t distance = 0;
+      for (std::string folder = folderOf(file); !nearCuda.contains(folder); folder = folderOf(folder))
+        ++distance;
+      byDistance[distance].push_back(std::move(file));
     }
+    size_t count = 0;
+    std::set<std::string> far;
+    for (const std::vector<std::string> &group : llvm::make_second_range(byDistance))
+      if ((count += group.size()) > MaxHostSources)
+        far.insert(group.begin(), group.end());
+    for (const std::string &file : far)
+      files.erase(file);
+    if (!far.empty())
+      project.assumptions.push_back(text("not read, as they lie far from all CUDA code and spell no symbol: {0}; --no-shortcuts reads them",
+                                         listOf(far, settings.isVerbose)));
+    return far.empty();
+  }
+
+  std::set<std::string> findUnread() {
+    const llvm::StringSet<> read = filesRead();
+    std::set<std::string> unread;
+    for (const std::string &path : search.surveyed)
+      for (const std::string &file : listing.filesUnder(path)) {
+        const bool couldHoldCuda = isHeader(file) || languageOf(file) != Language::Other || file.ends_with(".py");
+        if (couldHoldCuda && !read.contains(file) && !settings.excluded.contains(file) && project.surveyor->spellsConstant(file))
+          unread.insert(file);
+      }
+    return unread;
+  }
+
+  SourceTree &tree(std::string start) {
+    for (const std::string &path : search.surveyed)
+      start = commonFolder(start, path);
+    for (const std::string &path : search.paths)
+      start = commonFolder(start, path);
+    return sourceTree ? *sourceTree : sourceTree.emplace(start, listing, completion.installation);
+  }
+
+  llvm::Error addSources(const std::set<std::string> &files) {
+    if (files.empty())
+      return llvm::Error::success();
+    std::vector<Input> guessed;
+    for (const std::string &file : files)
+      if (llvm::Error error = complete(guessed.emplace_back(guess(file))))
+        return error;
     dropIncluded(guessed);
-    project.isComplete =
-        !namesOnlyFiles && llvm::all_of(tree.files(), [&](const std::string &file) {
-          return languageOf(file) != Language::Cuda || files->contains(file);
-        });
-    describe(guessed, tree);
+    project.isComplete = !namesOnlyFiles && llvm::all_of(sourceTree->files(), [&](const std::string &file) {
+      return languageOf(file) != Language::Cuda || files.contains(file);
+    });
+    describe(guessed, *sourceTree);
     llvm::move(guessed, std::back_inserter(project.inputs));
     return llvm::Error::success();
   }
 
-  private:
+  /// A header with kernels that nothing includes, and a raw string with kernels, are for NVRTC.
+  llvm::Error addRunTimeUnits() {
+    const bool mayCompileHeaders = project.databases.empty() || llvm::any_of(project.inputs, [](const Input &input) {
+      return input.survey.spells("nvrtcCompileProgram") || input.survey.spells("jitify");
+    });
+    std::vector<Input> found;
+    for (const std::string &file : mayCompileHeaders ? findUnread() : std::set<std::string>())
+      if (isHeader(file) && project.surveyor->outline(file).uses(wordOf("__global__")))
+        if (llvm::Error error = complete(found.emplace_back(guessRunTime(file))))
+          return error;
+    dropIncluded(found);
+    llvm::StringSet<> seen;
+    for (const Input &input : project.inputs)
+      for (const auto &[file, details] : llvm::zip(input.survey.files, input.survey.details))
+        if (!details.outline->embeddedSources.empty() && seen.insert(file).second)
+          for (const EmbeddedSource window : details.outline->embeddedSources) {
+            found.push_back(guessRunTime(file.str()));
+            found.back().command.window = window;
+            if (llvm::Error error = complete(found.back()))
+              return error;
+          }
+    llvm::move(found, std::back_inserter(project.inputs));
+    return llvm::Error::success();
+  }
+
+  llvm::Error complete(Input &input) {
+    Command &command = input.command;
+    if (llvm::Error error = completion.complete(input))
+      return error;
+    input.survey = tree(input.file()).findHeaders(command, *project.surveyor);
+    const bool isPortable = input.survey.hasKernels && input.survey.includesHip() && input.survey.details.front().outline->speaksHip;
+    if (input.survey.launches || isPortable) {
+      command.language = Language::Cuda;
+      command.build.isCuda = true;
+    }
+    command.isHip |= isPortable;
+    if (!namesOnlyFiles && !command.build.isRunTime)
+      takeBuildFacts(sourceTree->factsFor(folderOf(input.file())), input);
+    return llvm::Error::success();
+  }
+
+  /// A macro that the unit does not spell would only keep it from sharing headers.
+  void takeBuildFacts(const BuildFacts &facts, Input &input) {
+    Command &command = input.command;
+    if (command.build.rdc == Rdc::Unknown && command.build.isCuda)
+      command.build.rdc = facts.rdc;
+    for (const std::string &flag : facts.macros) {
+      const Word name = wordOf(llvm::StringRef(flag).drop_front(2).split('=').first);
+      const auto defines = [&](const Survey::File &file) {
+        return llvm::any_of(file.outline->definitions, [&](const Definition &each) { return each.name == name && !each.isConditional; });
+      };
+      const auto spells = [&](const Survey::File &file) {
+        return llvm::binary_search(file.outline->tested, name) || llvm::binary_search(file.outline->names.used, name);
+      };
+      if (llvm::none_of(input.survey.details, spells) || llvm::any_of(input.survey.details, defines))
+        continue;
+      command.macros.insert(command.macros.begin() + static_cast<ptrdiff_t>(command.assumedMacros++), flag);
+      if (input.survey.isRelevant)
+        assumedMacros.insert(flag);
+    }
+  }
+
+  Input guessRunTime(const std::string &file) const {
+    Input input = guess(file);
+    input.command.language = Language::Cuda;
+    input.command.build.isRunTime = true;
+    input.command.build.rdc = Rdc::Off;
+    return input;
+  }
+
   /// The link by which the user or the tree knows the file, or else the file itself.
   const std::string &nameOf(const std::string &file) const {
     for (const auto *links : {&settings.links, &listing.cudaLinks})
@@ -96,12 +226,13 @@ public:
 
   Input guess(const std::string &file) const {
     const Language language = languageOf(file);
-    Input input{{.build = {{file}, settings.flags && namesOnlyFiles ? Rdc::Off : Rdc::Unknown},
+    Input input{{.build = {.file = {file}, .rdc = settings.flags && namesOnlyFiles ? Rdc::Off : Rdc::Unknown, .isGuessed = true},
                  .language = language == Language::Other ? Language::Cuda : language,
                  .folder = currentFolder(),
-                 .isByNvcc = true,
-                 .isGuessed = true}};
+                 .isByNvcc = true}};
     takeNameOfLink(nameOf(file), input.command);
+    input.command.isHip = file.ends_with(".hip");
+    input.command.triesVariants = project.databases.empty() && !(settings.flags && namesOnlyFiles);
     // A FindCUDA build gives nvcc the macros and folders of the host files around it.
     const auto nearest = llvm::max_element(project.inputs, [&](const Input &a, const Input &b) {
       return commonFolder(a.file(), file).size() < commonFolder(b.file(), file).size();
@@ -132,7 +263,7 @@ public:
     if (!settings.flags || !namesOnlyFiles) {
       const auto any = [&](Rdc rdc) {
         return llvm::any_of(guessed, [&](const Input &input) {
-          return input.survey.isRelevant && input.command.build.rdc == rdc;
+          return input.survey.isRelevant && input.command.build.isCuda && input.command.build.rdc == rdc;
         });
       };
       project.assumptions.push_back(
@@ -146,24 +277,30 @@ public:
       else if (any(Rdc::Off) && !settings.flags)
         project.assumptions.emplace_back(
             "assumed no relocatable device code, as no build file asks for it");
+      if (any(Rdc::On) && !settings.flags)
+        project.assumptions.emplace_back("assumed relocatable device code where a build file asks for it");
     }
+    if (!assumedMacros.empty())
+      project.assumptions.push_back("assumed from the build files: " + llvm::join(assumedMacros, " "));
     if (!tree.assumedFolders.empty())
       project.assumptions.push_back("assumed include folders: " +
                                     listOf(tree.assumedFolders, settings.isVerbose));
   }
 
+  const Search &search;
   const bool namesOnlyFiles;
   const Settings &settings;
   Completion &completion;
   Project &project;
   Listing listing;
+  std::optional<SourceTree> sourceTree;
+  std::set<std::string> assumedMacros;
 };
 
 } // namespace
 
-llvm::Error addUnlistedUnits(llvm::ArrayRef<std::string> searched, bool namesOnlyFiles,
-                             const Settings &settings, Completion &completion, Project &project) {
-  return Guesser(namesOnlyFiles, settings, completion, project).addUnlisted(searched);
+llvm::Error addUnlistedUnits(const Search &search, const Settings &settings, Completion &completion, Project &project) {
+  return Guesser(search, settings, completion, project).run();
 }
 
 } // namespace cuconst

@@ -1,13 +1,19 @@
-// Makes units of the sources that no database lists.
+// Makes units of the sources that no database lists, with commands that the tree suggests.
 #pragma once
 
 #include "tool/project/Completion.h"
-#include "tool/project/Listing.h"
 
 namespace cuconst {
 
-/// `searched` are the files and folders to look in. Adds the units, and what was assumed of them.
-llvm::Error addUnlistedUnits(llvm::ArrayRef<std::string> searched, bool namesOnlyFiles,
-                             const Settings &settings, Completion &completion, Project &project);
+struct Search {
+  /// The files and folders in which to look for sources.
+  std::vector<std::string> paths;
+  /// Those in which to look for constant memory that no unit reads.
+  std::vector<std::string> surveyed;
+  bool namesOnlyFiles = false;
+};
+
+/// Also adds the units that are compiled at run time, and fills `unreadFiles`.
+llvm::Error addUnlistedUnits(const Search &search, const Settings &settings, Completion &completion, Project &project);
 
 } // namespace cuconst

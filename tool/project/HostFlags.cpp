@@ -76,8 +76,10 @@ void FlagReader::readHostFlag(llvm::ArrayRef<std::string> &words) {
     command.build.rdc = word.starts_with("-fno-") ? Rdc::Off : Rdc::On;
     return;
   }
-  if (word == "-fopenmp" || word.starts_with("-fopenmp="))
-    return command.macros.push_back(std::string("-D_OPENMP=201511"));
+  if (word == "-fopenmp" || word.starts_with("-fopenmp=")) {
+    command.hasOpenMp = true;
+    return;
+  }
   if (changesDialect(word))
     return command.dialect.push_back(word.str());
   for (const Option &option : Options) {

@@ -86,7 +86,7 @@ std::vector<std::string> toolkitHints(const Command &command) {
   if (command.isByNvcc && llvm::StringRef(command.compiler).contains('/'))
     addRootsOf(command.compiler, command.folder, roots);
   // A copy of the headers in a guessed folder is no choice of the user's.
-  if (!command.isGuessed)
+  if (!command.build.isGuessed)
     for (const std::string &folder : llvm::concat<const std::string>(command.includeFolders, command.systemFolders))
       if (fs::exists(folder + "/cuda_runtime.h"))
         roots.push_back(folder);

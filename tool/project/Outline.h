@@ -1,16 +1,10 @@
 // What one source file's tokens say, without preprocessing it.
 #pragma once
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringMap.h"
-
-#include <string>
-#include <vector>
+#include "analysis/link/Linking.h"
+#include "tool/project/SpelledSymbols.h"
 
 namespace cuconst {
-
-using Word = uint64_t;
-Word wordOf(llvm::StringRef identifier);
 
 struct Include {
   std::string name;
@@ -20,17 +14,47 @@ struct Include {
   /// An #include_next.
   bool isNext = false;
   /// Of its name.
-  uint32_t offset = 0;
-  auto fields() { return std::tie(name, isAngled, isConditional, isNext, offset); }
+  Position position;
+  auto fields() { return std::tie(name, isAngled, isConditional, isNext, position); }
 };
 
 struct Definition {
   Word name = 0;
   std::vector<Word> body;
   bool namesSymbols = false;
+  /// It stands in an #if other than the file's include guard.
+  bool isConditional = false;
   /// The header that its body spells, if it could be one.
   Include header;
-  auto fields() { return std::tie(name, body, namesSymbols, header); }
+  auto fields() { return std::tie(name, body, namesSymbols, isConditional, header); }
+};
+
+/// The lines between an #if, #elif or #else and the next directive of its chain.
+struct Branch {
+  /// Of its own directive, and of the next.
+  Position begin;
+  uint32_t end = 0;
+  /// As an #if would spell it; empty for an #else.
+  std::string condition;
+  /// The branch around it, and the one before it in its chain.
+  Id<Branch> outer;
+  Id<Branch> previous;
+  bool isGuard = false;
+  /// It is an `#if 0`, or lies in one.
+  bool isComment = false;
+  /// These two leave out the branches inside it. `used` is as in FileNames.
+  bool namesSymbols = false;
+  std::vector<Word> used;
+  auto fields() { return std::tie(begin, end, condition, outer, previous, isGuard, isComment, namesSymbols, used); }
+};
+
+/// The text of a raw string that holds a kernel and a constant, to be compiled at run time.
+struct EmbeddedSource {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  /// Blanks the rest of the file, so that lines and columns stay.
+  void isolate(std::string &source) const;
 };
 
 /// Both sides of every #if count.
@@ -41,10 +65,20 @@ struct Outline {
   /// The macros that an #include expands.
   std::vector<Word> computedIncludes;
   std::vector<Definition> definitions;
-  /// The identifiers outside directives, sorted.
-  std::vector<Word> words;
+  /// In the order in which they begin.
+  Table<Branch> branches;
+  /// The identifiers in its conditions, sorted.
+  std::vector<Word> tested;
+  FileNames names;
+  /// Also those in strings.
+  std::vector<SpelledSymbol> symbols;
+  std::vector<EmbeddedSource> embeddedSources;
+  /// The identifiers that look like HIP's, sorted.
+  std::vector<std::string> hipNames;
   /// Outside a macro's definition, it has `__constant__` or an API that takes a symbol.
   bool namesSymbols = false;
+  /// Its code has more of HIP's names than of CUDA's.
+  bool speaksHip = false;
   bool definesMain = false;
   bool launches = false;
   bool hasTextureReferences = false;
@@ -58,10 +92,12 @@ struct Outline {
   uint64_t stamp = 0;
 
   bool uses(Word word) const;
+  /// The innermost one; None outside every #if.
+  Id<Branch> branchAt(uint32_t offset) const;
   auto fields() {
-    return std::tie(digest, size, includes, computedIncludes, definitions, words, namesSymbols,
-                    definesMain, launches, hasTextureReferences, testsArchitecture, usesOldThrust,
-                    extendsThrust, problem, stamp);
+    return std::tie(digest, size, includes, computedIncludes, definitions, branches, tested, names, symbols,
+                    embeddedSources, hipNames, namesSymbols, speaksHip, definesMain, launches, hasTextureReferences,
+                    testsArchitecture, usesOldThrust, extendsThrust, problem, stamp);
   }
 };
 

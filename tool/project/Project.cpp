@@ -6,6 +6,7 @@
 #include "tool/project/Flags.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Guessing.h"
+#include "tool/project/Listing.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -60,10 +61,14 @@ public:
     for (const std::string &database : databases)
       if (llvm::Error error = addDatabase(database))
         return error;
-    const std::vector<std::string> searched = paths.empty() && !hasCuda() ? std::vector{sourceFolder()} : paths;
-    if (llvm::Error error = addUnlistedUnits(searched, namesOnlyFiles, settings, completion, project))
+    Search search{paths.empty() && !hasCuda() ? std::vector{sourceFolder()} : paths, {}, namesOnlyFiles};
+    llvm::copy_if(paths.empty() ? std::vector{sourceFolder()} : paths, std::back_inserter(search.surveyed),
+                  [](const std::string &path) { return fs::is_directory(path); });
+    if (llvm::Error error = addUnlistedUnits(search, settings, completion, project))
       return error;
-    if (!hasCuda() && (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) {
+    if (project.inputs.empty() && !project.unreadFiles.empty())
+      return failure("found no CUDA unit; the constant memory in {0} is not read", listOf(project.unreadFiles, false));
+    if (!hasCuda() && project.unreadFiles.empty() && (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) {
                          return input.survey.isRelevant;
                        })))
       if (!databases.empty() || !namesOnlyFiles || project.inputs.empty())
@@ -73,6 +78,7 @@ public:
     if (!databases.empty())
       project.selection = paths;
     for (Input &input : project.inputs) {
+      completion.setLibrariesApart(input);
       completion.findMissingHeaders(input);
       input.isExcluded = settings.excluded.contains(input.file());
       input.isSelected = llvm::any_of(input.survey.files,

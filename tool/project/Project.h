@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tool/project/Installation.h"
+#include "tool/project/Libraries.h"
 #include "tool/project/Settings.h"
 #include "tool/project/Survey.h"
 
@@ -19,6 +20,8 @@ struct Input {
   Command command;
   Survey survey;
   std::vector<MissingHeader> missingHeaders;
+  /// The names of those that are missing too, but have a stand-in.
+  std::vector<std::string> replacedHeaders;
   /// Why it cannot be analysed; empty if it can.
   std::string problem;
   std::string digest;
@@ -28,10 +31,14 @@ struct Input {
   bool isSelected = true;
 
   const std::string &file() const { return command.build.file.name; }
+  /// Its tokens have a symbol, or else a kernel for a check that looks at every kernel.
+  bool isRelevant(bool withKernels) const {
+    return survey.isRelevant || (withKernels && survey.hasKernels && command.build.isCuda);
+  }
   /// Only a parse can tell whether this CUDA unit asks for a header of the project's that is missing.
   bool mayLackOwnHeader() const {
     return command.build.isCuda && llvm::any_of(missingHeaders, [](const MissingHeader &header) {
-             return !header.include->isAngled || header.include->name.ends_with(".cuh");
+             return !isLibraryHeader(header.include->name, header.include->isAngled);
            });
   }
 };
@@ -41,6 +48,8 @@ struct Project {
 
   std::vector<Input> inputs;
   std::set<std::string> databases;
+  /// The files in the user's folders that spell `__constant__`, and that no unit includes.
+  std::set<std::string> unreadFiles;
   /// Owns the text that the surveys refer to.
   std::unique_ptr<Surveyor> surveyor;
   /// The folder that moves when the checkout does.

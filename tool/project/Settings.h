@@ -58,6 +58,8 @@ struct Settings {
   unsigned shard = 0;
   unsigned shards = 0;
   bool takesShortcuts = true;
+  bool dumpsIr = false;
+  bool dumpsTrace = false;
 
   Format format = Format::Text;
   FailOn failOn = FailOn::Warning;
@@ -72,6 +74,8 @@ struct Settings {
   bool reportsUnusedSuppressions = false;
   bool isStrict = false;
   bool isVerbose = false;
+  /// The same units will be parsed again and again, so their headers are worth keeping.
+  bool expectsEdits = false;
 
   bool wantsFixes() const { return fixes || showsDiff || !exportedFixes.empty(); }
   std::vector<const Check *> enabledChecks() const;

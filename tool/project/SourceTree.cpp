@@ -6,7 +6,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
+
 
 namespace fs = llvm::sys::fs;
 using llvm::sys::path::filename;
@@ -23,14 +23,16 @@ SourceTree::SourceTree(const std::string &start, Listing &listing, Installation 
 llvm::ArrayRef<std::string> SourceTree::files() {
   if (all.empty()) {
     all = listing.filesUnder(root);
-    for (const std::string &file : all)
-      byName.emplace(filename(file), file);
+    for (const std::string &file : all) {
+      byName[filename(file).lower()].emplace_back(file);
+      if (isBuildScript(file))
+        scripts[folderOf(file)].push_back(file);
+    }
   }
   return all;
 }
 
-std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from,
-                                                  const Command &command) {
+bool SourceTree::isLeftToSystem(const Include &include, const Command &command) {
   const auto [standard, isNew] = isStandard.try_emplace(include.name);
   if (isNew)
     standard->second = installation.isStandardHeader(include.name, command);
@@ -38,21 +40,36 @@ std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::
   const bool isLibrary = include.isAngled || llvm::StringRef(include.name).starts_with("cu") ||
                          llvm::StringRef(include.name).starts_with("std") ||
                          !include.name.ends_with(".h");
-  if (standard->second && isLibrary)
-    return std::nullopt;
-  std::ignore = files();
+  return standard->second && isLibrary;
+}
+
+/// Higher for a path that lies nearer to the file, and then for a shorter one.
+static auto nearness(llvm::StringRef path, llvm::StringRef from) {
+  return std::pair(commonFolder(path, from).size(), -static_cast<int64_t>(path.count('/')));
+}
+
+std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from, const Command &command) {
   std::optional<std::string> best;
-  const auto nearness = [&](llvm::StringRef folder) {
-    return std::pair(commonFolder(folder, from).size(), -static_cast<int64_t>(folder.count('/')));
+  const auto rank = [&](llvm::StringRef folder) {
+    return std::pair(llvm::is_contained(factsFor(folderOf(command.build.file.name)).includeFolders, folder), nearness(folder, from));
   };
-  const auto [first, last] = byName.equal_range(filename(include.name));
-  for (llvm::StringRef folder : llvm::make_second_range(llvm::make_range(first, last)))
-    if (folder.consume_back("/" + joinPath("", include.name)) &&
-        (!best || nearness(folder) > nearness(*best)))
+  for (llvm::StringRef folder : byName[filename(include.name).lower()])
+    if (folder.consume_back("/" + joinPath("", include.name)) && (!best || rank(folder) > rank(*best)))
       best = folder;
-  if (best && standard->second && hidesStandardHeader(*best, command) &&
-      !isUnder(from, folderOf(*best)))
+  if (best && isStandard[include.name] && hidesStandardHeader(*best, command) && !isUnder(from, folderOf(*best)))
     return std::nullopt;
+  return best;
+}
+
+/// The file that the name means on Windows, or from a folder that the build adds: "..\Mesh\io.h"
+/// finds the nearest mesh/IO.h.
+std::optional<std::string> SourceTree::fileLike(const Include &include, llvm::StringRef from) {
+  const std::string name = llvm::sys::path::convert_to_slash(llvm::StringRef(include.name).lower(), llvm::sys::path::Style::windows);
+  const std::string ending = joinPath("/", name);
+  std::optional<std::string> best;
+  for (const llvm::StringRef file : byName[filename(name)])
+    if (file != from && file.ends_with_insensitive(ending) && (!best || nearness(file, from) > nearness(*best, from)))
+      best = file;
   return best;
 }
 
@@ -71,7 +88,12 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
     Survey survey = surveyor.survey(command);
     bool grew = false;
     for (const auto &[include, from] : survey.outside) {
+      if (include->name.empty() || isLeftToSystem(*include, command))
+        continue;
+      std::ignore = files();
       const std::optional<std::string> folder = folderWith(*include, from, command);
+      if (const std::optional<std::string> file = folder || isStandard[include->name] ? std::nullopt : fileLike(*include, from))
+        grew |= command.renamedHeaders.try_emplace(include->name, *file).second;
       if (!folder)
         continue;
       std::vector<std::string> &folders = !include->isAngled ? command.quoteFolders
@@ -89,49 +111,34 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
   }
 }
 
-static bool isBuildFile(llvm::StringRef name) {
-  return name == "CMakeLists.txt" || name == "meson.build" || name == "setup.py" ||
-         llvm::any_of(
-             std::array{"Makefile", "makefile", "GNUmakefile", "configure", "BUILD", "SCons"},
-             [&](const char *start) { return name.starts_with(start); }) ||
-         llvm::is_contained(
-             {".mk", ".inc", ".config", ".cmake", ".m4", ".sh", ".bzl", ".pro", ".ninja"},
-             llvm::sys::path::extension(name));
+bool SourceTree::fragmentsMayAskForRdc() {
+  if (!fragmentsAsk)
+    fragmentsAsk = llvm::any_of(files(), [](const std::string &file) { return isScriptFragment(file) && readBuildScript(file).rdc != Rdc::Off; });
+  return *fragmentsAsk;
 }
 
-/// `script` is in lower case.
-static bool asksForRdc(llvm::StringRef script) {
-  static const llvm::Regex asks(
-      "^[^#]*(([^a-z]rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= "
-      "]|$)|separable_comp|device-c([^a-z]|$)|-dlto|-dlink|[^a-z-]-dc([^a-z]|$))");
-  // The expression is slow, so it sees only the lines that could match.
-  for (const llvm::StringRef hint :
-       {"rdc", "relocatable", "separable_comp", "device-c", "-dlto", "-dlink", "-dc"})
-    for (size_t at = script.find(hint); at != llvm::StringRef::npos; at = script.find(hint, at)) {
-      const size_t start = script.rfind('\n', at) + 1;
-      at = script.find('\n', at);
-      if (asks.match(script.slice(start, at)))
-        return true;
-    }
-  return false;
-}
-
-Rdc SourceTree::rdcByBuildFiles() {
-  if (rdc)
-    return *rdc;
-  Rdc found = Rdc::Unknown;
-  for (const std::string &file : files()) {
-    if (!isBuildFile(filename(file)))
-      continue;
-    const std::string contents = llvm::expectedToOptional(readText(file)).value_or("");
-    const std::string script = llvm::StringRef(contents).lower();
-    if (asksForRdc(script))
-      return *(rdc = Rdc::Unknown);
-    if (found == Rdc::Unknown &&
-        (llvm::StringRef(script).contains("nvcc") || llvm::StringRef(contents).contains("CUDA")))
-      found = Rdc::Off;
+const BuildFacts &SourceTree::factsFor(const std::string &folder) {
+  if (const auto known = facts.find(folder); known != facts.end())
+    return known->second;
+  std::ignore = files();
+  const BuildFacts above = folder != root && isUnder(folder, root) ? factsFor(folderOf(folder)) : BuildFacts{.rdc = Rdc::Unknown};
+  BuildFacts made = above;
+  std::set<Rdc> claims;
+  for (const std::string &script : scripts.lookup(folder)) {
+    const BuildFacts own = readBuildScript(script);
+    if (own.mentionsCuda || own.rdc != Rdc::Off)
+      claims.insert(own.rdc);
+    llvm::append_range(made.macros, own.macros);
+    llvm::append_range(made.includeFolders, own.includeFolders);
   }
-  return *(rdc = found);
+  // A folder's silence may mean that it inherits the setting.
+  if (claims.contains(Rdc::Off) && ((above.mentionsCuda && above.rdc != Rdc::Off) || fragmentsMayAskForRdc()))
+    claims.insert(Rdc::Unknown);
+  if (!claims.empty()) {
+    made.mentionsCuda = true;
+    made.rdc = claims.size() == 1 ? *claims.begin() : Rdc::Unknown;
+  }
+  return facts[folder] = std::move(made);
 }
 
 } // namespace cuconst

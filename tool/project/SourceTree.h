@@ -1,38 +1,45 @@
 // Guesses, from a project's files, what its build would tell us.
 #pragma once
 
+#include "tool/project/BuildScripts.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Listing.h"
 #include "tool/project/Survey.h"
 
 namespace cuconst {
 
-
-
 class SourceTree {
 public:
   /// The tree is the repository that holds `start`, or else the current folder or `start` itself.
   SourceTree(const std::string &start, Listing &listing, Installation &installation);
 
-  /// Adds the folders that hold the headers which the unit lacks, and returns its survey.
+  /// Tells the command where the headers lie that the unit lacks, and returns its survey.
   Survey findHeaders(Command &command, Surveyor &surveyor);
-  /// Off if the tree has build files for CUDA and none of them asks for relocatable device code.
-  Rdc rdcByBuildFiles();
+  /// What the build files in that folder and above it say together. Its `rdc` is Unknown if there
+  /// are none, or if they disagree.
+  const BuildFacts &factsFor(const std::string &folder);
   llvm::ArrayRef<std::string> files();
 
   std::set<std::string> assumedFolders;
 
 private:
+  bool isLeftToSystem(const Include &include, const Command &command);
   std::optional<std::string> folderWith(const Include &include, llvm::StringRef from, const Command &command);
+  std::optional<std::string> fileLike(const Include &include, llvm::StringRef from);
   bool hidesStandardHeader(const std::string &folder, const Command &command);
+  bool fragmentsMayAskForRdc();
 
   Listing &listing;
   Installation &installation;
 
   std::string root;
   llvm::ArrayRef<std::string> all;
-  std::multimap<llvm::StringRef, llvm::StringRef> byName;
-  std::optional<Rdc> rdc;
+  /// By their names in lower case.
+  llvm::StringMap<std::vector<llvm::StringRef>> byName;
+  /// The build files of each folder.
+  llvm::StringMap<std::vector<std::string>> scripts;
+  std::map<std::string, BuildFacts> facts;
+  std::optional<bool> fragmentsAsk;
   llvm::StringMap<bool> isStandard;
 };
 

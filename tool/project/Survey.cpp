@@ -17,30 +17,46 @@ bool Survey::includesCccl() const {
   return llvm::any_of(outside, [](const auto &use) { return isCcclHeader(use.first->name); });
 }
 
-const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
-  const auto [entry, isNew] = outlines.try_emplace(path);
+bool Survey::includesHip() const {
+  return llvm::any_of(outside, [](const auto &use) { return use.first->name.starts_with("hip/"); });
+}
+
+bool Survey::spells(llvm::StringRef identifier) const {
+  return llvm::any_of(details, [word = wordOf(identifier)](const File &file) { return file.outline->uses(word); });
+}
+
+const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) { return load(path, path, outlineOf); }
+
+bool Surveyor::spellsConstant(llvm::StringRef path) {
+  const auto glance = [](llvm::StringRef source) { return Outline{.namesSymbols = source.contains("__constant__") || source.contains("MemcpyToSymbol")}; };
+  return load(path.str() + "\n", path, glance).second.namesSymbols;
+}
+
+const Outline &Surveyor::outlineOfSource(const Command &command) {
+  const std::string &path = command.build.file.name;
+  if (!command.window)
+    return outline(path);
+  return load(path + "\n" + std::to_string(command.window->begin), path, [&](std::string &source) {
+           command.window->isolate(source);
+           return outlineOf(source);
+         }).second;
+}
+
+const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef key, llvm::StringRef path, llvm::function_ref<Outline(std::string &)> make) {
+  const auto [entry, isNew] = outlines.try_emplace(key);
   if (!isNew)
     return *entry;
   const uint64_t stamp = drafts.find(path) ? 0 : stampOf(path.str());
-  if (const auto old = recalled.find(path); old != recalled.end() && old->second.stamp == stamp) {
+  if (const auto old = recalled.find(key); old != recalled.end() && old->second.stamp == stamp) {
     entry->second = std::move(old->second);
   } else if (llvm::Expected<std::string> source = drafts.read(path)) {
-    entry->second = outlineOf(*source);
+    entry->second = make(*source);
     entry->second.stamp = stamp;
     hasLearned |= stamp != 0;
   } else {
     entry->second.problem = llvm::toString(source.takeError());
   }
   return *entry;
-}
-
-Location Surveyor::locate(llvm::StringRef path, size_t offset) const {
-  const std::string source = llvm::expectedToOptional(drafts.read(path)).value_or("");
-  llvm::StringRef before = llvm::StringRef(source).take_front(offset);
-  before.consume_front("\xEF\xBB\xBF");
-  const size_t breaks = before.count('\n') + before.count('\r') - before.count("\r\n");
-  const size_t lineStart = before.find_last_of("\r\n") + 1;
-  return {{path.str()}, static_cast<unsigned>(breaks + 1), static_cast<unsigned>(before.size() - lineStart + 1)};
 }
 
 void Surveyor::recall(const Cache &cache, llvm::StringRef key) {
@@ -82,7 +98,8 @@ llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
   for (const llvm::StringRef folder : folders)
     if (const llvm::StringRef found = lookIn(folder); !found.empty())
       return found;
-  return {};
+  const auto renamed = command.renamedHeaders.find(include.name);
+  return renamed == command.renamedHeaders.end() ? "" : load(renamed->second).first();
 }
 
 /// Whether the code uses a macro that leads, through other macros, to a symbol.
@@ -119,25 +136,28 @@ Survey Surveyor::survey(const Command &command) {
     flags = outlineOf(predefined);
   std::vector<const Outline *> seen{&flags};
   llvm::DenseSet<const Outline *> known;
-  const auto visit = [&](const auto &self, llvm::StringRef path, bool isCertain) -> void {
+  const auto visit = [&](const auto &self, llvm::StringRef path, bool isCertain, const Include *by, size_t includer) -> void {
     const auto &entry = load(path);
+    const Outline &outline = survey.files.empty() ? outlineOfSource(command) : entry.second;
     if (!known.insert(&entry.second).second)
       return;
-    seen.push_back(&entry.second);
+    seen.push_back(&outline);
+    const size_t index = survey.files.size();
     survey.files.push_back(entry.first());
+    survey.details.push_back({&outline, by, includer});
     if (isCertain)
       survey.certainFiles.insert(entry.first().data());
-    for (const Include &include : entry.second.includes)
+    for (const Include &include : outline.includes)
       if (const llvm::StringRef found = resolve(include, entry.first(), command); found.empty())
         survey.outside.emplace_back(&include, entry.first());
       else
-        self(self, found, isCertain && !include.isConditional);
+        self(self, found, isCertain && !include.isConditional, &include, index);
   };
   const auto follow = [&](const Include &include, llvm::StringRef from) {
     if (const llvm::StringRef found = resolve(include, from, command); !found.empty())
-      visit(visit, found, false);
+      visit(visit, found, false, nullptr, 0);
   };
-  visit(visit, command.build.file.name, true);
+  visit(visit, command.build.file.name, true, nullptr, 0);
   for (const Include &include : flags.includes)
     follow(include, command.build.file.name);
 

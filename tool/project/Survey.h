@@ -6,14 +6,26 @@
 #include "tool/project/Command.h"
 #include "tool/project/Outline.h"
 
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+
 namespace cuconst {
 
 /// Whether it is a header of Thrust, CUB or libcu++.
 bool isCcclHeader(llvm::StringRef name);
 
 struct Survey {
+  struct File {
+    const Outline *outline = nullptr;
+    /// The first #include that leads to it, and the index of the file that has it.
+    const Include *include = nullptr;
+    size_t includer = 0;
+  };
+
   /// The source and its headers, other than system ones.
   std::vector<llvm::StringRef> files;
+  /// One for each of `files`.
+  std::vector<File> details;
   /// What they include and we did not find in the user's folders, with the file that asks.
   std::vector<std::pair<const Include *, llvm::StringRef>> outside;
   /// The files that are included whatever the macros are.
@@ -30,6 +42,8 @@ struct Survey {
   bool needsBackends = false;
 
   bool includesCccl() const;
+  bool includesHip() const;
+  bool spells(llvm::StringRef identifier) const;
   bool sparesBackends() const { return includesCccl() && !needsBackends; }
 };
 
@@ -39,7 +53,10 @@ public:
   Survey survey(const Command &command);
   const Outline &outline(llvm::StringRef path) { return load(path).second; }
 
-  Location locate(llvm::StringRef path, size_t offset) const;
+  
+
+  /// Whether the text has `__constant__` or an upload. It is quicker than an outline.
+  bool spellsConstant(llvm::StringRef path);
 
   /// These carry outlines from one run to the next, for the files that keep their stamps.
   void recall(const Cache &cache, llvm::StringRef key);
@@ -47,6 +64,9 @@ public:
 
 private:
   const llvm::StringMapEntry<Outline> &load(llvm::StringRef path);
+  /// Remembers under `key` what `make` finds in the file's text.
+  const llvm::StringMapEntry<Outline> &load(llvm::StringRef key, llvm::StringRef path, llvm::function_ref<Outline(std::string &)> make);
+  const Outline &outlineOfSource(const Command &command);
   /// Empty unless it is one of the user's files.
   llvm::StringRef resolve(const Include &include, llvm::StringRef from, const Command &command);
 

@@ -8,9 +8,9 @@ namespace cuconst {
 
 class Tokens {
 public:
-  explicit Tokens(const std::string &source)
+  explicit Tokens(const std::string &source, size_t start = 0)
       : source(source),
-        lexer({}, options(), source.data(), source.data(), source.data() + source.size()) {}
+        lexer({}, options(), source.data(), source.data() + start, source.data() + source.size()) {}
 
   /// Returns false at the end.
   bool next() {
@@ -19,6 +19,7 @@ public:
   }
   size_t offset() const { return lexer.getBufferLocation() - source.data() - token.getLength(); }
   llvm::StringRef text() const { return source.substr(offset(), token.getLength()); }
+  bool isIdentifier() const { return token.is(clang::tok::raw_identifier); }
   /// From this token to the end of the file.
   llvm::StringRef rest() const { return source.substr(offset()); }
   /// `__attribute__((constant))`, which is what `__constant__` stands for.

@@ -19,6 +19,8 @@ struct Analysis {
   std::vector<Gap> gaps;
   /// The `__constant__` variables that the user's files spell, parsed or not.
   std::vector<Gap::Subject> symbols;
+  /// For --dump-ir and --dump-trace.
+  std::string dump;
   size_t cached = 0;
   /// For --verbose: which units lost time to a shortcut that did not suit them.
   std::set<std::string> retries;
@@ -34,11 +36,15 @@ struct Run {
   const Drafts &drafts;
   Cache &cache;
   const Progress &onProgress;
+  /// The -D and -U flags of the variant that is being tried, if one is.
+  std::vector<std::string> variant = {};
 };
 
-/// Fills `units`.
+/// Fills `units`, and parses those that name symbols.
 void analyseUnits(const Run &run, Analysis &analysis);
-/// Fills the rest, from the units' summaries alone.
+/// Parses these units, or takes them from the cache.
+void parseUnits(const Run &run, const std::set<size_t> &units, Analysis &analysis);
+/// Fills the rest, and parses the other units that the programs need.
 void analysePrograms(const Run &run, Analysis &analysis);
 
 /// Whether the unit belongs to the share that --shard names.

@@ -1,119 +1,168 @@
-// Runs the checks over each program.
-#include "analysis/evidence/Check.h"
+#include "tool/workspace/Programs.h"
+
+#include "analysis/link/Demand.h"
 #include "tool/files/Files.h"
-#include "tool/workspace/Analysis.h"
+#include "tool/workspace/InactiveCode.h"
 #include "tool/workspace/Workers.h"
 
 namespace cuconst {
 namespace {
 
-struct ProgramResult {
-  std::vector<Finding> findings;
-  std::vector<MappedSymbol> map;
-  auto fields() { return std::tie(findings, map); }
+struct PlannedProgram {
+  const ProgramPlan *plan = nullptr;
+  Surroundings surroundings;
+  std::string key;
 };
-
-std::vector<ProgramPlan> programsOf(const Project &project, const Settings &settings,
-                                    const Analysis &analysis) {
-  std::vector<LinkInput> inputs;
-  for (const auto &[input, result] : llvm::zip(project.inputs, analysis.units)) {
-    LinkInput &link = inputs.emplace_back(input.command.build.file, input.command.target);
-    for (const auto &[name, paths] : settings.programs)
-      if (paths.contains(input.file()))
-        link.programs.push_back(name);
-    link.linkage = result.linkage;
-    link.isAnalysed = !result.summary.bytes.empty();
-    link.linkage.definesMain |= input.definesMain && !link.isAnalysed;
-  }
-  return planPrograms(inputs, project.isComplete);
-}
 
 class ProgramStep {
 public:
-  ProgramStep(const Run &run, Analysis &analysis)
-      : project(run.project), settings(run.settings), cache(run.cache), analysis(analysis),
-        workers(settings.jobs, settings.timeoutSeconds) {}
-
-  void run() {
-    const std::vector<ProgramPlan> plans = programsOf(project, settings, analysis);
-    for (const UnitResult &result : analysis.units)
-      digests.push_back(digestOf(result.summary.bytes));
-    for (const ProgramPlan &plan : plans) {
-      const std::string key = keyOf(plan);
-      if (const std::optional<std::string> bytes = cache.load(key))
-        add(*bytes);
-      else
-        workers.add(plan.units.size(), {[&] { return check(plan); },
-                                        [&, key](llvm::Expected<std::string> made) {
-                                          finish(plan, key, std::move(made));
-                                        }});
+  ProgramStep(const Run &run, Verdicts &verdicts, Analysis &analysis)
+      : run(run), project(run.project), settings(run.settings), verdicts(verdicts), analysis(analysis),
+        inputs(project.inputs.size()), spots(inputs.size()), demand(inputs) {
+    options.takesShortcuts = settings.takesShortcuts;
+    for (const size_t index : llvm::seq(inputs.size())) {
+      describe(index);
+      takeResult(index);
     }
-    workers.run();
-    for (const auto &[unit, message] : failures)
-      analysis.units[unit] = {Status::Failed, {{{}, "checking its program: " + message}}};
-    analysis.map = mergeMap(std::move(analysis.map));
+  }
+
+  void judgeAll() {
+    std::set<size_t> wanted;
+    do {
+      parse(wanted);
+      while (!(wanted = demand.callers()).empty())
+        parse(wanted);
+      plan();
+      judgeNew();
+      wanted = unitsWanted();
+    } while (!wanted.empty());
+    llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
   }
 
 private:
-  Unit unitAt(size_t index) const {
+  void describe(size_t index) {
     const Input &input = project.inputs[index];
-    const Status status = analysis.units[index].status;
-    return {input.command.build, nullptr,
-            status == Status::Skipped ? input.survey.isRelevant : status != Status::Analysed};
+    LinkInput &link = inputs[index] = {input.command.build.file, input.command.target};
+    link.isRunTime = input.command.build.isRunTime;
+    for (const auto &[name, paths] : settings.programs)
+      if (paths.contains(input.file()))
+        link.programs.push_back(name);
+    for (const Survey::File &file : input.survey.details)
+      link.names.push_back(&file.outline->names);
   }
 
-  std::string keyOf(const ProgramPlan &plan) const {
-    const CheckOptions &options = settings.checkOptions;
-    std::string key = pack(project.root, plan.isWhole, options.minWays, options.reportsSharedCopies, options.deviceApis, llvm::join(settings.checks, ","));
-    for (const size_t index : plan.units)
-      key += pack(project.root, unitAt(index).build, unitAt(index).hasGaps, digests[index]);
+  void takeResult(size_t index) {
+    const Input &input = project.inputs[index];
+    const UnitResult &result = analysis.units[index];
+    LinkInput &link = inputs[index];
+    link.interface = result.interface ? &*result.interface : nullptr;
+    // A parse error may have cost the unit its `main`.
+    link.definesMain = (link.interface && link.interface->definesMain) || (input.definesMain && (!link.interface || result.errors));
+    link.isAnalysed = link.interface && result.status != Status::Skipped;
+    link.isUnreadable = input.isExcluded || result.status == Status::Failed;
+    if (!link.interface)
+      return;
+    spots[index] = result.blindSpots;
+    if (input.command.build.isGuessed)
+      spots[index].inactiveWords = InactiveCode(input, result).words();
+  }
+
+  void parse(const std::set<size_t> &units) {
+    parseUnits(run, units, analysis);
+    for (const size_t index : units)
+      takeResult(index);
+  }
+
+  void plan() {
+    plans = planPrograms(inputs, project.isComplete);
+    programs = {};
+    for (const ProgramPlan &plan : plans)
+      if (llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isAnalysed; })) {
+        PlannedProgram &program = programs.emplace_back(&plan, Surroundings{plan.hasMain, plan.isClosed, demand.unreadNames(plan, plans)});
+        program.key = keyOf(program);
+      }
+  }
+
+  std::string keyOf(const PlannedProgram &program) const {
+    std::string key = pack(project.root, program.surroundings, options, llvm::join(settings.checks, ","), settings.dumpsTrace);
+    for (const size_t index : program.plan->units)
+      if (inputs[index].interface)
+        key += pack(project.root, project.inputs[index].command.build, spots[index], analysis.units[index].digest);
     return digestOf(key);
   }
 
-  std::string check(const ProgramPlan &plan) const {
-    std::deque<Summary> summaries;
+  void judgeNew() {
+    Workers workers(settings.jobs, settings.timeoutSeconds);
+    for (const PlannedProgram &program : programs) {
+      if (!verdicts.try_emplace(program.key).second)
+        continue;
+      if (const std::optional<std::string> bytes = run.cache.load(program.key))
+        verdicts[program.key] = unpack<Verdict>(project.root, *bytes);
+      else
+        workers.add(program.plan->units.size(), {[&] { return pack(project.root, verdictOn(program)); },
+                                                 [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
+    }
+    workers.run();
+  }
+
+  Verdict verdictOn(const PlannedProgram &planned) const {
     std::vector<Unit> units;
-    for (const size_t index : plan.units) {
-      units.push_back(unitAt(index));
-      if (const Packed &packed = analysis.units[index].summary; !packed.bytes.empty())
-        units.back().summary =
-            &summaries.emplace_back(unpack<Summary>(project.root, packed.expand()));
+    for (const size_t index : planned.plan->units)
+      if (inputs[index].interface)
+        units.push_back({project.inputs[index].command.build, unpack<Module>(project.root, analysis.units[index].code.expand()), spots[index]});
+    const Program program(std::move(units), planned.surroundings);
+    return judge(program, options, settings.enabledChecks(), settings.dumpsTrace);
+  }
+
+  void keep(const PlannedProgram &program, llvm::Expected<std::string> bytes) {
+    if (!bytes) {
+      failures[program.key] = llvm::toString(bytes.takeError());
+      return;
     }
-    const Program program(std::move(units), plan.isWhole);
-    const Evidence evidence(program, settings.checkOptions);
-    return pack(project.root, ProgramResult{runChecks(evidence, settings.enabledChecks()), mapSymbols(evidence)});
+    run.cache.store(program.key, *bytes);
+    verdicts[program.key] = unpack<Verdict>(project.root, *bytes);
   }
 
-  void finish(const ProgramPlan &plan, const std::string &key, llvm::Expected<std::string> bytes) {
-    if (bytes) {
-      cache.store(key, *bytes);
-      return add(*bytes);
-    }
-    const std::string message = llvm::toString(bytes.takeError());
-    for (const size_t index : plan.units)
-      if (!analysis.units[index].summary.bytes.empty())
-        failures[index] = message;
+  std::set<size_t> unitsWanted() {
+    std::set<size_t> wanted;
+    for (const PlannedProgram &program : programs)
+      for (const Word name : verdicts[program.key].wantedNames)
+        wanted.merge(demand.unitsFor(name, *program.plan, plans));
+    return wanted;
   }
 
-  void add(llvm::StringRef bytes) {
-    auto result = unpack<ProgramResult>(project.root, bytes);
-    llvm::move(result.findings, std::back_inserter(analysis.findings));
-    llvm::move(result.map, std::back_inserter(analysis.map));
+  void collect(const PlannedProgram &program) {
+    const Verdict &verdict = verdicts[program.key];
+    llvm::append_range(analysis.findings, verdict.findings);
+    llvm::append_range(analysis.gaps, verdict.gaps);
+    llvm::append_range(analysis.map, verdict.map);
+    analysis.dump += verdict.trace;
+    if (const auto failure = failures.find(program.key); failure != failures.end())
+      for (const size_t index : program.plan->units)
+        if (inputs[index].isAnalysed)
+          analysis.units[index] = {Status::Failed, {{{}, "checking its program: " + failure->second}}};
   }
 
+  const Run &run;
   const Project &project;
   const Settings &settings;
-  Cache &cache;
+  CheckOptions options = settings.checkOptions;
+  Verdicts &verdicts;
   Analysis &analysis;
-  Workers workers;
-  std::vector<std::string> digests;
-  std::map<size_t, std::string> failures;
+  /// One of each for each of the project's inputs.
+  std::vector<LinkInput> inputs;
+  std::vector<BlindSpots> spots;
+  Demand demand;
+  std::vector<ProgramPlan> plans;
+  /// Those of the plans that have a symbol.
+  std::vector<PlannedProgram> programs;
+  std::map<std::string, std::string> failures;
 };
 
 } // namespace
 
-void analysePrograms(const Run &run, Analysis &analysis) {
-  ProgramStep(run, analysis).run();
+void judgePrograms(const Run &run, Verdicts &known, Analysis &analysis) {
+  ProgramStep(run, known, analysis).judgeAll();
 }
 
 } // namespace cuconst

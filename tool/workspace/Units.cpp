@@ -2,6 +2,8 @@
 #include "tool/files/Files.h"
 #include "tool/workspace/Analysis.h"
 #include "tool/frontend/HeaderPlan.h"
+#include "tool/workspace/KeptHeaders.h"
+#include "tool/workspace/Variants.h"
 #include "tool/workspace/Workers.h"
 
 #include "llvm/Support/Process.h"
@@ -26,49 +28,60 @@ const MissingHeader *surelyMissing(const Input &input) {
   return input.command.build.isCuda && found != input.missingHeaders.end() ? &*found : nullptr;
 }
 
+bool checksAllKernels(const Settings &settings) { return settings.checks.contains("divergent-parameter"); }
+
+Keeping keepingOf(const Run &run) {
+  if (!run.cache.isOn() || run.settings.shards)
+    return Keeping::None;
+  return run.settings.expectsEdits ? Keeping::All : Keeping::Heavy;
+}
+
 class Scheduler {
 public:
   Scheduler(const Run &run, Analysis &analysis)
-      : project(run.project), settings(run.settings), cache(run.cache), onProgress(run.onProgress), analysis(analysis),
-        options{run.drafts, project.root, settings.checks.contains("divergent-parameter"),
-                settings.takesShortcuts},
-        workers(settings.jobs, settings.timeoutSeconds), check(run.drafts) {}
+      : project(run.project), settings(run.settings), cache(run.cache), onProgress(run.onProgress), variant(run.variant), analysis(analysis),
+        options{run.drafts, project.root, checksAllKernels(settings), settings.takesShortcuts},
+        workers(settings.jobs, settings.timeoutSeconds), check(run.drafts), keeping(keepingOf(run)), kept(run, check) {}
 
-  void run() {
-    analysis.units.resize(project.inputs.size());
-    for (const auto &[index, input] : llvm::enumerate(project.inputs))
-      consider(index, input);
-    if (settings.takesShortcuts)
-      plan = planHeaders(pending);
+  void run(const std::set<size_t> &units) {
+    for (const size_t index : units)
+      consider(index, project.inputs[index]);
+    if (llvm::all_of(pending, std::mem_fn(&PendingUnit::isDone)))
+      return;
+    // Kept headers are found again only if the plan is the one that was made for all the units.
+    if (settings.takesShortcuts && keeping != Keeping::None)
+      plan = planHeaders(pending, keeping);
+    llvm::erase_if(pending, std::mem_fn(&PendingUnit::isDone));
+    const auto hasKeptHeaders = [&](const PendingUnit &unit) { return unit.headers && isKept(*unit.headers); };
+    if (settings.takesShortcuts && llvm::none_of(pending, hasKeptHeaders)) {
+      for (PendingUnit &unit : pending)
+        unit.headers = nullptr;
+      plan = planHeaders(pending, Keeping::None);
+    }
     for (const PendingUnit &unit : pending)
       for (const SharedHeaders *headers = unit.headers; headers; headers = headers->base)
         ++users[headers];
     release(nullptr);
-    workers.run();
-    }
+    workers.run([&] { onProgress(finished, pending.size()); });
+  }
 
 private:
   void consider(size_t index, const Input &input) {
-    UnitResult &result = analysis.units[index];
-    const bool isRelevant =
-        input.survey.isRelevant ||
-        (options.withParameters && input.survey.hasKernels && input.command.build.isCuda);
-    if (input.isExcluded || !isInShard(input, project, settings)) {
-      result.causes = {
-          {{}, input.isExcluded ? "excluded by the configuration" : "in another shard"}};
-    } else if (!input.problem.empty()) {
-      result = {Status::Failed, {{{}, input.problem}}};
-    } else if (const MissingHeader *missing = isRelevant ? nullptr : surelyMissing(input)) {
-      const Location where = project.surveyor->locate(missing->from, missing->include->offset);
-      result = {Status::Partial, {{where, text("'{0}' file not found", missing->include->name)}}, 1};
-    } else if (isRelevant || input.mayLackOwnHeader() || (!settings.takesShortcuts && !options.withParameters)) {
-      PendingUnit unit{index, &input, argumentsFor(input)};
-      
-      unit.key = pack(project.root, input.file(), input.digest, unit.arguments,
-                      input.command.isGuessed, options.withParameters);
-      if (!load(unit))
-        pending.push_back(std::move(unit));
-    }
+    PendingUnit unit{index, &input, argumentsFor(input)};
+    llvm::append_range(unit.arguments.own, flagsThatTouch(input, variant));
+    unit.key = pack(project.root, input.command.build, input.digest, input.command.window, unit.arguments, options.withParameters);
+    unit.isDone = load(unit);
+    pending.push_back(std::move(unit));
+  }
+
+  bool isKept(const SharedHeaders &headers) const { return keeping == Keeping::All || (keeping == Keeping::Heavy && headers.isHeavy); }
+
+  /// A unit that lacks a library's header stays partial, although it names no symbol.
+  void settle(size_t index, UnitResult result) {
+    UnitResult &known = analysis.units[index];
+    if (result.status == Status::Skipped && known.status == Status::Partial)
+      std::tie(result.status, result.causes) = std::tie(known.status, known.causes);
+    known = std::move(result);
   }
 
   bool load(const PendingUnit &unit) {
@@ -83,15 +96,15 @@ private:
     }
     if (!shared->second || !check.hold(entry.dependencies))
       return false;
-    analysis.units[unit.index] = std::move(entry.result);
-    ++analysis.cached;
+    analysis.cached += entry.result.status != Status::Skipped;
+    settle(unit.index, std::move(entry.result));
     return true;
   }
 
   /// Starts all that has waited for these headers.
   void release(const SharedHeaders *ready) {
     for (SharedHeaders &headers : plan)
-      if (headers.base == ready)
+      if (headers.base == ready && users[&headers])
         addHeaders(headers);
     for (const PendingUnit &unit : pending)
       if (unit.headers == ready)
@@ -115,20 +128,30 @@ private:
   }
 
   void addHeaders(SharedHeaders &headers) {
+    headers.descriptor = memfd_create("headers", 0);
+    if (std::optional<HeaderIndex> index = kept.load(headers))
+      return takeHeaders(headers, std::move(index));
+    // A plan may have more headers than a process has descriptors.
+    close(headers.descriptor);
     workers.add(weightOf(headers.base, size_t{1} << 40),
                 {[&] { return pack(project.root, precompile(headers)); },
                  [&](llvm::Expected<std::string> bytes) {
-                   const std::string packed =
-                       llvm::expectedToOptional(std::move(bytes)).value_or("");
-                   if (auto index = unpack<std::optional<HeaderIndex>>(project.root, packed)) {
-                     headers.index = std::move(*index);
-                     headers.isBuilt = true;
-                     const std::string list = pack(project.root, headers.index.dependencies);
-                     cache.store(dependencyKeys[&headers] = digestOf(list), list);
-                   }
-                   release(&headers);
+                   const std::string packed = llvm::expectedToOptional(std::move(bytes)).value_or("");
+                   takeHeaders(headers, unpack<std::optional<HeaderIndex>>(project.root, packed));
                  },
                  [&] { headers.descriptor = memfd_create("headers", 0); }});
+  }
+
+  void takeHeaders(SharedHeaders &headers, std::optional<HeaderIndex> index) {
+    if (index) {
+      headers.index = std::move(*index);
+      headers.isBuilt = true;
+      const std::string list = pack(project.root, headers.index.dependencies);
+      cache.store(dependencyKeys[&headers] = digestOf(list), list);
+      if (isKept(headers))
+        kept.store(headers);
+    }
+    release(&headers);
   }
 
   void addUnit(const PendingUnit &unit) {
@@ -159,17 +182,20 @@ private:
       cache.store(unit.key,
                   pack(project.root, CacheEntry{outcome.result, std::move(outcome.dependencies),
                                                 dependencyKeys[headers]}));
-    analysis.units[unit.index] = std::move(outcome.result);
+    settle(unit.index, std::move(outcome.result));
   }
 
   const Project &project;
   const Settings &settings;
   Cache &cache;
   const Progress &onProgress;
+  llvm::ArrayRef<std::string> variant;
   Analysis &analysis;
   ParseOptions options;
   Workers workers;
   DependencyCheck check;
+  Keeping keeping;
+  KeptHeaders kept;
   llvm::StringMap<bool> sharedHold;
   std::vector<PendingUnit> pending;
   std::deque<SharedHeaders> plan;
@@ -185,8 +211,30 @@ bool isInShard(const Input &input, const Project &project, const Settings &setti
          wordOf(relativePath(input.file(), project.root)) % settings.shards == settings.shard - 1;
 }
 
+void parseUnits(const Run &run, const std::set<size_t> &units, Analysis &analysis) {
+  Scheduler(run, analysis).run(units);
+}
+
 void analyseUnits(const Run &run, Analysis &analysis) {
-  Scheduler(run, analysis).run();
+  std::set<size_t> wanted;
+  for (const auto &[index, input] : llvm::enumerate(run.project.inputs)) {
+    UnitResult &result = analysis.units.emplace_back();
+    if (input.isExcluded || !isInShard(input, run.project, run.settings)) {
+      result.causes = {{{}, input.isExcluded ? "excluded by the configuration" : "in another shard"}};
+      continue;
+    }
+    if (!input.problem.empty()) {
+      result = {Status::Failed, {{{}, input.problem}}};
+      continue;
+    }
+    const MissingHeader *missing = surelyMissing(input);
+    if (missing)
+      result = {Status::Partial, {{missing->include->position.in(missing->from), text("'{0}' file not found", missing->include->name)}}, 1};
+    const bool onlyParseCanTell = !missing && input.mayLackOwnHeader();
+    if (input.isRelevant(checksAllKernels(run.settings)) || onlyParseCanTell || !run.settings.takesShortcuts)
+      wanted.insert(index);
+  }
+  parseUnits(run, wanted, analysis);
 }
 
 } // namespace cuconst

@@ -88,7 +88,7 @@ void Workers::finish(Child child, bool isLate) const {
     child.job.done(std::move(child.output));
 }
 
-void Workers::run() {
+void Workers::run(llvm::function_ref<void()> onTick) {
   // A caller that ignores this signal would keep the children's status from us.
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
   while (!waiting.empty() || !running.empty()) {
@@ -97,7 +97,8 @@ void Workers::run() {
     std::vector<pollfd> pipes;
     for (const Child &child : running)
       pipes.push_back({child.pipe, POLLIN, 0});
-    poll(pipes.data(), pipes.size(), pipes.empty() ? 0 : 200);
+    if (!pipes.empty() && !poll(pipes.data(), pipes.size(), 200))
+      onTick();
     for (size_t i = pipes.size(); i-- > 0;) {
       std::array<char, 1 << 16> buffer;
       const ssize_t size = pipes[i].revents ? read(pipes[i].fd, buffer.data(), buffer.size()) : -1;

@@ -26,7 +26,8 @@ public:
 
   /// Heavier jobs start first.
   void add(size_t weight, Job job) { waiting.emplace(weight, std::move(job)); }
-  void run();
+  /// Calls `onTick` a few times a second while it waits.
+  void run(llvm::function_ref<void()> onTick = [] {});
 
 private:
   struct Child {

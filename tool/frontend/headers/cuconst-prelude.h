@@ -141,3 +141,4 @@ __CUCONST_PAIRS(ru)
 __CUCONST_PAIRS(rd)
 
 #include "cuconst-legacy.h"
+#include "cuconst-windows.h"

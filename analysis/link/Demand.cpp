@@ -1,0 +1,227 @@
+#include "analysis/link/Demand.h"
+
+#include "analysis/ir/SortUnique.h"
+
+namespace cuconst {
+namespace {
+
+using Entry = Interface::Entry;
+/// An entry, and the unit that has it.
+using Placed = std::pair<size_t, const Entry *>;
+
+/// The entries that matter, over all parsed units. Which definition a call reaches is not known
+/// yet, so it reaches every one with its key.
+std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
+  llvm::DenseMap<const Entry *, llvm::SmallVector<Placed, 2>> predecessors;
+  llvm::DenseMap<uint64_t, llvm::SmallVector<Placed, 1>> importers;
+  std::vector<Placed> indirectCallers;
+  std::vector<Placed> pending;
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    for (const Entry &entry : input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>()) {
+      const Placed placed{unit, &entry};
+      for (const uint32_t successor : entry.successors)
+        predecessors[&input.interface->entries[successor]].push_back(placed);
+      // A virtual function that is defined here may still be overridden elsewhere.
+      if (entry.isImported() || llvm::is_contained(entry.aliases, entry.key))
+        importers[entry.key].push_back(placed);
+      if (entry.callsIndirectly)
+        indirectCallers.push_back(placed);
+      if (entry.touchesSymbol)
+        pending.push_back(placed);
+    }
+
+  std::vector<Placed> found;
+  llvm::DenseSet<const Entry *> seen;
+  while (!pending.empty()) {
+    const auto [unit, entry] = pending.back();
+    pending.pop_back();
+    if (!seen.insert(entry).second)
+      continue;
+    found.emplace_back(unit, entry);
+    llvm::append_range(pending, predecessors.lookup(entry));
+    for (const uint64_t key : entry->aliases)
+      llvm::append_range(pending, std::exchange(importers[key], {}));
+    if (entry->isExported())
+      llvm::append_range(pending, std::exchange(importers[entry->key], {}));
+    if (entry->isAddressed)
+      llvm::append_range(pending, std::exchange(indirectCallers, {}));
+  }
+  return found;
+}
+
+bool spells(const LinkInput &input, Word word) {
+  return llvm::any_of(input.names, [&](const FileNames *file) { return llvm::binary_search(file->words, word); });
+}
+
+/// Finds which of some names each unit uses, and looks at each header once.
+class UseFinder {
+public:
+  explicit UseFinder(std::vector<Word> given) : names(std::move(given)) { sortUnique(names); }
+
+  std::vector<Word> usedBy(const LinkInput &input) {
+    std::vector<Word> found;
+    if (input.names.empty())
+      return found;
+    intersect(input.names.front()->words, found);
+    for (const FileNames *file : input.names) {
+      const auto [known, isNew] = byFile.try_emplace(file);
+      if (isNew)
+        intersect(file->used, known->second);
+      llvm::append_range(found, known->second);
+    }
+    sortUnique(found);
+    return found;
+  }
+
+private:
+  void intersect(llvm::ArrayRef<Word> words, std::vector<Word> &found) const {
+    std::ranges::set_intersection(words, names, std::back_inserter(found));
+  }
+
+  std::vector<Word> names;
+  llvm::DenseMap<const FileNames *, std::vector<Word>> byFile;
+};
+
+bool isStillToRead(const LinkInput &input) { return !input.interface && !input.isUnreadable; }
+
+} // namespace
+
+void Demand::indexDefinitions() const {
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    if (!input.names.empty())
+      for (const FileNames::Definition &definition : input.names.front()->functions)
+        definers[definition.name].push_back({unit, &definition});
+}
+
+llvm::ArrayRef<Demand::Definer> Demand::definersOf(Word name) const {
+  if (definers.empty())
+    indexDefinitions();
+  const auto found = definers.find(name);
+  return found == definers.end() ? llvm::ArrayRef<Definer>() : llvm::ArrayRef(found->second);
+}
+
+/// `caller` uses the entry's name. Does it mean the one in `callee`?
+bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
+  const LinkInput &from = inputs[caller];
+  if (from.definesMain && inputs[callee].definesMain)
+    return false;
+  if (entry.owner)
+    return spells(from, entry.owner);
+  const bool isVirtual = llvm::is_contained(entry.aliases, entry.key);
+  return isVirtual || llvm::none_of(definersOf(entry.name), [&](const Definer &other) {
+           const bool isNearer = nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
+           return isNearer && !inputs[other.unit].definesMain;
+         });
+}
+
+std::set<size_t> Demand::callers() const {
+  if (llvm::none_of(inputs, isStillToRead))
+    return {};
+  llvm::DenseMap<Word, std::vector<Placed>> byName;
+  for (const auto &[unit, entry] : entriesThatMatter(inputs))
+    if (entry->isExported())
+      byName[entry->name].emplace_back(unit, entry);
+  UseFinder finder({byName.keys().begin(), byName.keys().end()});
+  std::set<size_t> needed;
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    for (const Word name : isStillToRead(input) ? finder.usedBy(input) : std::vector<Word>())
+      for (const auto &[callee, entry] : byName[name])
+        if (mayCall(unit, callee, *entry))
+          needed.insert(unit);
+  return needed;
+}
+
+std::vector<size_t> Demand::nearestDefiners(size_t caller, const Entry &entry) const {
+  std::vector<size_t> nearest;
+  size_t best = 0;
+  for (const Definer &definer : definersOf(entry.name)) {
+    const LinkInput &other = inputs[definer.unit];
+    const bool clashes = other.definesMain && inputs[caller].definesMain;
+    if (other.interface || clashes || (entry.owner && !spells(other, entry.owner)))
+      continue;
+    if (const size_t near = nearness(inputs[caller], other); near >= best) {
+      if (std::exchange(best, near) < near)
+        nearest.clear();
+      nearest.push_back(definer.unit);
+    }
+  }
+  return nearest;
+}
+
+bool Demand::steers(Word name, llvm::DenseSet<Word> &seen) const {
+  return seen.insert(name).second && llvm::any_of(definersOf(name), [&](const Definer &definer) {
+           return definer.definition->steers ||
+                  llvm::any_of(definer.definition->calls, [&](Word callee) { return steers(callee, seen); });
+         });
+}
+
+/// The units that may be linked to the program although we do not have their code in it: its own
+/// unparsed ones, and those that no `main` has claimed.
+std::vector<size_t> Demand::outsiders(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
+  std::vector<bool> isOutside(inputs.size(), true);
+  for (const ProgramPlan &other : all)
+    for (const size_t unit : other.hasMain ? llvm::ArrayRef(other.units) : llvm::ArrayRef<size_t>())
+      isOutside[unit] = false;
+  for (const size_t unit : plan.units)
+    isOutside[unit] = !inputs[unit].interface;
+  std::vector<size_t> units;
+  llvm::copy_if(llvm::seq(inputs.size()), std::back_inserter(units), [&](size_t unit) { return isOutside[unit]; });
+  return units;
+}
+
+std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) {
+  std::map<Word, UnreadName> names;
+  llvm::DenseSet<uint64_t> defined;
+  std::vector<Word> shared;
+  std::vector<Placed> imports;
+  for (const size_t unit : plan.units)
+    for (const Entry &entry : inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries) : llvm::ArrayRef<Entry>()) {
+      if (entry.isDefined)
+        defined.insert(entry.key);
+      if (entry.isExported() || !entry.isFunction)
+        shared.push_back(entry.name);
+      else if (entry.isImported())
+        imports.emplace_back(unit, &entry);
+    }
+
+  for (const auto &[unit, entry] : imports)
+    for (const size_t definer : defined.contains(entry->key) ? std::vector<size_t>() : nearestDefiners(unit, *entry)) {
+      llvm::DenseSet<Word> seen;
+      names[entry->name].isDefined |= isStillToRead(inputs[definer]);
+      names[entry->name].steers = steers(entry->name, seen);
+    }
+
+  UseFinder finder(std::move(shared));
+  for (const size_t unit : outsiders(plan, all)) {
+    const LinkInput &input = inputs[unit];
+    for (const Word name : finder.usedBy(input)) {
+      const auto imports = [&](const Entry &entry) { return entry.name == name && entry.isImported(); };
+      if (isStillToRead(input))
+        names[name].isUsed = true;
+      else if (!input.interface || llvm::any_of(input.interface->entries, imports))
+        names[name].isUsedOutside = true;
+    }
+  }
+
+  std::vector<UnreadName> list;
+  for (auto &[name, entry] : names)
+    list.emplace_back(entry).name = name;
+  return list;
+}
+
+std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) {
+  std::set<size_t> needed;
+  for (const size_t unit : plan.units)
+    for (const Entry &entry : inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries) : llvm::ArrayRef<Entry>())
+      if (entry.name == name && entry.isImported() && entry.isFunction)
+        for (const size_t definer : nearestDefiners(unit, entry))
+          needed.insert(definer);
+  UseFinder finder({name});
+  for (const size_t unit : needed.empty() ? outsiders(plan, all) : std::vector<size_t>())
+    if (!finder.usedBy(inputs[unit]).empty())
+      needed.insert(unit);
+  std::erase_if(needed, [&](size_t unit) { return !isStillToRead(inputs[unit]); });
+  return needed;
+}
+
+} // namespace cuconst

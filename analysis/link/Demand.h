@@ -1,0 +1,46 @@
+// Which of the units that name no symbol a program needs all the same.
+//
+// Callers are found here, by names: whoever may call a function that matters is parsed. Callees
+// are parsed only when a host run has missed one; see UnreadName.
+#pragma once
+
+#include "analysis/link/Linking.h"
+#include "analysis/link/Program.h"
+
+#include <set>
+
+namespace cuconst {
+
+class Demand {
+public:
+  /// It sees later changes to the inputs.
+  explicit Demand(llvm::ArrayRef<LinkInput> inputs) : inputs(inputs) {}
+
+  /// The unparsed units that may call a function that matters.
+  std::set<size_t> callers() const;
+
+  /// What the rest of the project does with the names that a program's units import and export.
+  std::vector<UnreadName> unreadNames(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all);
+
+  /// The unparsed units that can explain a name which `unreadNames` gave for the program.
+  std::set<size_t> unitsFor(Word name, const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all);
+
+private:
+  struct Definer {
+    size_t unit = 0;
+    const FileNames::Definition *definition = nullptr;
+  };
+
+  void indexDefinitions() const;
+  llvm::ArrayRef<Definer> definersOf(Word name) const;
+  bool mayCall(size_t caller, size_t callee, const Interface::Entry &entry) const;
+  std::vector<size_t> nearestDefiners(size_t caller, const Interface::Entry &entry) const;
+  bool steers(Word name, llvm::DenseSet<Word> &seen) const;
+  std::vector<size_t> outsiders(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
+
+  llvm::ArrayRef<LinkInput> inputs;
+  /// The functions of every unit's source, by name.
+  mutable llvm::DenseMap<Word, llvm::SmallVector<Definer, 1>> definers;
+};
+
+} // namespace cuconst

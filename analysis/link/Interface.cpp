@@ -1,0 +1,81 @@
+#include "analysis/link/Interface.h"
+
+#include "analysis/link/CallGraph.h"
+#include "analysis/link/Relevance.h"
+
+namespace cuconst {
+
+static Word classOf(const Function &method) {
+  const llvm::StringRef scope = method.scope;
+  return wordOf(scope.substr(scope.rfind(':') + 1));
+}
+
+static bool isUsedWithoutName(const Function &function) {
+  return function.hasThis && (function.kind != Function::Ordinary || function.name.starts_with("operator"));
+}
+
+Word nameOf(const Function &function) {
+  return isUsedWithoutName(function) ? classOf(function) : wordOf(function.name);
+}
+
+static uint64_t keyOfName(const std::string &name) { return wordOf("?" + name); }
+
+static Interface::Entry entryOf(Routine routine) {
+  const Function &function = *routine.function;
+  Interface::Entry entry{.key = function.isUndeclared ? keyOfName(function.name) : wordOf(function.key),
+                         .name = nameOf(function),
+                         .owner = function.hasThis && function.slots.empty() ? classOf(function) : 0,
+                         .isDefined = function.isDefined,
+                         .isExternal = function.isExternal && !function.isMain(),
+                         .isInline = function.isInline,
+                         .touchesSymbol = touchesSymbol(routine),
+                         .callsIndirectly = function.runsOnHost() && callsIndirectly(function)};
+  if (entry.isExported() && !function.hasThis)
+    entry.aliases.push_back(keyOfName(function.name));
+  for (const std::string &slot : function.slots)
+    entry.aliases.push_back(wordOf(slot));
+  return entry;
+}
+
+Interface interfaceOf(const Module &module) {
+  Interface made;
+  llvm::DenseMap<FunctionId, uint32_t> indices;
+  for (const Function &function : module.functions)
+    if (!function.isSystem && !apiOf(function)) {
+      indices[module.functions.idOf(function)] = made.entries.size();
+      made.entries.push_back(entryOf({&module, &function}));
+      made.definesMain |= function.isMain() && function.isDefined;
+    }
+  const auto lead = [&](uint32_t from, FunctionId to, bool takesAddress) {
+    if (const auto found = indices.find(to); found != indices.end()) {
+      made.entries[from].successors.push_back(found->second);
+      made.entries[found->second].isAddressed |= takesAddress;
+    }
+  };
+  for (const FunctionId id : module.functions.ids()) {
+    const auto found = indices.find(id);
+    if (found == indices.end())
+      continue;
+    for (const FunctionId callee : module.functions[id].callees)
+      lead(found->second, callee, false);
+    for (const FunctionId target : module.functions[id].addressed)
+      lead(found->second, target, true);
+    lead(found->second, module.functions[id].deviceTwin, false);
+  }
+  for (const Variable &variable : module.variables) {
+    const bool isLinked = variable.isExternal && variable.space != Space::Builtin && variable.space != Space::Unknown;
+    if (!isLinked || !(variable.isDefined || variable.isUsed))
+      continue;
+    made.entries.push_back({.key = wordOf(variable.key),
+                            .name = wordOf(variable.name),
+                            .isFunction = false,
+                            .isDefined = variable.isDefined,
+                            .isExternal = true,
+                            .isInline = variable.isInline,
+                            .isSymbol = variable.isSymbol()});
+    lead(made.entries.size() - 1, variable.initialiser, false);
+  }
+  return made;
+}
+
+} // namespace cuconst

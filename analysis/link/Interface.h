@@ -1,0 +1,48 @@
+// What a parsed unit offers to other units and asks of them, small enough to hold for all at once.
+#pragma once
+
+#include "analysis/ir/Code.h"
+
+namespace cuconst {
+
+struct Interface {
+  /// A function or a variable. Keys are hashed.
+  struct Entry {
+    uint64_t key = 0;
+    /// The identifier by which other code uses it: for a constructor or an operator, its class.
+    Word name = 0;
+    /// The class that such code must name as well, or 0.
+    Word owner = 0;
+    bool isFunction = true;
+    bool isDefined = false;
+    bool isExternal = false;
+    /// The linker keeps one of several definitions.
+    bool isInline = false;
+    bool isSymbol = false;
+    bool isAddressed = false;
+    bool touchesSymbol = false;
+    bool callsIndirectly = false;
+    /// Indices of the entries that it leads to.
+    std::vector<uint32_t> successors;
+    /// The keys of other calls that reach it: virtual ones, and those that know only its name.
+    std::vector<uint64_t> aliases;
+    auto fields() {
+      return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline, isSymbol, isAddressed,
+                      touchesSymbol, callsIndirectly, successors, aliases);
+    }
+
+    bool isExported() const { return isDefined && isExternal && !isInline; }
+    bool isImported() const { return !isDefined && isExternal; }
+  };
+
+  std::vector<Entry> entries;
+  bool definesMain = false;
+  auto fields() { return std::tie(entries, definesMain); }
+};
+
+Interface interfaceOf(const Module &module);
+
+/// As Interface::Entry::name.
+Word nameOf(const Function &function);
+
+} // namespace cuconst

@@ -1,0 +1,216 @@
+#include "tool/workspace/Coverage.h"
+
+#include "analysis/ir/SortUnique.h"
+
+namespace cuconst {
+
+static llvm::StringRef unqualified(llvm::StringRef name) {
+  name = name.split('<').first;
+  return name.substr(name.rfind(':') + 1);
+}
+
+void Coverage::addReadings(llvm::ArrayRef<UnitResult> units) {
+  const bool isFirst = firstReadings.empty();
+  for (const auto &[index, result] : llvm::enumerate(units)) {
+    if (!result.interface)
+      continue;
+    const InactiveCode code(run.project.inputs[index], result);
+    code.forEachStretch([&](size_t, const Stretch &stretch, bool isActive) {
+      if (isActive)
+        read.insert(stretch);
+    });
+    if (isFirst && result.status != Status::Skipped)
+      firstReadings.emplace(index, code);
+  }
+}
+
+std::vector<Coverage::Hidden> Coverage::hiddenUses(llvm::ArrayRef<MappedSymbol> parsed) const {
+  llvm::DenseSet<Word> names;
+  for (const MappedSymbol &symbol : parsed)
+    names.insert(wordOf(unqualified(symbol.name)));
+  std::vector<Hidden> hidden;
+  std::set<Stretch> seen;
+  for (const auto &[unit, code] : firstReadings)
+    code.forEachStretch([&](size_t file, const Stretch &stretch, bool) {
+      if (wasRead(stretch) || !seen.insert(stretch).second)
+        return;
+      if (!stretch.namesSymbols() && llvm::none_of(stretch.used(), [&](Word word) { return names.contains(word); }))
+        return;
+      if (std::optional<Inactivity> why = code.explain(file, stretch.branch))
+        hidden.push_back({stretch, unit, std::move(*why)});
+    });
+  return hidden;
+}
+
+namespace {
+
+std::string cureText(const Inactivity &why) {
+  if (!why.cure.flags.empty())
+    return "which this command leaves out; add " + llvm::join(why.cure.list(), " ");
+  if (why.isForGood())
+    return "which the source turns off";
+  return "which is for another compiler, architecture or system; lint that build too";
+}
+
+class Census {
+public:
+  Census(const Run &run, const Coverage &coverage, Analysis &analysis) : run(run), project(run.project), coverage(coverage), analysis(analysis) {}
+
+  void take() {
+    for (const MappedSymbol &symbol : analysis.map)
+      count({symbol.name, symbol.where});
+    for (Coverage::Hidden &each : coverage.hiddenUses(analysis.map))
+      hidden.emplace(each.stretch, std::move(each));
+    // A definition stands for the `extern` declarations of its name.
+    for (const bool takesExterns : {false, true}) {
+      llvm::StringSet<> seen;
+      for (const size_t unit : unitsByStatus())
+        for (const auto &[file, details] : llvm::zip(project.inputs[unit].survey.files, project.inputs[unit].survey.details))
+          if (!details.outline->symbols.empty() && seen.insert(file).second)
+            addSpelled(file, *details.outline, unit, takesExterns);
+    }
+    for (const std::string &file : project.unreadFiles)
+      addUnread(file);
+    for (const Coverage::Hidden &each : llvm::make_second_range(hidden))
+      addInactive(each);
+    for (const size_t unit : llvm::seq(project.inputs.size()))
+      addBroken(unit);
+    sortUnique(analysis.symbols);
+  }
+
+private:
+  /// The worst first, since only a unit in trouble can have lost a declaration.
+  std::vector<size_t> unitsByStatus() const {
+    std::vector<size_t> units;
+    for (const Status status : {Status::Failed, Status::Partial, Status::Analysed, Status::Skipped})
+      for (const auto &[unit, result] : llvm::enumerate(analysis.units))
+        if (result.status == status && !project.inputs[unit].isExcluded)
+          units.push_back(unit);
+    return units;
+  }
+
+  const Gap::Subject &count(Gap::Subject symbol) {
+    byName[wordOf(unqualified(symbol.name))].push_back(symbol);
+    return analysis.symbols.emplace_back(std::move(symbol));
+  }
+
+  bool isCounted(llvm::StringRef file, const SpelledSymbol &symbol) const {
+    const auto found = byName.find(wordOf(symbol.name));
+    return found != byName.end() && (symbol.isExtern || llvm::any_of(found->second, [&](const Gap::Subject &other) {
+                                       return other.declaration.file.name == file;
+                                     }));
+  }
+
+  /// Counts a symbol that no program has. Its gap stands at its declaration.
+  void addLost(Gap::Kind kind, llvm::StringRef file, const SpelledSymbol &symbol, const std::string &cause) {
+    const Location where = symbol.position.in(file);
+    analysis.gaps.push_back({kind, where, text("'{0}' {1}", symbol.name, cause), {count({symbol.name, where})}});
+  }
+
+  void addSpelled(llvm::StringRef file, const Outline &outline, size_t unit, bool takesExterns) {
+    const UnitResult &result = analysis.units[unit];
+    for (const SpelledSymbol &symbol : outline.symbols) {
+      if (symbol.isExtern != takesExterns || isCounted(file, symbol))
+        continue;
+      const Stretch stretch = stretchAt(file, outline, symbol.position.offset);
+      if (symbol.isInString) {
+        addLost(Gap::UnreadFile, file, symbol, "is declared in a string that is no whole CUDA source; keep the source in a file or in one raw string");
+      } else if (const auto found = hidden.find(stretch); found != hidden.end()) {
+        const Inactivity &why = found->second.why;
+        addLost(Gap::InactiveCode, file, symbol, text("is declared under {0}, {1}", why.directive, cureText(why)));
+        declaredIn[stretch].insert(wordOf(symbol.name));
+      } else if (result.status == Status::Failed) {
+        addLost(Gap::ParseError, file, symbol, "is in a unit that failed: " + firstCause(result));
+      } else if (result.status == Status::Partial && project.inputs[unit].command.build.isCuda) {
+        const bool lacksHeader = !result.blindSpots.missingOwnHeaders.empty() || !result.blindSpots.missingLibraryHeaders.empty();
+        addLost(lacksHeader ? Gap::MissingHeader : Gap::ParseError, file, symbol,
+                "has a declaration that did not parse; the unit's first error is: " + firstCause(result));
+      }
+    }
+  }
+
+  static std::string firstCause(const UnitResult &result) { return result.causes.empty() ? "unknown" : result.causes.front().message; }
+
+  void addUnread(const std::string &file) {
+    const bool isPython = file.ends_with(".py");
+    const std::string source = llvm::expectedToOptional(run.drafts.read(file)).value_or("");
+    LineCounter lines(source);
+    for (const SpelledSymbol &symbol : isPython ? symbolsInText(source, 0, source.size(), lines) : project.surveyor->outline(file).symbols)
+      if (!isCounted(file, symbol) && !symbol.isExtern)
+        addLost(Gap::UnreadFile, file, symbol,
+                isPython ? "is declared in Python, which is not read; keep the kernels in a .cu file"
+                         : "is declared in a file that no unit reads; name the file on the command line, or exclude it");
+  }
+
+  /// The symbols of the unit's files that have one of these names.
+  std::vector<Gap::Subject> symbolsAmong(llvm::ArrayRef<Word> words, size_t unit) const {
+    std::vector<Gap::Subject> found;
+    const Survey &survey = project.inputs[unit].survey;
+    for (const Word word : words)
+      if (const auto named = byName.find(word); named != byName.end())
+        llvm::copy_if(named->second, std::back_inserter(found), [&](const Gap::Subject &symbol) {
+          return llvm::is_contained(survey.files, symbol.declaration.file.name);
+        });
+    return found;
+  }
+
+  void addInactive(const Coverage::Hidden &code) {
+    if (code.why.isForGood())
+      return;
+    std::vector<Gap::Subject> symbols = symbolsAmong(code.stretch.used(), code.unit);
+    llvm::erase_if(symbols, [&](const Gap::Subject &symbol) { return declaredIn[code.stretch].contains(wordOf(symbol.name)); });
+    if (!symbols.empty())
+      analysis.gaps.push_back({Gap::InactiveCode, code.why.where,
+                               text("'{0}' is named under {1}, {2}", symbols.front().name, code.why.directive, cureText(code.why)), symbols});
+  }
+
+  /// A failed unit may do anything with the symbols that it names. One that lacks a header of the
+  /// project's, and shows no symbol, may have its symbols there.
+  void addBroken(size_t unit) {
+    const Input &input = project.inputs[unit];
+    const UnitResult &result = analysis.units[unit];
+    if (result.status == Status::Failed && !input.survey.details.empty()) {
+      std::vector<Gap::Subject> symbols = symbolsAmong(input.survey.details.front().outline->names.words, unit);
+      llvm::erase_if(symbols, [&](const Gap::Subject &symbol) { return symbol.declaration.file.name == input.file(); });
+      if (!symbols.empty())
+        analysis.gaps.push_back({Gap::ParseError, Position().in(input.file()), "this unit failed: " + firstCause(result), symbols});
+    }
+    if (result.status != Status::Partial || input.survey.isRelevant)
+      return;
+    for (const MissingHeader &header : input.missingHeaders)
+      if (header.isCertain && !isLibraryHeader(header.include->name, header.include->isAngled))
+        analysis.gaps.push_back({Gap::MissingHeader, header.include->position.in(header.from),
+                                 text("'{0}' was not found, and may declare constant memory; add its folder with -I", header.include->name)});
+  }
+
+  const Run &run;
+  const Project &project;
+  const Coverage &coverage;
+  Analysis &analysis;
+  llvm::DenseMap<Word, std::vector<Gap::Subject>> byName;
+  std::map<Stretch, Coverage::Hidden> hidden;
+  /// The symbols that have a gap for being declared there.
+  std::map<Stretch, llvm::DenseSet<Word>> declaredIn;
+};
+
+/// Several programs and variants may report one doubt.
+void mergeGaps(std::vector<Gap> &gaps) {
+  std::map<std::tuple<Location, Gap::Kind, std::string, std::vector<std::string>>, std::vector<Gap::Subject>> merged;
+  for (const Gap &gap : gaps)
+    llvm::append_range(merged[{gap.where, gap.kind, gap.message, gap.checks}], gap.symbols);
+  gaps = {};
+  for (auto &[key, symbols] : merged) {
+    const auto &[where, kind, message, checks] = key;
+    sortUnique(symbols);
+    gaps.push_back({kind, where, message, std::move(symbols), checks});
+  }
+}
+
+} // namespace
+
+void Coverage::addSymbolsAndGaps(Analysis &analysis) const {
+  Census(run, *this, analysis).take();
+  mergeGaps(analysis.gaps);
+}
+
+} // namespace cuconst

@@ -1,0 +1,92 @@
+#include "tool/workspace/InactiveCode.h"
+
+#include "analysis/ir/SortUnique.h"
+
+namespace cuconst {
+
+Stretch stretchAt(llvm::StringRef file, const Outline &outline, uint32_t offset) {
+  const Id<Branch> branch = outline.branchAt(offset);
+  return {file, &outline, outline.branches[branch].isGuard ? None : branch};
+}
+
+InactiveCode::InactiveCode(const Input &input, const UnitResult &result) : input(input) {
+  for (const llvm::StringRef file : input.survey.files)
+    inclusions.push_back(llvm::ArrayRef(result.read)
+                             .drop_front(llvm::partition_point(result.read, [&](const ReadFile &each) { return each.file.name < file; }) - result.read.begin())
+                             .take_while([&](const ReadFile &each) { return each.file.name == file; }));
+}
+
+bool InactiveCode::isActive(size_t file, Id<Branch> branch) const {
+  const Branch &described = input.survey.details[file].outline->branches[branch];
+  return llvm::any_of(inclusions[file], [&](const ReadFile &each) { return !branch || !each.skips(described.end - 1); });
+}
+
+void InactiveCode::forEachStretch(llvm::function_ref<void(size_t, const Stretch &, bool)> visit) const {
+  for (const auto &[file, details] : llvm::enumerate(input.survey.details)) {
+    const Outline &outline = *details.outline;
+    visit(file, {input.survey.files[file], &outline, None}, isActive(file, None));
+    for (const Id<Branch> id : outline.branches.ids())
+      if (!outline.branches[id].isGuard && !outline.branches[id].isComment)
+        visit(file, {input.survey.files[file], &outline, id}, isActive(file, id));
+  }
+}
+
+Owner InactiveCode::ownerOf(llvm::StringRef macro) const {
+  if (!fixedMacros) {
+    fixedMacros.emplace();
+    for (const auto &[file, details] : llvm::enumerate(input.survey.details))
+      for (const Definition &definition : details.outline->definitions)
+        if (!definition.isConditional && isActive(file, None))
+          fixedMacros->insert(definition.name);
+  }
+  return isPlatformMacro(macro) ? Owner::Platform : fixedMacros->contains(wordOf(macro)) ? Owner::Source : Owner::Build;
+}
+
+static std::string directiveOf(const Outline &outline, const Branch &branch) {
+  if (branch.condition.empty())
+    return "the #else of '" + outline.branches[branch.previous].condition + "'";
+  return "'#if " + branch.condition + "'";
+}
+
+std::optional<Inactivity> InactiveCode::explain(size_t file, Id<Branch> branch) const {
+  std::optional<Inactivity> found;
+  const auto owner = [&](llvm::StringRef macro) { return ownerOf(macro); };
+  // Outwards through the branches, and on through the #include that leads to the file.
+  while (!isActive(file, branch)) {
+    const Survey::File &details = input.survey.details[file];
+    if (!branch && !details.include)
+      break;
+    if (!branch) {
+      file = details.includer;
+      branch = input.survey.details[file].outline->branchAt(details.include->position.offset);
+      continue;
+    }
+    const Table<Branch> &branches = details.outline->branches;
+    const Branch &own = branches[branch];
+    if (!own.isGuard) {
+      if (!found)
+        found = {own.begin.in(input.survey.files[file]), directiveOf(*details.outline, own)};
+      found->cure.add(cureFor(own.condition, true, owner));
+      // An earlier branch that was not taken stays so.
+      for (Id<Branch> earlier = own.previous; earlier; earlier = branches[earlier].previous)
+        if (isActive(file, earlier))
+          found->cure.add(cureFor(branches[earlier].condition, false, owner));
+    }
+    branch = own.outer;
+  }
+  return found;
+}
+
+std::vector<Word> InactiveCode::words() const {
+  std::vector<Word> found;
+  forEachStretch([&](size_t file, const Stretch &stretch, bool isActive) {
+    if (isActive || stretch.used().empty())
+      return;
+    if (const std::optional<Inactivity> why = explain(file, stretch.branch); why && !why->isForGood())
+      llvm::append_range(found, stretch.used());
+  });
+  sortUnique(found);
+  return found;
+}
+
+} // namespace cuconst

@@ -1,0 +1,87 @@
+#include "tool/workspace/Variants.h"
+
+namespace cuconst {
+
+/// How often one unit is parsed again.
+static constexpr unsigned MaxVariants = 6;
+
+static llvm::StringRef macroOf(llvm::StringRef flag) { return flag.drop_front(2).split('=').first; }
+
+std::vector<std::string> flagsThatTouch(const Input &input, llvm::ArrayRef<std::string> variant) {
+  std::vector<std::string> flags;
+  for (const std::string &flag : input.command.build.isGuessed ? variant : llvm::ArrayRef<std::string>()) {
+    const Word macro = wordOf(macroOf(flag));
+    if (llvm::any_of(input.survey.details, [&](const Survey::File &file) { return llvm::binary_search(file.outline->tested, macro); }))
+      flags.push_back(flag);
+  }
+  return flags;
+}
+
+namespace {
+
+class Variants {
+public:
+  Variants(const Run &run, Verdicts &verdicts, Coverage &coverage, Analysis &base)
+      : run(run), verdicts(verdicts), coverage(coverage), base(base), parses(base.units.size()) {
+    for (const Finding &finding : base.findings)
+      reported.emplace(finding.check, finding.where, finding.symbol);
+  }
+
+  void tryAll() {
+    for (const Coverage::Hidden &hidden : coverage.hiddenUses(base.map)) {
+      const std::vector<std::string> flags = hidden.why.cure.list();
+      if (!coverage.wasRead(hidden.stretch) && isOurChoice(hidden.unit, flags) && tried.insert(flags).second)
+        tryOne(flags);
+    }
+  }
+
+private:
+  /// What the user's own flags say of a macro stands.
+  bool isOurChoice(size_t unit, llvm::ArrayRef<std::string> flags) const {
+    const Command &command = run.project.inputs[unit].command;
+    return command.triesVariants && !flags.empty() && parses[unit] < MaxVariants &&
+           llvm::none_of(flags, [&](const std::string &flag) {
+             return llvm::any_of(llvm::ArrayRef(command.macros).drop_front(command.assumedMacros),
+                                 [&](const std::string &given) { return macroOf(given) == macroOf(flag); });
+           });
+  }
+
+  void tryOne(const std::vector<std::string> &flags) {
+    Run variant = run;
+    variant.variant = flags;
+    Analysis other{base.units};
+    std::set<size_t> changed;
+    for (const auto &[index, input] : llvm::enumerate(run.project.inputs))
+      if (base.units[index].interface && !flagsThatTouch(input, flags).empty())
+        changed.insert(index), ++parses[index];
+    parseUnits(variant, changed, other);
+    const auto cannotBeBuilt = [&](size_t unit) { return other.units[unit].isRefused && !base.units[unit].isRefused; };
+    if (llvm::any_of(changed, cannotBeBuilt))
+      return;
+    judgePrograms(variant, verdicts, other);
+    coverage.addReadings(other.units);
+    for (Finding &finding : other.findings)
+      if (reported.emplace(finding.check, finding.where, finding.symbol).second) {
+        finding.notes.push_back({finding.where, "in a build with " + llvm::join(flags, " ")});
+        base.findings.push_back(std::move(finding));
+      }
+    llvm::append_range(base.gaps, other.gaps);
+    llvm::append_range(base.map, other.map);
+  }
+
+  const Run &run;
+  Verdicts &verdicts;
+  Coverage &coverage;
+  Analysis &base;
+  std::vector<unsigned> parses;
+  std::set<std::vector<std::string>> tried;
+  std::set<std::tuple<std::string, Location, std::string>> reported;
+};
+
+} // namespace
+
+void tryVariants(const Run &run, Verdicts &verdicts, Coverage &coverage, Analysis &analysis) {
+  Variants(run, verdicts, coverage, analysis).tryAll();
+}
+
+} // namespace cuconst
