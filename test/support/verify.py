@@ -3,11 +3,17 @@
 `// finds CHECK` marks a line, and `// finds CHECK 8` or `... 1..32` also gives the ways. Any other
 finding fails the test, as does a parse error in a file without a `// partial` line.
 
+`// gap KIND` marks a gap; in a test with such a mark, any other gap fails. Where the test has a
+file of its name in Inputs/pinned, that holds the column, severity and message of each finding; set
+CUCONST_REPIN=1 to write it anew.
+
 A test may hold several files, each after a `//--- PATH` line. Each folder is then a program. A
 `// flags: ...` line gives a file's nvcc flags. The result must be the same without shortcuts,
 and with a pass for each side.
 """
 
+import difflib
+import os
 import re
 import sys
 import tempfile
@@ -57,6 +63,36 @@ def mark_of(finding):
     return finding["file"], finding["line"], finding["check"], ways
 
 
+def gap_problems(files, report):
+    expected = {
+        (name, number, kind)
+        for name, text in files.items()
+        for number, line in enumerate(text.splitlines(), 1)
+        for kind in re.findall(r"// gap ([a-z-]+)", line)
+    }
+    found = {(gap["file"], gap["line"], gap["kind"]) for gap in report["gaps"]}
+    if not expected:
+        return []
+    return [f"surplus gap: {gap}" for gap in sorted(found - expected)] + [
+        f"missing gap: {gap}" for gap in sorted(expected - found)
+    ]
+
+
+def pin_problems(test, report):
+    pinned = test.parent / "Inputs" / "pinned" / f"{test.stem}.txt"
+    lines = [
+        "{file}:{line}:{column}: {severity}: {message}\n".format(**finding)
+        for finding in report["findings"]
+    ]
+    if os.environ.get("CUCONST_REPIN"):
+        pinned.parent.mkdir(parents=True, exist_ok=True)
+        pinned.write_text("".join(lines))
+    if not pinned.exists():
+        return []
+    wanted = pinned.read_text().splitlines(keepends=True)
+    return [line.rstrip() for line in difflib.unified_diff(wanted, lines, "pinned", "found", n=0)]
+
+
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
@@ -74,6 +110,7 @@ def main():
             is_partial = "// partial" in files[file["file"]]
             if file["status"] not in (["partial"] if is_partial else ["analysed", "skipped"]):
                 problems.append(f"status: {file}")
+        problems += gap_problems(files, report) + pin_problems(Path(sys.argv[1]), report)
         if not problems and found != expected:
             problems.append(f"repeated findings: {found}")
         if report != linter.report(folder, "--no-shortcuts", *sys.argv[2:]):

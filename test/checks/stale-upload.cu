@@ -1,0 +1,74 @@
+// RUN: %verify %s
+//--- one/main.cu
+struct Clock { float time; int frame; };
+__constant__ float tide[2], first[2], second[2], prepared[2], scalar;
+__constant__ Clock late, counted;
+__global__ void readTide(float *o) { *o = tide[1]; }
+__global__ void readBoth(float *o) { *o = first[0] + second[0]; }
+__global__ void readPrepared(float *o) { *o = prepared[0]; }
+__global__ void readScalar(float *o) { *o = scalar; }
+__global__ void readLate(float *o) { *o = late.time; }
+__global__ void readCounted(float *o) { *o = counted.time; }
+extern float tideOnHost[2];
+void computeTide(int hour);
+
+int main(int hours, char **) {
+  computeTide(0);
+  cudaMemcpyToSymbol(tide, tideOnHost, sizeof tide);
+  for (int hour = 1; hour < hours; ++hour) {
+    computeTide(hour); // finds stale-upload
+    readTide<<<1, 1>>>(nullptr);
+  }
+
+  Clock a{0, 0}, b{0, 0};
+  cudaMemcpyToSymbol(late, &a, sizeof a);
+  cudaMemcpyToSymbol(counted, &b, sizeof b);
+  for (int step = 0; step < 3; ++step) {
+    readLate<<<1, 1>>>(nullptr);
+    readCounted<<<1, 1>>>(nullptr);
+    a.time += 1; // finds stale-upload
+    b.frame += 1;
+  }
+
+  static float staging[2] = {1, 2};
+  cudaMemcpyToSymbol(first, staging, sizeof staging);
+  staging[0] = 3;
+  cudaMemcpyToSymbol(second, staging, sizeof staging);
+  readBoth<<<1, 1>>>(nullptr);
+
+  float next[2] = {};
+  for (int step = 0; step < 3; ++step) {
+    cudaMemcpyToSymbol(prepared, next, sizeof next);
+    next[0] = step + 1;
+    readPrepared<<<1, 1>>>(nullptr);
+  }
+
+  float value = 8;
+  cudaMemcpyToSymbol(scalar, &value, sizeof value);
+  for (; value > 1; value /= 2) readScalar<<<1, 1>>>(nullptr);
+}
+//--- one/tide.cpp
+float tideOnHost[2];
+void computeTide(int hour) { tideOnHost[0] = 1; tideOnHost[1] = hour; }
+
+//--- copies/level.cuh
+static __constant__ float level;
+void setThere(float value);
+void runThere();
+//--- copies/there.cu
+#include "level.cuh"
+__global__ void there(float *o) { *o = level; }
+void setThere(float value) { cudaMemcpyToSymbol(level, &value, sizeof value); }
+void runThere() { there<<<1, 1>>>(nullptr); }
+//--- copies/main.cu
+#include "level.cuh"
+__global__ void here(float *o) { *o = level; }
+int main() {
+  float value = 1;
+  cudaMemcpyToSymbol(level, &value, sizeof value);
+  setThere(value);
+  value = 2;
+  cudaMemcpyToSymbol(level, &value, sizeof value); // finds stale-upload
+  here<<<1, 1>>>(nullptr);
+  runThere();
+}
