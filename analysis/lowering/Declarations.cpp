@@ -1,73 +1,19 @@
-// The module's variables and functions.
-#include "analysis/lowering/BodyBuilder.h"
+#include "analysis/lowering/Body.h"
 
-#include "clang/AST/Attr.h"
-#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Index/USRGeneration.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
-namespace cuconst {
+namespace cuconst::lowering {
 
-template <class Attribute> static const Attribute *written(const Decl &declaration) {
-  for (const Decl *each : declaration.redecls())
-    for (const Attribute *attribute : each->specific_attrs<Attribute>())
-      if (!attribute->isImplicit())
-        return attribute;
-  return nullptr;
-}
+static constexpr uint64_t MaxBlockSize = 1024;
 
-bool isDeclaredConstant(const VarDecl &variable) { return written<CUDAConstantAttr>(variable); }
-
-// Clang adds attributes of its own, so this goes by what is written.
-Side sideOf(const FunctionDecl &function) {
-  if (function.hasAttr<CUDAGlobalAttr>())
-    return Side::Kernel;
-  if (written<CUDADeviceAttr>(function))
-    return written<CUDAHostAttr>(function) ? Side::Both : Side::Device;
-  if (isLambdaCallOperator(&function)) {
-    const auto *outer =
-        dyn_cast_or_null<FunctionDecl>(function.getParent()->getParent()->getNonClosureAncestor());
-    const Side side = outer ? sideOf(*outer) : Side::Host;
-    return side == Side::Kernel ? Side::Device : side;
-  }
-  const bool isInferred = function.isConstexpr() || function.isImplicit() || function.isDefaulted();
-  if (!isInferred || !function.hasAttr<CUDADeviceAttr>())
-    return Side::Host;
-  return function.hasAttr<CUDAHostAttr>() ? Side::Both : Side::Device;
-}
-
-std::string scopeOf(const Decl &declaration) {
-  std::string scope;
-  for (const DeclContext *outer = declaration.getDeclContext(); outer; outer = outer->getParent())
-    if (const auto *named = dyn_cast<NamedDecl>(outer);
-        named && named->getIdentifier() && !outer->isInlineNamespace())
-      scope.insert(0, named->getName().str() + (scope.empty() ? "" : "::"));
-  return scope;
-}
-
-static std::string keyOf(const NamedDecl &declaration) {
-  llvm::SmallString<128> key;
-  if (index::generateUSRForDecl(&declaration, key))
-    return declaration.getQualifiedNameAsString();
-  // A template's instance can have a key of many kilobytes.
-  return llvm::utohexstr(llvm::xxh3_64bits(key));
-}
-
-ModuleBuilder::ModuleBuilder(const ParsedUnit &unit)
-    : context(unit.context), sources(unit.context.getSourceManager()), unit(unit) {}
-
-Space ModuleBuilder::spaceOf(const VarDecl &declaration) const {
-  if (declaration.getIdentifier() &&
+Space Declarations::spaceOf(const VarDecl &declaration) const {
+  if (tables.context.getLangOpts().CUDA && declaration.getIdentifier() &&
       declaration.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-      llvm::is_contained<llvm::StringRef>({"threadIdx", "blockIdx", "blockDim", "gridDim"},
-                                          declaration.getName()) &&
-      context.getLangOpts().CUDA)
+      among(declaration.getName(), {"threadIdx", "blockIdx", "blockDim", "gridDim"}))
     return Space::Builtin;
-  if (isSystem(declaration) || declaration.isInvalidDecl() ||
-      hasErrorIn({declaration.getBeginLoc(), declaration.getLocation()}))
+  if (isSystem(declaration))
     return Space::Unknown;
   for (const auto *mark : declaration.getMostRecentDecl()->specific_attrs<AnnotateAttr>())
     if (mark->getAnnotation() == "cuconst-managed")
@@ -78,122 +24,221 @@ Space ModuleBuilder::spaceOf(const VarDecl &declaration) const {
     return Space::Shared;
   if (written<CUDADeviceAttr>(declaration))
     return Space::Device;
-  return unit.languageIsKnown || !declaration.hasDefinition() ? Space::Host : Space::Unknown;
+  // A macro that is not defined may stand for `__constant__`.
+  const bool isDamaged =
+      declaration.isInvalidDecl() ||
+      tables.faults.countIn({declaration.getBeginLoc(), declaration.getLocation()});
+  return !isDamaged && (tables.unit.languageIsKnown || !declaration.hasDefinition())
+             ? Space::Host
+             : Space::Unknown;
 }
 
-Id ModuleBuilder::variable(const VarDecl &declaration) {
-  if (const Id known = declarations.lookup(declaration.getCanonicalDecl()))
-    return known;
+static bool hasInitialiser(const VarDecl &declaration) {
+  const Expr *first = declaration.getAnyInitializer();
+  const auto *construction = dyn_cast_or_null<CXXConstructExpr>(first);
+  return first && !(construction && construction->getConstructor()->isTrivial() &&
+                    !construction->getNumArgs());
+}
+
+Variable Declarations::describe(const VarDecl &declaration) {
+  const ASTContext &context = tables.context;
   const VarDecl *definition = declaration.getDefinition();
   if (!definition)
     definition = declaration.getActingDefinition();
   const VarDecl &best = definition ? *definition : *declaration.getMostRecentDecl();
-  Variable made;
-  made.name = best.getNameAsString();
+  Variable made{.name = best.getNameAsString(), .key = keyOf(best)};
   llvm::raw_string_ostream qualified(made.qualifiedName);
   PrintingPolicy policy = context.getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
   best.getNameForDiagnostic(qualified, policy, true);
-  made.key = keyOf(best);
-  made.type = type(best.getType());
-  made.place = place(best.getLocation());
+  made.type = best.isInvalidDecl() ? None : tables.types.of(best.getType());
+  made.place = tables.places.at(best.getLocation());
   made.space = spaceOf(best);
   made.isExternal = best.isExternallyVisible();
   made.isInline = best.isInline() ||
                   isTemplateInstantiation(best.getTemplateSpecializationKind()) ||
                   best.isStaticLocal() || best.hasAttr<WeakAttr>();
   made.isDefined = definition || made.isInline;
-  made.isConst = best.getType().isConstant(context) &&
-                 !context.getBaseElementType(best.getType()).isVolatileQualified();
-  made.isUsed = best.isUsed();
+  const QualType element = context.getBaseElementType(best.getType());
+  made.isVolatile = element.isVolatileQualified() || element->isAtomicType() ||
+                    standardOf(element) == Standard::Atomic;
+  made.isConst =
+      best.getType().isConstant(context) && !isInitialisedInPlace(best) && !made.isVolatile;
+  made.isThreadLocal = best.getTLSKind() != VarDecl::TLS_None;
+  made.isUsed = best.isUsed() || (tables.faults.any() && best.isReferenced());
+  made.hasInitialiser = hasInitialiser(best) || lostItsInitialiser(tables, best);
   for (const VarDecl *each : best.redecls())
     if (each->hasExternalStorage() && !each->hasInit())
-      made.externPlace = place(each->getLocation());
+      made.externPlace = tables.places.at(each->getLocation());
   if (const auto *keyword = written<CUDAConstantAttr>(best)) {
-    const SourceLocation at = sources.getExpansionLoc(keyword->getLocation());
-    if (textOf(at) == "__constant__" && best.getMostRecentDecl()->isFirstDecl())
-      made.keyword = editablePlace(CharSourceRange::getTokenRange(at));
+    const SourceLocation at = context.getSourceManager().getExpansionLoc(keyword->getLocation());
+    if (tables.places.textOf(at) == "__constant__" && best.getMostRecentDecl()->isFirstDecl())
+      made.keyword = tables.places.spelled(at, CharSourceRange::getTokenRange(at));
     made.hasDeviceKeyword = written<CUDADeviceAttr>(best);
   }
-  if (made.isSymbol() && module.types[made.type].size >= 0 && best.hasAttr<AlignedAttr>()) {
-    Type aligned = module.types[made.type];
+  if (made.isSymbol() && tables.module.types[made.type].size >= 0 && best.hasAttr<AlignedAttr>()) {
+    Type aligned = tables.module.types[made.type];
     aligned.alignment = std::max<int64_t>(aligned.alignment, best.getMaxAlignment() / 8);
-    made.type = module.types.size();
-    module.types.push_back(std::move(aligned));
+    made.type = tables.module.types.add(std::move(aligned));
   }
-  const VarDecl *initialised = nullptr;
-  const Expr *first = best.getAnyInitializer(initialised);
-  const auto *construction = dyn_cast_or_null<CXXConstructExpr>(first);
-  made.hasInitialiser = first && !(construction && construction->getConstructor()->isTrivial() &&
-                                   !construction->getNumArgs());
-  const Id id = declarations[declaration.getCanonicalDecl()] = module.variables.size();
-  if (made.hasInitialiser && !isSystem(best) && !isInitialisedInPlace(*initialised)) {
-    made.initialiser = module.functions.size();
-    pending.emplace_back(initialised, made.initialiser);
-    module.functions.push_back({.name = made.name,
-                                .key = made.key + "=",
-                                .place = made.place,
-                                .side = made.isSymbol() ? Side::Device : Side::Host,
-                                .isImplicit = true});
-  }
-  module.variables.push_back(std::move(made));
-  return id;
+  return made;
 }
 
-Id ModuleBuilder::function(const FunctionDecl &declaration) {
-  if (const Id known = declarations.lookup(declaration.getCanonicalDecl()))
+VariableId Declarations::variable(const VarDecl &declaration) {
+  if (const VariableId known = variables.lookup(declaration.getCanonicalDecl()))
+    return known;
+  Variable made = describe(declaration);
+  const VarDecl *initialised = declaration.getInitializingDeclaration();
+  if (!initialised)
+    initialised = &declaration;
+  if (made.hasInitialiser && !isSystem(*initialised) && !isInitialisedInPlace(*initialised))
+    made.initialiser =
+        generate({.name = made.name,
+                  .key = made.key + "=",
+                  .place = made.place,
+                  .kind = Function::Initialiser,
+                  .side = made.isSymbol() ? Side::Device : Side::Host,
+                  .isImplicit = true},
+                 [initialised](Body &body) { return lowerInitialiser(body, *initialised); });
+  return variables[declaration.getCanonicalDecl()] = tables.module.variables.add(std::move(made));
+}
+
+VariableId Declarations::guardOf(const VarDecl &declaration) {
+  return tables.module.variables.add({.key = keyOf(declaration) + "?",
+                                      .type = tables.types.of(tables.context.BoolTy),
+                                      .isExternal = declaration.isExternallyVisible(),
+                                      .isDefined = true,
+                                      .isInline = true});
+}
+
+static void addSlots(const CXXMethodDecl &method, std::vector<std::string> &slots) {
+  std::string key = keyOf(method);
+  if (llvm::is_contained(slots, key))
+    return;
+  slots.push_back(std::move(key));
+  for (const CXXMethodDecl *overridden : method.overridden_methods())
+    addSlots(*overridden, slots);
+}
+
+static bool mayThrow(const FunctionDecl &function) {
+  const auto *prototype = function.getType()->getAs<FunctionProtoType>();
+  if (!prototype || isa<CXXDestructorDecl>(function) ||
+      (function.isExternC() && isLibraryFunction(function)))
+    return false;
+  return !isNoexceptExceptionSpec(prototype->getExceptionSpecType()) || !prototype->isNothrow();
+}
+
+static uint32_t maxThreadsOf(const FunctionDecl &function) {
+  const auto *bounds = function.getAttr<CUDALaunchBoundsAttr>();
+  if (!bounds || bounds->getMaxThreads()->isValueDependent())
+    return 0;
+  const auto threads = bounds->getMaxThreads()->getIntegerConstantExpr(function.getASTContext());
+  return threads ? threads->getLimitedValue(MaxBlockSize) : 0;
+}
+
+Function Declarations::describe(const FunctionDecl &declaration) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&declaration);
+  Function made{.name = declaration.getNameAsString(),
+                .scope = scopeOf(declaration),
+                .kind = isa<CXXConstructorDecl>(declaration)  ? Function::Constructor
+                        : isa<CXXDestructorDecl>(declaration) ? Function::Destructor
+                                                              : Function::Ordinary,
+                .side = sideOf(declaration),
+                .isSystem = isLibraryFunction(declaration),
+                .mayThrow = mayThrow(declaration),
+                .hasResultAddress = returnsAggregate(declaration.getReturnType()),
+                .hasThis = method && method->isImplicitObjectMemberFunction()};
+  if (method && method->isVirtual())
+    addSlots(*method, made.slots);
+  if (!made.isSystem || !made.slots.empty())
+    made.key = keyOf(declaration);
+  if (made.isSystem)
+    return made;
+  made.place = tables.places.at(declaration.getLocation());
+  made.isExternal = declaration.isExternallyVisible();
+  made.isInline =
+      declaration.isInlined() || declaration.isTemplateInstantiation() || declaration.isTemplated();
+  made.isImplicit =
+      !made.slots.empty() || made.kind != Function::Ordinary ||
+      isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||
+      declaration.hasAttr<ConstructorAttr>() || declaration.hasAttr<DestructorAttr>() ||
+      declaration.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+  made.maxThreads = maxThreadsOf(declaration);
+  return made;
+}
+
+/// Where an instance did not compile, its template stands for it.
+static const FunctionDecl *definitionOf(const FunctionDecl &declaration) {
+  const FunctionDecl *definition = nullptr;
+  if (declaration.hasBody(definition))
+    return definition;
+  const FunctionDecl *pattern =
+      declaration.isInvalidDecl() ? declaration.getTemplateInstantiationPattern() : nullptr;
+  const bool isAlike = pattern && pattern->getNumParams() == declaration.getNumParams();
+  return isAlike && pattern->hasBody(definition) ? definition : nullptr;
+}
+
+FunctionId Declarations::function(const FunctionDecl &declaration) {
+  if (const FunctionId known = functions.lookup(declaration.getCanonicalDecl()))
     return known;
   const FunctionDecl *definition = nullptr;
-  const FunctionDecl &best = declaration.hasBody(definition) ? *definition : declaration;
-  const auto *method = dyn_cast<CXXMethodDecl>(&best);
-  Function made;
-  made.name = best.getNameAsString();
-  made.scope = scopeOf(best);
-  made.side = sideOf(best);
-  made.isSystem =
-      isSystem(best) || (!definition && (isSystem(*best.getFirstDecl()) || best.getBuiltinID()));
-  made.isConstructor = isa<CXXConstructorDecl>(best);
-  made.hasThis = method && method->isImplicitObjectMemberFunction();
-  made.hasResultAddress = returnsAggregate(best.getReturnType());
-  if (made.isSystem) {
-    made.locals.resize(1 + made.hasResultAddress + made.hasThis);
-    for (const ParmVarDecl *parameter : best.parameters())
-      made.locals.push_back({.name = string(parameter->getName())});
-  } else {
-    made.key = keyOf(best);
-    made.place = place(best.getLocation());
-    made.isExternal = best.isExternallyVisible();
-    made.isInline = best.isInlined() || best.isTemplateInstantiation();
-    made.isImplicit = (method && (method->isVirtual() || made.isConstructor ||
-                                  isa<CXXDestructorDecl>(best) || isa<CXXConversionDecl>(best))) ||
-                      best.isOverloadedOperator() || best.hasAttr<ConstructorAttr>() ||
-                      best.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
-    if (const auto *bounds = best.getAttr<CUDALaunchBoundsAttr>();
-        bounds && !bounds->getMaxThreads()->isValueDependent())
-      if (const auto threads = bounds->getMaxThreads()->getIntegerConstantExpr(context))
-        made.maxThreads = threads->getLimitedValue(1024);
+  if (!isLibraryFunction(declaration)) {
+    tables.synthesis.define(declaration);
+    definition = definitionOf(declaration);
   }
-  const Id id = declarations[declaration.getCanonicalDecl()] = module.functions.size();
-  if (!made.isSystem && definition && !definition->isDependentContext())
-    pending.emplace_back(definition, id);
-  module.functions.push_back(std::move(made));
+  Function made = describe(declaration.hasBody() && definition ? *definition : declaration);
+  if (!definition) {
+    Body head(tables, made);
+    declareParameters(head, declaration);
+  }
+  return functions[declaration.getCanonicalDecl()] =
+             definition
+                 ? generate(std::move(made),
+                            [definition](Body &body) { return lowerFunction(body, *definition); })
+                 : tables.module.functions.add(std::move(made));
+}
+
+FunctionId Declarations::undeclared(StringRef name, SourceLocation use) {
+  FunctionId &known = undeclaredFunctions[name];
+  if (!known)
+    known = tables.module.functions.add({.name = name.str(),
+                                         .key = "?" + name.str(),
+                                         .place = tables.places.at(use),
+                                         .isExternal = true,
+                                         .isUndeclared = true});
+  return known;
+}
+
+FunctionId Declarations::library(StringRef name) {
+  FunctionId &known = libraryFunctions[name];
+  if (!known)
+    known = tables.module.functions.add({.name = name.str(), .isSystem = true, .mayThrow = false});
+  return known;
+}
+
+FunctionId Declarations::generate(Function head, Generator body) {
+  head.isDefined = true;
+  const FunctionId id = tables.module.functions.add(std::move(head));
+  pending.emplace_back(id, std::move(body));
   return id;
 }
 
-void ModuleBuilder::lowerPending() {
+ClassId Declarations::dynamicClass(const CXXRecordDecl &record) {
+  if (const ClassId known = classes.lookup(record.getCanonicalDecl()))
+    return known;
+  return classes[record.getCanonicalDecl()] =
+             tables.module.classes.add(describeClass(tables, record));
+}
+
+void Declarations::lowerPending() {
   for (; !pending.empty(); pending.pop_front()) {
-    const auto [declaration, id] = pending.front();
-    Function made = module.functions[id];
-    made.isDefined = true;
-    made.isBroken = declaration->isInvalidDecl() || hasErrorIn(declaration->getSourceRange());
-    BodyBuilder builder(*this, made);
-    if (const auto *definition = dyn_cast<FunctionDecl>(declaration))
-      builder.lowerFunction(*definition);
-    else
-      builder.lowerInitialiser(*cast<VarDecl>(declaration));
-    // A copy has no spare capacity, and shrink_to_fit does nothing without exceptions.
-    module.functions[id] = made;
+    const auto &[id, generator] = pending.front();
+    // The table grows meanwhile, and a copy has no spare capacity.
+    Function made = tables.module.functions[id];
+    Body body(tables, made);
+    body.emit.finish(generator(body));
+    tables.module.functions[id] = made;
   }
 }
 
-} // namespace cuconst
+} // namespace cuconst::lowering

@@ -1,82 +1,99 @@
 // Finds the declarations to lower.
-#include "analysis/lowering/ModuleBuilder.h"
+#include "analysis/lowering/Body.h"
 
-#include "clang/ASTMatchers/ASTMatchFinder.h"
-#include "clang/ASTMatchers/ASTMatchers.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
-using namespace clang::ast_matchers;
 
-namespace cuconst {
+namespace cuconst::lowering {
 namespace {
+
+class Collector : public DynamicRecursiveASTVisitor {
+public:
+  Collector() {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *function) override {
+    const bool isWanted =
+        function->isTemplated() ? isIdleKernelTemplate(*function) : !function->isImplicit();
+    if (isWanted && function->doesThisDeclarationHaveABody() && !isSystem(*function))
+      functions.push_back(function);
+    return true;
+  }
+  bool VisitLambdaExpr(LambdaExpr *lambda) override {
+    if (const FunctionTemplateDecl *generic = lambda->getDependentCallOperator())
+      for (FunctionDecl *instance : generic->specializations())
+        TraverseDecl(instance);
+    return VisitFunctionDecl(lambda->getCallOperator());
+  }
+  bool VisitVarDecl(VarDecl *variable) override {
+    if (!isa<ParmVarDecl>(variable) && !variable->isTemplated() && !isSystem(*variable))
+      variables.push_back(variable);
+    return true;
+  }
+
+  std::vector<const FunctionDecl *> functions;
+  std::vector<const VarDecl *> variables;
+
+private:
+  /// Code that we do not have may be what instantiates it.
+  static bool isIdleKernelTemplate(const FunctionDecl &function) {
+    const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
+    return generic && sideOf(function) == Side::Kernel &&
+           llvm::none_of(generic->specializations(),
+                         [](const FunctionDecl *each) { return each->isDefined(); });
+  }
+};
 
 bool isVisibleIn(const VarDecl &symbol, const FunctionDecl &function) {
   const DeclContext *home = symbol.getDeclContext()->getRedeclContext();
+  const auto opensHome = [&](const UsingDirectiveDecl *directive) {
+    return home->Equals(directive->getNominatedNamespace());
+  };
   for (const DeclContext *scope = function.getParent(); scope; scope = scope->getParent())
-    if (scope->isFileContext() &&
-        llvm::any_of(scope->using_directives(), [&](const UsingDirectiveDecl *directive) {
-          return home->Equals(directive->getNominatedNamespace());
-        }))
+    if (scope->isFileContext() && llvm::any_of(scope->using_directives(), opensHome))
       return true;
   return home->Encloses(&function);
 }
 
-class Collector : public MatchFinder::MatchCallback {
-public:
-  explicit Collector(ModuleBuilder &builder) : builder(builder) {}
-
-  void run(const MatchFinder::MatchResult &match) override {
-    const auto *found = match.Nodes.getNodeAs<DeclaratorDecl>("found");
-    if (found->isTemplated() || builder.isSystem(*found))
-      return;
-    if (const auto *function = dyn_cast<FunctionDecl>(found)) {
-      if (function->doesThisDeclarationHaveABody())
-        builder.function(*function);
-      return;
-    }
-    const auto *variable = cast<VarDecl>(found);
-    if (isDeclaredConstant(*variable))
-      constants[variable->getName()].push_back(variable);
-    if (variable->isFileVarDecl() || isDeclaredConstant(*variable))
-      builder.variable(*variable);
-    else if (variable->getIdentifier())
-      noteHiding(*variable);
-  }
-
-private:
-  void noteHiding(const VarDecl &local) {
-    const auto named = constants.find(local.getName());
-    if (named == constants.end())
-      return;
-    ASTContext &context = builder.context;
-    const auto *owner = dyn_cast_or_null<FunctionDecl>(local.getParentFunctionOrMethod());
-    const Expr *first = local.getInit();
-    if (!owner || sideOf(*owner) == Side::Host || !local.isReferenced() || !first ||
-        first->isValueDependent() || !first->isEvaluatable(context))
-      return;
-    for (const VarDecl *symbol : named->second)
-      if (context.hasSimilarType(symbol->getType(), local.getType()) &&
-          isVisibleIn(*symbol, *owner))
-        builder.module.hidingLocals.push_back(
-            {builder.variable(*symbol), builder.place(local.getLocation())});
-  }
-
-  ModuleBuilder &builder;
-  llvm::StringMap<std::vector<const VarDecl *>> constants;
-};
-
-} // namespace
-
-Module lower(const ParsedUnit &unit) {
-  ModuleBuilder builder(unit);
-  Collector collector(builder);
-  MatchFinder finder;
-  finder.addMatcher(functionDecl(isDefinition(), unless(isImplicit())).bind("found"), &collector);
-  finder.addMatcher(varDecl(unless(parmVarDecl())).bind("found"), &collector);
-  unit.context.setTraversalScope(unit.declarations);
-  finder.matchAST(unit.context);
-  builder.lowerPending();
-  return std::move(builder.module);
+void noteHiding(Tables &tables, const VarDecl &local, ArrayRef<const VarDecl *> namesakes) {
+  const auto *owner = dyn_cast_or_null<FunctionDecl>(local.getParentFunctionOrMethod());
+  const Expr *first = local.getInit();
+  const bool isFixed = first && !first->isValueDependent() && first->isEvaluatable(tables.context);
+  if (!owner || sideOf(*owner) == Side::Host || !local.isReferenced() || !isFixed)
+    return;
+  for (const VarDecl *symbol : namesakes)
+    if (tables.context.hasSimilarType(symbol->getType(), local.getType()) &&
+        isVisibleIn(*symbol, *owner))
+      tables.module.hidingLocals.push_back(
+          {tables.declarations.variable(*symbol), tables.places.at(local.getLocation())});
 }
 
-} // namespace cuconst
+} // namespace
+} // namespace cuconst::lowering
+
+cuconst::Module cuconst::lower(const ParsedUnit &unit) {
+  using namespace lowering;
+  Collector collector;
+  for (Decl *declaration : unit.declarations)
+    collector.TraverseDecl(declaration);
+
+  Tables tables(unit, unit.sema.getASTContext());
+  llvm::DenseMap<DeclarationName, std::vector<const VarDecl *>> constants;
+  for (const VarDecl *variable : collector.variables) {
+    if (isDeclaredConstant(*variable))
+      constants[variable->getDeclName()].push_back(variable);
+    if (variable->isFileVarDecl() || isDeclaredConstant(*variable))
+      tables.declarations.variable(*variable);
+    else if (const auto named = constants.find(variable->getDeclName()); named != constants.end())
+      noteHiding(tables, *variable, named->second);
+  }
+  for (const FunctionDecl *function : collector.functions)
+    tables.declarations.function(*function);
+  addLostFunctions(tables);
+  tables.declarations.lowerPending();
+  return std::move(tables.module);
+}

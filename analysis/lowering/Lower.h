@@ -3,23 +3,45 @@
 
 #include "analysis/ir/Code.h"
 
+#include "clang/Basic/SourceLocation.h"
+
 namespace clang {
-class ASTContext;
 class Decl;
-class SourceLocation;
+class FunctionDecl;
+class IdentifierInfo;
+class Sema;
+class VarDecl;
 } // namespace clang
 
 namespace cuconst {
 
+struct ParseFault {
+  clang::SourceLocation location;
+  std::string message;
+};
+
+struct LoggedName {
+  clang::SourceLocation location;
+  const clang::IdentifierInfo *identifier = nullptr;
+};
+
 struct ParsedUnit {
-  clang::ASTContext &context;
+  clang::Sema &sema;
   /// The top-level declarations outside system headers.
   std::vector<clang::Decl *> declarations;
-  llvm::ArrayRef<clang::SourceLocation> errors;
+  llvm::ArrayRef<ParseFault> errors;
+  /// The identifiers that the parser was given for the user's files, with macros expanded, in
+  /// order. They tell what code that did not parse could touch.
+  llvm::ArrayRef<LoggedName> names;
   /// False if the unit was parsed as plain C or C++ only by a guess.
   bool languageIsKnown = true;
 };
 
 Module lower(const ParsedUnit &unit);
+
+/// By the attributes that are written, as Clang adds some of its own.
+Side sideOf(const clang::FunctionDecl &function);
+/// Whether the source says `__constant__`. Clang also adds the attribute to `const` globals.
+bool isDeclaredConstant(const clang::VarDecl &variable);
 
 } // namespace cuconst

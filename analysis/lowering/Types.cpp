@@ -1,33 +1,21 @@
-// The module's types: sizes, layouts, and where they hold pointers.
-#include "analysis/lowering/ModuleBuilder.h"
+#include "analysis/lowering/Types.h"
 
 #include "clang/AST/RecordLayout.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
-namespace cuconst {
+namespace cuconst::lowering {
 
 static constexpr size_t MaxPointerSlots = 64;
 
-static bool hasLayout(const RecordDecl *record) {
-  record = record ? record->getDefinition() : nullptr;
-  return record && record->isCompleteDefinition() && !record->isInvalidDecl() &&
-         !record->isDependentType();
-}
-
-std::string memberName(const FieldDecl &field) {
-  return field.getParent()->getNameAsString() + "::" + field.getNameAsString();
-}
-
-std::optional<int64_t> ModuleBuilder::offsetOf(const FieldDecl &field) const {
+std::optional<int64_t> Types::offsetOf(const FieldDecl &field) const {
   if (!hasLayout(field.getParent()) || field.isInvalidDecl())
     return std::nullopt;
   return context.getFieldOffset(&field) / 8;
 }
 
-std::optional<int64_t> ModuleBuilder::offsetOf(const CXXRecordDecl *base,
-                                               const CXXRecordDecl *derived) const {
+std::optional<int64_t> Types::offsetOf(const CXXRecordDecl *base,
+                                       const CXXRecordDecl *derived) const {
   if (!hasLayout(base) || !hasLayout(derived))
     return std::nullopt;
   for (const CXXBaseSpecifier &direct : derived->bases())
@@ -36,14 +24,16 @@ std::optional<int64_t> ModuleBuilder::offsetOf(const CXXRecordDecl *base,
   return std::nullopt;
 }
 
-Scalar ModuleBuilder::scalar(QualType type) const {
-  if (type.isNull() || type->isDependentType() || type->containsErrors())
+Scalar Types::scalar(QualType type) const {
+  if (type.isNull())
     return {};
-  if (type->isBooleanType())
-    return Bool;
   if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType() ||
       type->isMemberPointerType())
     return Address;
+  if (isOpen(type))
+    return {};
+  if (type->isBooleanType())
+    return Bool;
   if (!type->isIntegralOrEnumerationType() && !type->isRealFloatingType())
     return {};
   const auto bits = static_cast<uint8_t>(std::min<uint64_t>(context.getTypeSize(type), 128));
@@ -52,54 +42,55 @@ Scalar ModuleBuilder::scalar(QualType type) const {
   return {type->isSignedIntegerOrEnumerationType() ? Scalar::Signed : Scalar::Unsigned, bits};
 }
 
-bool ModuleBuilder::restsOnError(QualType type) const {
-  if (unit.errors.empty() || type.isNull())
+/// An error outside its methods may have cost it a member.
+bool Types::mayLackMembers(const RecordDecl &record) {
+  if (const auto known = lacksMembers.find(&record); known != lacksMembers.end())
+    return known->second;
+  lacksMembers[&record] = false;
+  size_t inMethods = 0;
+  for (const Decl *member : record.decls())
+    if (const FunctionDecl *method = member->getAsFunction(); method && !method->isImplicit())
+      inMethods += faults.countIn(method->getSourceRange());
+  const bool lacks = faults.countIn(record.getSourceRange()) > inMethods ||
+                     llvm::any_of(record.fields(), [&](const FieldDecl *field) {
+                       return restsOnError(field->getType());
+                     });
+  return lacksMembers[&record] = lacks;
+}
+
+bool Types::restsOnError(QualType type) {
+  if (!faults.any() || type.isNull())
     return false;
   if (const auto *alias = type->getAs<TypedefType>())
     return alias->getDecl()->isInvalidDecl() || restsOnError(alias->desugar());
   if (const ArrayType *array = context.getAsArrayType(type))
     return restsOnError(array->getElementType());
   const RecordDecl *record = type->getAsRecordDecl();
-  if (!record || isSystem(*record))
-    return false;
-  // An error outside its methods may have cost it a member.
-  const auto isInMethod = [&](SourceLocation error) {
-    return llvm::any_of(record->decls(), [&](const Decl *member) {
-      const FunctionDecl *method = member->getAsFunction();
-      return method && liesIn(error, method->getSourceRange());
-    });
-  };
-  return llvm::any_of(unit.errors,
-                      [&](SourceLocation error) {
-                        return liesIn(error, record->getSourceRange()) && !isInMethod(error);
-                      }) ||
-         llvm::any_of(record->fields(),
-                      [&](const FieldDecl *field) { return restsOnError(field->getType()); });
+  return record && !isSystem(*record) && mayLackMembers(*record);
 }
 
-Id ModuleBuilder::type(QualType type) {
-  if (type.isNull() || type->isDependentType() || type->containsErrors())
-    return 0;
+TypeId Types::of(QualType type) {
+  if (isOpen(type))
+    return None;
   if (const auto known = types.find(type); known != types.end())
     return known->second;
   if (restsOnError(type))
-    return types[type] = 0;
+    return types[type] = None;
   // Each instance of a template has sugar of its own for the same types.
   std::string name = type.getLocalUnqualifiedType().getAsString(context.getPrintingPolicy());
   const std::pair meaning(type.getCanonicalType(), llvm::xxh3_64bits(name));
-  if (const Id known = typesByName.lookup(meaning))
+  if (const TypeId known = typesByName.lookup(meaning))
     return types[type] = known;
   Type described = describe(type);
   described.name = std::move(name);
-  module.types.push_back(std::move(described));
-  return types[type] = typesByName[meaning] = module.types.size() - 1;
+  return types[type] = typesByName[meaning] = module.types.add(std::move(described));
 }
 
-void ModuleBuilder::describeRecord(const RecordDecl &record, Type &described) {
+void Types::describeParts(const RecordDecl &record, Type &described) {
   bool isFirst = true;
   std::string layout;
   const auto addPart = [&](QualType partType, int64_t offset, const std::string &member) {
-    const Type &part = module.types[type(partType)];
+    const Type &part = module.types[of(partType)];
     if (part.layout.empty())
       return;
     layout += std::to_string(offset) + ":" + std::to_string(part.size) + part.layout + ";";
@@ -115,15 +106,16 @@ void ModuleBuilder::describeRecord(const RecordDecl &record, Type &described) {
         described.pointers.push_back(
             {offset + slot.offset, slot.member.empty() ? member : slot.member});
   };
-  if (const auto *cxx = dyn_cast<CXXRecordDecl>(&record)) {
-    described.hasVtable = cxx->isPolymorphic();
-    for (const CXXBaseSpecifier &base : cxx->bases())
-      if (const auto offset = offsetOf(base.getType()->getAsCXXRecordDecl(), cxx))
+  if (const auto *derived = dyn_cast<CXXRecordDecl>(&record)) {
+    described.hasVtable = derived->isPolymorphic();
+    for (const CXXBaseSpecifier &base : derived->bases())
+      if (const auto offset = offsetOf(base.getType()->getAsCXXRecordDecl(), derived))
         addPart(base.getType(), *offset, "");
   }
   for (const FieldDecl *field : record.fields()) {
-    addPart(field->getType(), offsetOf(*field).value_or(0), memberName(*field));
-    described.members.push_back(field->getNameAsString());
+    const int64_t offset = offsetOf(*field).value_or(0);
+    addPart(field->getType(), offset, memberName(*field));
+    described.members.push_back({field->getNameAsString(), offset});
     if (field->isBitField())
       described.leaf = {};
   }
@@ -131,55 +123,81 @@ void ModuleBuilder::describeRecord(const RecordDecl &record, Type &described) {
     described.leaf = {};
   if (!layout.empty())
     described.layout = llvm::utohexstr(llvm::xxh3_64bits(layout));
-  if (!isSystem(record) || !record.getIdentifier())
-    return;
-  if (const std::string scope = scopeOf(record);
-      scope.starts_with("thrust") || scope.starts_with("cu"))
-    described.libraryName = QualType(context.getCanonicalTagType(&record)).getAsString();
-  described.isContainer = llvm::is_contained<llvm::StringRef>(
-      {"vector", "basic_string", "deque", "list", "valarray", "unique_ptr", "shared_ptr", "span",
-       "basic_string_view", "initializer_list", "host_vector", "device_vector"},
-      record.getName());
-  if (record.getName() == "array" && !record.field_empty()) {
-    described.isArray = true;
-    described.elementSize = module.types[type(record.field_begin()->getType())].elementSize;
-  }
 }
 
-Type ModuleBuilder::describe(QualType type) {
-  Type described;
-  if (const ArrayType *array = context.getAsArrayType(type)) {
-    described = module.types[this->type(array->getElementType())];
-    const int64_t stride = std::exchange(described.size, -1);
-    const std::vector<PointerSlot> slots = std::exchange(described.pointers, {});
-    const auto *sized = dyn_cast<ConstantArrayType>(array);
-    const int64_t count = sized ? static_cast<int64_t>(sized->getZExtSize()) : 0;
-    if (sized && stride >= 0)
-      described.size = stride * count;
-    for (int64_t i = 0; i < count && !slots.empty() && described.pointers.size() < MaxPointerSlots;
-         ++i)
-      for (const PointerSlot &slot : slots)
-        described.pointers.push_back({i * stride + slot.offset, slot.member});
+void Types::describeLibraryClass(QualType type, Type &described) {
+  const RecordDecl &record = *type->getAsRecordDecl();
+  if (isGpuLibrary(scopeOf(record)))
+    described.libraryName = QualType(context.getCanonicalTagType(&record)).getAsString();
+  const Standard kind = standardOf(type);
+  const auto arguments = typeArguments(type);
+  if (arguments.empty())
+    return;
+  const QualType element = context.getBaseElementType(arguments[0]);
+  if (kind == Standard::Array) {
+    const Type &part = module.types[of(element)];
     described.isArray = true;
-    described.isContainer = false;
-  } else if (const Scalar leaf = scalar(type); leaf.kind != Scalar::None) {
+    described.elementSize = part.elementSize;
+    described.members = part.members;
+  }
+  const bool isOwner = kind == Standard::UniquePointer || kind == Standard::SharedPointer;
+  const bool hasData =
+      llvm::is_contained({Standard::Vector, Standard::String, Standard::Span}, kind);
+  described.isContainer =
+      isOwner || hasData || kind == Standard::List || kind == Standard::OtherContainer;
+  const bool isPacked = kind == Standard::Vector && element->isBooleanType();
+  const bool isPlain = !element->isIncompleteType() && element.isTriviallyCopyableType(context) &&
+                       standardOf(element) != Standard::Span;
+  if (isPlain && !isPacked && (isOwner || hasData))
+    described.accessor = isOwner ? "get" : "data";
+}
+
+Type Types::describeArray(const ArrayType &array) {
+  Type described = module.types[of(array.getElementType())];
+  const int64_t stride = std::exchange(described.size, -1);
+  const std::vector<PointerSlot> slots = std::exchange(described.pointers, {});
+  const auto *sized = dyn_cast<ConstantArrayType>(&array);
+  const int64_t count = sized ? static_cast<int64_t>(sized->getZExtSize()) : 0;
+  if (sized && stride >= 0)
+    described.size = stride * count;
+  for (int64_t i = 0; i < count && !slots.empty() && described.pointers.size() < MaxPointerSlots;
+       ++i)
+    for (const PointerSlot &slot : slots)
+      described.pointers.push_back({i * stride + slot.offset, slot.member});
+  described.isArray = true;
+  described.isContainer = false;
+  described.accessor.clear();
+  return described;
+}
+
+Type Types::describe(QualType type) {
+  if (const ArrayType *array = context.getAsArrayType(type))
+    return describeArray(*array);
+  Type described;
+  if (const Scalar leaf = scalar(type); leaf.kind != Scalar::None) {
     described.leaf = leaf;
     described.leafName = type.getUnqualifiedType().getAsString(context.getPrintingPolicy());
     if (!described.leafName.ends_with("_t"))
       described.leafName =
           type.getCanonicalType().getUnqualifiedType().getAsString(context.getPrintingPolicy());
-    described.size = described.elementSize = described.alignment = leaf.bytes();
+    described.alignment = leaf.bytes();
+    described.size = described.elementSize =
+        leaf.bytes() * (type->isMemberFunctionPointerType() ? 2 : 1);
     described.layout = leaf.isInteger() ? "i" : leaf.kind == Scalar::Float ? "f" : "p";
     if (type->isPointerType())
       described.pointers.emplace_back();
-  } else if (const RecordDecl *record = type->getAsRecordDecl();
-             record ? hasLayout(record) : type->isVectorType() || type->isAnyComplexType()) {
-    described.size = described.elementSize = context.getTypeSizeInChars(type).getQuantity();
-    described.alignment = context.getTypeAlignInChars(type).getQuantity();
-    if (record)
-      describeRecord(*record->getDefinition(), described);
+    return described;
   }
+  const RecordDecl *record = type->getAsRecordDecl();
+  if (record ? !hasLayout(record) : !type->isVectorType() && !type->isAnyComplexType())
+    return described;
+  described.size = described.elementSize = context.getTypeSizeInChars(type).getQuantity();
+  described.alignment = context.getTypeAlignInChars(type).getQuantity();
+  if (record)
+    describeParts(*record->getDefinition(), described);
+  if (record && isSystem(*record) && record->getIdentifier())
+    describeLibraryClass(type, described);
   return described;
 }
 
-} // namespace cuconst
+} // namespace cuconst::lowering

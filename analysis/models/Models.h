@@ -123,16 +123,6 @@ struct JoinThread {};
 struct Lock { int change = 0; };
 struct ThreadNumber {};
 
-/// What the C++ standard promises of a function. Lowering turns it into plain operations.
-enum class Standard : uint8_t {
-  // Free functions.
-  Same, Expect, Begin, End, Size, Min, Max, Swap, Exchange, Reference, Invoke, Bind, Apply, ForEach,
-  MakeOwner, MakePair, MakeTuple, MakeOptional, Get, CallOnce, Async,
-  // The methods of a class.
-  Array, Vector, String, Span, Iterator, Map, MapIterator, UniquePointer, SharedPointer,
-  ReferenceWrapper, Optional, Pair, Tuple, Function, Thread, Future, LockGuard, Mutex, OnceFlag, List,
-};
-
 /// A device function that moves values among lanes, or depends on the lane.
 struct OnDevice { Intrinsic intrinsic; };
 struct LaneNumber {};
@@ -151,6 +141,6 @@ using Model = std::variant<
     model::WaitForDevice, model::WaitForStream, model::WaitForEvent, model::RecordEvent,
     model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::CreateGraph, model::Instantiate,
     model::LaunchGraph, model::MayWait, model::Returns, model::StartThread, model::JoinThread, model::Lock,
-    model::ThreadNumber, model::Standard, model::OnDevice, model::LaneNumber>;
+    model::ThreadNumber, model::OnDevice, model::LaneNumber>;
 
 } // namespace cuconst

@@ -26,7 +26,7 @@ bool Api::steers() const {
 
 bool Api::usesGpu() const {
   return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, StartThread, JoinThread,
-             Lock, ThreadNumber, Standard, OnDevice, LaneNumber>();
+             Lock, ThreadNumber, OnDevice, LaneNumber>();
 }
 
 namespace {

@@ -1,5 +1,9 @@
 // The functions and classes of the C and C++ libraries, POSIX and OpenMP.
+#include "analysis/models/Standard.h"
+
 #include "analysis/models/Registry.h"
+
+#include "llvm/ADT/StringMap.h"
 
 namespace cuconst {
 
@@ -31,13 +35,18 @@ static constexpr Api Rows[] = {
     {"omp_set_lock", Lock{+1}},
     {"omp_unset_lock", Lock{-1}},
     {"omp_get_thread_num", ThreadNumber{}},
+};
 
-    {"expect", Standard::Expect},
+llvm::ArrayRef<Api> standardApis() { return Rows; }
+
+static constexpr std::pair<llvm::StringLiteral, Standard> Promises[] = {
+    {"__builtin_expect", Standard::Expect},
     {"std::move", Standard::Same},
     {"std::forward", Standard::Same},
     {"std::as_const", Standard::Same},
     {"std::addressof", Standard::Same},
     {"std::launder", Standard::Same},
+    {"thrust::raw_pointer_cast", Standard::SamePointer},
     {"std::begin", Standard::Begin},
     {"std::cbegin", Standard::Begin},
     {"std::data", Standard::Begin},
@@ -46,6 +55,8 @@ static constexpr Api Rows[] = {
     {"std::size", Standard::Size},
     {"std::min", Standard::Min},
     {"std::max", Standard::Max},
+    {"thrust::min", Standard::Min},
+    {"thrust::max", Standard::Max},
     {"std::swap", Standard::Swap},
     {"std::exchange", Standard::Exchange},
     {"std::ref", Standard::Reference},
@@ -55,8 +66,9 @@ static constexpr Api Rows[] = {
     {"std::apply", Standard::Apply},
     {"std::for_each", Standard::ForEach},
     {"std::make_unique", Standard::MakeOwner},
+    {"std::make_unique_for_overwrite", Standard::MakeOwner},
     {"std::make_shared", Standard::MakeOwner},
-    {"std::make_pair", Standard::MakePair},
+    {"std::make_pair", Standard::MakeTuple},
     {"std::make_tuple", Standard::MakeTuple},
     {"std::tie", Standard::MakeTuple},
     {"std::forward_as_tuple", Standard::MakeTuple},
@@ -82,22 +94,62 @@ static constexpr Api Rows[] = {
     {"std::tuple", Standard::Tuple},
     {"std::function", Standard::Function},
     {"std::thread", Standard::Thread},
-    {"std::jthread", Standard::Thread},
+    {"std::jthread", Standard::JoiningThread},
     {"std::future", Standard::Future},
     {"std::lock_guard", Standard::LockGuard},
     {"std::scoped_lock", Standard::LockGuard},
-    {"std::unique_lock", Standard::LockGuard},
+    {"std::unique_lock", Standard::UniqueLock},
     {"std::mutex", Standard::Mutex},
     {"std::recursive_mutex", Standard::Mutex},
     {"std::once_flag", Standard::OnceFlag},
-    // The standard gives iterators no names; these are libstdc++'s.
+    {"std::atomic", Standard::Atomic},
+    {"std::atomic_flag", Standard::Atomic},
+    {"std::allocator", Standard::Allocator},
+    {"std::default_delete", Standard::DefaultDelete},
+    {"std::nullopt_t", Standard::NoValue},
+    {"std::in_place_t", Standard::InPlace},
+    {"std::defer_lock_t", Standard::DeferLock},
+    {"std::adopt_lock_t", Standard::AdoptLock},
+    {"std::basic_string_view", Standard::OtherContainer},
+    {"std::deque", Standard::OtherContainer},
+    {"std::list", Standard::OtherContainer},
+    {"std::valarray", Standard::OtherContainer},
+    {"thrust::device_vector", Standard::OtherContainer},
+    // The standard gives these no names, so they are libstdc++'s.
+    {"std::_Bind", Standard::Binder},
+    {"std::_Placeholder", Standard::Placeholder},
     {"__gnu_cxx::__normal_iterator", Standard::Iterator},
     {"std::_Rb_tree_iterator", Standard::MapIterator},
     {"std::_Rb_tree_const_iterator", Standard::MapIterator},
     {"std::__detail::_Node_iterator", Standard::MapIterator},
     {"std::__detail::_Node_const_iterator", Standard::MapIterator},
+
+    {"dim3", Standard::Dim3},
+    {"cudaMemcpyKind", Standard::CopyKind},
+    {"cooperative_groups::thread_block", Standard::BlockGroup},
+    {"cooperative_groups::grid_group", Standard::GridGroup},
+    {"cooperative_groups::thread_block_tile", Standard::TileGroup},
 };
 
-llvm::ArrayRef<Api> standardApis() { return Rows; }
+Standard findStandard(llvm::StringRef scope, llvm::StringRef name) {
+  static const llvm::StringMap<Standard> byName = [] {
+    llvm::StringMap<Standard> all;
+    for (const auto &[qualified, kind] : Promises)
+      all[qualified] = kind;
+    return all;
+  }();
+  if (scope.empty() && name.starts_with("make_"))
+    return Standard::MakeVector;
+  if (scope == "cuda::std")
+    scope = "std";
+  // Its classes stand in a namespace for their version, which not every toolkit makes inline.
+  if (scope.starts_with("cooperative_groups::"))
+    scope = scope.split("::").first;
+  return byName.lookup((scope + (scope.empty() ? "" : "::") + name).str());
+}
+
+bool isGpuLibrary(llvm::StringRef scope) {
+  return scope.starts_with("thrust") || scope.starts_with("cu");
+}
 
 } // namespace cuconst

@@ -1,0 +1,60 @@
+#include "analysis/lowering/Pragmas.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cuconst::lowering {
+
+/// `words` are the tokens after `#pragma`.
+static Construct constructOf(ArrayRef<StringRef> words) {
+  if (words.size() < 2 || words[0] != "omp")
+    return Construct::Other;
+  const std::string whole = llvm::join(words, " ");
+  const bool hasOneThread =
+      StringRef(whole).contains(" num_threads ( 1 )") || StringRef(whole).contains(" if ( 0 )");
+  if (words[1] == "parallel" && !hasOneThread)
+    return Construct::Parallel;
+  if (among(words[1], {"single", "master", "masked", "section", "task"}))
+    return Construct::Single;
+  return among(words[1], {"critical", "ordered"}) ? Construct::Exclusive : Construct::Other;
+}
+
+void Pragmas::scan(FileID file) {
+  const SourceManager &sources = context.getSourceManager();
+  const std::optional<llvm::MemoryBufferRef> buffer = sources.getBufferOrNone(file);
+  if (!buffer || !buffer->getBuffer().contains("pragma"))
+    return;
+  Lexer lexer(file, *buffer, sources, context.getLangOpts());
+  llvm::SmallVector<Construct, 2> waiting;
+  Token token;
+  lexer.LexFromRawLexer(token);
+  while (token.isNot(tok::eof)) {
+    if (token.isNot(tok::hash) || !token.isAtStartOfLine()) {
+      if (!waiting.empty())
+        byNextToken[token.getLocation()] = std::exchange(waiting, {});
+      lexer.LexFromRawLexer(token);
+      continue;
+    }
+    llvm::SmallVector<StringRef> words;
+    for (lexer.LexFromRawLexer(token); token.isNot(tok::eof) && !token.isAtStartOfLine();
+         lexer.LexFromRawLexer(token))
+      words.emplace_back(sources.getCharacterData(token.getLocation()), token.getLength());
+    if (!words.empty() && words[0] == "pragma")
+      waiting.push_back(constructOf(ArrayRef(words).drop_front()));
+  }
+}
+
+ArrayRef<Construct> Pragmas::before(const Stmt &statement) {
+  const SourceManager &sources = context.getSourceManager();
+  const SourceLocation begin = sources.getExpansionLoc(statement.getBeginLoc());
+  if (begin.isInvalid())
+    return {};
+  if (const FileID file = sources.getFileID(begin); scanned.insert(file).second)
+    scan(file);
+  const auto found = byNextToken.find(begin);
+  return found == byNextToken.end() ? ArrayRef<Construct>() : ArrayRef(found->second);
+}
+
+} // namespace cuconst::lowering

@@ -1,0 +1,33 @@
+// OpenMP's directives, read from the text so that they count with or without -fopenmp.
+#pragma once
+
+#include "analysis/lowering/Traits.h"
+
+namespace cuconst::lowering {
+
+enum class Construct : uint8_t {
+  Other,
+  /// Every thread of a new team runs the statement.
+  Parallel,
+  /// One thread of the team runs it.
+  Single,
+  /// One thread at a time runs it.
+  Exclusive,
+};
+
+class Pragmas {
+public:
+  explicit Pragmas(const clang::ASTContext &context) : context(context) {}
+
+  /// One entry for each `#pragma` between the statement and the token before it, outermost first.
+  llvm::ArrayRef<Construct> before(const clang::Stmt &statement);
+
+private:
+  void scan(clang::FileID file);
+
+  const clang::ASTContext &context;
+  llvm::DenseSet<clang::FileID> scanned;
+  llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<Construct, 2>> byNextToken;
+};
+
+} // namespace cuconst::lowering

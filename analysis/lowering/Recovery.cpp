@@ -1,0 +1,158 @@
+// Turns the names in code that Clang dropped into Op::Lost.
+#include "analysis/lowering/Body.h"
+#include "analysis/models/Registry.h"
+
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace cuconst::lowering {
+
+llvm::SmallVector<FunctionId> functionsMeant(Tables &tables, const NamedDecl &declaration) {
+  const FunctionDecl *function = declaration.getUnderlyingDecl()->getAsFunction();
+  if (!function || function->isDeleted())
+    return {};
+  llvm::SmallVector<const FunctionDecl *> meant;
+  if (const FunctionTemplateDecl *generic = function->getDescribedFunctionTemplate();
+      generic && !isSystem(*function))
+    llvm::copy_if(generic->specializations(), std::back_inserter(meant),
+                  [](const FunctionDecl *each) { return each->isDefined(); });
+  if (meant.empty())
+    meant.push_back(function);
+  return llvm::map_to_vector(
+      meant, [&](const FunctionDecl *each) { return tables.declarations.function(*each); });
+}
+
+bool lostItsInitialiser(const Tables &tables, const VarDecl &variable) {
+  if (!tables.faults.any() || variable.hasInit())
+    return false;
+  const std::optional<Token> next =
+      Lexer::findNextToken(tables.context.getSourceManager().getSpellingLoc(variable.getEndLoc()),
+                           tables.context.getSourceManager(), tables.context.getLangOpts());
+  return next && next->isOneOf(tok::equal, tok::l_brace, tok::l_paren);
+}
+
+namespace {
+
+class LostCode : Part {
+public:
+  using Part::Part;
+
+  /// A name means the latest local, or else a member, or else all that bears it in any scope.
+  void add(const IdentifierInfo *name) {
+    if (!seen.insert(name).second)
+      return;
+    const NodeId local = names.locals.lookup(name);
+    if (local)
+      operands.push_back(local);
+    else if (const CXXRecordDecl *owner = enclosingClass(); owner && owner->hasMemberName(name))
+      operands.push_back(names.self ? names.self : emit.self());
+    if (local)
+      return;
+    addStaticLocal(name);
+    for (const NamedDecl *declared : body.tables.faults.named(name))
+      add(*declared);
+    if (const Api *api = findApi("", name->getName());
+        api && api->usesGpu() && !api->name.ends_with("*"))
+      operands.push_back(emit.callee(declarations.library(name->getName())));
+  }
+
+  void add(const NamedDecl &declared) {
+    if (const auto *variable = dyn_cast<VarDecl>(&declared)) {
+      const NodeId local = names.addresses.lookup(variable);
+      if (local || !variable->hasLocalStorage())
+        operands.push_back(local ? local : emit.global(declarations.variable(*variable)));
+    }
+    for (const FunctionId function : functionsMeant(body.tables, declared))
+      operands.push_back(emit.addressOf(function));
+  }
+
+  void addAllIn(const Stmt *stmt) {
+    if (!stmt)
+      return;
+    const auto *name = dyn_cast<DeclRefExpr>(stmt);
+    const auto *access = dyn_cast<MemberExpr>(stmt);
+    if (const ValueDecl *used = name     ? name->getDecl()
+                                : access ? access->getMemberDecl()
+                                         : nullptr;
+        used && seen.insert(used).second)
+      add(*used);
+    for (const Stmt *child : stmt->children())
+      addAllIn(child);
+  }
+
+  NodeId finish(SourceLocation location, StringRef why) {
+    return operands.empty()
+               ? None
+               : emit.add({.op = Op::Lost, .place = places.at(location), .ref = places.string(why)},
+                          operands);
+  }
+
+private:
+  const CXXRecordDecl *enclosingClass() const {
+    for (const DeclContext *scope = body.definition; scope; scope = scope->getParent())
+      if (const auto *record = dyn_cast<CXXRecordDecl>(scope); record && !record->isLambda())
+        return record;
+    return nullptr;
+  }
+
+  void addStaticLocal(const IdentifierInfo *name) {
+    if (const VarDecl *variable = names.statics.lookup(name))
+      add(*variable);
+  }
+
+  llvm::DenseSet<const void *> seen;
+  std::vector<NodeId> operands;
+};
+
+NodeId lose(Body &body, ArrayRef<LostName> names) {
+  LostCode lost(body);
+  for (const LostName &name : names)
+    lost.add(name.identifier);
+  const ParseFault &cause = body.tables.faults.cause(names.front().position);
+  return lost.finish(cause.location, cause.message);
+}
+
+} // namespace
+
+NodeId lostUpTo(Body &body, SourceLocation location) {
+  if (body.lost.empty() || location.isInvalid())
+    return None;
+  const FileIDAndOffset limit = body.tables.faults.positionOf(location);
+  if (limit.first != body.lost.front().position.first)
+    return None;
+  const ArrayRef<LostName> due =
+      body.lost.take_while([&](const LostName &name) { return name.position <= limit; });
+  body.lost = body.lost.drop_front(due.size());
+  return due.empty() ? None : lose(body, due);
+}
+
+NodeId loseTrack(Body &body, SourceLocation location, StringRef why) {
+  if (!body.lostTrack) {
+    LostCode lost(body);
+    lost.addAllIn(body.definition ? body.definition->getBody() : nullptr);
+    body.lostTrack = lost.finish(location, why);
+  }
+  return body.lostTrack;
+}
+
+void addLostFunctions(Tables &tables) {
+  for (const std::vector<LostName> &run : tables.faults.lostOutside()) {
+    const auto matters = [&](const NamedDecl *declared) {
+      const auto *variable = dyn_cast<VarDecl>(declared);
+      return !variable ||
+             tables.module.variables[tables.declarations.variable(*variable)].isSymbol();
+    };
+    if (llvm::none_of(run, [&](const LostName &name) {
+          return llvm::any_of(tables.faults.named(name.identifier), matters);
+        }))
+      continue;
+    tables.declarations.generate(
+        {.name = "(code that did not parse)",
+         .place = tables.places.at(tables.faults.cause(run.front().position).location),
+         .isImplicit = true},
+        [&run](Body &body) { return lose(body, run); });
+  }
+}
+
+} // namespace cuconst::lowering
