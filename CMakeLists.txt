@@ -6,12 +6,16 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# CMake would pad the search path of a program in the build folder with empty entries, and to the
+# loader those mean the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-option(CUCONST_TUNE "Lay the code out with BOLT; needs bolt-22 and the headers of a CUDA Toolkit" OFF)
+option(CUCONST_TUNE "Lay the code out with BOLT; needs it and the headers of a CUDA Toolkit" OFF)
 option(CUCONST_SANITIZE "Build with assertions, AddressSanitizer and UBSan" OFF)
 option(CUCONST_WERROR "Treat compiler warnings as errors" OFF)
 

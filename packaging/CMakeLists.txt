@@ -14,12 +14,22 @@ install(FILES cuconst-lint.bash RENAME cuconst-lint
 install(FILES ../README.md TYPE DOC)
 install(DIRECTORY ../docs ../runtime-checks TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
+install(FILES NOTICES.md TYPE DOC)
+set(CUCONST_LICENCES "" CACHE PATH "A folder with the licences of the libraries that are linked in")
+if(CUCONST_LICENCES)
+  install(DIRECTORY "${CUCONST_LICENCES}/" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences")
+endif()
+
+# packages.py adds what it reads off the built program.
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/package.json" CONTENT [[
+{"version": "@PROJECT_VERSION@", "summary": "@PROJECT_DESCRIPTION@",
+ "processor": "@CMAKE_SYSTEM_PROCESSOR@", "objdump": "@LLVM_TOOLS_BINARY_DIR@/llvm-objdump"}
+]] @ONLY)
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)
+set(CPACK_SYSTEM_NAME "linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_PACKAGE_CONTACT "cuconst-lint")
 set(CPACK_PACKAGE_DESCRIPTION "Reads any project that nvcc builds, and needs no GPU.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# Clang's own headers, and those of the C++ library, are read at run time.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CUCONST_DEBIAN_LIBRARIES}, libclang-common-22-dev, g++ | libstdc++-dev")
 include(CPack)

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# tune.sh LLVM_TOOLS LINTER SOURCES...: lays the linter's machine code out for speed, in place.
+# tune.sh BOLT LINTER SOURCES...: lays the linter's machine code out for speed, in place.
 # BOLT counts its branches while it lints the sources. It was linked with --emit-relocs.
 set -euo pipefail
 
-bolt=$1/llvm-bolt linter=$2
+# BOLT finds its own library from the name that it was started by.
+bolt=$(realpath "$1") linter=$2
 shift 2
 work=$(mktemp -d "$linter.XXXXXX")
 trap 'rm -rf "$work"' EXIT

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -16,7 +17,7 @@ config.test_source_root = here
 config.test_exec_root = os.path.join(build, "test")
 
 environment = config.environment
-environment["PATH"] = os.pathsep.join([f"{build}/bin", config.llvm_tools, os.environ["PATH"]])
+environment["PATH"] = os.pathsep.join([f"{build}/bin", *config.llvm_tools, os.environ["PATH"]])
 environment["PYTHONPATH"] = os.pathsep.join([f"{here}/support", f"{root}/runtime-checks"])
 environment["PYTHONDONTWRITEBYTECODE"] = "1"
 environment["XDG_CACHE_HOME"] = f"{build}/test/cache"
@@ -25,8 +26,21 @@ for name in ("CUDA_HOME", "CUDA_PATH"):
     if name in os.environ:
         environment[name] = os.environ[name]
 
-if shutil.which("nvcc"):
-    config.available_features.add("nvcc")
+for program in ("nvcc", "nvim"):
+    if shutil.which(program):
+        config.available_features.add(program)
+if config.is_sanitized:
+    sys.path.insert(0, f"{here}/support")
+    from sanitized import SanitizedTest
+
+    config.test_format = SanitizedTest()
+    config.available_features.add("sanitized")
+elif config.is_static:
+    config.available_features.add("self-contained")
+    if config.is_portable:
+        config.available_features.add("portable")
+if subprocess.call("unshare --map-root-user --mount true 2>/dev/null", shell=True) == 0:
+    config.available_features.add("namespaces")
 if "slow" in lit_config.params:
     config.available_features.add("slow")
 
@@ -37,7 +51,9 @@ config.substitutions += [
     ("%verify", f"{sys.executable} {here}/support/verify.py"),
     ("%python", sys.executable),
     ("%exits", f"{here}/support/exits.sh"),
-    ("%cuda12", f"{build}/cuda-12"),
+    ("%cuda12", f"{config.inputs}/cuda-12"),
+    ("%sarif", f"{config.inputs}/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json"),
+    ("%llvm", config.llvm),
     ("%build", build),
     ("%jobs", str(os.cpu_count())),
     ("%root", root),

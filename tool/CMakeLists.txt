@@ -8,15 +8,22 @@ cuconst_folder(tool/cli USES report)
 
 configure_file(files/Built.h.in files/Built.h)
 
+# cuconst_embed(FUNCTION ROOT FILE...) defines a function of Embedded.h that gives these files.
+function(cuconst_embed function root)
+  set(paths ${ARGN})
+  list(TRANSFORM paths PREPEND "${root}/")
+  add_custom_command(OUTPUT ${function}.cpp
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DFILES=${ARGN}" -DFUNCTION=${function}
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/files/Embed.cmake"
+    DEPENDS files/Embed.cmake ${paths} VERBATIM)
+  target_sources(cuconst-files PRIVATE ${function}.cpp)
+endfunction()
+
 file(GLOB embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS frontend/headers/*.h
   frontend/headers/*/*.h report/*.css
   "${PROJECT_SOURCE_DIR}/runtime-checks/*/*/*.cu*" "${PROJECT_SOURCE_DIR}/runtime-checks/record.json")
-list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
-add_custom_command(OUTPUT Embedded.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}" -DOUTPUT=Embedded.cpp
-          -P "${CMAKE_CURRENT_SOURCE_DIR}/files/Embed.cmake"
-  DEPENDS files/Embed.cmake ${embedded_paths} VERBATIM)
-target_sources(cuconst-files PRIVATE Embedded.cpp)
+cuconst_embed(embeddedFiles "${PROJECT_SOURCE_DIR}" ${embedded})
+cuconst_embed(clangHeaders "${CUCONST_CLANG_HEADER_FOLDER}" ${CUCONST_CLANG_HEADERS})
 
 add_custom_command(OUTPUT Options.inc
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen" -gen-opt-parser-defs -I "${LLVM_INCLUDE_DIR}"
@@ -27,16 +34,13 @@ target_sources(cuconst-cli PRIVATE Options.inc)
 add_executable(cuconst-lint cli/main.cpp)
 target_link_libraries(cuconst-lint PRIVATE cuconst-cli)
 # The cache tells one build from another by this.
-target_link_options(cuconst-lint PRIVATE LINKER:--build-id=sha1)
-# CMake would pad the search path of the built program with empty entries, and to the loader those
-# mean the current folder.
-set_target_properties(cuconst-lint PROPERTIES
-  INSTALL_RPATH "${CUCONST_LIBRARY_PATH}" BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(cuconst-lint PRIVATE LINKER:--build-id=sha1 ${CUCONST_RUNTIME_FLAGS})
 
 if(CUCONST_TUNE)
+  find_program(CUCONST_BOLT NAMES llvm-bolt-22 llvm-bolt HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
   target_link_options(cuconst-lint PRIVATE LINKER:--emit-relocs)
   add_custom_command(TARGET cuconst-lint POST_BUILD
-    COMMAND "${PROJECT_SOURCE_DIR}/packaging/tune.sh" "${LLVM_TOOLS_BINARY_DIR}" $<TARGET_FILE:cuconst-lint>
+    COMMAND "${PROJECT_SOURCE_DIR}/packaging/tune.sh" "${CUCONST_BOLT}" $<TARGET_FILE:cuconst-lint>
             "${PROJECT_SOURCE_DIR}/runtime-checks" "${PROJECT_SOURCE_DIR}/test/checks"
     VERBATIM)
 endif()

@@ -1,4 +1,4 @@
-// The files that are built into the program: stand-in headers, lessons and their record.
+// The files that are built into the program: headers, lessons and their record.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
@@ -7,12 +7,14 @@
 namespace cuconst {
 
 struct EmbeddedFile {
-  /// Relative to the top of the source tree.
   llvm::StringRef path;
   llvm::StringRef contents;
 };
 
-/// Sorted by path.
+/// Our own files, sorted by their path from the top of the source tree.
 llvm::ArrayRef<EmbeddedFile> embeddedFiles();
+
+/// Clang's own headers, by the names that they are included with.
+llvm::ArrayRef<EmbeddedFile> clangHeaders();
 
 } // namespace cuconst

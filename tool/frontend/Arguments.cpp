@@ -124,12 +124,11 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   if (!gcc.empty() && llvm::none_of(command.dialect, [](llvm::StringRef flag) {
         return flag.starts_with("--sysroot");
       }))
-    shared.push_back("--gcc-install-dir=" + gcc);
+    llvm::append_values(shared, "--gcc-install-dir=" + gcc, "--sysroot=" + command.gcc.sysroot);
   addEach(shared, "-isystem", command.systemFolders);
   // As -isystem it would come before the C++ library, whose #include_next then finds nothing.
   for (const std::string &folder : command.toolkit.folders)
-    if (folder != "/usr/include")
-      addEach(shared, "-isystem", {folder});
+    addEach(shared, folder == "/usr/include" ? "-idirafter" : "-isystem", {folder});
   addEach(shared, "-idirafter", {standInFolder.str()});
   if (!gcc.empty())
     addEach(shared, "-idirafter", {gcc + "/include"});

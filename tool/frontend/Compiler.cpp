@@ -24,7 +24,7 @@ Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::stri
     : disk(disk) {
   std::vector<const char *> words{"/cuconst-lint/bin/clang", "--no-default-config",
                                   "-fsyntax-only",           "-fno-spell-checking",
-                                  "-resource-dir",           clangResources().c_str()};
+                                  "-resource-dir",           ClangResources.data()};
   for (const std::string &argument : arguments)
     words.push_back(argument.c_str());
   words.push_back(file.c_str());

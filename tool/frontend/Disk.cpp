@@ -1,9 +1,11 @@
 #include "tool/frontend/Disk.h"
 
+#include "tool/files/Embedded.h"
 #include "tool/files/Files.h"
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/Chevrons.h"
 #include "tool/frontend/Hollow.h"
+#include "tool/project/Installation.h"
 
 namespace vfs = llvm::vfs;
 
@@ -40,6 +42,8 @@ Disk::Disk(const Drafts &drafts) : ProxyFileSystem(vfs::createPhysicalFileSystem
   std::ignore = setCurrentWorkingDirectory("/");
   for (const auto &[name, contents] : standInHeaders())
     add(joinPath(StandInFolder, name), contents);
+  for (const auto [name, contents] : clangHeaders())
+    ours.addFile(ClangResources + "/include/" + name, 0, llvm::MemoryBuffer::getMemBuffer(contents));
 }
 
 void Disk::add(llvm::StringRef path, llvm::StringRef contents) {

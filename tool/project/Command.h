@@ -24,6 +24,8 @@ struct Gcc {
   llvm::VersionTuple version;
   /// The folders of its C++ library and of its own headers.
   std::vector<std::string> headers;
+  /// Where it has a C library of its own, as conda's does; otherwise empty.
+  std::string sysroot;
 };
 
 struct Architecture {

@@ -1,9 +1,9 @@
 #include "tool/project/Installation.h"
 
 #include "tool/files/Built.h"
+#include "tool/files/Embedded.h"
 #include "tool/files/Files.h"
 
-#include "clang/Basic/Version.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -16,8 +16,13 @@ namespace cuconst {
 
 namespace fs = llvm::sys::fs;
 
-/// The highest version comes first.
-static std::vector<std::string> expand(const std::string &pattern) {
+/// What `inFolder` matches in `folder`, whose name is taken as it is. The highest version comes
+/// first.
+static std::vector<std::string> expand(llvm::StringRef folder, const std::string &inFolder) {
+  std::string pattern;
+  for (const char c : folder)
+    pattern += c == '/' ? std::string{c} : std::string{'\\', c};
+  pattern += "/" + inFolder;
   glob_t found{};
   glob(pattern.c_str(), GLOB_BRACE, nullptr, &found);
   std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
@@ -38,6 +43,11 @@ static std::string findOnPath(llvm::StringRef program) {
   return found ? *found : "";
 }
 
+/// The folder above our own `bin`: a conda or Python environment, say.
+static std::string ownPrefix() {
+  return folderOf(folderOf(fs::getMainExecutable(nullptr, nullptr)));
+}
+
 bool isToolkitFolder(const std::string &folder) {
   return fs::exists(folder + "/cuda_runtime.h") && fs::exists(folder + "/cuda_runtime_api.h") &&
          fs::exists(folder + "/driver_types.h");
@@ -47,7 +57,11 @@ static std::optional<unsigned> versionAt(const std::string &folder) {
   // Mapped, as we need only the start of a megabyte.
   const auto header = llvm::MemoryBuffer::getFile(folder + "/cuda.h", false, false);
   unsigned version = 0;
-  if (!header || (*header)->getBuffer().split("#define CUDA_VERSION").second.ltrim().consumeInteger(10, version))
+  if (!header || (*header)
+                     ->getBuffer()
+                     .split("#define CUDA_VERSION")
+                     .second.ltrim()
+                     .consumeInteger(10, version))
     return std::nullopt;
   return version;
 }
@@ -56,25 +70,29 @@ static std::optional<Toolkit> toolkitAt(const std::string &root) {
   for (const char *part : {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include",
                            ".", "cu13/include", "cuda_runtime/include"}) {
     const std::string folder = realPath(part, root);
-    const std::optional<unsigned> version = isToolkitFolder(folder) ? versionAt(folder) : std::nullopt;
+    const std::optional<unsigned> version =
+        isToolkitFolder(folder) ? versionAt(folder) : std::nullopt;
     if (!version)
       continue;
     Toolkit toolkit{{folder}, *version};
     // NVIDIA's wheels for CUDA 12 give each part of the toolkit a folder of its own.
     if (folder.ends_with("/cuda_runtime/include"))
-      for (const std::string &sibling : expand(folderOf(folderOf(folder)) + "/*/include"))
+      for (const std::string &sibling : expand(folderOf(folderOf(folder)), "*/include"))
         if (sibling != folder)
           toolkit.folders.push_back(sibling);
     if (fs::exists(folder + "/cccl"))
       toolkit.folders.push_back(realPath("cccl", folder));
-    if (llvm::any_of(toolkit.folders, [](const std::string &each) { return fs::exists(each + "/crt/host_defines.h"); }))
+    if (llvm::any_of(toolkit.folders, [](const std::string &each) {
+          return fs::exists(each + "/crt/host_defines.h");
+        }))
       return toolkit;
   }
   return std::nullopt;
 }
 
 /// nvcc may be a link into its toolkit, or a toolkit may be made of links.
-static void addRootsOf(const std::string &nvcc, llvm::StringRef folder, std::vector<std::string> &roots) {
+static void addRootsOf(const std::string &nvcc, llvm::StringRef folder,
+                       std::vector<std::string> &roots) {
   roots.push_back(folderOf(folderOf(realPath(nvcc, folder))));
   roots.push_back(folderOf(folderOf(joinPath(folder, nvcc))));
 }
@@ -87,7 +105,8 @@ std::vector<std::string> toolkitHints(const Command &command) {
     addRootsOf(command.compiler, command.folder, roots);
   // A copy of the headers in a guessed folder is no choice of the user's.
   if (!command.isGuessed)
-    for (const std::string &folder : llvm::concat<const std::string>(command.includeFolders, command.systemFolders))
+    for (const std::string &folder :
+         llvm::concat<const std::string>(command.includeFolders, command.systemFolders))
       if (fs::exists(folder + "/cuda_runtime.h"))
         roots.push_back(folder);
   return roots;
@@ -96,12 +115,17 @@ std::vector<std::string> toolkitHints(const Command &command) {
 static std::vector<std::string> machineRoots() {
   std::vector<std::string> roots;
   for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
-    if (const std::optional<std::string> root = llvm::sys::Process::GetEnv(variable); root && !root->empty())
+    if (const std::optional<std::string> root = llvm::sys::Process::GetEnv(variable);
+        root && !root->empty())
       roots.push_back(*root);
   if (const std::string nvcc = findOnPath("nvcc"); !nvcc.empty())
     addRootsOf(nvcc, "/", roots);
-  for (const char *pattern : {"/usr/local/cuda", "/opt/cuda", "/usr/local/cuda-*", "/usr/lib/cuda", "/usr"})
-    llvm::append_range(roots, expand(pattern));
+  for (const char *pattern :
+       {"usr/local/cuda", "opt/cuda", "usr/local/cuda-*", "usr/lib/cuda", "usr"})
+    llvm::append_range(roots, expand("", pattern));
+  // What our conda package depends on, and NVIDIA's wheels beside ours.
+  roots.push_back(ownPrefix());
+  llvm::append_range(roots, expand(ownPrefix(), "lib{,64}/python3*/{site,dist}-packages/nvidia"));
   return roots;
 }
 
@@ -122,27 +146,18 @@ llvm::Expected<Toolkit> Installation::findToolkit(llvm::StringRef chosen, const 
   if (toolkit)
     return *toolkit;
   if (!chosen.empty())
-    return failure("no CUDA Toolkit at {0}: it needs include/cuda_runtime.h, cuda.h and crt/", chosen);
-  return failure("found no CUDA Toolkit; install its headers, and name it with --cuda-path or CUDA_HOME");
-}
-
-const std::string &clangResources() {
-  static const std::string folder = [] {
-    const std::string prefix = folderOf(folderOf(fs::getMainExecutable(nullptr, nullptr)));
-    for (const std::string &libraries : std::initializer_list<std::string>{
-             CUCONST_LLVM_LIBRARIES, prefix + "/lib", "/usr/lib", "/usr/lib64", "/usr/local/lib"})
-      if (std::string resources = libraries + "/clang/" CLANG_VERSION_MAJOR_STRING;
-          fs::exists(resources + "/include/__clang_cuda_runtime_wrapper.h"))
-        return resources;
-    return std::string();
-  }();
-  return folder;
+    return failure("no CUDA Toolkit at {0}: it needs include/cuda_runtime.h, cuda.h and crt/",
+                   chosen);
+  return failure(
+      "found no CUDA Toolkit; install its headers, and name it with --cuda-path or CUDA_HOME");
 }
 
 /// We run no compiler. GCC signs its objects "GCC: (vendor) 12.2.0", and names its folder "12".
 static llvm::VersionTuple gccVersionAt(const std::string &folder) {
-  const std::string object = llvm::expectedToOptional(readBytes(folder + "/crtbegin.o")).value_or("");
-  const llvm::StringRef signature = llvm::StringRef(object).split("GCC: (").second.split(") ").second;
+  const std::string object =
+      llvm::expectedToOptional(readBytes(folder + "/crtbegin.o")).value_or("");
+  const llvm::StringRef signature =
+      llvm::StringRef(object).split("GCC: (").second.split(") ").second;
   llvm::VersionTuple version;
   if (version.tryParse(signature.take_while([](char c) { return llvm::isDigit(c) || c == '.'; })))
     std::ignore = version.tryParse(llvm::sys::path::filename(folder));
@@ -150,7 +165,8 @@ static llvm::VersionTuple gccVersionAt(const std::string &folder) {
 }
 
 static Gcc gccUnder(const std::string &prefix, const std::string &version) {
-  for (const std::string &start : expand(prefix + "/lib{,64}/gcc/" CUCONST_PROCESSOR "-*linux*/" + version + "/crtbegin.o")) {
+  for (const std::string &start :
+       expand(prefix, "lib{,64}/gcc/" CUCONST_PROCESSOR "-*linux*/" + version + "/crtbegin.o")) {
     Gcc gcc{folderOf(start), gccVersionAt(folderOf(start))};
     const std::string name = llvm::sys::path::filename(gcc.folder).str();
     const std::string triple = llvm::sys::path::filename(folderOf(gcc.folder)).str();
@@ -161,6 +177,9 @@ static Gcc gccUnder(const std::string &prefix, const std::string &version) {
     if (gcc.headers.empty())
       continue;
     gcc.headers.push_back(gcc.folder + "/include");
+    if (const std::string sysroot = joinPath(prefix, triple) + "/sysroot";
+        fs::exists(sysroot + "/usr/include"))
+      gcc.sysroot = sysroot;
     return gcc;
   }
   return {};
@@ -172,12 +191,15 @@ const Gcc &Installation::findGcc(const Command &command) {
   Gcc &gcc = entry->second;
   if (!isNew)
     return gcc;
-  std::vector<std::string> prefixes{"/usr"};
+  std::vector<std::string> prefixes;
   if (llvm::StringRef(compiler).contains('/')) {
     // -ccbin may name the compiler or its folder.
     const std::string path = realPath(compiler, command.folder);
-    prefixes.insert(prefixes.begin(), folderOf(fs::is_directory(path) ? path : folderOf(path)));
+    prefixes.push_back(folderOf(fs::is_directory(path) ? path : folderOf(path)));
   }
+  if (const std::string onPath = findOnPath("g++"); !onPath.empty())
+    prefixes.push_back(folderOf(folderOf(realPath(onPath))));
+  llvm::append_values(prefixes, "/usr", ownPrefix());
   const llvm::StringRef name = llvm::sys::path::filename(compiler);
   const llvm::StringRef suffix = name.contains("clang") ? "" : name.rsplit('-').second;
   for (const std::string &prefix : prefixes)
@@ -195,15 +217,21 @@ bool Installation::isFile(const std::string &path) {
 }
 
 bool Installation::isStandardHeader(llvm::StringRef name, const Command &command) {
-  const std::array<std::string, 4> others{"/usr/include", "/usr/include/" CUCONST_PROCESSOR "-linux-gnu",
-                                          "/usr/include/" CUCONST_PROCESSOR "-linux-gnu/c++/" + llvm::sys::path::filename(command.gcc.folder).str(),
-                                          clangResources() + "/include"};
-  return llvm::any_of(llvm::concat<const std::string>(command.toolkit.folders, command.gcc.headers, others),
-                      [&](const std::string &folder) { return isFile(joinPath(folder, name)); });
+  if (llvm::any_of(clangHeaders(), [&](EmbeddedFile header) { return header.path == name; }))
+    return true;
+  const std::string library = command.gcc.sysroot + "/usr/include";
+  const std::string ofProcessor = library + "/" CUCONST_PROCESSOR "-linux-gnu";
+  const std::array others{library, ofProcessor,
+                          ofProcessor + "/c++/" +
+                              llvm::sys::path::filename(command.gcc.folder).str()};
+  return llvm::any_of(
+      llvm::concat<const std::string>(command.toolkit.folders, command.gcc.headers, others),
+      [&](const std::string &folder) { return isFile(joinPath(folder, name)); });
 }
 
 bool Installation::isSystemHeader(llvm::StringRef name, const Command &command) {
-  return isStandardHeader(name, command) || isFile(joinPath("/usr/local/include", name)) ||
+  return isStandardHeader(name, command) ||
+         isFile(joinPath(command.gcc.sysroot + "/usr/local/include", name)) ||
          llvm::any_of(llvm::concat<const std::string>(command.systemFolders, command.lastFolders),
                       [&](const std::string &folder) { return isFile(joinPath(folder, name)); });
 }

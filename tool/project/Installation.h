@@ -1,4 +1,4 @@
-// Finds the headers on this machine: the CUDA Toolkit's, Clang's own and GCC's.
+// Finds the headers on this machine: the CUDA Toolkit's and GCC's.
 #pragma once
 
 #include "tool/project/Command.h"
@@ -10,8 +10,8 @@
 
 namespace cuconst {
 
-/// Clang's resource folder; empty if it is missing. It never depends on the current folder.
-const std::string &clangResources();
+/// Where Clang's own headers, which are built into the program, appear. It is on no disk.
+inline constexpr llvm::StringLiteral ClangResources = "/cuconst-lint/clang";
 
 /// Whether the folder holds a toolkit's `cuda_runtime.h`.
 bool isToolkitFolder(const std::string &folder);
@@ -20,10 +20,12 @@ bool isToolkitFolder(const std::string &folder);
 class Installation {
 public:
   /// Tries `chosen` (--cuda-path), the toolkit that the command itself names, `ofProject`,
-  /// CUDA_HOME and CUDA_PATH, PATH, and the usual places.
-  llvm::Expected<Toolkit> findToolkit(llvm::StringRef chosen, const Command &command, const std::vector<std::string> &ofProject);
+  /// CUDA_HOME and CUDA_PATH, PATH, the usual places, and what was installed along with us.
+  llvm::Expected<Toolkit> findToolkit(llvm::StringRef chosen, const Command &command,
+                                      const std::vector<std::string> &ofProject);
 
-  /// The GCC that the command's host compiler is or uses, or else the newest.
+  /// The GCC that the command's host compiler is or uses. Otherwise the newest that is beside
+  /// the g++ on PATH, in /usr, or installed along with us.
   const Gcc &findGcc(const Command &command);
 
   /// Whether the toolkit, the compiler or the C library has a header of that name.

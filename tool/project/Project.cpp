@@ -208,8 +208,6 @@ bool Project::selects(llvm::StringRef file) const {
 }
 
 llvm::Expected<Project> loadProject(const Settings &settings, const Drafts &drafts, Cache &cache) {
-  if (clangResources().empty())
-    return failure("cannot find Clang 22's own headers; install libclang-common-22-dev");
   return Loader(settings, drafts).load(cache);
 }
 

@@ -2,7 +2,6 @@
 """A unit that crashes, hangs or does not parse is named, and the others are still reported."""
 
 import os
-import select
 import signal
 import subprocess
 import tempfile
@@ -17,6 +16,13 @@ GOOD = SYMBOL + "void upload(int *v) { cudaMemcpyToSymbol(&c, v, 4); }\n"
 
 def statuses(report):
     return {file["file"]: (file["status"], file["reason"]) for file in report["files"]}
+
+
+def is_running(pid):
+    try:
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 def children_of(process):
@@ -49,10 +55,13 @@ with tempfile.TemporaryDirectory() as scratch:
     )
     while not (workers := children_of(process)):
         time.sleep(0.01)
-    worker = os.pidfd_open(int(workers[0]))
     process.send_signal(signal.SIGINT)
     assert process.wait() == -signal.SIGINT
-    assert select.select([worker], [], [], 60)[0], "a worker outlived the linter"
+    for _ in range(6000):
+        if not is_running(workers[0]):
+            break
+        time.sleep(0.01)
+    assert not is_running(workers[0]), "a worker outlived the linter"
     assert sorted(os.listdir(scratch)) == before
 
 with tempfile.TemporaryDirectory() as scratch:

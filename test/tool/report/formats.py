@@ -1,4 +1,4 @@
-# RUN: %python %s %build/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json
+# RUN: %python %s %sarif
 """Every format, on a file whose name and text would break a careless one."""
 
 import json
