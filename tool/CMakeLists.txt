@@ -4,7 +4,8 @@ cuconst_folder(tool/project USES cache checks)
 cuconst_folder(tool/frontend WITH_CLANG USES project lowering)
 cuconst_folder(tool/workspace USES frontend)
 cuconst_folder(tool/report USES workspace)
-cuconst_folder(tool/cli USES report)
+cuconst_folder(tool/lsp USES report)
+cuconst_folder(tool/cli USES lsp)
 
 configure_file(files/Built.h.in files/Built.h)
 
@@ -20,7 +21,7 @@ function(cuconst_embed function root)
 endfunction()
 
 file(GLOB embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS frontend/headers/*.h
-  frontend/headers/*/*.h report/*.css
+  frontend/headers/*/*.h report/*.css "${PROJECT_SOURCE_DIR}/runtime-checks/lesson.h"
   "${PROJECT_SOURCE_DIR}/runtime-checks/*/*/*.cu*" "${PROJECT_SOURCE_DIR}/runtime-checks/record.json")
 cuconst_embed(embeddedFiles "${PROJECT_SOURCE_DIR}" ${embedded})
 cuconst_embed(clangHeaders "${CUCONST_CLANG_HEADER_FOLDER}" ${CUCONST_CLANG_HEADERS})

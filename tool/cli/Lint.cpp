@@ -1,86 +1,15 @@
 #include "tool/cli/Lint.h"
 
 #include "analysis/evidence/Check.h"
+#include "tool/cli/Messages.h"
 #include "tool/files/Files.h"
-#include "tool/report/Baseline.h"
+#include "tool/report/BaselineMatch.h"
 #include "tool/report/ExportedDatabase.h"
 #include "tool/report/Fixes.h"
 
 #include "llvm/Support/FileSystem.h"
 
 namespace cuconst {
-
-void say(llvm::StringRef words) { llvm::errs() << "cuconst-lint: " + printable(words) + "\n"; }
-
-namespace {
-
-/// On a terminal it rewrites one line. In a log it adds a line now and then.
-class ProgressLine {
-public:
-  void operator()(size_t finished, size_t total) {
-    const bool isTerminal = llvm::errs().is_displayed();
-    const auto now = std::chrono::steady_clock::now();
-    if (now - since < std::chrono::seconds(isTerminal ? 1 : 30))
-      return;
-    const std::string words = text("parsed {0} of {1} units", finished, total);
-    if (isTerminal) {
-      llvm::errs() << "\r" << (finished < total ? "cuconst-lint: " + words : "") << "\033[K";
-    } else {
-      say(words);
-      since = now;
-    }
-  }
-
-private:
-  std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
-};
-
-} // namespace
-
-static size_t countFiles(const Report &report, Status status) {
-  return llvm::count_if(report.files,
-                        [&](const FileStatus &file) { return file.status == status; });
-}
-
-static void describeCommands(const Project &project) {
-  for (const Input &input : project.inputs) {
-    const Arguments arguments = argumentsFor(input);
-    const std::string name = relativePath(input.file());
-    say(text("{0}: {1:$[ ]} {2:$[ ]}", name, llvm::iterator_range(arguments.shared),
-             llvm::iterator_range(arguments.own)));
-    say(text("{0}: macros {1:$[ ]}", name, llvm::iterator_range(arguments.nvccMacros)));
-    if (!input.command.dropped.empty())
-      say(text("{0}: dropped {1:$[ ]}", name, llvm::iterator_range(input.command.dropped)));
-  }
-}
-
-static void summarise(const Report &report, const Settings &settings, size_t cached) {
-  for (const FileStatus &file : report.files) {
-    if (file.status < Status::Partial)
-      continue;
-    say(text("{0}: {1}: {2}", relativePath(file.file.name), nameOf(file.status), file.reason()));
-    for (const Note &cause : llvm::drop_begin(
-             file.causes, settings.isVerbose && !file.causes.empty() ? 1 : file.causes.size()))
-      say(text("  {0}: {1}", placeText(cause.where), cause.message));
-  }
-  if (countFiles(report, Status::Partial))
-    say("in a partial unit, findings may be missing; a macro or include folder after -- often "
-        "cures it");
-  const size_t errors = llvm::count_if(
-      report.findings, [](const Finding &finding) { return finding.severity == Severity::Error; });
-  std::string line = settings.shards ? text("shard {0} of {1}", settings.shard, settings.shards)
-                                     : counted(errors, "error") + ", " +
-                                           counted(report.findings.size() - errors, "warning");
-  const auto add = [&](size_t number, llvm::StringRef what) {
-    line += number ? text(", {0} {1}", number, what) : "";
-  };
-  add(report.suppressed, "suppressed");
-  add(report.inBaseline, "in the baseline");
-  line += "; " + counted(countFiles(report, Status::Analysed), "unit") + " analysed";
-  for (const Status status : {Status::Partial, Status::Failed, Status::Skipped})
-    add(countFiles(report, status), nameOf(status));
-  say(line + (cached && settings.isVerbose ? text(" ({0} from the cache)", cached) : ""));
-}
 
 static llvm::Error writeReport(const Report &report, const Settings &settings) {
   static constexpr std::array Writers{writeText,   writeJson,   writeSarif,
@@ -109,7 +38,8 @@ static FixPlan planFixes(Workspace &workspace, const Result &result, Report &rep
   return plan;
 }
 
-static llvm::Error deliverFixes(const FixPlan &plan, const Report &report, const Settings &settings) {
+static llvm::Error deliverFixes(const FixPlan &plan, const Report &report,
+                                const Settings &settings) {
   llvm::for_each(plan.remarks, say);
   if (settings.showsDiff)
     writeDiff(plan, llvm::outs());
@@ -126,32 +56,36 @@ static llvm::Error deliverFixes(const FixPlan &plan, const Report &report, const
 }
 
 static ExitStatus statusOf(const Report &report, const Settings &settings) {
-  if (countFiles(report, Status::Failed) ||
-      (settings.isStrict && countFiles(report, Status::Partial)))
+  const bool acceptsAll = !settings.newBaseline.empty();
+  const bool failsByUnit =
+      report.count(Status::Failed) || (settings.isStrict && report.count(Status::Partial));
+  const bool failsByGap = settings.failsOnGaps && !report.gaps.empty() && !acceptsAll;
+  if (failsByUnit || failsByGap)
     return Trouble;
   const bool fails = llvm::any_of(report.findings, [&](const Finding &finding) {
     return settings.failOn == FailOn::Warning ||
            (settings.failOn == FailOn::Error && finding.severity == Severity::Error);
   });
-  return fails && settings.newBaseline.empty() ? FindingsMade : NothingFound;
+  return fails && !acceptsAll ? FindingsMade : NothingFound;
 }
 
 static llvm::Error recordBaseline(const Project &project, const Report &report,
                                   const std::string &path) {
   if (path.empty())
     return llvm::Error::success();
-  if (countFiles(report, Status::Failed))
+  if (report.count(Status::Failed))
     return failure("not writing {0}: it would lack the findings of the units that failed",
                    relativePath(path));
   if (llvm::Error error = writeBaseline(path, project, report))
     return error;
-  say(text("wrote {0} to {1}", counted(report.findings.size(), "finding"), relativePath(path)));
+  say(text("wrote {0}{1} to {2}", counted(report.findings.size(), "finding"),
+           report.gaps.empty() ? "" : " and " + counted(report.gaps.size(), "gap"),
+           relativePath(path)));
   return llvm::Error::success();
 }
 
 llvm::Expected<ExitStatus> lint(const Settings &settings) {
-  llvm::Expected<Baseline> baseline =
-      settings.baseline.empty() ? Baseline() : readBaseline(settings.baseline);
+  llvm::Expected<Baseline> baseline = readBaseline(settings);
   if (!baseline)
     return baseline.takeError();
   Workspace workspace(settings);
@@ -170,22 +104,25 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   // A shard that has no unit still leaves a folder to merge.
   if (settings.shards)
     std::ignore = llvm::sys::fs::create_directories(settings.cacheFolder);
-  workspace.onProgress = ProgressLine();
+  ProgressLine progress;
+  workspace.onProgress = std::ref(progress);
   const Result result = workspace.analyse(std::move(*project));
+  progress.clear();
   if (settings.isVerbose)
     llvm::for_each(result.analysis.retries, say);
   if (!workspace.cache.problem.empty())
     say("going on without the cache: " + workspace.cache.problem);
 
-  Report report = makeReport(result.project, settings, result.analysis);
+  Report report = makeReport(workspace, result);
   llvm::Error errors = recordBaseline(result.project, report, settings.newBaseline);
-  applyBaseline(std::move(*baseline), settings.baseline, result.project, report);
+  applyBaseline(std::move(*baseline), result, report);
   const FixPlan plan = settings.wantsFixes() ? planFixes(workspace, result, report) : FixPlan();
+  progress.clear();
   errors = llvm::joinErrors(std::move(errors), writeReport(report, settings));
   llvm::outs().flush();
   errors = llvm::joinErrors(std::move(errors), deliverFixes(plan, report, settings));
   llvm::for_each(report.remarks, say);
-  summarise(report, settings, result.analysis.cached);
+  summarise(report, result.analysis.cached);
   if (errors)
     return errors;
   return statusOf(report, settings);

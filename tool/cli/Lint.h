@@ -8,7 +8,5 @@ namespace cuconst {
 enum ExitStatus : uint8_t { NothingFound, FindingsMade, Trouble };
 
 llvm::Expected<ExitStatus> lint(const Settings &settings);
-/// Prints a line to standard error.
-void say(llvm::StringRef words);
 
 } // namespace cuconst

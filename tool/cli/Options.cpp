@@ -1,8 +1,8 @@
 #include "tool/cli/Options.h"
 #include "tool/files/Built.h"
 
-#include "tool/project/Configuration.h"
 #include "tool/files/Files.h"
+#include "tool/project/Configuration.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
@@ -47,6 +47,14 @@ llvm::Error readNumber(const Arg &option, unsigned least, unsigned most, unsigne
   return llvm::Error::success();
 }
 
+llvm::Error readMinWays(const Arg &option, Settings &settings) {
+  unsigned ways = 0;
+  if (llvm::Error error = readNumber(option, 2, 32, ways))
+    return error;
+  settings.chooseMinWays(ways);
+  return llvm::Error::success();
+}
+
 llvm::Error readShard(llvm::StringRef value, Settings &settings) {
   const auto [shard, shards] = value.split('/');
   if (shard.getAsInteger(10, settings.shard) || shards.getAsInteger(10, settings.shards) ||
@@ -81,7 +89,10 @@ llvm::Error readOption(const Arg &option, Settings &settings) {
   case OPT_Shard:
     return readShard(value, settings);
   case OPT_MinWays:
-    return readNumber(option, 2, 32, settings.checkOptions.minWays);
+    return readMinWays(option, settings);
+  case OPT_NoBaseline:
+    settings.baseline.clear();
+    return llvm::Error::success();
   case OPT_Jobs:
     return readNumber(option, 0, 4096, settings.jobs);
   case OPT_Timeout:
@@ -113,7 +124,11 @@ llvm::Error readLintOptions(const InputArgList &options, Settings &settings) {
   settings.showsDiff = options.hasArg(OPT_Diff);
   settings.showsMap = options.hasArg(OPT_Map);
   settings.reportsUnusedSuppressions = options.hasArg(OPT_UnusedSuppressions);
-  settings.isStrict = options.hasArg(OPT_Strict);
+  settings.listsGaps = options.hasArg(OPT_Gaps);
+  settings.failsOnGaps |= options.hasArg(OPT_FailOnGaps);
+  settings.isStrict |= options.hasArg(OPT_Strict);
+  settings.dumpsIr = options.hasArg(OPT_DumpIr);
+  settings.dumpsTrace = options.hasArg(OPT_DumpTrace);
   settings.isVerbose = options.hasArg(OPT_Verbose);
   settings.takesShortcuts = !options.hasArg(OPT_NoShortcuts);
   if (options.hasArg(OPT_NoCache, OPT_NoShortcuts, OPT_ExportDatabase))
@@ -121,6 +136,11 @@ llvm::Error readLintOptions(const InputArgList &options, Settings &settings) {
   if (!settings.jobs)
     settings.jobs = llvm::hardware_concurrency().compute_thread_count();
 
+  if (settings.action == Action::Serve)
+    if (const Arg *batch =
+            options.getLastArg(OPT_Fix, OPT_Diff, OPT_ExportFixes, OPT_ExportDatabase,
+                               OPT_WriteBaseline, OPT_Format, OPT_OutputFile, OPT_Shard))
+      return failure("--lsp cannot be used with {0}", batch->getOption().getPrefixedName());
   if (settings.shards && (settings.cacheFolder.empty() || !settings.newBaseline.empty()))
     return failure("--shard only fills the cache, so it needs one, and cannot write a baseline");
   if (settings.showsMap && settings.format >= Format::Sarif && settings.format != Format::Html)
@@ -130,9 +150,9 @@ llvm::Error readLintOptions(const InputArgList &options, Settings &settings) {
   return llvm::Error::success();
 }
 
-} // namespace
+enum class Depth : uint8_t { AsNeeded, Whole };
 
-llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments) {
+llvm::Expected<Settings> parse(llvm::ArrayRef<const char *> arguments, Depth depth) {
   Settings settings;
   const auto *dashes = llvm::find(arguments, llvm::StringRef("--"));
   if (dashes != arguments.end())
@@ -150,17 +170,31 @@ llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments) {
     return failure("unknown option '{0}'; see --help (compiler flags go after --)",
                    unknown->getSpelling());
   }
-  settings.explained = options.getLastArgValue(OPT_Explain);
-  for (const auto &[id, action] : {std::pair(OPT_Explain, Action::Explain),
+  settings.topic = options.getLastArgValue(OPT_Explain, options.getLastArgValue(OPT_Lesson));
+  for (const auto &[id, action] : {std::pair(OPT_Lsp, Action::Serve),
+                                   {OPT_Lesson, Action::WriteLesson},
+                                   {OPT_Explain, Action::Explain},
                                    {OPT_ListChecks, Action::ListChecks},
                                    {OPT_Version, Action::Version},
                                    {OPT_Help, Action::Help}})
     if (options.hasArg(id))
       settings.action = action;
-  if (settings.action == Action::Lint || settings.action == Action::ListChecks)
+  const bool needsProject =
+      settings.action == Action::Lint || settings.action == Action::ListChecks;
+  if (needsProject || depth == Depth::Whole)
     if (llvm::Error error = readLintOptions(options, settings))
       return error;
   return settings;
+}
+
+} // namespace
+
+llvm::Expected<Settings> parseOptions(llvm::ArrayRef<const char *> arguments) {
+  return parse(arguments, Depth::AsNeeded);
+}
+
+llvm::Expected<Settings> parseServerOptions(llvm::ArrayRef<const char *> arguments) {
+  return parse(arguments, Depth::Whole);
 }
 
 void printVersion(llvm::raw_ostream &out) {
@@ -173,8 +207,8 @@ void printHelp(llvm::raw_ostream &out) {
   out << "\nA path is a source file, a folder or a compilation database. With none, the database "
          "is\n"
          "compile_commands.json in the current folder or in build/.\n"
-         "Exit status: 0 nothing found; 1 findings; 2 bad usage, or a unit that was not "
-         "analysed.\n";
+         "Exit status: 0 nothing found; 1 findings; 2 bad usage, a unit that was not analysed, or "
+         "a gap\nunder --fail-on-gaps.\n";
 }
 
 } // namespace cuconst

@@ -20,7 +20,8 @@ let Group = Choice in {
   defm Checks : Valued<"checks", "LIST", "Comma-separated names or globs; -name removes">;
   def ListChecks : Switch<"list-checks", "List the checks">;
   defm Explain : Valued<"explain", "CHECK", "Explain a check, with code and what a GPU did with it">;
-  defm MinWays : Valued<"min-ways", "N", "Report reads that cost at least N ways (default 4)">;
+  defm Lesson : Valued<"lesson", "CHECK/NAME", "Write one example of --explain into a new folder">;
+  defm MinWays : Valued<"min-ways", "N", "Report every read of at least N ways, whatever it costs">;
   def SharedCopies : Switch<"shared-copies", "Also report the copy of a table into shared memory">;
 }
 
@@ -29,16 +30,22 @@ let Group = Output in {
   defm Format : Valued<"format", "FORMAT", "text, json, sarif, github, gitlab or html">;
   defm OutputFile : Valued<"output", "FILE", "Write the report to FILE, and print text">;
   def Map : Switch<"map", "Show each constant symbol: size, copies, uploads and readers">;
+  def Gaps : Switch<"gaps", "List what could not be checked, with the cause and the cure">;
   def Fix : Switch<"fix", "Apply the fixes">;
   def Diff : Switch<"diff", "Print the fixes as a unified diff">;
   defm ExportFixes : Valued<"export-fixes", "FILE", "Write the fixes for clang-apply-replacements">;
   defm ExportDatabase : Valued<"export-database", "FILE", "Write the commands for clangd and clang-tidy, and stop">;
-  defm Baseline : Valued<"baseline", "FILE", "Report only findings that FILE does not list">;
-  defm WriteBaseline : Valued<"write-baseline", "FILE", "List today's findings in FILE">;
+  defm Baseline : Valued<"baseline", "FILE", "Report only the findings and gaps that FILE does not list">;
+  def NoBaseline : Switch<"no-baseline", "Ignore the baseline that the configuration names">;
+  defm WriteBaseline : Valued<"write-baseline", "FILE", "List today's findings and gaps in FILE">;
   def UnusedSuppressions : Switch<"report-unused-suppressions", "Report NOLINT comments that suppress nothing">;
   defm FailOn : Valued<"fail-on", "LEVEL", "What gives exit status 1: warning (default), error or never">;
   def Strict : Switch<"strict", "Exit with status 2 if a unit has parse errors">;
+  def FailOnGaps : Switch<"fail-on-gaps", "List the gaps, and exit with status 2 if there is one">;
+  def Lsp : Switch<"lsp", "Serve an editor, by the Language Server Protocol on standard input and output">;
   def Verbose : Switch<"verbose", "Show each unit's command, dropped flags and parse errors">;
+  def DumpIr : Switch<"dump-ir", "Print each parsed unit as the analysis sees it, to standard error">;
+  def DumpTrace : Switch<"dump-trace", "Print the uploads and launches of each program, to standard error">;
   def Help : Flag<["--", "-"], "help">, HelpText<"Show this help">;
   def : Flag<["-"], "h">, Alias<Help>, Flags<[HelpHidden]>;
   def Version : Switch<"version", "Show the version">;

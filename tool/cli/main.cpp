@@ -1,11 +1,20 @@
 #include "tool/cli/Lint.h"
-#include "tool/project/CheckList.h"
+#include "tool/cli/Messages.h"
 #include "tool/cli/Options.h"
+#include "tool/lsp/Server.h"
+#include "tool/project/CheckList.h"
 #include "tool/report/Explain.h"
 
 #include "llvm/Support/Process.h"
 
 using namespace cuconst;
+
+static llvm::Expected<ExitStatus> print(llvm::Expected<std::string> words) {
+  if (!words)
+    return words.takeError();
+  llvm::outs() << *words;
+  return NothingFound;
+}
 
 static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
   llvm::Expected<Settings> settings = parseOptions(arguments);
@@ -15,6 +24,9 @@ static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
   switch (settings->action) {
   case Action::Lint:
     return lint(*settings);
+  case Action::Serve:
+    // The protocol asks for status 1 if the editor leaves without a shutdown.
+    return serve([&] { return parseServerOptions(arguments); }) ? NothingFound : ExitStatus{1};
   case Action::Help:
     printHelp(out);
     break;
@@ -27,12 +39,9 @@ static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
                   settings->checks.contains(check->name.str()) ? "" : " (off)");
     break;
   case Action::Explain:
-    llvm::StringRef name = settings->explained;
-    name.consume_front("cuconst-");
-    if (!findCheck(name))
-      return unknownCheck(name);
-    out << explain(*findCheck(name));
-    break;
+    return print(explainTopic(settings->topic));
+  case Action::WriteLesson:
+    return print(writeLesson(settings->topic));
   }
   return NothingFound;
 }

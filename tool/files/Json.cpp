@@ -37,14 +37,17 @@ llvm::Expected<llvm::json::Value> readJson(llvm::StringRef path) {
   llvm::Expected<std::string> text = readText(path);
   if (!text)
     return text.takeError();
-  if (llvm::StringRef(*text).trim().empty())
-    return failure("{0} is empty", relativePath(path));
-  if (isTooDeep(*text))
-    return failure("{0} is nested more than {1} levels deep", relativePath(path), MaxDepth);
-  llvm::Expected<llvm::json::Value> value = llvm::json::parse(hideRawBytes(*text));
+  return parseJson(*text, relativePath(path));
+}
+
+llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef text, llvm::StringRef name) {
+  if (text.trim().empty())
+    return failure("{0} is empty", name);
+  if (isTooDeep(text))
+    return failure("{0} is nested more than {1} levels deep", name, MaxDepth);
+  llvm::Expected<llvm::json::Value> value = llvm::json::parse(hideRawBytes(text));
   if (!value)
-    return failure("{0} is not valid JSON: {1}", relativePath(path),
-                   llvm::toString(value.takeError()));
+    return failure("{0} is not valid JSON: {1}", name, llvm::toString(value.takeError()));
   return value;
 }
 

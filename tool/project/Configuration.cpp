@@ -14,7 +14,6 @@ namespace {
 
 namespace yaml = llvm::yaml;
 
-constexpr llvm::StringLiteral FileName = ".cuconst-lint.yaml";
 constexpr unsigned MaxDepth = 4;
 
 /// LLVM's parser can be walked only once and in order, so the file is read into a tree first.
@@ -117,6 +116,13 @@ private:
     return number;
   }
 
+  bool truthOf(const Item &item) {
+    const std::optional<bool> truth = yaml::parseBool(item.word.value_or(""));
+    if (!truth)
+      complain(item.line, text("'{0}' takes true or false", item.key));
+    return truth.value_or(false);
+  }
+
   void addPaths(const Item &item, PathSet &paths) {
     for (const std::string &glob : wordsOf(item))
       check(item, paths.add(glob, folderOf(path)));
@@ -150,7 +156,15 @@ private:
     } else if (item.key == "extra-flags") {
       settings.configuredFlags = item.word ? splitCommand(word) : wordsOf(item);
     } else if (item.key == "min-ways") {
-      settings.checkOptions.minWays = numberOf(item, word, 2, 32);
+      settings.chooseMinWays(numberOf(item, word, 2, 32));
+    } else if (item.key == "baseline") {
+      if (word.empty())
+        return failure("'baseline' takes the name of one file");
+      settings.baseline = joinPath(folderOf(path), word);
+    } else if (item.key == "strict") {
+      settings.isStrict = truthOf(item);
+    } else if (item.key == "fail-on-gaps") {
+      settings.failsOnGaps = truthOf(item);
     } else if (item.key == "programs") {
       for (const Item &entry : entriesOf(item))
         addPaths(entry, settings.programs[entry.key]);
@@ -163,7 +177,8 @@ private:
     } else {
       return unknownWord("key", item.key,
                          {"checks", "fail-on", "version", "severities", "exclude", "extra-flags",
-                          "min-ways", "programs", "device-apis"});
+                          "min-ways", "baseline", "strict", "fail-on-gaps", "programs",
+                          "device-apis"});
     }
     return llvm::Error::success();
   }
@@ -181,10 +196,11 @@ llvm::Error configure(llvm::StringRef file, Settings &settings) {
   for (const std::string &start :
        {settings.paths.empty() ? "" : settings.paths.front(), currentFolder(), settings.database})
     if (path.empty() && !start.empty())
-      if (const std::optional<std::string> folder = findUpward(start, FileName))
-        path = joinPath(*folder, FileName);
+      if (const std::optional<std::string> folder = findUpward(start, ConfigurationName))
+        path = joinPath(*folder, ConfigurationName);
   if (path.empty())
     return llvm::Error::success();
+  settings.configurationFile = path;
   settings.configurationFolder = folderOf(path);
   return Reader(path, settings).read();
 }

@@ -5,6 +5,8 @@
 
 namespace cuconst {
 
+inline constexpr llvm::StringLiteral ConfigurationName = ".cuconst-lint.yaml";
+
 /// Without a `file`, takes the nearest one above the first path or the current folder, if any.
 llvm::Error configure(llvm::StringRef file, Settings &settings);
 

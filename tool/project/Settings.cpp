@@ -96,4 +96,6 @@ llvm::Error Settings::chooseFailOn(llvm::StringRef word) {
   return chooseWord("fail-on level", word, {"warning", "error", "never"}, failOn);
 }
 
+void Settings::chooseMinWays(unsigned ways) { checkOptions.minWays = ways; }
+
 } // namespace cuconst

@@ -8,7 +8,7 @@
 
 namespace cuconst {
 
-enum class Action : uint8_t { Lint, Help, Version, ListChecks, Explain };
+enum class Action : uint8_t { Lint, Serve, Help, Version, ListChecks, Explain, WriteLesson };
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
 enum class FailOn : uint8_t { Warning, Error, Never };
 
@@ -32,7 +32,8 @@ struct Settings {
   Settings();
 
   Action action = Action::Lint;
-  std::string explained;
+  /// The check or lesson that the action is about.
+  std::string topic;
 
   /// Real paths, and for one that was given through a link, the link.
   std::vector<std::string> paths;
@@ -41,6 +42,7 @@ struct Settings {
   /// What follows `--`, if that was given.
   std::optional<std::vector<std::string>> flags;
   std::vector<std::string> configuredFlags;
+  std::string configurationFile;
   std::string configurationFolder;
   std::string cudaPath;
   PathSet excluded;
@@ -58,6 +60,8 @@ struct Settings {
   unsigned shard = 0;
   unsigned shards = 0;
   bool takesShortcuts = true;
+  bool dumpsIr = false;
+  bool dumpsTrace = false;
 
   Format format = Format::Text;
   FailOn failOn = FailOn::Warning;
@@ -70,8 +74,12 @@ struct Settings {
   bool showsDiff = false;
   bool showsMap = false;
   bool reportsUnusedSuppressions = false;
+  bool listsGaps = false;
+  bool failsOnGaps = false;
   bool isStrict = false;
   bool isVerbose = false;
+  /// The same units will be parsed again and again, so their headers are worth keeping.
+  bool expectsEdits = false;
 
   bool wantsFixes() const { return fixes || showsDiff || !exportedFixes.empty(); }
   std::vector<const Check *> enabledChecks() const;
@@ -80,6 +88,7 @@ struct Settings {
   /// these.
   llvm::Error chooseChecks(llvm::StringRef list);
   llvm::Error chooseFailOn(llvm::StringRef word);
+  void chooseMinWays(unsigned ways);
 };
 
 /// "unknown check 'x'; did you mean 'y'?"

@@ -6,13 +6,61 @@
 #include "llvm/Support/FileSystem.h"
 
 namespace cuconst {
+namespace {
 
-static constexpr int64_t Version = 1;
-static constexpr std::array<llvm::StringLiteral, 4> Fields{"file", "check", "symbol", "code"};
+using Entry = Baseline::Entry;
+
+constexpr int64_t Version = 1;
+
+struct Field {
+  llvm::StringLiteral key;
+  std::string Entry::*member;
+};
+constexpr Field FindingFields[] = {{"file", &Entry::file},
+                                   {"check", &Entry::check},
+                                   {"symbol", &Entry::symbol},
+                                   {"code", &Entry::code}};
+constexpr Field GapFields[] = {
+    {"file", &Entry::file}, {"kind", &Entry::check}, {"symbol", &Entry::symbol}};
+
+/// `what` names an entry in an error, as in "baseline.json: finding".
+llvm::Error readEntries(const llvm::json::Array &values, llvm::ArrayRef<Field> fields,
+                        llvm::StringRef what, Baseline::Counts &counts) {
+  for (const auto &[number, value] : llvm::enumerate(values)) {
+    const llvm::json::Object *object = value.getAsObject();
+    Entry entry;
+    for (const auto &[key, member] : fields) {
+      const std::optional<llvm::StringRef> string = object ? object->getString(key) : std::nullopt;
+      if (!string)
+        return failure("{0} {1} has no \"{2}\" string", what, number + 1, key);
+      entry.*member = *string;
+    }
+    const int64_t count = object->get("count") ? object->getInteger("count").value_or(0) : 1;
+    if (count < 1 || count > INT32_MAX)
+      return failure("{0} {1} has a \"count\" that is not a positive number", what, number + 1);
+    counts[entry] += count;
+  }
+  return llvm::Error::success();
+}
+
+/// One line for each entry reads best in a diff.
+std::string listOf(const Baseline::Counts &counts, llvm::ArrayRef<Field> fields) {
+  std::string list = "[";
+  llvm::ListSeparator comma(",");
+  for (const auto &[entry, count] : counts) {
+    list += llvm::StringRef(comma).str() + "\n    {";
+    for (const auto &[key, member] : fields)
+      list += text("\"{0}\": {1}, ", key, llvm::json::Value(entry.*member));
+    list += "\"count\": " + std::to_string(count) + "}";
+  }
+  return list + "\n  ]";
+}
+
+} // namespace
 
 /// Paths start from the repository. Without one they start from the baseline's folder if that is
 /// the top of the sources, and otherwise from the current folder.
-static std::string startOfPaths(const std::string &path, const Project &project) {
+std::string startOfPaths(const std::string &path, const Project &project) {
   const std::string folder = folderOf(realPath(path));
   if (llvm::sys::fs::exists(project.root + "/.git"))
     return project.root;
@@ -21,41 +69,46 @@ static std::string startOfPaths(const std::string &path, const Project &project)
   return isTop ? folder : currentFolder();
 }
 
-static Baseline::key_type keyOf(const Reported &finding, const std::string &start) {
+Entry entryOf(const Reported &finding, llvm::StringRef start) {
   return {printable(relativePath(finding.where.file.name, start)), finding.check,
           printable(finding.symbol), finding.code};
 }
 
-llvm::Expected<Baseline> readBaseline(const std::string &path) {
+std::vector<Entry> entriesOf(const Gap &gap, llvm::StringRef start) {
+  const Entry place{printable(relativePath(gap.where.file.name, start)), nameOf(gap.kind).str()};
+  std::vector<Entry> entries(std::max<size_t>(gap.symbols.size(), 1), place);
+  for (auto [symbol, entry] : llvm::zip(gap.symbols, entries))
+    entry.symbol = printable(symbol.name);
+  return entries;
+}
+
+llvm::Expected<Baseline> readBaseline(const Settings &settings) {
+  const std::string &path = settings.baseline;
+  Baseline baseline;
+  if (path.empty() || (path == settings.newBaseline && !llvm::sys::fs::exists(path)))
+    return baseline;
   llvm::Expected<llvm::json::Value> root = readJson(path);
   if (!root)
     return root.takeError();
+  const std::string name = relativePath(path);
   const llvm::json::Object *object = root->getAsObject();
   const std::optional<int64_t> version = object ? object->getInteger("version") : std::nullopt;
   if (version && *version != Version)
-    return failure("{0} is a baseline of version {1}, and this release reads version {2}",
-                   relativePath(path), *version, Version);
-  const llvm::json::Array *entries = version ? object->getArray("findings") : nullptr;
-  if (!entries)
-    return failure("{0} is not a baseline: it needs \"version\" and \"findings\"",
-                   relativePath(path));
-  Baseline baseline;
-  for (const auto &[number, value] : llvm::enumerate(*entries)) {
-    const llvm::json::Object *entry = value.getAsObject();
-    Baseline::key_type key;
-    for (auto [part, field] : llvm::zip(key, Fields)) {
-      const std::optional<llvm::StringRef> string = entry ? entry->getString(field) : std::nullopt;
-      if (!string)
-        return failure("{0}: finding {1} has no \"{2}\" string", relativePath(path), number + 1,
-                       field);
-      part = *string;
-    }
-    const int64_t count = entry->get("count") ? entry->getInteger("count").value_or(0) : 1;
-    if (count < 1 || count > INT32_MAX)
-      return failure("{0}: the \"count\" of finding {1} is not a positive number",
-                     relativePath(path), number + 1);
-    baseline[key] += count;
-  }
+    return failure("{0} is a baseline of version {1}, and this release reads version {2}", name,
+                   *version, Version);
+  const llvm::json::Array *findings = version ? object->getArray("findings") : nullptr;
+  if (!findings)
+    return failure("{0} is not a baseline: it needs \"version\" and \"findings\"", name);
+  if (llvm::Error error =
+          readEntries(*findings, FindingFields, name + ": finding", baseline.findings))
+    return error;
+  if (!object->get("gaps"))
+    return baseline;
+  const llvm::json::Array *gaps = object->getArray("gaps");
+  if (!gaps)
+    return failure("{0}: \"gaps\" should be an array", name);
+  if (llvm::Error error = readEntries(*gaps, GapFields, name + ": gap", baseline.gaps))
+    return error;
   return baseline;
 }
 
@@ -63,29 +116,15 @@ llvm::Error writeBaseline(const std::string &path, const Project &project, const
   const std::string start = startOfPaths(path, project);
   Baseline baseline;
   for (const Reported &finding : report.findings)
-    ++baseline[keyOf(finding, start)];
-  // One line for each entry reads best in a diff.
-  std::string contents = llvm::formatv("{{\n  \"version\": {0},\n  \"findings\": [", Version);
-  llvm::ListSeparator comma(",");
-  for (const auto &[key, count] : baseline) {
-    contents += llvm::StringRef(comma).str() + "\n    {";
-    for (const auto &[part, field] : llvm::zip(key, Fields))
-      contents += llvm::formatv("\"{0}\": {1}, ", field, llvm::json::Value(part));
-    contents += "\"count\": " + std::to_string(count) + "}";
-  }
-  return writeFile(path, contents + "\n  ]\n}\n");
-}
-
-void applyBaseline(Baseline baseline, const std::string &path, const Project &project,
-                   Report &report) {
-  const std::string start = startOfPaths(path, project);
-  std::vector<Reported> fresh;
-  for (Reported &finding : report.findings)
-    if (--baseline[keyOf(finding, start)] >= 0)
-      ++report.inBaseline;
-    else
-      fresh.push_back(std::move(finding));
-  report.findings = std::move(fresh);
+    ++baseline.findings[entryOf(finding, start)];
+  for (const Gap &gap : report.gaps)
+    for (const Entry &entry : entriesOf(gap, start))
+      ++baseline.gaps[entry];
+  std::string contents = text("{{\n  \"version\": {0},\n  \"findings\": {1}", Version,
+                              listOf(baseline.findings, FindingFields));
+  if (!baseline.gaps.empty())
+    contents += ",\n  \"gaps\": " + listOf(baseline.gaps, GapFields);
+  return writeFile(path, contents + "\n}\n");
 }
 
 } // namespace cuconst

@@ -1,17 +1,35 @@
-// The list of findings that a team has accepted for now.
+// The file that lists the findings and gaps that a team has accepted for now.
 #pragma once
 
 #include "tool/report/Report.h"
 
 namespace cuconst {
 
-/// How often each check, file, symbol and line of code is listed.
-using Baseline = std::map<std::array<std::string, 4>, int64_t>;
+struct Baseline {
+  struct Entry {
+    std::string file;
+    /// Or the kind of a gap.
+    std::string check;
+    std::string symbol;
+    /// Empty for a gap, whose place in its file says little.
+    std::string code;
+    auto operator<=>(const Entry &) const = default;
+  };
+  /// How many each entry accepts.
+  using Counts = std::map<Entry, int64_t>;
 
-llvm::Expected<Baseline> readBaseline(const std::string &path);
+  Counts findings;
+  Counts gaps;
+};
+
+/// Empty if the settings name none, or name the file that this run is to create.
+llvm::Expected<Baseline> readBaseline(const Settings &settings);
 llvm::Error writeBaseline(const std::string &path, const Project &project, const Report &report);
-/// Takes the listed findings out of the report. Of several alike, the last ones are new.
-void applyBaseline(Baseline baseline, const std::string &path, const Project &project,
-                   Report &report);
+
+/// The folder from which the paths in that baseline start.
+std::string startOfPaths(const std::string &path, const Project &project);
+Baseline::Entry entryOf(const Reported &finding, llvm::StringRef start);
+/// One for each of its symbols, so that a new symbol behind an old gap is new.
+std::vector<Baseline::Entry> entriesOf(const Gap &gap, llvm::StringRef start);
 
 } // namespace cuconst

@@ -1,53 +1,19 @@
 #include "tool/report/Explain.h"
 
-#include "tool/files/Embedded.h"
+#include "tool/files/Files.h"
+#include "tool/project/CheckList.h"
+#include "tool/project/Settings.h"
+#include "tool/report/Lessons.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace cuconst {
 namespace {
 
 using llvm::StringRef;
-using llvm::json::Object;
 
-const Object &record() {
-  static const Object parsed = [] {
-    for (const EmbeddedFile &file : embeddedFiles())
-      if (file.path == "runtime-checks/record.json")
-        if (std::optional<llvm::json::Value> value =
-                llvm::expectedToOptional(llvm::json::parse(file.contents));
-            value && value->getAsObject())
-          return *value->getAsObject();
-    return Object();
-  }();
-  return parsed;
-}
-
-const Object &part(const Object &object, StringRef key) {
-  static const Object none;
-  const Object *found = object.getObject(key);
-  return found ? *found : none;
-}
-
-/// A lesson's program begins with its nvcc line, what it shows, and the outcome that it declares.
-struct Listing {
-  StringRef title;
-  std::string code;
-};
-
-Listing listingOf(StringRef contents) {
-  Listing listing;
-  for (StringRef line : llvm::split(contents.trim(), '\n'))
-    if (line.consume_front("// Lesson: "))
-      listing.title = line;
-    else if (!line.starts_with("// Outcome: ") && !line.starts_with("// Needs: ") &&
-             !line.contains("lesson.h"))
-      listing.code += line.str() + "\n";
-  return listing;
-}
-
-std::string outcomeOf(const Object &run) {
+std::string outcomeOf(const llvm::json::Object &run) {
   if (const std::optional<StringRef> reason = run.getString("skipped"))
     return text("**Not run:** {0}.\n", *reason);
   if (run.empty())
@@ -56,39 +22,88 @@ std::string outcomeOf(const Object &run) {
               run.getString("output").value_or(""));
 }
 
-std::string lessonOf(StringRef name, const std::map<StringRef, StringRef> &files) {
-  std::string page;
+std::string sectionOf(const Lesson &lesson) {
+  std::string page = text("## {0}\n\nTo get these files: `cuconst-lint --lesson {1}`\n",
+                          lesson.title, lesson.path);
+  std::set<StringRef> shown{"bad.cu", "good.cu"};
   for (const StringRef side : {"bad", "good"}) {
-    const Listing listing = listingOf(files.at((side + ".cu").str()));
-    if (side == "bad")
-      page += text("\n## {0}\n\nRun it from the source tree: `./dev lesson {1}`\n", listing.title,
-                   name);
-    page += text("\n{0}:\n\n```cuda\n{1}```\n", side == "bad" ? "Wrong" : "Right", listing.code);
-    for (const auto &[file, contents] : files)
-      if (file != "bad.cu" && file != "good.cu" && StringRef(listing.code).contains(file) &&
-          !StringRef(page).contains("`" + file.str() + "`:"))
-        page += text("\n`{0}`:\n\n```cuda\n{1}```\n", file, listingOf(contents).code);
-    page += "\n" + outcomeOf(part(part(part(record(), "lessons"), name), side));
+    const StringRef program = lesson.files.at((side + ".cu").str());
+    page += text("\n{0}:\n\n```cuda\n{1}```\n", side == "bad" ? "Wrong" : "Right", program);
+    for (const auto &[file, contents] : lesson.files)
+      if (program.contains(file) && shown.insert(file).second)
+        page += text("\n`{0}`:\n\n```cuda\n{1}```\n", file, contents);
+    page += "\n" + outcomeOf(lesson.run(side));
   }
   return page;
+}
+
+std::string footer() {
+  return text("\nRecorded on an {0} with CUDA {1}.\n",
+              recordedMachine().getString("gpu").value_or("unknown GPU"),
+              recordedMachine().getString("toolkit").value_or("?"));
+}
+
+/// By "check/lesson" or "lesson"; a check's name stands for its first.
+llvm::Expected<const Lesson &> findLesson(StringRef topic) {
+  std::vector<StringRef> paths;
+  for (const Lesson &lesson : allLessons()) {
+    if (topic == lesson.path || topic == lesson.name() || topic == lesson.check())
+      return lesson;
+    paths.push_back(lesson.path);
+  }
+  return unknownWord("lesson", topic, paths);
+}
+
+/// From the first line of the program, which is its nvcc command.
+std::string commandsFor(const Lesson &lesson, StringRef program) {
+  const StringRef compile = StringRef(lesson.files.at(program)).split('\n').first.ltrim("/ ");
+  std::string sources;
+  std::string flags;
+  for (const StringRef word : llvm::drop_begin(llvm::split(compile, ' ')))
+    (word.ends_with(".cu") ? sources : flags) += " " + word.str();
+  const Check *check = findCheck(lesson.check());
+  const std::string enable = check && !check->isOnByDefault ? " --checks " + check->name.str() : "";
+  return text("  cuconst-lint{0}{1} --{2}\n  {3} && ./a.out\n", enable, sources, flags, compile);
 }
 
 } // namespace
 
 std::string explain(const Check &check) {
-  std::map<StringRef, std::map<StringRef, StringRef>> lessons;
-  for (auto [path, contents] : embeddedFiles())
-    if (path.consume_front("runtime-checks/") && path.split('/').first == check.name)
-      lessons[path.rsplit('/').first][path.rsplit('/').second] = contents;
   std::string page = text("# {0}\n\nFinds: {1}.{2}\n\n{3}\n", check.name, check.summary,
                           check.isOnByDefault ? "" : " Off by default.", check.why.trim());
-  for (const auto &[name, files] : lessons)
-    page += lessonOf(name, files);
-  page += text("\n## Look-alikes that are fine\n\n{0}\n", check.fine.trim());
-  const Object &machine = part(record(), "machine");
-  return page + text("\nRecorded on an {0} with CUDA {1}.\n",
-                     machine.getString("gpu").value_or("unknown GPU"),
-                     machine.getString("toolkit").value_or("?"));
+  for (const Lesson &lesson : allLessons())
+    if (lesson.check() == check.name)
+      page += "\n" + sectionOf(lesson);
+  return page + text("\n## Look-alikes that are fine\n\n{0}\n", check.fine.trim()) + footer();
+}
+
+llvm::Expected<std::string> explainTopic(StringRef topic) {
+  topic.consume_front("cuconst-");
+  if (const Check *check = findCheck(topic))
+    return explain(*check);
+  if (!topic.contains('/'))
+    return unknownCheck(topic);
+  llvm::Expected<const Lesson &> lesson = findLesson(topic);
+  if (!lesson)
+    return lesson.takeError();
+  return sectionOf(*lesson) + footer();
+}
+
+llvm::Expected<std::string> writeLesson(StringRef path) {
+  llvm::Expected<const Lesson &> lesson = findLesson(path);
+  if (!lesson)
+    return lesson.takeError();
+  const std::string folder = joinPath(currentFolder(), lesson->name());
+  if (const std::error_code error =
+          llvm::sys::fs::create_directory(folder, /*IgnoreExisting=*/false))
+    return failure("cannot make the folder {0}: {1}", lesson->name(), error.message());
+  for (const auto &[name, contents] : lesson->files)
+    if (llvm::Error error = writeFile(joinPath(folder, name), contents))
+      return error;
+  return text(
+      "{0}\n\n  cd {1}\n\nLint and run the wrong program:\n\n{2}\nand the right one:\n\n{3}",
+      lesson->title, lesson->name(), commandsFor(*lesson, "bad.cu"),
+      commandsFor(*lesson, "good.cu"));
 }
 
 } // namespace cuconst

@@ -9,7 +9,8 @@
 namespace cuconst {
 
 /// System headers would see these, and ask for the built-in functions of nvcc or GCC.
-static constexpr std::array OnlyForUserCode{"__NVCC_", "__CUDACC__", "__CUDACC_RDC__", "__CUDACC_DEVICE_ATOMIC", "__GNU"};
+static constexpr std::array OnlyForUserCode{"__NVCC_", "__CUDACC__", "__CUDACC_RDC__",
+                                            "__CUDACC_DEVICE_ATOMIC", "__GNU"};
 
 llvm::Error exportDatabase(const Project &project, const std::string &path) {
   if (project.databases.contains(realPath(path)))
@@ -29,9 +30,11 @@ llvm::Error exportDatabase(const Project &project, const std::string &path) {
     if (input.command.build.isCuda)
       llvm::append_values(words, "-include", joinPath(folder, PreludeName));
     llvm::append_range(words, arguments.own);
-    
+
     for (const std::string &macro : arguments.nvccMacros)
-      if (llvm::StringRef(macro).contains('=') && llvm::none_of(OnlyForUserCode, [&](const char *start) { return macro.starts_with(start); }))
+      if (llvm::StringRef(macro).contains('=') &&
+          llvm::none_of(OnlyForUserCode,
+                        [&](const char *start) { return macro.starts_with(start); }))
         words.push_back("-D" + macro);
     llvm::append_values(words, "-c", input.file());
     entries.push_back(

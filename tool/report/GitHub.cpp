@@ -23,6 +23,11 @@ void writeGitHub(const Report &report, llvm::raw_ostream &out) {
   for (const Finding &finding : report.findings)
     write(nameOf(finding.severity), finding.where, "cuconst-" + finding.check,
           withNotes(finding, report.repository));
+  for (const Gap &gap : report.listedGaps())
+    write(report.settings.failsOnGaps ? "error" : "notice", gap.where,
+          "cuconst-" + nameOf(gap.kind).str(), printable(describeGap(gap)));
+  if (!report.listedGaps().empty())
+    out << "::notice title=cuconst-lint::" << describeCoverage(report.coverage) << "\n";
   for (const FileStatus &file : report.files)
     if (file.status >= Status::Partial)
       write(file.status == Status::Failed ? "error" : "notice", {file.file, 1, 1}, "cuconst-lint",

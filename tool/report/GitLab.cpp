@@ -21,6 +21,9 @@ void writeGitLab(const Report &report, llvm::raw_ostream &out) {
   for (const Reported &finding : report.findings)
     add(finding.check, finding.severity == Severity::Error ? "critical" : "minor", finding.where,
         finding.message, finding.fingerprint);
+  for (const ReportedGap &gap : report.listedGaps())
+    add(nameOf(gap.kind).str(), report.settings.failsOnGaps ? "major" : "info", gap.where,
+        describeGap(gap), gap.fingerprint);
   for (const FileStatus &file : report.files)
     if (file.status == Status::Failed)
       add("not-analysed", "blocker", {file.file, 1, 1}, "failed: " + file.reason(),

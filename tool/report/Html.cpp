@@ -1,117 +1,253 @@
-// One self-contained page, without scripts.
+// One self-contained page. It has no script, as CI services often serve artifacts without them:
+// the filters are style rules.
 #include "analysis/evidence/Check.h"
 #include "tool/files/Embedded.h"
 #include "tool/files/Files.h"
+#include "tool/report/HtmlParts.h"
 #include "tool/report/MapText.h"
 #include "tool/report/Report.h"
+
+#include "llvm/Support/Path.h"
 
 namespace cuconst {
 namespace {
 
-std::string html(llvm::StringRef bytes) {
-  std::string escaped;
-  llvm::raw_string_ostream out(escaped);
-  llvm::printHTMLEscaped(printable(bytes), out);
-  return escaped;
-}
+/// The rows of a table in the overview.
+constexpr size_t TopRows = 5;
+/// A longer list of findings starts folded.
+constexpr size_t MaxUnfolded = 5;
+constexpr size_t MaxNotes = 10;
 
-void writeSymbols(llvm::ArrayRef<MappedSymbol> map, llvm::raw_ostream &out) {
-  out << text("<h2>Constant symbols ({0})</h2>\n<table>\n", map.size());
-  for (const MappedSymbol &symbol : map) {
-    out << text("<tr><th><code>{0}</code> <small>{1}</small><meter max='{2}' value='{3}' "
-                "aria-label='share of 64 KiB'></meter></th><td><dl>",
-                html(symbol.name), html(symbol.type), ConstantBankSize, symbol.size);
-    for (const auto &[label, fact] : factsOf(symbol))
-      out << text("<dt>{0}</dt><dd>{1}</dd>", label, html(fact));
-    out << "</dl></td></tr>\n";
-  }
-  out << "</table>\n";
-}
-
-void writeExcerpt(const Report &report, const Location &where, unsigned around,
-                  llvm::raw_ostream &out) {
-  const Source &source = report.sources[where.file];
-  out << "<pre>";
-  for (unsigned line = where.line - std::min(around, where.line - 1);
-       line <= std::min(where.line + around, source.lineCount()); ++line)
-    out << text(line == where.line ? "<span class='number'>{0,5}  </span><mark>{1}</mark>\n"
-                                   : "<span class='number'>{0,5}  </span>{1}\n",
-                line, html(source.line(line).take_front(400)));
-  out << "</pre>\n";
-}
-
-/// The lanes in a row, each with a line to the address that it reads.
-void writeLanes(const Finding &finding, Ways ways, llvm::raw_ostream &out) {
-  constexpr int64_t Cell = 26;
-  constexpr int64_t Width = 32 * Cell;
-  const bool isKnown = !finding.lanes.empty();
-  std::vector<int64_t> lanes = finding.lanes;
-  while (lanes.size() < 32)
-    lanes.push_back(std::ssize(lanes) * 13 % ways.max);
-  std::set<int64_t> addresses(lanes.begin(), lanes.end());
-  addresses.erase(-1);
-  const auto centre = [&](int64_t address) {
-    return (2 * std::distance(addresses.begin(), addresses.find(address)) + 1) * Width / 2 /
-           std::ssize(addresses);
+/// One way to narrow the findings. Each value has a number, and each finding has the class
+/// "check-3" for the third value of the filter "check".
+struct Filter {
+  struct Value {
+    size_t number = 0;
+    size_t findings = 0;
   };
-  const auto box = [](int64_t x, int y, const std::string &label, bool isIdle) {
-    return text("<g class='{3}'><rect x='{0}' y='{1}' width='24' height='18' rx='3'/><text x='{4}' "
-                "y='{5}'>{2}</text></g>",
-                x - 12, y, label, isIdle ? "idle" : "", x, y + 13);
-  };
-  out << text("<figure><svg viewBox='0 0 {0} 112' role='img' aria-label='32 lanes and the {1} "
-              "addresses that they read'>",
-              Width, addresses.size());
-  for (const auto &[lane, address] : llvm::enumerate(lanes)) {
-    const int64_t x = static_cast<int64_t>(lane) * Cell + Cell / 2;
-    out << box(x, 1, std::to_string(lane), address < 0);
-    if (address >= 0)
-      out << text("<line x1='{0}' y1='19' x2='{1}' y2='92'/>", x, centre(address));
-  }
-  for (const int64_t address : addresses)
-    out << box(centre(address), 92, isKnown ? std::to_string(address) : "?", false);
-  out << text(isKnown ? "</svg><figcaption>The 32 lanes of the worst warp, and the {0} byte "
-                        "offsets that they read one after another."
-                      : "</svg><figcaption>The addresses are known only at run time. At worst, the "
-                        "32 lanes read {0} of them.",
-              addresses.size())
-      << "</figcaption></figure>\n";
+  const char *name;
+  std::string (*valueOf)(const Finding &);
+  std::map<std::string, Value> values;
+};
+
+std::string meter(int64_t size) {
+  return text(
+      "<meter max='{0}' high='{1}' optimum='0' value='{2}' aria-label='share of 64 KiB'></meter>",
+      ConstantBankSize, ConstantBankSize * 9 / 10, size);
 }
 
-void writeFinding(const Report &report, const Finding &finding, llvm::raw_ostream &out) {
-  out << text("<article class='{0}'><h3>{1} <small>{0}: {2}</small></h3>\n<p>{3}</p>\n",
-              nameOf(finding.severity), html(placeText(finding.where)), finding.check,
-              html(finding.message));
-  writeExcerpt(report, finding.where, 3, out);
-  if (finding.ways)
-    writeLanes(finding, *finding.ways, out);
-  for (const Note &note : llvm::ArrayRef(finding.notes).take_front(10)) {
-    out << text("<p><small>{0}</small> {1}</p>", html(placeText(note.where)), html(note.message));
-    writeExcerpt(report, note.where, 0, out);
+class Page {
+public:
+  Page(const Report &report, llvm::raw_ostream &out) : report(report), map(*report.map), out(out) {
+    for (const Finding &finding : report.findings)
+      findings.push_back(&finding);
+    // Wrong results come before slow ones, and of those the dearest first.
+    const auto weight = [](const Finding *each) {
+      return std::tuple(each->severity, !each->ways, rankOf(each->cost.value_or(Cost())));
+    };
+    llvm::stable_sort(findings, [&](auto *a, auto *b) { return weight(a) > weight(b); });
+    for (const auto &[index, symbol] : llvm::enumerate(map.symbols))
+      symbolNumbers[symbol.where] = index;
+    for (const auto &[index, finding] : llvm::enumerate(findings)) {
+      findingNumbers[finding->declaration].push_back(index);
+      for (Filter &filter : filters)
+        ++filter.values.try_emplace(filter.valueOf(*finding), filter.values.size())
+              .first->second.findings;
+    }
   }
-  out << "</article>\n";
-}
+
+  void write() {
+    writeHead();
+    writeCounts();
+    out << "<div class='overview'>\n";
+    writeBudget();
+    writeDearestReads();
+    out << "</div>\n";
+    writeFindings();
+    writeGaps();
+    writeSymbols();
+    out << "</html>\n";
+  }
+
+private:
+  void writeHead() {
+    out << "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n"
+           "<meta name='viewport' content='width=device-width'>\n"
+           "<title>cuconst-lint</title>\n<style>\n";
+    for (const EmbeddedFile &file : embeddedFiles())
+      if (file.path.ends_with(".css"))
+        out << file.contents;
+    for (const Filter &filter : filters)
+      for (size_t number = 0; number < filter.values.size(); ++number)
+        out << text(
+            "form:has(.{0}-{1}:checked) ~ .finding:not(.{0}-{1}, :target) {{ display: none; }\n",
+            filter.name, number);
+    out << "</style>\n<h1>cuconst-lint <small>"
+        << html(llvm::sys::path::filename(report.repository)) << "</small></h1>\n";
+  }
+
+  void writeCounts() {
+    const auto tile = [&](const char *target, const char *style, const std::string &figure,
+                          llvm::StringRef words) {
+      out << text("<a href='#{0}' class='{1}'><b>{2}</b> {3}</a>\n", target, style, figure, words);
+    };
+    const auto count = [&](const char *target, const char *style, size_t number, const char *noun) {
+      tile(target, number ? style : "", std::to_string(number),
+           text("{0}{1}", noun, number == 1 ? "" : "s"));
+    };
+    out << "<nav>\n";
+    count("findings", "error", report.count(Severity::Error), "error");
+    count("findings", "warning", report.count(Severity::Warning), "warning");
+    tile("symbols", "", text("{0} of {1}", report.coverage.checked, report.coverage.symbols),
+         "symbols fully checked");
+    count("gaps", "warning", report.gaps.size(), "gap");
+    const size_t analysed = report.count(Status::Analysed);
+    const size_t troubled = report.count(Status::Partial) + report.count(Status::Failed);
+    tile("gaps", troubled ? "warning" : "", text("{0} of {1}", analysed, analysed + troubled),
+         "units read without error");
+    out << "</nav>\n";
+    if (report.suppressed || report.inBaseline || report.acceptedGaps)
+      out << text("<p><small>Left out: {0} suppressed, {1} in the baseline, {2}.</small></p>\n",
+                  counted(report.suppressed, "finding"), report.inBaseline,
+                  counted(report.acceptedGaps, "accepted gap"));
+  }
+
+  void writeBudget() {
+    const auto rows = budgetOf(map);
+    out << "<section><h2>The 64 KiB budget</h2>\n<table>\n";
+    for (const auto &[label, size] : llvm::ArrayRef(rows).take_front(TopRows))
+      out << text("<tr><td>{0}</td><td>{1}{2}</td></tr>\n", html(label), describeSize(size),
+                  meter(size));
+    out << "</table>\n";
+    if (rows.empty())
+      out << "<p>No constant data was seen.</p>\n";
+    if (rows.size() > TopRows)
+      out << text("<p><small>No other unit has more; {0} left out.</small></p>\n",
+                  counted(rows.size() - TopRows, "unit"));
+    out << "</section>\n";
+  }
+
+  void writeDearestReads() {
+    std::vector<std::pair<const MappedSymbol *, const MappedRead *>> reads;
+    for (const MappedSymbol &symbol : map.symbols)
+      for (const MappedRead &read : symbol.reads)
+        if (read.ways && read.cost != Cost())
+          reads.emplace_back(&symbol, &read);
+    llvm::stable_sort(reads, [](const auto &a, const auto &b) {
+      return rankOf(a.second->cost) > rankOf(b.second->cost);
+    });
+    out << "<section><h2>The dearest reads</h2>\n<table>\n";
+    for (const auto &[symbol, read] : llvm::ArrayRef(reads).take_front(TopRows))
+      out << text("<tr><td>{0} in <code>{1}</code><br><small>{2}</small></td><td>{3}</td></tr>\n",
+                  symbolLink(symbol->name, symbol->where), html(read->kernel),
+                  html(placeText(read->where)), describeRead(*read));
+    out << "</table>\n"
+        << (reads.empty() ? "<p>No read was seen to cost extra requests.</p>\n" : "")
+        << "</section>\n";
+  }
+
+  void writeFilters() {
+    out << "<form>\n";
+    for (const Filter &filter : filters) {
+      out << text("<label>{0} <select name='{0}'><option>all</option>", filter.name);
+      for (const auto &[label, value] : filter.values)
+        out << text("<option class='{0}-{1}'>{2} ({3})</option>", filter.name, value.number,
+                    html(label), value.findings);
+      out << "</select></label>\n";
+    }
+    out << "<input type='reset' value='Show all'>\n</form>\n";
+  }
+
+  void writeFindings() {
+    out << text("<section id='findings'><h2>Findings ({0})</h2>\n", findings.size());
+    if (!findings.empty())
+      writeFilters();
+    for (const auto &[index, finding] : llvm::enumerate(findings))
+      writeFinding(index, *finding);
+    out << "<p class='shown'></p></section>\n";
+  }
+
+  void writeFinding(size_t index, const Finding &finding) {
+    out << text("<details id='finding-{0}' class='finding {1}", index, nameOf(finding.severity));
+    for (const Filter &filter : filters)
+      out << text(" {0}-{1}", filter.name, filter.values.at(filter.valueOf(finding)).number);
+    out << text("'{0}><summary><b>{1}</b> <small>{2}: {3}</small> {4}<p>{5}</p></summary>\n",
+                findings.size() <= MaxUnfolded ? " open" : "", html(placeText(finding.where)),
+                nameOf(finding.severity), finding.check,
+                symbolLink(finding.symbol, finding.declaration), html(finding.message));
+    writeExcerpt(report.sources[finding.where.file], finding.where.line, 3, out);
+    if (finding.ways)
+      writeLanes(finding, *finding.ways, out);
+    for (const Note &note : llvm::ArrayRef(finding.notes).take_front(MaxNotes)) {
+      out << text("<p><small>{0}</small> {1}</p>", html(placeText(note.where)), html(note.message));
+      writeExcerpt(report.sources[note.where.file], note.where.line, 0, out);
+    }
+    out << "</details>\n";
+  }
+
+  void writeGaps() {
+    out << "<section id='gaps'><h2>Not checked</h2>\n<table>\n";
+    size_t rows = report.gaps.size();
+    for (const Gap &gap : report.gaps) {
+      out << text("<tr><td>{0}<br><small>{1}</small></td><td>{2}<br>", html(placeText(gap.where)),
+                  nameOf(gap.kind), html(gap.message));
+      for (const Gap::Subject &symbol : gap.symbols)
+        out << symbolLink(symbol.name, symbol.declaration) << " ";
+      out << text("<small>{0}</small></td></tr>\n",
+                  gap.checks.empty() ? "all checks" : llvm::join(gap.checks, ", "));
+    }
+    for (const FileStatus &file : report.files)
+      if (file.status >= Status::Partial) {
+        out << text("<tr><td>{0}<br><small>{1} unit</small></td><td>{2}</td></tr>\n",
+                    html(relativePath(file.file.name)), nameOf(file.status), html(file.reason()));
+        ++rows;
+      }
+    out << "</table>\n"
+        << (rows ? "" : "<p>No gap is open, and every unit was read.</p>\n") << "</section>\n";
+  }
+
+  void writeSymbols() {
+    out << text("<section id='symbols'><h2>Constant symbols ({0})</h2>\n<table>\n",
+                map.symbols.size());
+    for (const auto &[index, symbol] : llvm::enumerate(map.symbols)) {
+      out << text("<tr id='symbol-{0}'><th><code>{1}</code> <small>{2}</small>{3}</th><td><dl>",
+                  index, html(symbol.name), html(symbol.type), meter(symbol.size));
+      for (const auto &[label, fact] : factsOf(symbol))
+        out << text("<dt>{0}</dt><dd>{1}</dd>", label, html(fact));
+      for (const size_t number : findingNumbers[symbol.where])
+        out << text("<dt>finding</dt><dd><a href='#finding-{0}'>{1}, at {2}</a></dd>", number,
+                    findings[number]->check, html(placeText(findings[number]->where)));
+      out << "</dl></td></tr>\n";
+    }
+    out << "</table></section>\n";
+  }
+
+  /// Only the name, for a symbol that the map lacks.
+  std::string symbolLink(llvm::StringRef name, const Location &declaration) const {
+    const std::string code = "<code>" + html(name) + "</code>";
+    const auto found = symbolNumbers.find(declaration);
+    return found == symbolNumbers.end()
+               ? code
+               : text("<a href='#symbol-{0}'>{1}</a>", found->second, code);
+  }
+
+  const Report &report;
+  const Map &map;
+  llvm::raw_ostream &out;
+  std::vector<const Finding *> findings;
+  /// Both go by the place of a symbol's declaration.
+  std::map<Location, size_t> symbolNumbers;
+  std::map<Location, std::vector<size_t>> findingNumbers;
+  std::array<Filter, 4> filters{
+      {{"severity", [](const Finding &each) { return std::string(nameOf(each.severity)); }},
+       {"check", [](const Finding &each) { return each.check; }},
+       {"file", [](const Finding &each) { return relativePath(each.where.file.name); }},
+       {"symbol",
+        [](const Finding &each) { return each.symbol.empty() ? "(none)" : each.symbol; }}}};
+};
 
 } // namespace
 
-void writeHtml(const Report &report, llvm::raw_ostream &out) {
-  out << "<!DOCTYPE html>\n<html lang='en'>\n<meta charset='utf-8'>\n<meta name='viewport' "
-         "content='width=device-width'>\n"
-         "<title>cuconst-lint</title>\n<style>\n";
-  for (const EmbeddedFile &file : embeddedFiles())
-    if (file.path.ends_with(".css"))
-      out << file.contents;
-  out << "</style>\n<h1>cuconst-lint</h1>\n";
-  for (const FileStatus &file : report.files)
-    if (file.status >= Status::Partial)
-      out << text("<p><b>{0}</b> {1}: {2}</p>\n", nameOf(file.status),
-                  html(relativePath(file.file.name)), html(file.reason()));
-  out << text("<h2>Findings ({0})</h2>\n", report.findings.size());
-  for (const Finding &finding : report.findings)
-    writeFinding(report, finding, out);
-  if (report.map)
-    writeSymbols(*report.map, out);
-  out << "</html>\n";
-}
+void writeHtml(const Report &report, llvm::raw_ostream &out) { Page(report, out).write(); }
 
 } // namespace cuconst

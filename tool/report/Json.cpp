@@ -26,6 +26,13 @@ static void writeWays(OStream &json, Ways ways) {
   });
 }
 
+static void writeCost(OStream &json, Cost cost) {
+  json.attributeObject("cost", [&] {
+    json.attribute("min", cost.min);
+    json.attribute("max", cost.max);
+  });
+}
+
 static void writeObjects(OStream &json, llvm::StringRef key, const auto &items, const auto &write) {
   json.attributeArray(key, [&] {
     for (const auto &item : items)
@@ -41,6 +48,8 @@ static void writeFinding(OStream &json, const Finding &finding) {
   json.attribute("symbol", validText(finding.symbol));
   if (finding.ways)
     writeWays(json, *finding.ways);
+  if (finding.cost)
+    writeCost(json, *finding.cost);
   writeObjects(json, "notes", finding.notes, [&](const Note &note) {
     writePlace(json, note.where);
     json.attribute("message", validText(note.message));
@@ -53,14 +62,42 @@ static void writeFinding(OStream &json, const Finding &finding) {
   });
 }
 
-static void writeSymbol(OStream &json, const MappedSymbol &symbol) {
+static void writeGap(OStream &json, const Gap &gap, const std::set<std::string> &enabledChecks) {
+  json.attribute("kind", nameOf(gap.kind));
+  writePlace(json, gap.where);
+  json.attribute("message", validText(gap.message));
+  std::set<std::string> names;
+  for (const Gap::Subject &symbol : gap.symbols)
+    names.insert(validText(symbol.name));
+  json.attribute("symbols", llvm::json::Array(names));
+  json.attribute("checks", gap.checks.empty() ? llvm::json::Array(enabledChecks)
+                                              : llvm::json::Array(gap.checks));
+}
+
+static void writeStaleEntry(OStream &json, const StaleEntry &entry) {
+  writeFile(json, entry.file);
+  json.attribute("check", entry.check);
+  json.attribute("symbol", entry.symbol);
+  json.attribute("code", entry.code);
+  json.attribute("count", entry.surplus);
+}
+
+static void writeTotal(OStream &json, const UnitTotal &total) {
+  writeFile(json, total.file);
+  json.attribute("size", total.size);
+  json.attribute("share", shareOf(total.size) / 100);
+  json.attribute("relocatable", total.isRelocatable);
+}
+
+static void writeSymbol(OStream &json, const ReportedSymbol &symbol) {
   json.attribute("name", validText(symbol.name));
   json.attribute("type", validText(symbol.type));
   writePlace(json, symbol.where);
   json.attribute("size", symbol.size);
-  json.attribute("share", shareOf(symbol) / 100);
+  json.attribute("share", shareOf(symbol.size) / 100);
   json.attribute("initialised", symbol.hasInitialiser);
   json.attribute("read", symbol.isRead);
+  json.attribute("checked", !symbol.isInDoubt);
   writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
   writeObjects(json, "uploads", symbol.uploads,
                [&](const Location &where) { writePlace(json, where); });
@@ -68,6 +105,7 @@ static void writeSymbol(OStream &json, const MappedSymbol &symbol) {
     json.attribute("kernel", validText(read.kernel));
     writePlace(json, read.where);
     writeWays(json, read.ways.value_or(Ways{1, 32}));
+    writeCost(json, read.ways ? read.cost : Cost{0, std::nullopt});
   });
 }
 
@@ -82,9 +120,21 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
       json.attribute("status", nameOf(file.status));
       json.attribute("reason", validText(file.reason()));
     });
-    if (report.map)
-      writeObjects(json, "symbols", *report.map,
-                   [&](const MappedSymbol &symbol) { writeSymbol(json, symbol); });
+    json.attributeObject("coverage", [&] {
+      json.attribute("symbols", report.coverage.symbols);
+      json.attribute("checked", report.coverage.checked);
+    });
+    writeObjects(json, "gaps", report.gaps,
+                 [&](const Gap &gap) { writeGap(json, gap, report.settings.checks); });
+    if (!report.settings.baseline.empty())
+      writeObjects(json, "stale", report.stale,
+                   [&](const StaleEntry &entry) { writeStaleEntry(json, entry); });
+    if (report.map) {
+      writeObjects(json, "symbols", report.map->symbols,
+                   [&](const ReportedSymbol &symbol) { writeSymbol(json, symbol); });
+      writeObjects(json, "totals", report.map->totals,
+                   [&](const UnitTotal &total) { writeTotal(json, total); });
+    }
   });
   out << "\n";
 }

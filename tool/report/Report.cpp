@@ -3,6 +3,7 @@
 #include "analysis/evidence/Check.h"
 #include "analysis/ir/SortUnique.h"
 #include "tool/files/Files.h"
+#include "tool/report/Selection.h"
 #include "tool/report/Suppressions.h"
 
 namespace cuconst {
@@ -27,6 +28,25 @@ std::string withNotes(const Finding &finding, llvm::StringRef repository) {
   return message;
 }
 
+std::string describeCoverage(const Coverage &coverage) {
+  return text("{0} of {1} fully checked", coverage.checked,
+              counted(coverage.symbols, "constant symbol"));
+}
+
+llvm::ArrayRef<ReportedGap> Report::listedGaps() const {
+  if (settings.listsGaps || settings.failsOnGaps)
+    return gaps;
+  return {};
+}
+
+size_t Report::count(Severity severity) const {
+  return llvm::count_if(findings, [&](const Finding &each) { return each.severity == severity; });
+}
+
+size_t Report::count(Status status) const {
+  return llvm::count_if(files, [&](const FileStatus &file) { return file.status == status; });
+}
+
 static auto subjectOf(const Finding &finding) {
   return std::tie(finding.where, finding.check, finding.symbol);
 }
@@ -35,7 +55,8 @@ static auto subjectOf(const Finding &finding) {
 static void dropRepeats(std::vector<Finding> &findings) {
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     const auto weight = [](const Finding &f) {
-      return std::tuple(f.severity, f.ways.value_or(Ways()).max, f.ways);
+      return std::tuple(f.severity, rankOf(f.cost.value_or(Cost())), f.ways.value_or(Ways()).max,
+                        f.ways);
     };
     return std::tuple(subjectOf(a), weight(b),
                       std::tie(a.message, a.notes, a.lanes, a.declaration)) <
@@ -56,75 +77,89 @@ static void dropRepeats(std::vector<Finding> &findings) {
 
 static void addFingerprints(Report &report) {
   std::map<std::string, unsigned> seen;
+  const auto fingerprintOf = [&](llvm::StringRef check, const Path &file, llvm::StringRef symbol,
+                                 llvm::StringRef code) {
+    const std::string subject =
+        llvm::join_items("\n", check, relativePath(file.name, report.repository), symbol, code);
+    return digestOf(subject + "\n" + std::to_string(++seen[subject]));
+  };
   for (Reported &finding : report.findings) {
-    for (const char c : printable(
-             report.sources[finding.where.file].line(finding.where.line).split("//").first.rtrim()))
-      if (!llvm::isSpace(c))
-        finding.code += c;
-    const std::string subject = llvm::join_items(
-        "\n", finding.check, relativePath(finding.where.file.name, report.repository),
-        finding.symbol, finding.code);
-    finding.fingerprint = digestOf(subject + "\n" + std::to_string(++seen[subject]));
+    finding.code = codeOf(report.sources[finding.where.file].line(finding.where.line));
+    finding.fingerprint =
+        fingerprintOf(finding.check, finding.where.file, finding.symbol, finding.code);
   }
+  for (ReportedGap &gap : report.gaps)
+    gap.fingerprint = fingerprintOf(nameOf(gap.kind), gap.where.file, describeLoss(gap), "");
 }
 
-Report makeReport(const Project &project, const Settings &settings, const Analysis &analysis) {
-  Report report;
-  report.repository = findUpward(currentFolder(), ".git").value_or(currentFolder());
-  // A source that was asked about brings its headers with it.
-  std::set<llvm::StringRef> asked;
-  for (auto [input, unit] : llvm::zip(project.inputs, analysis.units)) {
-    if (!input.isSelected || !isInShard(input, project, settings))
-      continue;
-    report.files.push_back({input.command.build.file, unit.status, unit.causes});
-    if (project.selects(input.file()) && !input.isExcluded)
-      asked.insert(input.survey.files.begin(), input.survey.files.end());
-  }
-  sortUnique(report.files);
-  const auto isAsked = [&](const Location &where) {
-    return project.selects(where.file.name) || asked.contains(where.file.name);
-  };
-
-  std::vector<Finding> findings = analysis.findings;
+static void addFindings(std::vector<Finding> findings, const Selection &selection,
+                        Suppressions &suppressions, Report &report) {
+  const std::map<std::string, Severity> &severities = report.settings.severities;
   dropRepeats(findings);
-  Suppressions suppressions(report.sources);
   for (Finding &finding : findings) {
-    const bool isShown =
-        !settings.excluded.contains(finding.where.file.name) &&
-        (isAsked(finding.where) || llvm::any_of(finding.notes, [&](const Note &note) {
-           return project.selects(note.where.file.name);
-         }));
-    if (const auto chosen = settings.severities.find(finding.check);
-        chosen != settings.severities.end())
+    if (const auto chosen = severities.find(finding.check); chosen != severities.end())
       finding.severity = chosen->second;
+    const bool isShown = selection.shows(finding);
     if (suppressions.cover(finding))
       report.suppressed += isShown;
     else if (isShown)
       report.findings.push_back({std::move(finding)});
   }
-  if (settings.reportsUnusedSuppressions && !settings.shards) {
-    // Where a unit has gaps, a finding may be missing that the comment is there for.
-    for (const auto &[input, unit] : llvm::zip(project.inputs, analysis.units))
-      for (const llvm::StringRef file : unit.status >= Status::Partial || input.isExcluded
-                                            ? input.survey.files
-                                            : std::vector<llvm::StringRef>())
-        asked.erase(file);
-    for (const llvm::StringRef file : asked)
-      if (!settings.excluded.contains(file))
-        for (Finding &finding : suppressions.unusedIn({file.str()}, settings.checks))
-          report.findings.push_back({std::move(finding)});
-    llvm::stable_sort(report.findings,
-                      [](const Finding &a, const Finding &b) { return a.where < b.where; });
-  }
+}
+
+static void addUnusedSuppressions(const Selection &selection, Suppressions &suppressions,
+                                  Report &report) {
+  for (const std::string &file : selection.wholeFiles)
+    for (Finding &finding : suppressions.unusedIn({file}, report.settings.checks))
+      report.findings.push_back({std::move(finding)});
+  llvm::stable_sort(report.findings,
+                    [](const Finding &a, const Finding &b) { return a.where < b.where; });
+}
+
+static Coverage coverageOf(llvm::ArrayRef<Gap::Subject> spelled, llvm::ArrayRef<Gap> gaps,
+                           const Selection &selection) {
+  Coverage coverage;
+  std::set<Gap::Subject> unchecked;
+  for (const Gap &gap : gaps)
+    for (const Gap::Subject &symbol : gap.symbols) {
+      unchecked.insert(symbol);
+      coverage.doubted.insert(symbol.name);
+    }
+  std::set<Gap::Subject> symbols = unchecked;
+  for (const Gap::Subject &symbol : spelled)
+    if (selection.has(symbol.declaration.file))
+      symbols.insert(symbol);
+  coverage.symbols = symbols.size();
+  coverage.checked = symbols.size() - unchecked.size();
+  return coverage;
+}
+
+Report makeReport(const Workspace &workspace, const Result &result) {
+  const Settings &settings = workspace.settings;
+  const auto &[project, analysis] = result;
+  Report report(settings, Sources([&](llvm::StringRef file) { return workspace.read(file); }));
+  report.repository = findUpward(currentFolder(), ".git").value_or(currentFolder());
+  for (const auto &[input, unit] : llvm::zip(project.inputs, analysis.units))
+    if (input.isSelected && isInShard(input, project, settings))
+      report.files.push_back({input.command.build.file, unit.status, unit.causes});
+  sortUnique(report.files);
+
+  const Selection selection(result, settings);
+  Suppressions suppressions(report.sources);
+  addFindings(analysis.findings, selection, suppressions, report);
+  const std::vector<Gap> gaps = selectGaps(analysis.gaps, selection, settings.checks);
+  report.coverage = coverageOf(analysis.symbols, gaps, selection);
+  for (const Gap &gap : gaps)
+    if (suppressions.cover(gap))
+      ++report.acceptedGaps;
+    else
+      report.gaps.push_back({gap});
+  if (settings.reportsUnusedSuppressions && !settings.shards)
+    addUnusedSuppressions(selection, suppressions, report);
   report.remarks = std::move(suppressions.problems);
   addFingerprints(report);
-  if (settings.showsMap || settings.format == Format::Html) {
-    report.map = analysis.map;
-    llvm::erase_if(*report.map, [&](const MappedSymbol &symbol) {
-      return !isAsked(symbol.where) || settings.excluded.contains(symbol.where.file.name);
-    });
-    
-  }
+  if (settings.showsMap || settings.format == Format::Html)
+    report.map = makeMap(result, selection, gaps);
   return report;
 }
 

@@ -1,8 +1,10 @@
 // What a run has to tell, and the formats that tell it.
 #pragma once
 
-#include "tool/workspace/Analysis.h"
+#include "tool/report/Gaps.h"
+#include "tool/report/Map.h"
 #include "tool/report/Sources.h"
+#include "tool/workspace/Workspace.h"
 
 namespace cuconst {
 
@@ -12,6 +14,10 @@ inline constexpr llvm::StringLiteral UnusedSuppression = "unused-suppression";
 struct Reported : Finding {
   /// Its line without white space, which does not change when the line moves.
   std::string code;
+  std::string fingerprint;
+};
+
+struct ReportedGap : Gap {
   std::string fingerprint;
 };
 
@@ -25,26 +31,61 @@ struct FileStatus {
   std::string reason() const;
 };
 
+/// To accept a gap does not check its symbols, so a NOLINT or the baseline changes nothing here.
+struct Coverage {
+  size_t symbols = 0;
+  /// Those that no gap names.
+  size_t checked = 0;
+  /// The names that some gap has.
+  std::set<std::string> doubted;
+};
+
+/// An entry of the baseline that accepts more than there is.
+struct StaleEntry {
+  Path file;
+  /// Or the kind of a gap.
+  std::string check;
+  std::string symbol;
+  std::string code;
+  int64_t surplus = 0;
+};
+
 struct Report {
+  Report(const Settings &settings, Sources sources)
+      : settings(settings), sources(std::move(sources)) {}
+
+  const Settings &settings;
+  mutable Sources sources;
   std::vector<Reported> findings;
+  /// Those that nothing has accepted.
+  std::vector<ReportedGap> gaps;
+  Coverage coverage;
   std::vector<FileStatus> files;
-  std::optional<std::vector<MappedSymbol>> map;
+  std::optional<Map> map;
+  std::vector<StaleEntry> stale;
   /// Remarks on the run, for standard error.
   std::vector<std::string> remarks;
   size_t suppressed = 0;
   size_t inBaseline = 0;
+  size_t acceptedGaps = 0;
   /// CI services want paths that start here.
   std::string repository;
-  mutable Sources sources;
+
+  /// The gaps that stand among the findings, in the formats that have no other place for them.
+  llvm::ArrayRef<ReportedGap> listedGaps() const;
+  size_t count(Severity severity) const;
+  size_t count(Status status) const;
 };
 
-/// Selects, sorts, drops repeats and suppresses.
-Report makeReport(const Project &project, const Settings &settings, const Analysis &analysis);
+/// Selects, sorts, drops repeats and suppresses. The report reads its sources from the workspace.
+Report makeReport(const Workspace &workspace, const Result &result);
 
 const char *nameOf(Severity severity);
 const char *nameOf(Status status);
 /// The finding's message, and then a line for each note.
 std::string withNotes(const Finding &finding, llvm::StringRef repository);
+/// "13 of 14 constant symbols fully checked"
+std::string describeCoverage(const Coverage &coverage);
 
 void writeText(const Report &report, llvm::raw_ostream &out);
 void writeJson(const Report &report, llvm::raw_ostream &out);

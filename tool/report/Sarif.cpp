@@ -1,9 +1,9 @@
 // SARIF 2.1.0, as GitHub code scanning reads it.
 #include "analysis/evidence/Check.h"
-#include "tool/files/Files.h"
 #include "tool/files/Built.h"
-#include "tool/project/CheckList.h"
+#include "tool/files/Files.h"
 #include "tool/files/Json.h"
+#include "tool/project/CheckList.h"
 #include "tool/report/Explain.h"
 #include "tool/report/Report.h"
 
@@ -12,15 +12,6 @@ namespace {
 
 using llvm::json::Array;
 using llvm::json::Object;
-
-std::string uriOf(llvm::StringRef path) {
-  std::string uri = path.starts_with("/") ? "file://" : "";
-  for (const char c : path)
-    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
-               ? std::string(1, c)
-               : "%" + llvm::toHex(llvm::StringRef(&c, 1));
-  return uri;
-}
 
 /// Square brackets would make a link, and braces a placeholder.
 std::string plain(llvm::StringRef words) {
@@ -47,22 +38,34 @@ Object ruleOf(const Check &check) {
                                 {"markdown", explain(check)}}}};
 }
 
+Object ruleOf(llvm::StringRef id, llvm::StringRef summary) {
+  return Object{{"id", id},
+                {"shortDescription", textOf(summary.str())},
+                {"fullDescription", textOf(summary.str())},
+                {"help", textOf(summary.str())}};
+}
+
+/// The checks, then unused suppressions, then the kinds of gap.
+Array allRules() {
+  Array rules;
+  for (const Check *check : allChecks())
+    rules.push_back(ruleOf(*check));
+  rules.push_back(ruleOf(UnusedSuppression, "a NOLINT comment that suppresses nothing"));
+  for (const GapKind &kind : GapKinds)
+    rules.push_back(ruleOf(kind.name, kind.summary));
+  return rules;
+}
+
 class Writer {
 public:
   explicit Writer(const Report &report) : report(report) {}
 
   Object run() const {
-    Array rules;
-    for (const Check *check : allChecks())
-      rules.push_back(ruleOf(*check));
-    const Object unused = textOf("a NOLINT comment that suppresses nothing");
-    rules.push_back(Object{{"id", UnusedSuppression},
-                           {"shortDescription", Object(unused)},
-                           {"fullDescription", Object(unused)},
-                           {"help", Object(unused)}});
     Array results;
     for (const Reported &finding : report.findings)
       results.push_back(resultOf(finding));
+    for (const ReportedGap &gap : report.listedGaps())
+      results.push_back(resultOf(gap));
     Array notifications;
     for (const FileStatus &file : report.files)
       if (file.status >= Status::Partial)
@@ -71,14 +74,19 @@ public:
             {"message", textOf(plain(text("{0}: {1}", nameOf(file.status), file.reason())))},
             {"locations", Array{Object{{"physicalLocation",
                                         Object{{"artifactLocation", artifactOf(file.file)}}}}}}});
-    const bool anyFailed = llvm::any_of(
-        report.files, [](const FileStatus &file) { return file.status == Status::Failed; });
+    for (const Gap &gap : report.gaps)
+      notifications.push_back(Object{{"level", "note"},
+                                     {"associatedRule", Object{{"id", nameOf(gap.kind)}}},
+                                     {"message", textOf(plain(describeGap(gap)))},
+                                     {"locations", Array{locationOf(gap.where)}}});
     return Object{
         {"tool", Object{{"driver", Object{{"name", "cuconst-lint"},
                                           {"version", CUCONST_VERSION},
-                                          {"rules", std::move(rules)}}}}},
+                                          {"rules", allRules()}}}}},
+        {"properties", Object{{"coverage", Object{{"symbols", report.coverage.symbols},
+                                                  {"checked", report.coverage.checked}}}}},
         {"columnKind", "unicodeCodePoints"},
-        {"invocations", Array{Object{{"executionSuccessful", !anyFailed},
+        {"invocations", Array{Object{{"executionSuccessful", !report.count(Status::Failed)},
                                      {"toolExecutionNotifications", std::move(notifications)}}}},
         {"results", std::move(results)}};
   }
@@ -122,6 +130,15 @@ private:
                                {"replacements", std::move(replacements)}});
     return Object{{"description", textOf("what --fix does")},
                   {"artifactChanges", std::move(changes)}};
+  }
+
+  Object resultOf(const ReportedGap &gap) const {
+    return Object{{"ruleId", nameOf(gap.kind)},
+                  {"ruleIndex", allChecks().size() + 1 + gap.kind},
+                  {"level", report.settings.failsOnGaps ? "error" : "note"},
+                  {"message", textOf(plain(describeGap(gap)))},
+                  {"locations", Array{locationOf(gap.where)}},
+                  {"partialFingerprints", Object{{"cuconstLine/v1", gap.fingerprint}}}};
   }
 
   Object resultOf(const Reported &finding) const {

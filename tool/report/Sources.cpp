@@ -31,7 +31,7 @@ unsigned Source::lineAt(size_t offset) const {
 const Source &Sources::operator[](const Path &file) {
   const auto [entry, isNew] = sources.try_emplace(file.name);
   if (isNew)
-    entry->second = Source(llvm::expectedToOptional(readBytes(file.name)).value_or(""));
+    entry->second = Source(llvm::expectedToOptional(read(file.name)).value_or(""));
   return entry->second;
 }
 
@@ -59,6 +59,21 @@ std::string printable(llvm::StringRef bytes) {
     at = isValid ? next : at + 1;
   }
   return shown;
+}
+
+std::string codeOf(llvm::StringRef line) {
+  std::string code = printable(line.split("//").first.rtrim());
+  llvm::erase_if(code, llvm::isSpace);
+  return code;
+}
+
+std::string uriOf(llvm::StringRef path) {
+  std::string uri = path.starts_with("/") ? "file://" : "";
+  for (const char c : path)
+    uri += llvm::isAlnum(c) || llvm::StringRef("/-._~").contains(c)
+               ? std::string(1, c)
+               : "%" + llvm::toHex(llvm::StringRef(&c, 1));
+  return uri;
 }
 
 std::string placeText(const Location &where) {

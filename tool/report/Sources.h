@@ -4,6 +4,7 @@
 #include "analysis/evidence/Finding.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 
 namespace cuconst {
 
@@ -27,17 +28,25 @@ private:
 
 class Sources {
 public:
+  using Reader = std::function<llvm::Expected<std::string>(llvm::StringRef)>;
+  explicit Sources(Reader read) : read(std::move(read)) {}
+
   /// Empty if it cannot be read.
   const Source &operator[](const Path &file);
   /// The length of the name at that place, and at least 1.
   size_t wordLength(const Location &where);
 
 private:
+  Reader read;
   llvm::StringMap<Source> sources;
 };
 
 /// Valid UTF-8 on one line, with nothing that a terminal would obey. Tabs stay.
 std::string printable(llvm::StringRef bytes);
+/// A line without white space and a `//` comment.
+std::string codeOf(llvm::StringRef line);
+/// A relative reference, or for an absolute path a file URI.
+std::string uriOf(llvm::StringRef path);
 /// "file:line:column"
 std::string placeText(const Location &where);
 

@@ -61,31 +61,49 @@ bool Suppressions::coverLine(const Path &file, unsigned line, llvm::StringRef ch
   return isCovered;
 }
 
-bool Suppressions::cover(const Finding &finding) {
-  bool isCovered = false;
-  for (const Location *place : {&finding.where, &finding.declaration}) {
-    isCovered |= *place && coverLine(place->file, place->line, finding.check);
-    for (const Line &macro : place->macros)
-      isCovered |= coverLine(macro.file, macro.line, finding.check);
-  }
+bool Suppressions::coverPlace(const Location &place, llvm::StringRef check) {
+  bool isCovered = place && coverLine(place.file, place.line, check);
+  for (const Line &macro : place.macros)
+    isCovered |= coverLine(macro.file, macro.line, check);
   return isCovered;
+}
+
+bool Suppressions::cover(const Finding &finding) {
+  // Both are asked, so that each comment learns that it is used.
+  const bool isCoveredThere = coverPlace(finding.where, finding.check);
+  return coverPlace(finding.declaration, finding.check) || isCoveredThere;
+}
+
+bool Suppressions::cover(const Gap &gap) {
+  const auto isAcceptedAt = [&](const Location &place) {
+    const auto isNamed = [&](llvm::StringRef name) { return coverPlace(place, name); };
+    return isNamed(nameOf(gap.kind)) || (!gap.checks.empty() && llvm::all_of(gap.checks, isNamed));
+  };
+  const size_t accepted = llvm::count_if(
+      gap.symbols, [&](const Gap::Subject &symbol) { return isAcceptedAt(symbol.declaration); });
+  return isAcceptedAt(gap.where) || (accepted > 0 && accepted == gap.symbols.size());
 }
 
 std::vector<Finding> Suppressions::unusedIn(const Path &file, const std::set<std::string> &checks) {
   std::vector<Finding> unused;
   for (const Comment &comment : commentsIn(file)) {
-    const auto isNamed = [&](const Check *check) { return names(comment.list, check->name); };
-    const bool namesRunning = llvm::any_of(allChecks(), [&](const Check *check) {
-      return isNamed(check) && checks.contains(check->name.str());
-    });
-    const bool isMisspelt =
-        llvm::StringRef(comment.list).contains("cuconst-") && llvm::none_of(allChecks(), isNamed);
-    if (!comment.isUsed && comment.list != "*" && (namesRunning || isMisspelt))
+    if (comment.isUsed || comment.list == "*")
+      continue;
+    const auto isNamed = [&](llvm::StringRef name) { return names(comment.list, name); };
+    const bool namesCheck =
+        llvm::any_of(allChecks(), [&](const Check *check) { return isNamed(check->name); });
+    const bool namesGap =
+        llvm::any_of(GapKinds, [&](const GapKind &kind) { return isNamed(kind.name); });
+    const auto report = [&](const char *format) {
       unused.push_back(
-          {UnusedSuppression.str(), Severity::Warning, comment.where,
-           text(isMisspelt ? "no check is called '{0}', so this comment suppresses nothing"
-                           : "this comment no longer suppresses a finding of '{0}'; remove it",
-                comment.list)});
+          {UnusedSuppression.str(), Severity::Warning, comment.where, text(format, comment.list)});
+    };
+    if (llvm::any_of(checks, isNamed))
+      report("this comment no longer suppresses a finding of '{0}'; remove it");
+    else if (namesGap && !namesCheck)
+      report("this comment no longer accepts a gap of '{0}'; remove it");
+    else if (!namesCheck && llvm::StringRef(comment.list).contains("cuconst-"))
+      report("no check is called '{0}', so this comment suppresses nothing");
   }
   return unused;
 }

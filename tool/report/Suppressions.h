@@ -1,6 +1,7 @@
 // NOLINT comments, by clang-tidy's rules.
 #pragma once
 
+#include "analysis/ir/Gap.h"
 #include "tool/report/Sources.h"
 
 #include <map>
@@ -14,6 +15,9 @@ public:
 
   /// By a comment on its line, in a macro that it came through, or on its symbol's declaration.
   bool cover(const Finding &finding);
+  /// By a comment that names its kind or each of its checks, on its line or on the declaration of
+  /// each of its symbols.
+  bool cover(const Gap &gap);
   /// The comments that name checks which ran, and that have covered nothing. One without a list
   /// may be there for clang-tidy.
   std::vector<Finding> unusedIn(const Path &file, const std::set<std::string> &checks);
@@ -31,6 +35,7 @@ private:
   };
   std::vector<Comment> &commentsIn(const Path &file);
   bool coverLine(const Path &file, unsigned line, llvm::StringRef check);
+  bool coverPlace(const Location &place, llvm::StringRef check);
 
   Sources &sources;
   std::map<Path, std::vector<Comment>> comments;

@@ -92,6 +92,13 @@ void writeText(const Report &report, llvm::raw_ostream &out) {
     if (!finding.fix.empty())
       writeFix(report, finding.fix, out);
   }
+  for (const Gap &gap : report.listedGaps()) {
+    writeHeading(gap.where, Colors::YELLOW, "gap", out);
+    paint(out, Colors::SAVEDCOLOR,
+          text("{0} [{1}]", printable(describeGap(gap)), nameOf(gap.kind)));
+    out << "\n";
+    writeLine(report, gap.where, out);
+  }
 }
 
 } // namespace cuconst

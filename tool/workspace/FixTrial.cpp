@@ -82,7 +82,7 @@ private:
     const auto [known, isNew] = texts.try_emplace(file);
     if (!isNew)
       return known->second;
-    std::string bytes = llvm::expectedToOptional(readBytes(file.name)).value_or("");
+    std::string bytes = llvm::expectedToOptional(workspace.read(file.name)).value_or("");
     if (digestOf(bytes) == before.project.surveyor->outline(file.name).digest)
       known->second = std::move(bytes);
     else
@@ -115,7 +115,7 @@ private:
       workspace.update(file.name, edited(*textAsAnalysed(file), list));
     llvm::Expected<Result> after = workspace.analyse();
     for (const Path &file : llvm::make_first_range(edits))
-      workspace.update(file.name, std::nullopt);
+      workspace.update(file.name, textAsAnalysed(file));
     if (!after)
       return llvm::toString(after.takeError());
     if (const std::optional<std::string> error = newParseError(after->analysis))

@@ -23,6 +23,9 @@ public:
   Result analyse(Project project);
   llvm::Expected<Result> analyse();
 
+  /// The file as the analysis sees it.
+  llvm::Expected<std::string> read(llvm::StringRef file) const { return drafts.read(file); }
+
   const Settings settings;
   Cache cache;
   Progress onProgress = [](size_t, size_t) {};

@@ -82,7 +82,7 @@ def check_html(folder):
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
     parser.handle_data = texts.append
     parser.feed(output(folder, "html"))
-    assert not {"script", "i", "src", "href"} & set(tags)
+    assert not {"script", "i", "src"} & set(tags)
     assert tags.count("line") == 32 and "<script><U+001B>[2J<FF>" in "".join(texts)
 
 

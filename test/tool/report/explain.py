@@ -1,0 +1,41 @@
+# RUN: %python %s
+"""The code that --explain prints compiles as it stands, and --lesson writes the same code."""
+
+import re
+import shlex
+import tempfile
+from pathlib import Path
+
+import linter
+from lessons import all_lessons
+
+BLOCK = re.compile(r"^(Wrong|Right|`([^`]+)`):\n\n```cuda\n(.*?)```", re.MULTILINE | re.DOTALL)
+NAMES = {"Wrong": "bad.cu", "Right": "good.cu"}
+
+with tempfile.TemporaryDirectory() as scratch:
+    root = Path(scratch).resolve()
+    entries = []
+    for lesson in all_lessons():
+        page = linter.run(root, "--explain", lesson.name, text=True).stdout
+        section = page.split("\nRecorded on")[0]
+        assert section in linter.run(root, "--explain", lesson.check, text=True).stdout
+        pasted = {name or NAMES[side]: code for side, name, code in BLOCK.findall(page)}
+        (root / lesson.check).mkdir(exist_ok=True)
+        assert linter.run(root / lesson.check, "--lesson", lesson.name).returncode == 0
+        folder = root / lesson.name
+        assert {file.name: file.read_text() for file in folder.iterdir()} == pasted, lesson.name
+        entries += [linter.entry(folder / unit, *lesson.good.flags) for unit in lesson.good.units]
+    linter.write_database(root, entries)
+    report = linter.report(root, "--checks=*")
+    assert {file["status"] for file in report["files"]} == {"analysed"}, report["files"]
+    assert not report["findings"], report["findings"]
+
+    advice = linter.run(root, "--lesson", "static-in-header", text=True).stdout
+    command = shlex.split(re.search(r"cuconst-lint (bad.*)", advice)[1])
+    found = linter.report(root / "static-in-header", *command)
+    assert linter.checks(found) == ["duplicate-definition"]
+
+    again = linter.run(root, "--lesson", "static-in-header", text=True)
+    assert again.returncode == 2 and "File exists" in again.stderr
+    unknown = linter.run(root, "--explain", "copy-size/past-end", text=True)
+    assert unknown.returncode == 2 and "did you mean 'copy-size/past-the-end'" in unknown.stderr

@@ -1,0 +1,76 @@
+#include "tool/lsp/Snapshot.h"
+
+#include "analysis/ir/SortUnique.h"
+#include "tool/report/BaselineMatch.h"
+#include "tool/workspace/FixTrial.h"
+
+namespace cuconst {
+
+static llvm::Expected<Result> analyse(Workspace &workspace, const Documents &documents) {
+  for (const auto &[file, document] : documents.open)
+    workspace.update(file.name, document.text);
+  return workspace.analyse();
+}
+
+/// Of the sources, only those that matter are watched: a large tree has too many others.
+static void addInputs(const Result &result, std::vector<std::string> &inputs) {
+  llvm::append_range(inputs, result.project.databases);
+  for (const auto &[input, unit] : llvm::zip(result.project.inputs, result.analysis.units))
+    if (unit.status != Status::Skipped || input.command.build.isCuda)
+      for (const llvm::StringRef file : input.survey.files)
+        inputs.push_back(file.str());
+  sortUnique(inputs);
+}
+
+static llvm::Error fill(Snapshot &snapshot, const Settings &settings, const Documents &documents) {
+  for (const std::string &path : {settings.configurationFile, settings.baseline, settings.database})
+    if (!path.empty())
+      snapshot.inputs.push_back(path);
+  llvm::Expected<Baseline> baseline = readBaseline(settings);
+  if (!baseline)
+    return baseline.takeError();
+  Workspace workspace(settings);
+  llvm::Expected<Result> result = analyse(workspace, documents);
+  if (!result)
+    return result.takeError();
+  addInputs(*result, snapshot.inputs);
+
+  Report report = makeReport(workspace, *result);
+  applyBaseline(std::move(*baseline), *result, report);
+  snapshot.findings.assign(report.findings.begin(), report.findings.end());
+  snapshot.gaps.assign(report.gaps.begin(), report.gaps.end());
+  snapshot.failsOnGaps = settings.failsOnGaps;
+  for (const FileStatus &file : report.files)
+    if (file.status == Status::Failed)
+      snapshot.failures.push_back({{file.file, 1, 1}, file.reason()});
+  if (report.map)
+    snapshot.symbols = std::move(report.map->symbols);
+  return llvm::Error::success();
+}
+
+Snapshot takeSnapshot(llvm::Expected<Settings> settings, const Documents &documents) {
+  Snapshot snapshot;
+  snapshot.problem =
+      llvm::toString(settings ? fill(snapshot, *settings, documents) : settings.takeError());
+  return snapshot;
+}
+
+std::vector<std::string> objectionsTo(llvm::ArrayRef<const Finding *> findings,
+                                      llvm::Expected<Settings> settings,
+                                      const Documents &documents) {
+  if (!settings)
+    return {findings.size(), llvm::toString(settings.takeError())};
+  Workspace workspace(std::move(*settings));
+  llvm::Expected<Result> before = analyse(workspace, documents);
+  if (!before)
+    return {findings.size(), llvm::toString(before.takeError())};
+  std::vector<std::string> objections;
+  for (const Finding *finding : findings) {
+    const FixPlan plan = tryFixes(workspace, *before, finding);
+    objections.push_back(
+        plan.findings.empty() ? "no fix is offered; " + llvm::join(plan.remarks, "; ") : "");
+  }
+  return objections;
+}
+
+} // namespace cuconst

@@ -1,0 +1,29 @@
+#include "tool/lsp/Watch.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace cuconst {
+
+Watch::Stamp Watch::stampOf(const std::string &path) {
+  llvm::sys::fs::file_status status;
+  if (llvm::sys::fs::status(path, status))
+    return {};
+  return {status.getSize(), status.getLastModificationTime().time_since_epoch().count(),
+          status.getUniqueID().getFile()};
+}
+
+void Watch::add(const std::string &path) {
+  if (!stamps.contains(path))
+    stamps[path] = stampOf(path);
+}
+
+bool Watch::hasChanged() {
+  bool isChanged = false;
+  for (auto &[path, stamp] : stamps) {
+    const Stamp now = stampOf(path);
+    isChanged |= std::exchange(stamp, now) != now;
+  }
+  return isChanged;
+}
+
+} // namespace cuconst

@@ -1,0 +1,30 @@
+#include "tool/report/Selection.h"
+
+namespace cuconst {
+
+Selection::Selection(const Result &result, const Settings &settings)
+    : project(result.project), settings(settings) {
+  llvm::StringSet<> doubtful;
+  for (const auto &[input, unit] : llvm::zip(project.inputs, result.analysis.units)) {
+    if (input.isExcluded || unit.status >= Status::Partial)
+      doubtful.insert_range(input.survey.files);
+    if (!input.isExcluded && project.selects(input.file()) && isInShard(input, project, settings))
+      reached.insert_range(input.survey.files);
+  }
+  for (const llvm::StringRef file : reached.keys())
+    if (!doubtful.contains(file) && !settings.excluded.contains(file))
+      wholeFiles.insert(file.str());
+}
+
+bool Selection::has(const Path &file) const {
+  return (project.selects(file.name) || reached.contains(file.name)) &&
+         !settings.excluded.contains(file.name);
+}
+
+bool Selection::shows(const Finding &finding) const {
+  const auto isSelected = [&](const Note &note) { return project.selects(note.where.file.name); };
+  return has(finding.where.file) || (!settings.excluded.contains(finding.where.file.name) &&
+                                     llvm::any_of(finding.notes, isSelected));
+}
+
+} // namespace cuconst
