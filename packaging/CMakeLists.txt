@@ -11,10 +11,9 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cuconst-lint-config.cmake"
   "${CMAKE_CURRENT_BINARY_DIR}/cuconst-lint-config-version.cmake" DESTINATION "${config_folder}")
 install(FILES cuconst-lint.bash RENAME cuconst-lint
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-install(FILES ../README.md TYPE DOC)
+install(FILES ../README.md ../NOTICES.md TYPE DOC)
 install(DIRECTORY ../docs ../runtime-checks TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
-install(FILES NOTICES.md TYPE DOC)
 set(CUCONST_LICENCES "" CACHE PATH "A folder with the licences of the libraries that are linked in")
 if(CUCONST_LICENCES)
   install(DIRECTORY "${CUCONST_LICENCES}/" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences")
