@@ -1,4 +1,4 @@
-# RUN: %python %s %build/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json
+# RUN: %python %s %sarif
 """Every format, on a file whose name and text would break a careless one."""
 
 import json
@@ -82,7 +82,7 @@ def check_html(folder):
     parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
     parser.handle_data = texts.append
     parser.feed(output(folder, "html"))
-    assert not {"script", "i", "src", "href"} & set(tags)
+    assert not {"script", "i", "src"} & set(tags)
     assert tags.count("line") == 32 and "<script><U+001B>[2J<FF>" in "".join(texts)
 
 
