@@ -104,13 +104,8 @@ static void addCompilerMacros(const Command &command, Arguments &arguments) {
 }
 
 static void addAliases(const Input &input, Arguments &arguments) {
-  std::map<std::string, std::string> files = input.command.renamedHeaders;
-  // HIP's own headers would ask for AMD's compiler.
-  for (const Include *include : llvm::make_first_range(input.survey.outside))
-    if (const llvm::StringRef standIn = standInFor(include->name); !standIn.empty())
-      if (include->name.starts_with("hip/") || llvm::is_contained(input.replacedHeaders, include->name))
-        files.try_emplace(include->name, standIn);
-  for (const auto &[name, file] : files)
+  for (const auto *files : {&input.command.renamedHeaders, &input.replacedHeaders})
+    for (const auto &[name, file] : *files)
     llvm::append_values(arguments.aliases, Arguments::Alias{'"' + name + '"', file}, Arguments::Alias{'<' + name + '>', file});
 }
 

@@ -36,6 +36,8 @@ Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::stri
   invocation->getPreprocessorOpts().DisablePCHOrModuleValidation =
       DisableValidationForModuleKind::PCH;
   invocation->getFrontendOpts().DisableFree = true;
+  // nvcc asks only that a symbol's constructor be empty on the device, and counts std::pair's so.
+  invocation->getLangOpts().GPUAllowDeviceInit = true;
   invocation->getDiagnosticOpts().ShowCarets = false;
   instance = std::make_unique<CompilerInstance>(std::move(invocation));
   instance->setVirtualFileSystem(disk);
@@ -67,7 +69,7 @@ static bool isHarmless(unsigned id) {
   return llvm::is_contained<unsigned>(
       {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer,
        diag::err_cuda_device_exceptions, diag::err_cuda_host_shared, diag::err_cuda_vla,
-       diag::err_capture_bad_target, diag::err_asm_invalid_escape,
+       diag::err_capture_bad_target, diag::err_deduction_guide_target_attr, diag::err_attributes_are_not_compatible, diag::err_asm_invalid_escape,
        diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_constraint,
        diag::err_asm_unknown_register_name, diag::err_asm_invalid_input_size,
        diag::err_asm_invalid_output_size},
@@ -100,11 +102,13 @@ void Compiler::addError(SourceLocation location, std::string message) {
     error.where = locationOf(instance->getSourceManager(), location);
 }
 
+/// The variable whose name or bounds stand there.
 static Decl *declarationAt(const Sema &sema, SourceLocation location) {
+  Decl *last = nullptr;
   for (Decl *declared : sema.CurContext->noload_decls())
-    if (declared->getLocation() == location)
-      return declared;
-  return nullptr;
+    if (isa<VarDecl>(declared) && declared->getLocation().isValid() && !sema.getSourceManager().isBeforeInTranslationUnit(location, declared->getLocation()))
+      last = declared;
+  return last;
 }
 
 /// In one of Thrust's back ends, or in a header that one includes.
@@ -129,8 +133,9 @@ bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnost
 }
 
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
-  // nvcc allows a __shared__ variable more constructors than Clang does.
-  if (diagnostic.getID() == diag::err_shared_var_init &&
+  // nvcc allows a __shared__ variable more constructors than Clang does, and GCC lets an array of
+  // variable length have an initialiser.
+  if (llvm::is_contained<unsigned>({diag::err_shared_var_init, diag::err_variable_object_no_init}, diagnostic.getID()) &&
       !instance->getSema().inTemplateInstantiation()) {
     isInError = false;
     forgiven = declarationAt(instance->getSema(), diagnostic.getLocation());

@@ -3,6 +3,7 @@
 #include "tool/files/Embedded.h"
 #include "tool/files/Files.h"
 #include "tool/frontend/Arguments.h"
+#include "tool/frontend/AsmCommas.h"
 #include "tool/frontend/Chevrons.h"
 #include "tool/frontend/Hollow.h"
 #include "tool/project/Installation.h"
@@ -104,6 +105,7 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
     if (window && window->first == name)
       window->second.isolate(*contents);
     joinChevrons(*contents);
+    addAsmCommas(*contents);
     if (isHollow && isBackend(name))
       hollowBackend(name, *contents);
     else if (isHollow)

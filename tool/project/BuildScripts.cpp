@@ -2,6 +2,7 @@
 
 #include "tool/files/Files.h"
 #include "tool/project/Conditions.h"
+#include "tool/project/Relocation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -134,7 +135,7 @@ bool isPlainMacro(StringRef macro) {
 }
 
 void addFolder(StringRef name, const std::string &home, BuildFacts &facts) {
-  std::string path = llvm::sys::path::convert_to_slash(name, llvm::sys::path::Style::windows);
+  std::string path = withSlashes(name);
   if (name.starts_with("$"))
     path = "./" + path.substr(std::min(path.find_first_of(")}") + 1, path.size()));
   facts.includeFolders.push_back(realPath(path, home));

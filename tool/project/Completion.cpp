@@ -4,6 +4,9 @@
 #include "tool/project/Flags.h"
 #include "tool/project/Libraries.h"
 
+#include "tool/project/Relocation.h"
+
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 namespace cuconst {
@@ -118,12 +121,28 @@ static bool isStandIn(llvm::StringRef name) {
   });
 }
 
+/// A path on its author's machine, or a name as Windows forgives it, may mean a header that we have.
+std::string Completion::replacementFor(llvm::StringRef missing, const Command &command) {
+  const std::string path = withSlashes(missing);
+  const llvm::StringRef last = llvm::sys::path::filename(path);
+  if (!standInFor(last).empty())
+    return standInFor(last).str();
+  for (const std::string &name : {isRooted(path) ? last.str() : path, llvm::StringRef(path).lower()})
+    if (installation.isStandardHeader(name, command))
+      return name;
+  return {};
+}
+
 void Completion::findMissingHeaders(Input &input) {
   for (const auto &[include, from] : input.survey.outside) {
-    if (include->name.empty() || installation.isSystemHeader(include->name, input.command) || isStandIn(include->name))
+    const std::string &name = include->name;
+    // HIP's own headers would ask for AMD's compiler, so they are replaced even if they are there.
+    if (name.starts_with("hip/") && !standInFor(name).empty())
+      input.replacedHeaders[name] = standInFor(name);
+    else if (name.empty() || installation.isSystemHeader(name, input.command) || isStandIn(name))
       continue;
-    if (!standInFor(include->name).empty())
-      input.replacedHeaders.push_back(include->name);
+    else if (std::string replacement = replacementFor(name, input.command); !replacement.empty())
+      input.replacedHeaders[name] = std::move(replacement);
     else
       input.missingHeaders.push_back({include, from, !include->isConditional && input.survey.certainFiles.contains(from.data())});
   }

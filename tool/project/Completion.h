@@ -13,7 +13,7 @@ public:
   llvm::Error complete(Input &input);
   /// Makes system folders of the include folders that hold a large library, and surveys again.
   void setLibrariesApart(Input &input);
-  /// Fills `missingHeaders`, once the unit has its survey.
+  /// Fills `missingHeaders` and `replacedHeaders`, once the unit has its survey.
   void findMissingHeaders(Input &input);
 
   /// The toolkit of the project's nvcc, for the commands that name none.
@@ -21,6 +21,7 @@ public:
   Installation installation;
 
 private:
+  std::string replacementFor(llvm::StringRef missing, const Command &command);
   const Settings &settings;
   Surveyor &surveyor;
   /// By the folder of a source.

@@ -11,7 +11,7 @@ bool isLibraryHeader(llvm::StringRef name, bool isAngled) {
       "aten/ boost/ c10/ catch cgns conio. cublas cuda_ cudnn cufft curand cusparse cutil cutlass/ cxxopts device_ "
       "direct. eigen/ fftw fmt/ freeimage gflags/ gl/ glad glew glfw glm/ glog/ glut gmock/ gsl/ gtest/ h5 hdf5 "
       "helper_ hip/ imgui lodepng matrix.h mex. mkl mpi. nccl netcdf nlohmann/ npp numpy/ nvtoolsext nvtx omp. "
-      "opencv optix pybind11/ python. sdl sfml/ shrutils spdlog/ stb_ tchar. tensorflow/ tiny_obj torch/ vtk windows.";
+      "opencv optix pybind11/ python. sdl sfml/ shrutils spdlog/ stb tchar. tensorflow/ tiny torch/ vtk windows.";
   const std::string lower = name.lower();
   return (isAngled && !name.ends_with(".cuh")) ||
          llvm::any_of(llvm::split(Starts, ' '), [&](llvm::StringRef start) { return lower.starts_with(start); });

@@ -20,8 +20,8 @@ struct Input {
   Command command;
   Survey survey;
   std::vector<MissingHeader> missingHeaders;
-  /// The names of those that are missing too, but have a stand-in.
-  std::vector<std::string> replacedHeaders;
+  /// The system headers and stand-ins that are read for these names.
+  std::map<std::string, std::string> replacedHeaders;
   /// Why it cannot be analysed; empty if it can.
   std::string problem;
   std::string digest;

@@ -11,6 +11,10 @@ namespace cuconst {
 /// It begins with a drive letter.
 bool isWindowsPath(llvm::StringRef path);
 
+/// It is absolute, here or on Windows.
+bool isRooted(llvm::StringRef path);
+std::string withSlashes(llvm::StringRef path);
+
 struct Relocation {
   /// Folders, with forward slashes.
   std::string from;

@@ -2,7 +2,7 @@
 
 #include "analysis/ir/SortUnique.h"
 #include "tool/files/Files.h"
-#include "tool/project/Installation.h"
+#include "tool/project/Relocation.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -64,8 +64,9 @@ std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::
 /// The file that the name means on Windows, or from a folder that the build adds: "..\Mesh\io.h"
 /// finds the nearest mesh/IO.h.
 std::optional<std::string> SourceTree::fileLike(const Include &include, llvm::StringRef from) {
-  const std::string name = llvm::sys::path::convert_to_slash(llvm::StringRef(include.name).lower(), llvm::sys::path::Style::windows);
-  const std::string ending = joinPath("/", name);
+  const std::string name = withSlashes(llvm::StringRef(include.name).lower());
+  llvm::SmallString<128> ending("/" + (isRooted(name) ? filename(name).str() : name));
+  llvm::sys::path::remove_dots(ending, true);
   std::optional<std::string> best;
   for (const llvm::StringRef file : byName[filename(name)])
     if (file != from && file.ends_with_insensitive(ending) && (!best || nearness(file, from) > nearness(*best, from)))

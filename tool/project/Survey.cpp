@@ -4,6 +4,8 @@
 #include "tool/cache/Dependencies.h"
 #include "tool/cache/Packing.h"
 
+#include "tool/project/Libraries.h"
+
 #include "llvm/Support/FileSystem.h"
 
 namespace cuconst {
@@ -85,6 +87,8 @@ llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
       entry->second = realPath(path);
     return entry->second;
   };
+  if (include.name.starts_with("hip/") && !standInFor(include.name).empty())
+    return {};
   llvm::SmallVector<llvm::StringRef, 16> folders;
   if (!include.isAngled) {
     folders.push_back(from.rsplit('/').first);
