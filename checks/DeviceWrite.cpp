@@ -3,27 +3,23 @@
 namespace cuconst {
 
 static void run(const Evidence &evidence, Findings &out) {
-  for (const Unit &unit : evidence.program.analysed())
-    for (const DeviceFault &fault : unit.summary->device.faults)
-      if (const Symbol *symbol = evidence.program.symbolOf(unit, fault.symbol);
-          symbol && fault.kind == DeviceFault::Write)
-        out.add(fault.where, symbol,
-                text("this writes to '{0}', which is read-only for kernels, so the write is lost "
-                     "or the "
-                     "kernel faults; declare it __device__",
-                     symbol->name()))
-            .note(fault.origin, "its address is taken here");
+  for (const DeviceWriteFact &write : evidence.device.writes)
+    out.add(write.where.location(), write.symbol,
+            text("this writes to '{0}', which is read-only for kernels, so the write is lost or "
+                 "the kernel faults; declare it __device__",
+                 write.symbol->name()))
+        .note(write.origin.location(), "its address is taken here");
 }
 
 extern const Check DeviceWrite{"device-write", "a device write through a pointer or reference",
-                        R"(
+                               R"(
 nvcc rejects `c = 1` in a kernel, but not the same write through a pointer or a reference. Constant
 memory is read-only for kernels: the write is not seen by reads, or it stops the kernel.
 )",
-                        R"(
+                               R"(
 - A write through a pointer that is stored in constant memory and points elsewhere.
 - A write to a local copy.
 )",
-                        run};
+                               run};
 
 } // namespace cuconst

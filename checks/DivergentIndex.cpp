@@ -18,6 +18,7 @@ a uniform read. The block's shape decides which threads share a warp.
 - An index from `blockIdx`, a kernel parameter or a loop that all lanes run together.
 - `threadIdx.x / 32`, and `threadIdx.y` when the block's width is a multiple of 32.
 - A read that one lane alone makes, and the copy of a table into `__shared__` memory.
+- A read that costs too little to matter: a few ways once, or only at the edge of the grid.
 - Indexing a pointer that is stored in constant memory: that is a global load.
 )",
     run};

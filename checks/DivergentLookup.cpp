@@ -17,7 +17,7 @@ shared memory serve different addresses at once.
 )",
     R"(
 - An index that is loaded from one address by all lanes.
-- A table, or a range of indices, too small to reach the threshold.
+- A table, or a range of indices, so small that the reads cost too little to matter.
 )",
     run};
 

@@ -8,16 +8,16 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check DivergentParameter{"divergent-parameter",
-                               "a divergent read of a by-value kernel parameter",
-                               R"(
+                                      "a divergent read of a by-value kernel parameter",
+                                      R"(
 Kernel parameters lie in constant memory, with or without `__grid_constant__`. Indexing an array in
 one costs the same as indexing a `__constant__` array. The check is off by default, because it makes
 every file with a kernel relevant.
 )",
-                               R"(
+                                      R"(
 - A uniform index, and indexing a pointer parameter.
 )",
-                               run,
-                               false};
+                                      run,
+                                      false};
 
 } // namespace cuconst

@@ -6,16 +6,12 @@
 
 namespace cuconst {
 
-static bool isConstant(const Module &module, Id variable) {
-  return module.variables[variable].space == Space::Constant;
-}
-
 /// Slices one function backwards from its reads, without regard to the order of statements.
 class Sketch::Planner {
 public:
-  Planner(Sketch &sketch, const Function &function)
-      : sketch(sketch), function(function), needed(sketch.needed[&function]),
-        writers(function.locals.size()) {
+  Planner(Sketch &sketch, Routine routine)
+      : sketch(sketch), routine(routine), function(*routine.function),
+        needed(sketch.needed[&function]), writers(function.locals.size()) {
     needed.resize(function.locals.size());
   }
 
@@ -31,12 +27,12 @@ public:
 private:
   /// They are listed in the order of the code, each before those that it contains.
   struct Statement {
-    const Id *operand = nullptr;
+    const NodeId *operand = nullptr;
     size_t parent = 0;
     size_t end = 0;
     /// The locals of its own expression, or of its condition.
-    llvm::SmallVector<Id, 4> written;
-    llvm::SmallVector<Id, 4> read;
+    llvm::SmallVector<LocalId, 4> written;
+    llvm::SmallVector<LocalId, 4> read;
     llvm::SmallVector<size_t, 1> jumpsToEnd;
     bool isKept = false;
     bool isValueNeeded = false;
@@ -46,36 +42,40 @@ private:
     return function.nodes[*statement.operand];
   }
 
-  void addStatement(const Id &operand, size_t parent) {
+  void addStatement(const NodeId &operand, size_t parent) {
     const size_t index = statements.size();
     statements.push_back({&operand, parent});
     const Node &node = function.nodes[operand];
-    llvm::ArrayRef<Id> inner = function.operandsOf(node);
+    llvm::ArrayRef<NodeId> inner = function.operandsOf(node);
     if (node.op == Op::Scope)
-      scopes[node.ref] = index;
+      scopes[node.ref.as<Label>()] = index;
     if (node.op == Op::Jump)
-      statements[scopes[node.ref]].jumpsToEnd.push_back(index);
+      statements[scopes[node.ref.as<Label>()]].jumpsToEnd.push_back(index);
     const bool isLeaf = !llvm::is_contained({Op::Sequence, Op::Scope, Op::Loop, Op::If}, node.op);
     if (isLeaf || node.op == Op::If)
       if (scan(isLeaf ? operand : inner.consume_front(), index, false))
         pending.emplace_back(index, false);
     if (!isLeaf)
-      for (const Id &each : inner)
+      for (const NodeId &each : inner)
         addStatement(each, index);
     statements[index].end = statements.size();
   }
 
   /// Notes an expression's locals. Returns whether it matters in itself.
-  bool scan(Id id, size_t index, bool isOnlyRead) {
+  bool scan(NodeId id, size_t index, bool isOnlyRead) {
     const Node &node = function.nodes[id];
-    const llvm::ArrayRef<Id> operands = function.operandsOf(node);
+    const llvm::ArrayRef<NodeId> operands = function.operandsOf(node);
     if (node.op == Op::Local) {
-      (isOnlyRead ? statements[index].read : statements[index].written).push_back(node.ref);
+      (isOnlyRead ? statements[index].read : statements[index].written)
+          .push_back(node.ref.as<Local>());
       if (!isOnlyRead)
-        writers[node.ref].push_back(index);
+        writers[node.ref.index].push_back(index);
     }
-    bool matters = llvm::is_contained({Op::Halt, Op::Jump, Op::Launch}, node.op) ||
-                   (node.op == Op::Global && isConstant(sketch.module, node.ref));
+    const bool namesConstant =
+        node.op == Op::Global &&
+        routine.module->variables[node.ref.as<Variable>()].space == Space::Constant;
+    bool matters =
+        namesConstant || llvm::is_contained({Op::Halt, Op::Throw, Op::Jump, Op::Launch}, node.op);
     for (const auto &[position, operand] : llvm::enumerate(operands))
       if (scan(operand, index, onlyReads(node, position, isOnlyRead))) {
         matters = true;
@@ -84,36 +84,38 @@ private:
         if (node.op == Op::If && position > 0)
           needAll(operands[0]);
       }
-    return (node.op == Op::Call && scanCall(operands)) || matters;
+    return (node.op == Op::Call && scanCall(node)) || matters;
   }
 
   /// Whether a node only reads what one of its operands points to.
   static bool onlyReads(const Node &node, size_t position, bool isItselfOnlyRead) {
     if (node.op == Op::Argument)
-      return static_cast<Passing>(node.detail) != Passing::Writable;
+      return node.detailAs<Passing>() != Passing::Writable;
     return node.op == Op::Load || (node.op == Op::Copy && position == 1) ||
            (isItselfOnlyRead && llvm::is_contained({Op::Field, Op::Index, Op::Reread}, node.op));
   }
 
-  bool scanCall(llvm::ArrayRef<Id> operands) {
-    const Node &target = function.nodes[operands[0]];
-    if (target.op != Op::Function)
+  bool scanCall(const Node &call) {
+    if (!function.calleeOf(call) || call.detail & Dispatches)
       return true;
-    const Function &callee = sketch.module.functions[target.ref];
-    if (!sketch.matters.contains(&callee))
+    const Routine callee =
+        sketch.graph.resolve(routine.sibling(function.calleeOf(call))).onDevice();
+    if (!sketch.matters.contains(callee.function))
       return false;
     sketch.prepare(callee);
-    for (const auto &[argument, isNeeded] : llvm::zip(operands, sketch.needed[&callee]))
-      if (isNeeded)
+    const std::vector<bool> &neededThere = sketch.needed[callee.function];
+    for (const auto &[position, argument] : llvm::enumerate(function.operandsOf(call).drop_front()))
+      if (const size_t local = Function::parameter(position).index;
+          local < neededThere.size() && neededThere[local])
         needAll(argument);
     return true;
   }
 
-  void needAll(Id id) {
+  void needAll(NodeId id) {
     const Node &node = function.nodes[id];
     if (node.op == Op::Local)
-      wanted.push_back(node.ref);
-    for (const Id operand : function.operandsOf(node))
+      wanted.push_back(node.ref.as<Local>());
+    for (const NodeId operand : function.operandsOf(node))
       needAll(operand);
   }
 
@@ -126,11 +128,11 @@ private:
         pending.emplace_back(jump, false);
     }
     if (isForValue && !std::exchange(statement.isValueNeeded, true))
-      llvm::append_range(wanted, llvm::concat<Id>(statement.read, statement.written));
-    for (const Id local : std::exchange(wanted, {}))
-      if (!needed[local]) {
-        needed[local] = true;
-        for (const size_t writer : writers[local])
+      llvm::append_range(wanted, llvm::concat<LocalId>(statement.read, statement.written));
+    for (const LocalId local : std::exchange(wanted, {}))
+      if (!needed[local.index]) {
+        needed[local.index] = true;
+        for (const size_t writer : writers[local.index])
           pending.emplace_back(writer, true);
       }
   }
@@ -156,34 +158,35 @@ private:
   }
 
   Sketch &sketch;
+  Routine routine;
   const Function &function;
   std::vector<bool> &needed;
   std::vector<Statement> statements;
   std::vector<llvm::SmallVector<size_t, 2>> writers;
-  llvm::DenseMap<Id, size_t> scopes;
+  llvm::DenseMap<LabelId, size_t> scopes;
   /// Statements to keep, and whether for their values too; and locals that have become needed.
   llvm::SmallVector<std::pair<size_t, bool>> pending{{0, false}};
-  std::vector<Id> wanted;
+  std::vector<LocalId> wanted;
 };
 
-Sketch::Sketch(const Module &module, const CallGraph &graph)
-    : module(module), matters(graph.leadingTo([&](Routine routine) {
+Sketch::Sketch(const Program &program, const EffectTable &effects)
+    : graph(program.graph), matters(graph.leadingTo([&](Routine routine) {
         const auto isUnknown = [&](const Node &node) {
-          return node.op == Op::Halt ||
-                 (node.op == Op::Call &&
-                  routine->nodes[routine->operandsOf(node)[0]].op != Op::Function);
+          return node.op == Op::Halt || node.op == Op::Throw ||
+                 (node.op == Op::Call && node.detail & Dispatches);
         };
-        return (!routine->isSystem && !routine->isDefined) ||
-               llvm::any_of(routine->variables, [&](Id id) { return isConstant(module, id); }) ||
-               llvm::any_of(routine->nodes, isUnknown);
+        const Effects &effect = effects.of(*routine.function);
+        return routine->side != Side::Host &&
+               (effect.callsUnseen || !effect.reads.empty() || callsIndirectly(*routine.function) ||
+                llvm::any_of(routine->nodes, isUnknown));
       })) {}
 
-void Sketch::prepare(const Function &function) {
-  if (function.body && !needed.contains(&function))
-    Planner(*this, function).plan();
+void Sketch::prepare(Routine routine) {
+  if (routine->body && !needed.contains(routine.function))
+    Planner(*this, routine).plan();
 }
 
-const Omission *Sketch::omissionAt(const Id &operand) const {
+const Omission *Sketch::omissionAt(const NodeId &operand) const {
   const auto found = omissions.find(&operand);
   return found == omissions.end() ? nullptr : &found->second;
 }

@@ -3,7 +3,7 @@
 // gives up all that the statement could have written, and notices if a read then depends on that.
 #pragma once
 
-#include "analysis/link/CallGraph.h"
+#include "analysis/link/Effects.h"
 
 #include <map>
 
@@ -13,28 +13,28 @@ namespace cuconst {
 struct Omission {
   size_t count = 0;
   /// The locals that they may write, and those that they only read.
-  std::vector<Id> written;
-  std::vector<Id> read;
+  std::vector<LocalId> written;
+  std::vector<LocalId> read;
 };
 
 class Sketch {
 public:
-  Sketch(const Module &module, const CallGraph &graph);
+  Sketch(const Program &program, const EffectTable &effects);
 
   /// Plans the function and its callees, if that has not been done.
-  void prepare(const Function &function);
+  void prepare(Routine routine);
   /// What may be omitted from this operand of a sequence on; null if nothing.
-  const Omission *omissionAt(const Id &operand) const;
+  const Omission *omissionAt(const NodeId &operand) const;
 
 private:
   class Planner;
 
-  const Module &module;
-  /// The functions that lead to a constant symbol, to code in other units, or to a halt.
+  const CallGraph &graph;
+  /// The functions that lead to a constant symbol, to code that we do not have, or to a halt.
   FunctionSet matters;
   /// For each planned function, which of its locals bear on its reads.
   std::map<const Function *, std::vector<bool>> needed;
-  llvm::DenseMap<const Id *, Omission> omissions;
+  llvm::DenseMap<const NodeId *, Omission> omissions;
 };
 
 } // namespace cuconst

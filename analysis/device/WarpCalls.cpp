@@ -1,12 +1,15 @@
 // Calls and warp-level intrinsics in device code.
-#include "analysis/machine/NumberRows.h"
 #include "analysis/device/WarpRun.h"
+
+#include "analysis/ir/Text.h"
+#include "analysis/machine/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <numeric>
-
 namespace cuconst {
+
+/// A tired run still enters a function of this many nodes that calls nothing.
+static constexpr size_t SmallFunction = 128;
 
 static unsigned sourceLane(Intrinsic kind, unsigned lane, int64_t operand, unsigned width) {
   const unsigned first = lane / width * width;
@@ -61,13 +64,13 @@ Number WarpRun::shuffle(Intrinsic kind, const Number &value, const Number &lane,
 }
 
 Value WarpRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
-  const auto kind = static_cast<Intrinsic>(node.detail);
+  const auto kind = node.detailAs<Intrinsic>();
   const std::array<Number, 3> &size = builtins["blockDim"];
   const auto threads = [&] {
     return apply(Operator::Multiply, UInt32, size[0],
                  apply(Operator::Multiply, UInt32, size[1], size[2]));
   };
-  const Site site{&module, node.place};
+  const Site site = siteOf(node);
   Value result = Number::uniform(freshTerm(), 0, INT32_MAX);
   switch (kind) {
   case Intrinsic::Uniform:
@@ -85,18 +88,26 @@ Value WarpRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
   case Intrinsic::Vote:
     result = bound(mix(freshTerm(), groupsOf(operands[1].number.base)), node.type);
     if (!result.number.isUniform())
-      result.number.sources = FromData;
+      result.number.sources = FromData | FromMemory;
     break;
   case Intrinsic::Atomic:
     if (!interceptWrite(operands[0], 4, operands.back(), site))
       clobber(operands[0]);
-    result = bound(Number::scattered(freshTerm(), FromData), node.type);
+    result = bound(Number::scattered(freshTerm(), FromData | FromMemory), node.type);
     break;
   case Intrinsic::Fetch:
     result = bound(fetch(operands[0], site).number, node.type);
     break;
-  default:
+  case Intrinsic::Shuffle:
+  case Intrinsic::ShuffleUp:
+  case Intrinsic::ShuffleDown:
+  case Intrinsic::ShuffleXor:
     result = shuffle(kind, operands[0].number, operands[1].number, operands[2].number);
+    result.origin = operands[0].origin ? operands[0].origin : site;
+    return result;
+  default:
+    llvm::for_each(operands, [&](const Value &operand) { escape(operand); });
+    return bound(unknown().number, node.type);
   }
   result.origin = site;
   return result;
@@ -115,25 +126,30 @@ Value WarpRun::libraryCall(const Call &call) {
       call.arguments.size() > callee.hasResultAddress && callee.name != "malloc" &&
       !callee.name.starts_with("__nvvm") && !callee.name.starts_with("__match");
   Value result = isPure ? Number::uniform(freshTerm()) : unknown().number;
-  bool readsMemory = callee.name.starts_with("tex") || callee.name.starts_with("surf");
+  const bool isTexture = callee.name.starts_with("tex") || callee.name.starts_with("surf");
+  bool readsMemory = isTexture;
   for (const Argument &argument : llvm::drop_begin(call.arguments, callee.hasResultAddress)) {
     Value input = argument.value;
-    if (const Variable *symbol = constantAt(input)) {
-      // The function reads there, at a cost that we do not know.
-      Value somewhere = input;
-      somewhere.number.sources |= FromUnseen;
-      recordRead(somewhere, 1, call.site);
+    if (const Symbol *symbol = constantAt(input)) {
+      recordUnseenRead(input, call.site);
       if (argument.passing == Passing::Writable && callee.name != "memcpy")
-        seen.escaped.insert(symbol);
+        seen.sightings.escaped.insert(symbol);
     } else if (input.object && objects[input.object].kind == Object::Local) {
-      input.number = mix(0, input.number, contents(input.object).summarise().number);
+      const Value held = contents(input.object).summarise();
+      input.number = mix(0, input.number, held.number);
+      input.origin = held.origin;
       readsMemory = true;
     }
+    const bool addsData = input.number.sources & ~result.number.sources & FromData;
+    if (!input.number.isUniform() && (result.number.isUniform() || addsData))
+      result.origin = input.origin;
     result.number = mix(0, result.number, input.number);
   }
   if (!result.number.isUniform()) {
     result.number.sources |= readsMemory ? FromData : 0;
-    result.origin = call.site;
+    result.number.sources |= isTexture ? FromMemory : 0;
+    if (isTexture || !result.origin)
+      result.origin = call.site;
     // We cannot tell how few values a function of the position has.
     if (!(result.number.sources & FromData))
       result.number.sources |= FromUnseen;
@@ -156,29 +172,74 @@ Value WarpRun::libraryCall(const Call &call) {
   return result;
 }
 
-Value WarpRun::call(const Call &call) {
-  if (call.callee && call.callee->isSystem)
-    return libraryCall(call);
-  if (call.callee && canEnter(*call.callee.function)) {
-    seen.entered.insert(call.callee.function);
-    const Value returned = enter(call);
-    if (!call.callee->isBroken)
-      return returned;
-  } else if (call.callee) {
-    seen.skipped.insert(call.callee.function);
-  } else if (sketch) {
+/// A tired run still enters what leads to a symbol, or is handed one.
+bool WarpRun::isWorthEntering(const Call &call) {
+  const Function &callee = *call.callee.function;
+  if (!isTired() || !code.effects.of(callee).reads.empty() ||
+      (callee.callees.empty() && callee.nodes.size() <= SmallFunction))
+    return true;
+  bool carriesSymbol = false;
+  for (const Argument &argument : call.arguments)
+    forEachReachable(argument.value, [&](const Value &reached) {
+      carriesSymbol |= constantAt(reached) != nullptr;
+    });
+  return carriesSymbol;
+}
+
+static Doubt doubtAbout(const Call &call) {
+  if (!call.callee)
+    return {Gap::UnseenCode, call.site,
+            "this call's target is not known, so neither is how it affects a kernel's reads; call "
+            "the function directly"};
+  if (call.callee->body)
+    return {Gap::Budget, call.site,
+            text("this call of '{0}' lies too deep in its kernel to follow, and may pick the "
+                 "element that is read; split the kernel, or replace recursion by a loop",
+                 call.callee->name)};
+  return {Gap::UnseenCode, call.site,
+          text("the device function '{0}' has no body here, and may pick the element that is "
+               "read; lint the file that defines it too",
+               call.callee->name),
+          call.callee, wordOf(call.callee->name)};
+}
+
+Value WarpRun::skipCall(const Call &call) {
+  if (call.callee && call.callee->body)
+    seen.sightings.skipped.insert(call.callee.function);
+  else if (!call.callee && sketch)
     giveUp();
-  }
+  Number result = unknown().number;
+  result.doubt = doubts.add(doubtAbout(call));
   for (const Argument &argument : call.arguments) {
     forEachReachable(argument.value, [&](const Value &reached) {
-      if (const Variable *symbol = constantAt(reached);
-          symbol && argument.passing != Passing::ReadOnly)
-        seen.escaped.insert(symbol);
+      const Symbol *symbol = constantAt(reached);
+      if (!symbol)
+        return;
+      Value anywhere = reached;
+      anywhere.number = result;
+      recordRead(anywhere, 1, call.site);
+      if (argument.passing != Passing::ReadOnly)
+        seen.sightings.escaped.insert(symbol);
     });
     if (argument.passing != Passing::ReadOnly)
-      clobber(argument.value);
+      clobber(argument.value, Unbounded, result);
   }
-  return bound(unknown().number, call.type);
+  return bound(result, call.type);
+}
+
+Value WarpRun::call(const Call &call) {
+  if (call.callee && call.callee->isSystem && !call.callee->body)
+    return libraryCall(call);
+  const Routine callee =
+      call.callee ? code.program.graph.resolve(call.callee).onDevice() : Routine();
+  std::optional<Call> linked;
+  if (callee.function != call.callee.function)
+    linked.emplace(call).callee = callee;
+  const Call &made = linked ? *linked : call;
+  if (!callee || !hasRoomFor(*callee.function) || !isWorthEntering(made))
+    return skipCall(made);
+  seen.sightings.entered.insert(callee.function);
+  return enter(made);
 }
 
 } // namespace cuconst

@@ -1,100 +1,140 @@
 // Runs device code for one warp, and records how it touches constant memory.
 #pragma once
 
-#include "analysis/host/Facts.h"
-#include "analysis/machine/Machine.h"
+#include "analysis/device/Observations.h"
 #include "analysis/device/Sketch.h"
+#include "analysis/machine/Machine.h"
 
-#include <set>
+#include "llvm/ADT/SetVector.h"
 
 namespace cuconst {
 
-/// Which warp of which launch to run.
-struct Warp {
+/// CUDA's limits on a block and on a grid.
+inline constexpr int64_t MaxThreads = 1024;
+inline constexpr Extent MaxBlocks{INT32_MAX, 65535, 65535};
+
+/// The program, as every run of its device code sees it.
+struct DeviceCode {
+  const Program &program;
+  const EffectTable &effects;
+  bool withParameters = false;
+  /// Is tried first, if there is one.
+  std::optional<Sketch> sketch;
+};
+
+/// Both ends belong to it.
+struct Interval {
+  int64_t first = 0;
+  int64_t last = 0;
+
+  int64_t size() const { return last - first + 1; }
+};
+
+/// Some warps of a launch. One run stands for them all.
+struct Warps {
   const Launch *launch = nullptr;
   /// The block, with sizes assumed where the launch leaves them open.
   Extent block{};
-  /// Its place in the block. Without one, the run stands for every warp.
+  /// The values of `blockIdx`.
+  std::array<Interval, 3> blocks;
+  /// Their place in the block; nothing for every place.
   std::optional<int64_t> index;
-  std::optional<Extent> blockIndex;
-};
 
-struct ReadCost {
-  /// Null for a kernel parameter.
-  const Variable *symbol = nullptr;
-  const std::string *name = nullptr;
-  Site declaration;
-  Site function;
-  /// Where a callee does the reading, if one does.
-  Site load;
-  Ways ways;
-  unsigned seenWays = 1;
-  uint8_t sources = 0;
-  bool isInLoop = false;
-  bool isCopiedToShared = false;
-  /// The compiler knows the address, at least once it has unrolled the loops around it.
-  bool isFolded = false;
-  Site cause;
-  std::vector<int64_t> lanes;
-  const Launch *launch = nullptr;
-
-  /// Takes the worse of two executions.
-  void include(const ReadCost &other);
-};
-
-struct Observations {
-  /// By the place of the read, and of the declaration of what it reads.
-  std::map<std::pair<Id, Id>, ReadCost> reads;
-  std::map<std::pair<Id, const Variable *>, DeviceFault> faults;
-  /// The pointers in symbols that a read may cover, by their offsets.
-  std::set<std::pair<const Variable *, int64_t>> pointersRead;
-  llvm::DenseSet<const Variable *> escaped;
-  FunctionSet entered;
-  FunctionSet skipped;
-  uint64_t steps = 0;
-
-  void include(const Observations &other);
+  int64_t threads() const { return block[0] * block[1] * block[2]; }
+  int64_t inBlock() const { return llvm::divideCeil(threads(), WarpSize); }
+  bool isBlockKnown() const { return block == launch->block; }
 };
 
 class WarpRun final : Machine {
 public:
-  /// A quick run unrolls nothing, and is enough to show that reads are uniform.
-  WarpRun(const Module &module, Warp warp, uint64_t steps, bool isQuick, bool withParameters);
-  Observations run(const Function &entry);
+  WarpRun(const DeviceCode &code, const Warps &warps, Budget budget);
+  Observations run(Routine entry);
+  /// Ends as soon as it is tired, and says nothing of that.
+  Observations runBriefly(Routine entry);
   /// Runs only the sketch. Gives nothing unless that shows all reads to be uniform and harmless.
-  std::optional<Observations> runSketch(const Function &entry, Sketch &sketch);
+  std::optional<Observations> runSketch(Routine entry, Sketch &sketch);
 
 private:
+  /// The latest execution of a read.
+  struct LastRead {
+    /// The latest decision on its path that lanes alone do not settle.
+    const Decision *doubt = nullptr;
+    bool wasSure = false;
+    bool wasInside = false;
+  };
+
+  // WarpRun.cpp
   Value unknown() override { return Number::scattered(freshTerm(), FromUnseen); }
-  Id globalObject(const Module &, Id variable) override;
-  Contents untouched(Id object, uint64_t) override;
-  Value call(const Call &call) override;
-  Value intrinsic(const Node &node, llvm::ArrayRef<Value> operands) override;
+  ObjectId globalObject(const Module &module, VariableId variable) override;
+  Contents untouched(ObjectId object, uint64_t) override;
+  void escape(const Value &pointer) override;
+  void lose(const Node &node, llvm::ArrayRef<Value> named) override;
+  void assume(NodeId condition, bool truth) override {
+    narrow(frame->routine->nodes[condition], truth);
+  }
+  size_t omit(const NodeId &operand) override;
+  void placeLanes();
+  void placeBlock();
+  Argument entryArgument(Routine entry, size_t position);
+  const Symbol *constantAt(const Value &address) const;
+  void blame(const Symbol &symbol, const Doubt &doubt);
+
+  // WarpAccesses.cpp
   std::optional<Value> intercept(const Value &address, int64_t size, Scalar type,
                                  Site site) override;
   bool interceptWrite(const Value &address, int64_t size, const Value &value, Site site) override;
-  void escape(const Value &pointer) override;
-  size_t omit(const Id &operand) override;
-
-  void placeLanes();
-  Number launched(int64_t size, int64_t most, int64_t step = 1);
-  Argument entryArgument(const Function &entry, Id parameter);
-  Value libraryCall(const Call &call);
   Value fetch(const Value &address, Site site);
-  Number shuffle(Intrinsic kind, const Number &value, const Number &lane, const Number &width);
-  const Variable *constantAt(const Value &address) const;
-  Id recordRead(const Value &address, int64_t size, Site site);
+  Value fetchOneOf(const Value &address, int64_t size, Site site);
   void checkAlignment(const Value &address, int64_t width, Site site);
+  void checkExtent(const Value &address, int64_t size, Site site);
+  void markStaged(const Value &stored);
+  void noteGlobalAccess(const Value &address, Site site);
 
-  const Module &module;
-  Warp warp;
-  bool withParameters;
+  // WarpReads.cpp
+  /// Returns the number for Value::loadedFrom. `isOneOfSeveral`: the pointer may lead elsewhere.
+  uint32_t recordRead(const Value &address, int64_t size, Site site, bool isOneOfSeveral = false);
+  /// Code that we do not run reads somewhere from that address on.
+  void recordUnseenRead(Value address, Site site);
+  ObservedRead describeRead(const Value &address, int64_t size, Site site) const;
+  void countRequests(ObservedRead &total, const ObservedRead &read, const Value &address,
+                     int64_t size, bool isOneOfSeveral);
+  bool isClampedAtEdge(const Value &address, int64_t size) const;
+  /// How many times the code at hand is likely to run for each time that we run it.
+  double weight() const;
+  void countWork();
+
+  // WarpCalls.cpp
+  Value call(const Call &call) override;
+  Value intrinsic(const Node &node, llvm::ArrayRef<Value> operands) override;
+  Value libraryCall(const Call &call);
+  Value skipCall(const Call &call);
+  bool isWorthEntering(const Call &call);
+  Number shuffle(Intrinsic kind, const Number &value, const Number &lane, const Number &width);
+
+  const DeviceCode &code;
+  Warps warps;
   const Sketch *sketch = nullptr;
+  bool isBrief = false;
   Observations seen;
-  std::vector<ReadCost *> readsById{nullptr};
-  llvm::DenseMap<Id, Id> globals;
+  Table<Doubt> doubts;
+  /// For Value::loadedFrom.
+  std::vector<ObservedRead *> readsById{nullptr};
+  /// The reads by position since the last write to memory other than locals.
+  llvm::SmallSetVector<ObservedRead *, 4> unstored;
+  std::map<AccessKey, LastRead> lastReads;
+  /// What each divergent read last asked for, and the same as a bag.
+  llvm::DenseMap<const ObservedRead *, uint64_t> lastRequest;
+  std::multiset<uint64_t> lastRequests;
+  std::set<Site> uncoalesced;
+  uint64_t stepsCounted = 0;
+  llvm::DenseMap<const Symbol *, ObjectId> globals;
   llvm::StringMap<std::array<Number, 3>> builtins;
   Number rank;
 };
+
+/// For an access to `symbol`.
+inline AccessKey keyOf(Site where, const Symbol &symbol) {
+  return {where, symbol.site(symbol->place), symbol.index};
+}
 
 } // namespace cuconst

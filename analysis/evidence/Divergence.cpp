@@ -1,43 +1,16 @@
 #include "analysis/evidence/Divergence.h"
 
+#include "analysis/ir/SortUnique.h"
+#include "analysis/ir/Text.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
 namespace cuconst {
-namespace {
 
-constexpr size_t MaxNotedReads = 200;
-
-struct Group {
-  const Symbol *symbol = nullptr;
-  /// The worst at each place.
-  std::map<Location, const DeviceRead *> reads;
-};
-
-auto cost(const DeviceRead *read) { return std::pair(read->seenWays, read->ways.min); }
-
-std::string describeCause(const DeviceRead &read) {
-  if (read.isByData)
-    return "its index depends on per-thread data";
-  if (!read.dependsOnShape)
-    return "its index depends on the lane";
-  return read.shape.empty()
-             ? "its index depends on the lane, assuming that blockDim.x is a multiple of 32"
-             : text("its index depends on the lane in a block of {0}", read.shape);
-}
-
-/// Whether the keyword alone can change, with nothing lost by it.
-bool canMoveToGlobal(const Evidence &evidence, const Symbol &symbol,
-                     const std::set<Location> &readUniformly) {
-  // Clang puts a const __device__ variable back in constant memory.
-  return !readUniformly.contains(symbol.location()) &&
-         !(symbol->isConst && symbol.unit->build.isByClang) &&
-         llvm::all_of(evidence.named(symbol->name), [&](const Symbol *other) {
-           return llvm::all_of(other->declarations, [&](const Declaration &declared) {
-             return declared.location() == symbol.location() ||
-                    (other != &symbol && declared->isDefined);
-           });
-         });
-}
-
-} // namespace
+static constexpr size_t MaxNotedReads = 200;
+static constexpr size_t MaxNamedTables = 4;
 
 std::string describeWays(Ways ways) {
   if (ways.min == ways.max)
@@ -46,55 +19,141 @@ std::string describeWays(Ways ways) {
                       : text("up to {0} ways", ways.max);
 }
 
-void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) {
-  std::map<std::pair<Location, Location>, Group> groups;
-  std::set<Location> readUniformly;
-  for (const Unit &unit : evidence.program.analysed())
-    for (const DeviceRead &read : unit.summary->device.reads) {
-      if (read.ways.max == 1)
-        readUniformly.insert(read.declaration);
-      if (read.seenWays < evidence.options.minWays ||
-          read.symbol.empty() != (kind == Divergence::OfParameter) ||
-          (read.isCopiedToShared && !evidence.options.reportsSharedCopies))
-        continue;
-      Group &group = groups[{read.declaration, read.function}];
-      group.symbol = read.symbol.empty() ? nullptr : evidence.program.symbolOf(unit, read.symbol);
-      if (const DeviceRead *&worst = group.reads[read.where]; !worst || cost(&read) > cost(worst))
-        worst = &read;
-    }
+static std::string describeCause(const ReadGroup &group) {
+  const DeviceRun &run = *group.worstRun;
+  if (group.worst->isByData)
+    return "its index depends on per-thread data";
+  if (run.launch && run.entry->side != Side::Kernel)
+    return "its index depends on the lane";
+  return run.shape.empty()
+             ? "its index depends on the lane, assuming that blockDim.x is a multiple of 32"
+             : text("its index depends on the lane in a block of {0}", run.shape);
+}
 
-  for (const Group &group : llvm::make_second_range(groups)) {
-    const auto reads = llvm::make_second_range(group.reads);
-    const DeviceRead &worst =
-        **llvm::max_element(reads, [](auto *a, auto *b) { return cost(a) < cost(b); });
-    if (kind != Divergence::OfParameter && worst.isByData != (kind == Divergence::ByData))
-      continue;
-    Finding &finding =
-        out.add(worst.where, group.symbol,
-                text("this read of '{0}'{1} is serialised {2}, because {3}; {4}, copy it to "
-                     "__shared__ memory, or use a uniform index",
-                     worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
-                     describeCause(worst),
-                     kind == Divergence::OfParameter ? "pass a pointer to global memory"
-                                                     : "declare it __device__"));
+static std::string describeCost(const ReadGroup &group) {
+  if (group.spread == Spread::FirstBlock)
+    return "only in the first block";
+  if (group.spread == Spread::Edges)
+    return "only at the edges of the grid";
+  const Cost cost = group.cost();
+  if (!cost.max && !cost.min)
+    return text("up to {0} on each trip", counted(group.worst->ways.max - 1, "extra request"));
+  if (!cost.max)
+    return text("at least {0} in each warp", counted(cost.min, "extra request"));
+  const std::string most = counted(*cost.max, "extra request");
+  if (cost.min && *cost.max - cost.min <= 1)
+    return text("about {0} in each warp", most);
+  return cost.min ? text("{0} to {1} in each warp", cost.min, most)
+                  : text("up to {0} in each warp", most);
+}
+
+/// ", as are the reads of 'b' and 'c'", or nothing.
+static std::string describeOtherTables(const Advice &advice) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const ReadGroup &group : advice)
+    names.insert(group.worst->name);
+  std::vector<std::string> others;
+  for (const llvm::StringRef name : names.getArrayRef().take_front(MaxNamedTables).drop_front())
+    others.push_back(text("'{0}'", name));
+  if (names.size() > MaxNamedTables)
+    others.push_back(counted(names.size() - MaxNamedTables, "more table"));
+  if (others.size() < 2)
+    return others.empty() ? "" : ", like that of " + others[0];
+  return text(", like those of {0} and {1}", llvm::join(others.begin(), others.end() - 1, ", "),
+              others.back());
+}
+
+/// Whether a change of the keyword alone is right in every unit and every build.
+static bool canChangeKeyword(const Evidence &evidence, const Symbol &symbol) {
+  const Program &program = evidence.program;
+  const Word name = wordOf(symbol->name);
+  const auto declaresNothingElse = [&](const Symbol *other) {
+    return llvm::all_of(other->declarations, [&](const Declaration &declared) {
+      const bool isApart = other != &symbol && declared->isDefined;
+      const bool isInOtherBuild =
+          llvm::binary_search(declared.unit->blindSpots.inactiveWords, name);
+      return (declared.location() == symbol.location() || isApart) && !isInOtherBuild;
+    });
+  };
+  // Clang puts a const __device__ variable back in constant memory.
+  return !(symbol->isConst && symbol.unit->build.isByClang) &&
+         !(symbol->isExternal && program.unread(name).isUsed) &&
+         llvm::all_of(program.named(symbol->name), declaresNothingElse);
+}
+
+/// OptiX fills the launch parameters of its programs only in constant memory.
+static bool isOptixProgram(Routine entry) {
+  const auto [kind, name] = llvm::StringRef(entry->name).drop_front(2).split("__");
+  return entry->name.starts_with("__") && !name.empty() &&
+         llvm::is_contained({"raygen", "miss", "closesthit", "anyhit", "intersection", "exception",
+                             "direct_callable", "continuation_callable"},
+                            kind);
+}
+
+static void addNotes(Finding &finding, const Advice &advice) {
+  const DeviceRead &worst = *advice.front().worst;
+  const DeviceRun &run = *advice.front().worstRun;
+  if (const Location cause = worst.cause.location();
+      cause.line != finding.where.line || cause.file != finding.where.file)
+    finding.note(cause, "the index starts to differ among lanes here");
+  finding.note(worst.load.location(), "the element is read here");
+  if (!worst.isByData && !run.shape.empty())
+    finding.note(run.launch.location(), "launched here");
+  for (const ReadGroup &group : advice)
+    for (const auto &[where, read] : group.reads) {
+      if (where == finding.where && &group == &advice.front())
+        continue;
+      if (finding.notes.size() >= MaxNotedReads)
+        return;
+      const bool hasOwnCost = &group != &advice.front() && where == group.worst->where.location();
+      finding.notes.push_back(
+          {where, text("{0}also read here, {1}{2}",
+                       read->name == worst.name ? "" : text("'{0}' is ", read->name),
+                       describeWays(read->ways), hasOwnCost ? ": " + describeCost(group) : "")});
+    }
+}
+
+static void offerGlobalMemory(Finding &finding, const Evidence &evidence, const Advice &advice) {
+  std::vector<std::optional<Edit>> edits;
+  for (const ReadGroup &group : advice) {
+    const Symbol &symbol = *group.worst->symbol;
+    if (!canChangeKeyword(evidence, symbol))
+      return;
+    edits.push_back(
+        symbol.site(symbol->keyword).replace(symbol->hasDeviceKeyword ? "" : "__device__"));
+  }
+  sortUnique(edits);
+  finding.offer(edits);
+}
+
+void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) {
+  const std::set<Location> served = servedByBroadcast(evidence.device);
+  const auto mustStay = [&](const ReadGroup &group) {
+    return served.contains(group.worst->declaration.location()) ||
+           isOptixProgram(group.worstRun->entry);
+  };
+  for (const Advice &advice : adviceOn(evidence, kind)) {
+    const ReadGroup &first = advice.front();
+    const DeviceRead &worst = *first.worst;
+    const bool canMove = worst.symbol && llvm::none_of(advice, mustStay);
+    const char *cure = !worst.symbol ? "pass a pointer to global memory"
+                       : canMove     ? "declare it __device__"
+                                     : "read a second copy in __device__ memory here";
+    Finding &finding = out.add(
+        worst.where.location(), worst.symbol,
+        text("this read of '{0}'{1} is serialised {2} ({3}){4}, because {5}; {6}, copy it to "
+             "__shared__ memory, or use a uniform index",
+             worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
+             describeCost(first), describeOtherTables(advice), describeCause(first), cure));
     finding.warning();
     finding.symbol = worst.name;
-    finding.declaration = worst.declaration;
+    finding.declaration = worst.declaration.location();
     finding.ways = worst.ways;
+    finding.cost = first.cost();
     finding.lanes = worst.lanes;
-    if (worst.cause.line != worst.where.line || worst.cause.file != worst.where.file)
-      finding.note(worst.cause, "the index starts to differ among lanes here");
-    finding.note(worst.load, "the element is read here");
-    if (!worst.isByData && !worst.shape.empty())
-      finding.note(worst.launch, "launched here");
-    for (const DeviceRead *other : reads)
-      if (other != &worst && finding.notes.size() < MaxNotedReads)
-        finding.notes.push_back(
-            {other->where, text("also read here, {0}", describeWays(other->ways))});
-    if (const Symbol *symbol = group.symbol;
-        symbol && canMoveToGlobal(evidence, *symbol, readUniformly))
-      finding.offer({symbol->site(symbol->variable->keyword)
-                         .replace(symbol->variable->hasDeviceKeyword ? "" : "__device__")});
+    addNotes(finding, advice);
+    if (canMove)
+      offerGlobalMemory(finding, evidence, advice);
   }
 }
 

@@ -1,14 +1,14 @@
-// What the three divergent-* checks share: grouping reads, and saying what they cost.
+// What the three divergent-* checks share: saying what reads cost, and what cures that.
 #pragma once
 
+#include "analysis/evidence/Advice.h"
 #include "analysis/evidence/Check.h"
 
 namespace cuconst {
 
-enum class Divergence : uint8_t { ByPosition, ByData, OfParameter };
-
-/// Reports each symbol and function whose worst read is of that kind.
+/// Reports each piece of advice whose worst read is of that kind.
 void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out);
+
 std::string describeWays(Ways ways);
 
 } // namespace cuconst

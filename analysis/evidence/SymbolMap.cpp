@@ -4,16 +4,30 @@
 
 namespace cuconst {
 
+/// Only a symbol that no code names, read or not, is read by nothing.
+static bool mayBeRead(const Evidence &evidence, const Symbol &symbol) {
+  const Word name = wordOf(symbol->name);
+  const auto isInBlindSpot = [&](const Declaration &declared) {
+    const BlindSpots &spots = declared.unit->blindSpots;
+    return !spots.missingOwnHeaders.empty() || llvm::binary_search(spots.inactiveWords, name);
+  };
+  return symbol.isNamedOnDevice || evidence.device.of(symbol).escapes ||
+         (!symbol.isPrivate() && evidence.program.unread(name).isUsed) ||
+         llvm::any_of(symbol.declarations, isInBlindSpot);
+}
+
 std::vector<MappedSymbol> mapSymbols(const Evidence &evidence) {
   llvm::DenseMap<const Symbol *, std::vector<MappedRead>> readers;
-  for (const Routine routine : evidence.program.graph.routines())
-    if (routine->isDefined && routine->side == Side::Kernel)
-      for (const SymbolRead &read : evidence.program.readsOf(routine))
-        readers[read.symbol].push_back({routine->name, read.where, read.ways});
-  for (const Launch &launch : evidence.host.launches)
-    if (launch.kernel->side != Side::Kernel)
-      for (const SymbolRead &read : evidence.program.readsOf(launch.kernel))
-        readers[read.symbol].push_back({"a library's kernel", read.where, read.ways});
+  FunctionSet listed;
+  for (const DeviceRun &run : evidence.device.runs) {
+    if (!listed.insert(run.entry.function).second)
+      continue;
+    const bool isFunctor = run.launch && run.entry->side != Side::Kernel;
+    for (const SymbolRead &read : evidence.device.readsOf(run.entry))
+      readers[read.symbol].push_back({isFunctor ? "a library's kernel" : run.entry->name,
+                                      read.where.location(), read.ways, read.cost});
+  }
+
   std::vector<MappedSymbol> map;
   for (const Symbol *symbol : evidence.program.symbols) {
     if (!symbol->isConstant())
@@ -21,7 +35,7 @@ std::vector<MappedSymbol> mapSymbols(const Evidence &evidence) {
     MappedSymbol &entry = map.emplace_back(
         symbol->name(), symbol->type().name, symbol->location(),
         std::max<int64_t>(symbol->type().size, 0), symbol->variable->hasInitialiser,
-        symbol->isMentionedOnDevice, std::vector{symbol->unit->build.file});
+        mayBeRead(evidence, *symbol), std::vector{symbol->unit->build.file});
     for (const size_t upload : evidence.host.useOf(*symbol).uploads)
       if (const SymbolCall &call = evidence.host.symbolCalls[upload]; call.found())
         entry.uploads.push_back(call.address.route.front().location());

@@ -1,0 +1,225 @@
+// Decides which device code to run, and keeps what the checks need of it.
+#include "analysis/device/Launches.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+namespace cuconst {
+
+Requests &Requests::operator+=(const Requests &other) {
+  min += other.min;
+  max += other.max;
+  likely += other.likely;
+  return *this;
+}
+
+Cost Requests::rounded() const {
+  // Shares such as a third do not add up exactly.
+  constexpr double Error = 1e-9;
+  const auto low = static_cast<uint64_t>(min + Error * (1 + min));
+  if (std::isinf(max))
+    return {low, std::nullopt};
+  return {low, std::max(low, static_cast<uint64_t>(std::ceil(max * (1 - Error))))};
+}
+
+const SymbolOnDevice &DeviceFacts::of(const Symbol &symbol) const {
+  static const SymbolOnDevice untouched;
+  const auto found = symbols.find(&symbol);
+  return found == symbols.end() ? untouched : found->second;
+}
+
+llvm::ArrayRef<SymbolRead> DeviceFacts::readsOf(Routine kernel) const {
+  const auto found = readsByKernel.find(kernel.function);
+  return found == readsByKernel.end() ? llvm::ArrayRef<SymbolRead>()
+                                      : llvm::ArrayRef(found->second);
+}
+
+namespace {
+
+std::string shapeOf(const Extent &block) {
+  if (llvm::is_contained(block, 0) && (!block[0] || block[0] % WarpSize))
+    return "";
+  std::string text = std::to_string(block[0]);
+  for (size_t axis = 1; axis < 3; ++axis)
+    if (block[axis] != 1 || (axis == 1 && block[2] != 1))
+      text += "x" + (block[axis] ? std::to_string(block[axis]) : "N");
+  return text;
+}
+
+/// One kernel's reads of one symbol: the worst place, and the worst launch.
+struct Reader {
+  const DeviceRead *worst = nullptr;
+  Ways ways;
+  Requests requests;
+};
+
+std::map<unsigned, SymbolRead> readsBySymbol(llvm::ArrayRef<ObservedLaunch> launches) {
+  std::map<unsigned, Reader> readers;
+  for (const ObservedLaunch &launch : launches) {
+    std::map<unsigned, Requests> sums;
+    for (const auto &[key, read] : launch.seen.reads) {
+      if (!read.symbol)
+        continue;
+      sums[key.symbol] += read.requests;
+      Reader &reader = readers[key.symbol];
+      if (!reader.worst || read.rank() > reader.worst->rank())
+        reader.worst = &read;
+      reader.ways = {std::max(reader.ways.min, read.ways.min),
+                     std::max(reader.ways.max, read.ways.max)};
+    }
+    for (const auto &[symbol, sum] : sums) {
+      Requests &most = readers[symbol].requests;
+      most = {std::max(most.min, sum.min), std::max(most.max, sum.max)};
+    }
+  }
+  std::map<unsigned, SymbolRead> reads;
+  for (const auto &[symbol, reader] : readers) {
+    const bool areWaysKnown = reader.worst->seenWays == reader.ways.max;
+    reads[symbol] = {reader.worst->symbol, reader.worst->where,
+                     areWaysKnown ? std::optional(reader.ways) : std::nullopt,
+                     reader.requests.rounded()};
+  }
+  return reads;
+}
+
+class DeviceStudy {
+public:
+  DeviceStudy(const Program &program, const EffectTable &effects, const DeviceOptions &options)
+      : program(program), code{program, effects, options.withParameters} {
+    if (options.takesShortcuts && !options.withParameters)
+      code.sketch.emplace(program, effects);
+  }
+
+  DeviceFacts run(llvm::ArrayRef<Launch> launches) {
+    llvm::DenseMap<const Function *, std::vector<const Launch *>> byEntry;
+    for (const Launch &launch : launches)
+      if (launch.kernel)
+        byEntry[codeOf(launch.kernel).function].push_back(&launch);
+    for (const Routine routine : program.graph.routines())
+      if ((routine->side == Side::Kernel && routine->runsOnDevice()) ||
+          byEntry.contains(routine.function))
+        observe(routine, byEntry.lookup(routine.function));
+    for (const Routine target : program.graph.addressed())
+      addressed.insert(codeOf(target).function);
+    for (const Routine routine : program.graph.routines())
+      if (routine->side != Side::Host && needsOwnRun(routine))
+        observe(routine.onDevice(), {});
+    // A launch names a declaration, or the host's form of the kernel.
+    for (const Routine routine : program.graph.routines())
+      if (const auto reads = facts.readsOf(codeOf(routine)); !reads.empty())
+        facts.readsByKernel.try_emplace(routine.function, reads.vec());
+    describe();
+    return std::move(facts);
+  }
+
+private:
+  Routine codeOf(Routine named) const { return program.graph.resolve(named).onDevice(); }
+
+  /// Whether no run has covered a function that may run. Unused helpers in headers may not.
+  bool needsOwnRun(Routine routine) const {
+    const Function *function = routine.onDevice().function;
+    if (all.skipped.contains(function))
+      return true;
+    if (!function->body || all.entered.contains(function) || isCalledOrTwin(routine))
+      return false;
+    return routine->isEntryPoint() || addressed.contains(function) ||
+           routine.site().location().file == program.unitOf(*routine.module).build.file;
+  }
+
+  bool isCalledOrTwin(Routine routine) const {
+    const auto isHostTwin = [&](Routine other) {
+      return other->deviceTwin && other.onDevice().function == routine.function;
+    };
+    // A device twin is judged together with the function that it belongs to.
+    return program.graph.isCalled(*routine.function) ||
+           program.graph.isCalled(*routine.onDevice().function) ||
+           llvm::any_of(program.graph.predecessors(*routine.function), isHostTwin);
+  }
+
+  bool matters(Routine entry) const {
+    return !code.effects.of(*entry.function).reads.empty() ||
+           (code.withParameters && entry->side == Side::Kernel);
+  }
+
+  void observe(Routine entry, llvm::ArrayRef<const Launch *> launches) {
+    if (!entry->body || !matters(entry) || !observed.insert(entry.function).second)
+      return;
+    const std::vector<ObservedLaunch> seen = observeLaunches(code, entry, launches);
+    std::map<unsigned, SymbolRead> reads = readsBySymbol(seen);
+    for (const ObservedLaunch &each : seen) {
+      keep(entry, each);
+      addUnseenReads(entry, each.seen.sightings, reads);
+    }
+    llvm::append_range(facts.readsByKernel[entry.function], llvm::make_second_range(reads));
+  }
+
+  /// Adds the symbols that only code which the run has left out reads.
+  void addUnseenReads(Routine entry, const Sightings &sightings,
+                      std::map<unsigned, SymbolRead> &reads) const {
+    const auto add = [&](const Symbol &symbol) {
+      reads.try_emplace(symbol.index, &symbol, entry.site(), std::nullopt, Cost{0, std::nullopt});
+    };
+    for (const Function *callee : sightings.skipped)
+      for (const unsigned index : code.effects.of(*callee).reads)
+        add(program.variables[index]);
+    for (const DeviceDoubt &doubt : llvm::make_second_range(sightings.doubts))
+      add(*doubt.symbol);
+  }
+
+  void keep(Routine entry, const ObservedLaunch &observation) {
+    const auto &[launch, seen] = observation;
+    DeviceRun &run = facts.runs.emplace_back(entry, launch.site, shapeOf(launch.block), seen.work,
+                                             seen.uncoalescedPlaces);
+    for (const ObservedRead &read : llvm::make_second_range(seen.reads)) {
+      run.reads.push_back(read);
+      if (!read.symbol || !read.isFolded)
+        continue;
+      SymbolOnDevice &symbol = facts.symbols[read.symbol];
+      if (!symbol.foldedRead || (symbol.needsUnrolling && !read.isInLoop)) {
+        symbol.foldedRead = read.where;
+        symbol.needsUnrolling = read.isInLoop;
+      }
+    }
+    for (const auto &[key, bytes] : seen.extents.surelyRead)
+      for (const auto &[begin, end] : bytes.ranges)
+        facts.sureReads.push_back({bytes.symbol, begin, end, key.where,
+                                   launch.kernel ? launch.kernel : entry, launch.site});
+    for (const auto &[key, overrun] : seen.extents.overruns)
+      extents.add(key, overrun);
+    all.include(seen.sightings);
+  }
+
+  void describe() {
+    for (const auto &[symbol, offset] : all.pointersRead)
+      facts.symbols[symbol].pointersRead.insert(offset);
+    for (const Symbol *symbol : program.symbols) {
+      const auto isInInitialiser = [](const Declaration &each) {
+        return each->isNamedByInitialiser;
+      };
+      if (all.escaped.contains(symbol) || llvm::any_of(symbol->declarations, isInInitialiser))
+        facts.symbols[symbol].escapes = true;
+    }
+    llvm::append_range(facts.writes, llvm::make_second_range(all.writes));
+    llvm::append_range(facts.misalignments, llvm::make_second_range(all.misalignments));
+    llvm::append_range(facts.doubts, llvm::make_second_range(all.doubts));
+    llvm::append_range(facts.overruns, llvm::make_second_range(extents.overruns));
+  }
+
+  const Program &program;
+  DeviceCode code;
+  FunctionSet addressed;
+  FunctionSet observed;
+  Sightings all;
+  Extents extents;
+  DeviceFacts facts;
+};
+
+} // namespace
+
+DeviceFacts studyKernels(const Program &program, const EffectTable &effects, const HostFacts &host,
+                         const DeviceOptions &options) {
+  return DeviceStudy(program, effects, options).run(host.launches);
+}
+
+} // namespace cuconst

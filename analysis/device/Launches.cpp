@@ -1,0 +1,127 @@
+#include "analysis/device/Launches.h"
+
+#include "analysis/device/Limits.h"
+#include "analysis/device/Regions.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuconst {
+
+/// Fills in what the launch leaves open: x is as large a multiple of 32 as a block can hold.
+static Extent assumeBlock(const Function &entry, Extent block) {
+  const int64_t most = entry.maxThreads ? entry.maxThreads : MaxThreads;
+  if (!block[1])
+    block[1] = block[0] % WarpSize ? std::clamp<int64_t>(most / block[0], 1, WarpSize) : 1;
+  block[2] = std::max<int64_t>(block[2], 1);
+  if (!block[0]) {
+    const int64_t room = std::max<int64_t>(1, most / block[1] / block[2]);
+    block[0] = most < WarpSize ? most : std::max<int64_t>(WarpSize, room / WarpSize * WarpSize);
+  }
+  return block;
+}
+
+static Warps allWarpsOf(const Function &entry, const Launch &launch) {
+  Warps all{&launch, assumeBlock(entry, launch.block)};
+  for (const size_t axis : {0, 1, 2})
+    all.blocks[axis].last = (launch.grid[axis] ? launch.grid[axis] : MaxBlocks[axis]) - 1;
+  return all;
+}
+
+/// One run for all warps, with no loop unrolled.
+static Observations survey(DeviceCode &code, Routine entry, const Warps &all) {
+  if (code.sketch) {
+    Observations cheap = WarpRun(code, all, quickBudget(CheapSteps)).runBriefly(entry);
+    if (cheap.steps < CheapSteps)
+      return cheap;
+    if (auto seen = WarpRun(code, all, quickBudget(StepsInRun)).runSketch(entry, *code.sketch))
+      return std::move(*seen);
+  }
+  return WarpRun(code, all, quickBudget(StepsInRun)).run(entry);
+}
+
+/// The first and the last warp that surely exist. Indices mostly have their extremes there.
+static llvm::SmallVector<Warps, 2> cornersOf(const Warps &all) {
+  Warps first = all;
+  Warps last = all;
+  first.blocks = last.blocks = {};
+  if (!all.isBlockKnown())
+    return {first};
+  first.index = 0;
+  last.index = all.inBlock() - 1;
+  bool isApart = all.inBlock() > 1;
+  for (const size_t axis : {0, 1, 2})
+    if (const int64_t blocks = all.launch->grid[axis]; blocks > 1) {
+      last.blocks[axis] = {blocks - 1, blocks - 1};
+      isApart = true;
+    }
+  return isApart ? llvm::SmallVector<Warps, 2>{first, last} : llvm::SmallVector<Warps, 2>{first};
+}
+
+static Observations observeLaunch(DeviceCode &code, Routine entry, const Launch &launch) {
+  const Warps all = allWarpsOf(*entry.function, launch);
+  Observations seen = survey(code, entry, all);
+  Extents extents = std::move(seen.extents);
+  const bool hasMoreToShow = seen.anyRead(
+      [](const ObservedRead &read) { return read.symbol && (read.isInLoop || !read.isFolded); });
+  if (seen.anyRead([](const ObservedRead &read) { return read.seenWays > 1; })) {
+    const uint64_t inWarp = StepsInLaunch / all.inBlock();
+    const uint64_t steps = all.block[0] % WarpSize
+                               ? std::max(seen.steps * 2, inWarp)
+                               : std::clamp(seen.steps * 4, StepsInRun / 2, StepsInRun);
+    seen = averageOver(code, entry, all, steps);
+  }
+  if (hasMoreToShow)
+    for (const Warps &corner : cornersOf(all)) {
+      const Observations brief =
+          WarpRun(code, corner, unrollingBudget(StepsInBriefRun)).runBriefly(entry);
+      extents.include(brief.extents);
+      seen.sightings.misalignments.insert(brief.sightings.misalignments.begin(),
+                                          brief.sightings.misalignments.end());
+    }
+  seen.extents = std::move(extents);
+  return seen;
+}
+
+static bool canStart(const Launch &launch) {
+  int64_t threads = 1;
+  for (const int64_t size : launch.block)
+    threads *= std::clamp<int64_t>(size, 1, MaxThreads + 1);
+  return threads <= MaxThreads;
+}
+
+static Launch commonPartOf(llvm::ArrayRef<const Launch *> launches) {
+  Launch common = *launches.front();
+  for (const Launch *launch : launches) {
+    llvm::erase_if(common.arguments, [&](const KnownBytes &known) {
+      return !llvm::is_contained(launch->arguments, known);
+    });
+    if (launch->grid != common.grid)
+      common.grid = {};
+  }
+  return common;
+}
+
+std::vector<ObservedLaunch> observeLaunches(DeviceCode &code, Routine entry,
+                                            llvm::ArrayRef<const Launch *> launches) {
+  std::map<Extent, std::vector<const Launch *>> byShape;
+  std::set<std::tuple<Extent, Extent, std::vector<KnownBytes>>> contexts;
+  for (const Launch *launch : launches)
+    if (canStart(*launch) &&
+        contexts.emplace(launch->block, launch->grid, launch->arguments).second)
+      byShape[launch->block].push_back(launch);
+  std::vector<ObservedLaunch> observed;
+  const auto observe = [&](const Launch &launch) {
+    observed.push_back({launch, observeLaunch(code, entry, launch)});
+  };
+  for (const std::vector<const Launch *> &alike : llvm::make_second_range(byShape))
+    if (alike.size() > MaxContexts)
+      observe(commonPartOf(alike));
+    else
+      for (const Launch *launch : alike)
+        observe(*launch);
+  if (observed.empty())
+    observe({});
+  return observed;
+}
+
+} // namespace cuconst

@@ -1,0 +1,73 @@
+#include "analysis/device/Observations.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace cuconst {
+
+void ObservedRead::takeWorse(const ObservedRead &other) {
+  const ObservedRead before = {{.ways = ways,
+                                .requests = requests,
+                                .broadcasts = broadcasts,
+                                .scatteredShare = scatteredShare,
+                                .spread = spread,
+                                .isCopiedToShared = isCopiedToShared,
+                                .divergesOnEachTrip = divergesOnEachTrip,
+                                .broadcastsOnEachTrip = broadcastsOnEachTrip},
+                               isFolded,
+                               isUnsettled};
+  if (name.data() == nullptr || other.rank() > rank())
+    *this = other;
+  else if (lanes.empty() && other.seenWays == seenWays)
+    lanes = other.lanes;
+  ways = {std::max(before.ways.min, other.ways.min), std::max(before.ways.max, other.ways.max)};
+  requests = before.requests;
+  broadcasts = before.broadcasts;
+  scatteredShare = before.scatteredShare;
+  spread = before.spread;
+  isCopiedToShared = before.isCopiedToShared || other.isCopiedToShared;
+  divergesOnEachTrip = before.divergesOnEachTrip || other.divergesOnEachTrip;
+  broadcastsOnEachTrip = before.broadcastsOnEachTrip || other.broadcastsOnEachTrip;
+  isFolded = before.isFolded || other.isFolded;
+  isUnsettled = before.isUnsettled || other.isUnsettled;
+}
+
+void ReadBytes::add(int64_t begin, int64_t end) {
+  auto next = ranges.upper_bound(begin);
+  if (next != ranges.begin() && std::prev(next)->second >= begin)
+    begin = (--next)->first;
+  for (; next != ranges.end() && next->first <= end; next = ranges.erase(next))
+    end = std::max(end, next->second);
+  ranges.emplace(begin, end);
+}
+
+void Sightings::include(const Sightings &other) {
+  writes.insert(other.writes.begin(), other.writes.end());
+  misalignments.insert(other.misalignments.begin(), other.misalignments.end());
+  doubts.insert(other.doubts.begin(), other.doubts.end());
+  pointersRead.insert(other.pointersRead.begin(), other.pointersRead.end());
+  escaped.insert_range(other.escaped);
+  entered.insert_range(other.entered);
+  skipped.insert_range(other.skipped);
+}
+
+void Extents::add(const AccessKey &key, const Overrun &overrun) {
+  Overrun &farthest = overruns.try_emplace(key, overrun).first->second;
+  if (std::abs(overrun.offset) > std::abs(farthest.offset))
+    farthest = overrun;
+}
+
+void Extents::include(const Extents &other) {
+  for (const auto &[key, bytes] : other.surelyRead) {
+    ReadBytes &mine = surelyRead.try_emplace(key, bytes.symbol).first->second;
+    for (const auto &[begin, end] : bytes.ranges)
+      mine.add(begin, end);
+  }
+  for (const auto &[key, overrun] : other.overruns)
+    add(key, overrun);
+}
+
+bool Observations::anyRead(llvm::function_ref<bool(const ObservedRead &)> test) const {
+  return llvm::any_of(llvm::make_second_range(reads), test);
+}
+
+} // namespace cuconst

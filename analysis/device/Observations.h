@@ -1,0 +1,75 @@
+// What runs of device code have seen, and how that adds up over several runs.
+#pragma once
+
+#include "analysis/device/DeviceFacts.h"
+
+#include <map>
+
+namespace cuconst {
+
+/// A place, and the symbol or parameter that is accessed there.
+struct AccessKey {
+  Site where;
+  Site declaration;
+  unsigned symbol = 0;
+  auto operator<=>(const AccessKey &) const = default;
+};
+
+struct ObservedRead : DeviceRead {
+  /// The compiler knows the address, at least once it has unrolled the loops around it.
+  bool isFolded = false;
+  /// A run of fewer warps may narrow its bounds.
+  bool isUnsettled = false;
+
+  /// Describes the worse of the two. The counts stay as they are.
+  void takeWorse(const ObservedRead &other);
+};
+
+/// The bytes that a place reads, as the ends of ranges by their beginnings.
+struct ReadBytes {
+  const Symbol *symbol = nullptr;
+  std::map<int64_t, int64_t> ranges;
+
+  void add(int64_t begin, int64_t end);
+};
+
+/// What holds whichever warps were run.
+struct Sightings {
+  std::map<AccessKey, DeviceWriteFact> writes;
+  std::map<AccessKey, Misalignment> misalignments;
+  /// By the place of the doubt.
+  std::map<AccessKey, DeviceDoubt> doubts;
+  /// The pointers in symbols that a read may cover, by their offsets.
+  std::set<std::pair<const Symbol *, int64_t>> pointersRead;
+  llvm::DenseSet<const Symbol *> escaped;
+  FunctionSet entered;
+  /// Functions with a body that a call did not enter.
+  FunctionSet skipped;
+
+  void include(const Sightings &other);
+};
+
+/// What holds only if the warps that were run exist.
+struct Extents {
+  std::map<AccessKey, ReadBytes> surelyRead;
+  std::map<AccessKey, Overrun> overruns;
+
+  void add(const AccessKey &key, const Overrun &overrun);
+  void include(const Extents &other);
+};
+
+struct Observations {
+  std::map<AccessKey, ObservedRead> reads;
+  Sightings sightings;
+  Extents extents;
+  /// The axes of `blockIdx` that the code uses.
+  std::array<bool, 3> usesBlockIndex{};
+  /// See DeviceRun.
+  double work = 0;
+  unsigned uncoalescedPlaces = 0;
+  uint64_t steps = 0;
+
+  bool anyRead(llvm::function_ref<bool(const ObservedRead &)> test) const;
+};
+
+} // namespace cuconst

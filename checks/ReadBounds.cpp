@@ -1,0 +1,37 @@
+#include "analysis/evidence/Check.h"
+
+namespace cuconst {
+
+static std::string describe(const Overrun &read) {
+  const Type &type = read.symbol->deviceType();
+  if (type.isArray && read.size <= type.elementSize && type.elementSize > 0)
+    return text("element {0} of '{1}', which has {2}",
+                llvm::divideFloorSigned(read.offset, type.elementSize), read.symbol->name(),
+                counted(type.elements(), "element"));
+  return text("bytes {0} to {1} of '{2}', which has {3}", read.offset, read.offset + read.size - 1,
+              read.symbol->name(), counted(type.size, "byte"));
+}
+
+static void run(const Evidence &evidence, Findings &out) {
+  for (const Overrun &read : evidence.device.overruns)
+    out.add(read.where.location(), read.symbol,
+            text("this reads {0}, so it gets whatever lies {1} it in constant memory; keep the "
+                 "index inside, or enlarge the symbol",
+                 describe(read), read.offset < 0 ? "before" : "after"))
+        .note(read.symbol->location(), "declared here")
+        .note(read.launch.location(), "launched here");
+}
+
+extern const Check ReadBounds{"read-bounds", "a device read past the end of a symbol", R"(
+Constant symbols lie next to each other in one bank. A read outside one does not fault: it gives the bytes
+of a neighbour, and compute-sanitizer says nothing. The check follows loops with known bounds, the block's
+shape and the launch's arguments.
+)",
+                              R"(
+- An index that depends on data, or on a count or a block size that is not known.
+- A read behind a test that may keep it inside, such as `if (k < n)`.
+- An index that leaves one row or member, but stays in the symbol.
+)",
+                              run};
+
+} // namespace cuconst
