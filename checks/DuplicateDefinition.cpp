@@ -22,7 +22,7 @@ static void checkLink(const Symbol &symbol, Findings &out) {
 }
 
 static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Findings &out) {
-  const Reader reader = evidence.readerOf(copy);
+  const KernelRead reader = evidence.readerOf(copy);
   if (!reader || !copy->isDefined || !evidence.isNeverSet(copy))
     return;
   for (const Symbol *twin : evidence.twinsOf(copy)) {

@@ -4,7 +4,7 @@ namespace cuconst {
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
-    const Reader reader = evidence.readerOf(*symbol);
+    const KernelRead reader = evidence.readerOf(*symbol);
     if (!symbol->isConstant() || !reader || !symbol->variable->isDefined ||
         symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) || !out.seesAllUsesOf(*symbol))
       continue;

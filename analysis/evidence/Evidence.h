@@ -22,7 +22,7 @@ struct CheckOptions {
 };
 
 /// A launch that can run, and where its kernel reads some symbol.
-struct Reader {
+struct KernelRead {
   Site launch;
   Site read;
 
@@ -34,7 +34,7 @@ public:
   /// `withParameters`: reads of kernel parameters count too.
   Evidence(const Program &program, const CheckOptions &options, bool withParameters);
 
-  Reader readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
+  KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
   auto uploads() const {
     return llvm::make_filter_range(host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
   }
@@ -70,7 +70,7 @@ private:
   void findLostUses();
 
   std::vector<Ordering> orderings;
-  llvm::DenseMap<const Symbol *, Reader> readers;
+  llvm::DenseMap<const Symbol *, KernelRead> readers;
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const Trace *, 2>> uploaders;
   /// Reads of a shadow whose value then serves as the symbol; that call is the mistake.
   std::set<Site> misusedReads;

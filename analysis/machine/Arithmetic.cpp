@@ -399,7 +399,8 @@ std::optional<Number> applyExactly(Operator op, Scalar type, const Number &a, co
   if (op <= Operator::Multiply)
     if (std::optional<Number> result = linear(op, type, a, b))
       return result;
-  if (op >= Operator::Min && a.low >= 0 && b.low >= 0 && (a.high <= b.low || b.high <= a.low))
+  const bool picksOne = op == Operator::Min || op == Operator::Max;
+  if (picksOne && !mayHaveWrapped(a, type) && !mayHaveWrapped(b, type) && (a.high <= b.low || b.high <= a.low))
     return (a.high <= b.low) == (op == Operator::Min) ? a : b;
   if (!a.exact || !b.exact || !isModest(a) || !isModest(b))
     return std::nullopt;
@@ -469,6 +470,10 @@ Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
   }
   if (type.isInteger())
     result.grain = grainOf(op, a, b);
+  if ((op == Operator::Min || op == Operator::Max) && isClamp(a, b))
+    result.sources |= FromClamp;
+  else if (op == Operator::And || op == Operator::Remainder)
+    result.sources &= ~FromClamp;
   if (op == Operator::And && b.value())
     result.limit = std::min<uint64_t>(
         result.limit, 1U << std::min(5, std::popcount(static_cast<uint64_t>(b.base))));

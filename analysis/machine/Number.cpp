@@ -102,7 +102,7 @@ Number normalise(Number number) {
   return result;
 }
 
-Number Number::known(const Row &row, Sources sources) {
+Number Number::known(const Row &row, SourceSet sources) {
   Number number;
   number.rows = std::make_shared<Rows>(1, row);
   number.sources = sources;
@@ -116,7 +116,7 @@ Number Number::mask(LaneMask lanes) {
   return known(row, FromPosition);
 }
 
-Number Number::scattered(uint64_t term, Sources sources) {
+Number Number::scattered(uint64_t term, SourceSet sources) {
   Number number = uniform(term);
   number.rows = everyLane();
   number.exact = false;
@@ -311,6 +311,8 @@ Number select(const Number &condition, const Number &a, const Number &b) {
     result.rows = std::make_shared<Rows>(1, classes);
   }
   result.limit = std::min(WarpSize, limitOf(a) + limitOf(b));
+  if (condition.sources & FromBlock && isClamp(a, b))
+    result.sources |= FromClamp;
   return result;
 }
 

@@ -21,8 +21,8 @@ using Row = std::array<int64_t, WarpSize>;
 using Rows = std::vector<Row>;
 
 /// What a number depends on.
-using Sources = uint16_t;
-enum Source : Sources {
+using SourceSet = uint16_t;
+enum NumberSource : SourceSet {
   FromPosition = 1, ///< threadIdx, or the number of an OpenMP thread
   FromData = 2,     ///< memory that lanes read at different addresses
   FromUnseen = 4,   ///< code or a test that we cannot follow; findings stay silent
@@ -54,7 +54,7 @@ struct Number {
   uint64_t exchanged = 0;
   /// When not `exact`, lanes differ by multiples of this.
   uint32_t grain = 1;
-  Sources sources = 0;
+  SourceSet sources = 0;
   uint8_t limit = WarpSize;
   bool exact = true;
   /// The latest of the doubts that make it unknown.
@@ -65,10 +65,10 @@ struct Number {
                         int64_t step = 1) {
     return {.term = term, .step = step, .low = low, .high = high};
   }
-  static Number known(const Row &row, Sources sources);
+  static Number known(const Row &row, SourceSet sources);
   static Number mask(LaneMask lanes);
   /// May differ in every lane.
-  static Number scattered(uint64_t term, Sources sources);
+  static Number scattered(uint64_t term, SourceSet sources);
 
   bool isUniform() const { return !rows; }
   bool isConcrete() const { return exact && !term; }

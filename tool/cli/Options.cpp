@@ -34,8 +34,8 @@ constexpr OptTable::Info Infos[] = {
 #undef OPTION
 };
 
-struct Table : GenericOptTable {
-  Table() : GenericOptTable(OptionStrTable, OptionPrefixesTable, Infos) {}
+struct OptionTable : GenericOptTable {
+  OptionTable() : GenericOptTable(OptionStrTable, OptionPrefixesTable, Infos) {}
 };
 
 llvm::Error readNumber(const Arg &option, unsigned least, unsigned most, unsigned &number) {
@@ -157,7 +157,7 @@ llvm::Expected<Settings> parse(llvm::ArrayRef<const char *> arguments, Depth dep
   const auto *dashes = llvm::find(arguments, llvm::StringRef("--"));
   if (dashes != arguments.end())
     settings.flags.emplace(dashes + 1, arguments.end());
-  const Table table;
+  const OptionTable table;
   unsigned missingAt = 0;
   unsigned missing = 0;
   const InputArgList options = table.ParseArgs({arguments.begin(), dashes}, missingAt, missing);
@@ -202,7 +202,7 @@ void printVersion(llvm::raw_ostream &out) {
 }
 
 void printHelp(llvm::raw_ostream &out) {
-  Table().printHelp(out, "cuconst-lint [options] [path...] [-- nvcc or clang flags]",
+  OptionTable().printHelp(out, "cuconst-lint [options] [path...] [-- nvcc or clang flags]",
                     "finds misuse of CUDA __constant__ memory");
   out << "\nA path is a source file, a folder or a compilation database. With none, the database "
          "is\n"

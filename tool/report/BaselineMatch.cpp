@@ -21,9 +21,9 @@ std::string essenceOf(std::string code) {
 ///     if (ready) cudaMemcpyToSymbol(&c, v, 4);
 /// has the code `if(ready)cudaMemcpyToSymbol(&c,v,4);`. After a formatter has spread that over
 /// three lines, the string still has this code, and it still runs through the finding at `&`.
-class Stream {
+class TokenStream {
 public:
-  explicit Stream(const Source &source) : source(source) {
+  explicit TokenStream(const Source &source) : source(source) {
     for (unsigned line = 1; line <= source.lineCount(); ++line) {
       starts.push_back(code.size());
       code += essenceOf(codeOf(source.line(line)));
@@ -100,12 +100,12 @@ private:
 
   Path pathOf(const Entry &entry) const { return {joinPath(start, entry.file)}; }
   bool exists(const Entry &entry) const { return llvm::sys::fs::exists(pathOf(entry).name); }
-  const Stream &streamOf(const Path &file) {
+  const TokenStream &streamOf(const Path &file) {
     return streams.try_emplace(file, report.sources[file]).first->second;
   }
 
   bool takeOne(Spares &spares, const Location &where) {
-    const Stream &stream = streamOf(where.file);
+    const TokenStream &stream = streamOf(where.file);
     const size_t offset = stream.offsetOf(where);
     const auto found = llvm::find_if(
         spares, [&](const Spare &spare) { return stream.hasThrough(spare.essence, offset); });
@@ -138,7 +138,7 @@ private:
   const Selection selection;
   const std::set<std::string> defaultChecks = Settings().checks;
   Report &report;
-  std::map<Path, Stream> streams;
+  std::map<Path, TokenStream> streams;
 };
 
 void acceptFindings(Matcher &matcher, Baseline::Counts &counts, Report &report) {

@@ -28,7 +28,7 @@ std::string withNotes(const Finding &finding, llvm::StringRef repository) {
   return message;
 }
 
-std::string describeCoverage(const Coverage &coverage) {
+std::string describeCoverage(const SymbolCount &coverage) {
   return text("{0} of {1} fully checked", coverage.checked,
               counted(coverage.symbols, "constant symbol"));
 }
@@ -116,9 +116,9 @@ static void addUnusedSuppressions(const Selection &selection, Suppressions &supp
                     [](const Finding &a, const Finding &b) { return a.where < b.where; });
 }
 
-static Coverage coverageOf(llvm::ArrayRef<Gap::Subject> spelled, llvm::ArrayRef<Gap> gaps,
+static SymbolCount coverageOf(llvm::ArrayRef<Gap::Subject> spelled, llvm::ArrayRef<Gap> gaps,
                            const Selection &selection) {
-  Coverage coverage;
+  SymbolCount coverage;
   std::set<Gap::Subject> unchecked;
   for (const Gap &gap : gaps)
     for (const Gap::Subject &symbol : gap.symbols) {

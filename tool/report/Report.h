@@ -32,7 +32,7 @@ struct FileStatus {
 };
 
 /// To accept a gap does not check its symbols, so a NOLINT or the baseline changes nothing here.
-struct Coverage {
+struct SymbolCount {
   size_t symbols = 0;
   /// Those that no gap names.
   size_t checked = 0;
@@ -59,7 +59,7 @@ struct Report {
   std::vector<Reported> findings;
   /// Those that nothing has accepted.
   std::vector<ReportedGap> gaps;
-  Coverage coverage;
+  SymbolCount coverage;
   std::vector<FileStatus> files;
   std::optional<Map> map;
   std::vector<StaleEntry> stale;
@@ -85,7 +85,7 @@ const char *nameOf(Status status);
 /// The finding's message, and then a line for each note.
 std::string withNotes(const Finding &finding, llvm::StringRef repository);
 /// "13 of 14 constant symbols fully checked"
-std::string describeCoverage(const Coverage &coverage);
+std::string describeCoverage(const SymbolCount &coverage);
 
 void writeText(const Report &report, llvm::raw_ostream &out);
 void writeJson(const Report &report, llvm::raw_ostream &out);
