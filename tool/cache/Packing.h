@@ -100,6 +100,7 @@ public:
         read(value);
   }
   template <class T> void read(std::optional<T> &value) {
+    value.reset();
     if (next<bool>())
       read(value.emplace());
   }

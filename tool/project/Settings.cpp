@@ -96,6 +96,9 @@ llvm::Error Settings::chooseFailOn(llvm::StringRef word) {
   return chooseWord("fail-on level", word, {"warning", "error", "never"}, failOn);
 }
 
-void Settings::chooseMinWays(unsigned ways) { checkOptions.minWays = ways; }
+void Settings::chooseMinWays(unsigned ways) {
+  checkOptions.minWays = ways;
+  checkOptions.reportsByWays = true;
+}
 
 } // namespace cuconst
