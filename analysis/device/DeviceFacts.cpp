@@ -158,7 +158,11 @@ private:
   void addUnseenReads(Routine entry, const Sightings &sightings,
                       std::map<unsigned, SymbolRead> &reads) const {
     const auto add = [&](const Symbol &symbol) {
-      reads.try_emplace(symbol.index, &symbol, entry.site(), std::nullopt, Cost{0, std::nullopt});
+      const Type &type = symbol.deviceType();
+      if (type.size == type.leaf.bytes())
+        reads.try_emplace(symbol.index, &symbol, entry.site(), Ways());
+      else
+        reads.try_emplace(symbol.index, &symbol, entry.site(), std::nullopt, Cost{0, std::nullopt});
     };
     for (const Function *callee : sightings.skipped)
       for (const unsigned index : code.effects.of(*callee).reads)

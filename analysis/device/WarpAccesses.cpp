@@ -163,7 +163,7 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
 }
 
 /// A value that goes to shared memory and is made only of table entries is the advised cure.
-void WarpRun::markStaged(const Value &stored) {
+void WarpRun::markStaged(const Value &stored, Site store) {
   if (ObservedRead *read = readsById[stored.loadedFrom]) {
     read->isCopiedToShared |= !read->isByData;
     unstored.remove(read);
@@ -171,7 +171,8 @@ void WarpRun::markStaged(const Value &stored) {
   }
   if (stored.number.sources & FromMemory || !stored.origin)
     return;
-  // A converted value remembers only one of its reads. The others are in its line or its table.
+  // A converted value remembers only one of its reads. The others are of its table, or stand in its
+  // line or in that of the store.
   const auto isOrigin = [&](const ObservedRead *read) {
     return (read->load ? read->load : read->where) == stored.origin;
   };
@@ -181,7 +182,8 @@ void WarpRun::markStaged(const Value &stored) {
   const auto lineOf = [](Site site) { return site.module->places[site.place].line; };
   for (ObservedRead *read : unstored)
     read->isCopiedToShared |=
-        read->symbol == (*origin)->symbol || lineOf(read->where) == lineOf((*origin)->where);
+        read->symbol == (*origin)->symbol ||
+        llvm::is_contained({lineOf((*origin)->where), lineOf(store)}, lineOf(read->where));
 }
 
 bool WarpRun::interceptWrite(const Value &address, int64_t, const Value &value, Site site) {
@@ -200,7 +202,7 @@ bool WarpRun::interceptWrite(const Value &address, int64_t, const Value &value, 
   const bool isShared = object.variable && object.variable->space == Space::Shared;
   const bool mayBeShared = !object.variable && address.number.sources & FromUnseen;
   if (isShared || (mayBeShared && value.loadedFrom))
-    markStaged(value);
+    markStaged(value, site);
   else
     unstored.clear();
   escape(value);

@@ -175,7 +175,9 @@ Value WarpRun::libraryCall(const Call &call) {
 /// A tired run still enters what leads to a symbol, or is handed one.
 bool WarpRun::isWorthEntering(const Call &call) {
   const Function &callee = *call.callee.function;
-  if (!isTired() || !code.effects.of(callee).reads.empty() ||
+  // A run that has spent its budget on unrolling should still see what a quick run sees.
+  const bool hasBudget = budget.trips > 1 ? budget.spent < 3 * budget.steps : !isTired();
+  if (hasBudget || !code.effects.of(callee).reads.empty() ||
       (callee.callees.empty() && callee.nodes.size() <= SmallFunction))
     return true;
   bool carriesSymbol = false;

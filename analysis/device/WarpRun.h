@@ -87,7 +87,7 @@ private:
   Value fetchOneOf(const Value &address, int64_t size, Site site);
   void checkAlignment(const Value &address, int64_t width, Site site);
   void checkExtent(const Value &address, int64_t size, Site site);
-  void markStaged(const Value &stored);
+  void markStaged(const Value &stored, Site store);
   void noteGlobalAccess(const Value &address, Site site);
 
   // WarpReads.cpp

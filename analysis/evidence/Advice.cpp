@@ -73,13 +73,13 @@ static std::vector<Advice> join(std::vector<ReadGroup> groups) {
   for (const auto &[index, group] : llvm::enumerate(groups)) {
     const DeviceRead &read = *group.worst;
     const Location where = read.where.location();
-    classes.join(index,
-                 byLine.try_emplace({{where.file, where.line}, read.function.location()}, index)
-                     .first->second);
+    const Location function = read.function.location();
+    const auto inLine = byLine.try_emplace({{where.file, where.line}, function}, index);
+    classes.join(index, inLine.first->second);
     if (read.cause)
-      classes.join(index,
-                   byReason.try_emplace({read.declaration.location(), read.cause.location()}, index)
-                       .first->second);
+      for (const Location &shared : {read.declaration.location(), function})
+        classes.join(index,
+                     byReason.try_emplace({shared, read.cause.location()}, index).first->second);
   }
   classes.compress();
   std::vector<Advice> joined(classes.getNumClasses());
@@ -139,16 +139,16 @@ struct Balance {
 std::set<Location> servedByBroadcast(const DeviceFacts &device) {
   std::set<Location> served;
   for (const DeviceRun &run : device.runs) {
-    std::map<Site, Balance> balances;
+    std::map<const Symbol *, Balance> balances;
     for (const DeviceRead &read : run.reads) {
-      Balance &balance = balances[read.declaration];
+      Balance &balance = balances[read.symbol];
       balance.requests += read.requests.likely - read.broadcasts;
       balance.gainsOnEachTrip |= read.divergesOnEachTrip;
       balance.losesOnEachTrip |= read.broadcastsOnEachTrip;
     }
-    for (const auto &[declaration, balance] : balances)
-      if (balance.isLoss())
-        served.insert(declaration.location());
+    for (const auto &[symbol, balance] : balances)
+      if (symbol && balance.isLoss())
+        served.insert({symbol->location(), symbol->site(symbol->variable->keyword).location()});
   }
   return served;
 }

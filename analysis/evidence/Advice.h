@@ -24,12 +24,14 @@ struct ReadGroup {
   Cost cost() const;
 };
 
-/// Groups that stand in one line, or read one table for one reason. The first is the worst.
+/// Groups that stand in one line, or share their cause and their table or function. The first is
+/// the worst.
 using Advice = std::vector<ReadGroup>;
 
 std::vector<Advice> adviceOn(const Evidence &evidence, Divergence kind);
 
-/// The declarations that some launch would read more slowly from global memory.
+/// The declarations that some launch would read more slowly from global memory, and the
+/// keywords of those declarations.
 std::set<Location> servedByBroadcast(const DeviceFacts &device);
 
 } // namespace cuconst

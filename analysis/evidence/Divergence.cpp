@@ -113,14 +113,20 @@ static void addNotes(Finding &finding, const Advice &advice) {
     }
 }
 
-static void offerGlobalMemory(Finding &finding, const Evidence &evidence, const Advice &advice) {
+/// In `__constant__ int a[8], b[8];` the keyword moves both.
+static void offerGlobalMemory(Finding &finding, const Evidence &evidence, const Advice &advice,
+                              const std::set<Location> &served) {
   std::vector<std::optional<Edit>> edits;
   for (const ReadGroup &group : advice) {
     const Symbol &symbol = *group.worst->symbol;
-    if (!canChangeKeyword(evidence, symbol))
+    const Site keyword = symbol.site(symbol->keyword);
+    if (!keyword || served.contains(keyword.location()))
       return;
-    edits.push_back(
-        symbol.site(symbol->keyword).replace(symbol->hasDeviceKeyword ? "" : "__device__"));
+    for (const Variable &moved : symbol.unit->code.variables)
+      if (moved.keyword && symbol.site(moved.keyword).location() == keyword.location() &&
+          !canChangeKeyword(evidence, evidence.program.symbolOf(moved)))
+        return;
+    edits.push_back(keyword.replace(symbol->hasDeviceKeyword ? "" : "__device__"));
   }
   sortUnique(edits);
   finding.offer(edits);
@@ -153,7 +159,7 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
     finding.lanes = worst.lanes;
     addNotes(finding, advice);
     if (canMove)
-      offerGlobalMemory(finding, evidence, advice);
+      offerGlobalMemory(finding, evidence, advice, served);
   }
 }
 

@@ -113,6 +113,8 @@ struct Function {
   bool isImplicit = false;
   /// No declaration of it parsed, so a call gives only its name.
   bool isUndeclared = false;
+  /// A template that stands for the instances that we do not have.
+  bool isTemplate = false;
   bool mayThrow = true;
   bool hasResultAddress = false;
   bool hasThis = false;
@@ -153,7 +155,7 @@ struct Function {
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isImplicit, isUndeclared, mayThrow, hasResultAddress, hasThis, maxThreads,
+                    isInline, isImplicit, isUndeclared, isTemplate, mayThrow, hasResultAddress, hasThis, maxThreads,
                     deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
                     addressed, pointerMembers);
   }

@@ -95,8 +95,9 @@ private:
   }
 
   void describeDeviceCode() {
-    const FunctionSet live = graph.reachableFrom(
-        [](Routine routine) { return routine->side == Side::Kernel || routine->isEntryPoint(); });
+    const FunctionSet live = graph.reachableFrom([](Routine routine) {
+      return !routine->isTemplate && (routine->side == Side::Kernel || routine->isEntryPoint());
+    });
     for (const Function &function : device.module.functions) {
       if (function.side == Side::Host || !live.contains(&function))
         continue;

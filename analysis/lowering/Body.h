@@ -11,6 +11,8 @@ struct Names {
   llvm::DenseMap<const clang::ValueDecl *, NodeId> addresses;
   /// The latest local of each name.
   llvm::DenseMap<clang::DeclarationName, NodeId> locals;
+  /// Those whose type did not parse. We know no more of them than a use that is lost would leave.
+  llvm::DenseMap<clang::DeclarationName, NodeId> invalid;
   llvm::DenseMap<clang::DeclarationName, const clang::VarDecl *> statics;
   /// The values that Clang's and our own stand-ins stand for.
   llvm::DenseMap<const clang::Expr *, NodeId> standIns;

@@ -156,8 +156,9 @@ Function Declarations::describe(const FunctionDecl &declaration) {
     return made;
   made.place = tables.places.at(declaration.getLocation());
   made.isExternal = declaration.isExternallyVisible();
+  made.isTemplate = declaration.isTemplated();
   made.isInline =
-      declaration.isInlined() || declaration.isTemplateInstantiation() || declaration.isTemplated();
+      declaration.isInlined() || declaration.isTemplateInstantiation() || made.isTemplate;
   made.isImplicit =
       !made.slots.empty() || made.kind != Function::Ordinary ||
       isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||

@@ -172,7 +172,8 @@ private:
   void destroyParts() {
     if (owner->isUnion())
       return;
-    for (const FieldDecl *member : llvm::reverse(llvm::to_vector(owner->fields())))
+    const auto members = llvm::to_vector(owner->fields());
+    for (const FieldDecl *member : llvm::reverse(members))
       if (const std::optional<int64_t> offset = types.offsetOf(*member);
           offset && !member->isAnonymousStructOrUnion())
         steps.add(destroy(body, emit.field(emit.self(), *offset), member->getType()));

@@ -142,8 +142,38 @@ private:
                      emit.argument(bytes, context.LongTy, Passing::Writable)});
   }
 
+  /// Whether the arguments are the two ends of a row of elements.
+  bool takesRange() const {
+    if (given() != 2)
+      return false;
+    const QualType end = call.arguments[0]->getType();
+    const QualType pointee =
+        (kindOf(0) == Standard::Iterator ? typeArguments(end)[0] : end)->getPointeeType();
+    return !pointee.isNull() && context.hasSameUnqualifiedType(pointee, element);
+  }
+
+  NodeId makeVectorOfRange() {
+    self();
+    const auto pointer = [&](size_t position) {
+      return kindOf(position) == Standard::Iterator ? emit.load(value(position)) : value(position);
+    };
+    const NodeId source = steps.keep(pointer(0));
+    const NodeId bytes = emit.binary(Operator::Subtract, Int64, pointer(1), source);
+    const NodeId number =
+        steps.keep(emit.binary(Operator::Divide, Int64, bytes,
+                               emit.constant(std::max<int64_t>(1, types.sizeOf(element)))),
+                   Int64);
+    if (call.form == LibraryCall::Method)
+      steps.add(destroyElements());
+    allocate(number, isPlainData() ? Start::Unknown : Start::Zero);
+    steps.add(copyEach(first(), source, number));
+    return done(self());
+  }
+
   /// For a constructor, `assign` and `=`.
   NodeId makeVector() {
+    if (takesRange())
+      return makeVectorOfRange();
     const bool isCopy = takesOwnType() || (given() == 1 && kindOf(0) == Standard::List);
     if (given() > 2 || (given() && !isCopy && !isCount(0)) ||
         (given() == 2 && kindOf(1) == Standard::Allocator))
@@ -182,9 +212,8 @@ private:
         emit.branch(emit.binary(Operator::Equal, Int64, old, emit.constant(0)),
                     emit.store(self(), emit.allocate(element, wanted, Start::Zero, location))));
     const NodeId added = emit.binary(Operator::Subtract, Int64, wanted, old);
-    const NodeId shrink =
-        destroyEach(body, at(wanted), emit.binary(Operator::Subtract, Int64, old, wanted), element);
-    steps.add(shrink);
+    steps.add(destroyEach(body, at(wanted), emit.binary(Operator::Subtract, Int64, old, wanted),
+                          element));
     steps.add(setCount(wanted));
     return done(constructEach(at(old), added, model));
   }

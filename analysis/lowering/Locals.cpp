@@ -22,6 +22,8 @@ NodeId declareLocal(Body &body, const VarDecl &variable, bool isByAddress) {
        .isUsed = variable.isReferenced() || variable.isUsed(false) || tables.faults.any()});
   body.names.locals[variable.getDeclName()] = body.names.addresses[&variable] =
       isByAddress || type->isReferenceType() ? body.emit.load(slot) : slot;
+  if (variable.isInvalidDecl())
+    body.names.invalid[variable.getDeclName()] = slot;
   return slot;
 }
 

@@ -39,10 +39,13 @@ public:
   std::vector<const VarDecl *> variables;
 
 private:
-  /// Code that we do not have may be what instantiates it.
+  /// Code that we do not have may be what instantiates it. That of a header is left to the units
+  /// that use it.
   static bool isIdleKernelTemplate(const FunctionDecl &function) {
     const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
+    const SourceManager &sources = function.getASTContext().getSourceManager();
     return generic && sideOf(function) == Side::Kernel &&
+           sources.isInMainFile(function.getLocation()) &&
            llvm::none_of(generic->specializations(),
                          [](const FunctionDecl *each) { return each->isDefined(); });
   }

@@ -80,13 +80,15 @@ private:
 
   /// The local of an unknown type that the expression names.
   NodeId wordOf(const Expr &expr) {
-    const Expr *named = expr.IgnoreParens();
-    if (const auto *recovery = dyn_cast<RecoveryExpr>(named);
-        recovery && recovery->subExpressions().size() == 1 &&
-        recovery->getBeginLoc() == recovery->getEndLoc())
-      named = recovery->subExpressions()[0];
-    const auto *name = dyn_cast<DeclRefExpr>(named);
-    return name ? names.addresses.lookup(name->getDecl()) : None;
+    if (const auto *name = dyn_cast<DeclRefExpr>(expr.IgnoreParens()))
+      return names.addresses.lookup(name->getDecl());
+    // Of a use of a local whose declaration is invalid, Clang keeps only the place.
+    const auto *recovery = dyn_cast<RecoveryExpr>(expr.IgnoreParens());
+    if (!recovery || recovery->getBeginLoc() != recovery->getEndLoc())
+      return None;
+    const StringRef name =
+        places.textOf(context.getSourceManager().getSpellingLoc(recovery->getBeginLoc()));
+    return names.invalid.lookup(&context.Idents.get(name));
   }
 
   std::vector<NodeId> values(const Expr &expr) {

@@ -43,12 +43,12 @@ public:
     if (!seen.insert(name).second)
       return;
     const NodeId local = names.locals.lookup(name);
-    if (local)
+    if (local && local != names.invalid.lookup(name))
       operands.push_back(local);
-    else if (const CXXRecordDecl *owner = enclosingClass(); owner && owner->hasMemberName(name))
-      operands.push_back(names.self ? names.self : emit.self());
     if (local)
       return;
+    if (const CXXRecordDecl *owner = enclosingClass(); owner && owner->hasMemberName(name))
+      operands.push_back(names.self ? names.self : emit.self());
     addStaticLocal(name);
     for (const NamedDecl *declared : body.tables.faults.named(name))
       add(*declared);

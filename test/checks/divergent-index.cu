@@ -1,4 +1,4 @@
-// RUN: %verify %s
+// RUN: %verify %s --min-ways=4
 #include <cooperative_groups.h>
 __constant__ int t[1024] = {1}, grid[8][64] = {{1}}, few[4] = {1}, three[3] = {1};
 __constant__ int *pointer = nullptr;

@@ -1,4 +1,4 @@
-// RUN: %verify %s
+// RUN: %verify %s --min-ways=4
 __constant__ int t[256] = {1}, few[4] = {1}, two[2] = {1};
 
 __global__ void byData(int *o) { *o = t[o[threadIdx.x]]; } // finds divergent-lookup 1..32

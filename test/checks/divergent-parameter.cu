@@ -1,4 +1,4 @@
-// RUN: %verify %s --checks=divergent-*
+// RUN: %verify %s --checks=divergent-* --min-ways=4
 struct Table { int values[64]; };
 __global__ void byValue(Table table, int *o) { *o = table.values[threadIdx.x]; } // finds divergent-parameter 32
 __global__ void gridConstant(const __grid_constant__ Table table, int *o) { *o = table.values[threadIdx.x % 8]; } // finds divergent-parameter 8

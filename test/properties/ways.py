@@ -1,6 +1,7 @@
 # RUN: %python %s
-"""Random kernels: the predicted ways against a run of every lane, compiled for the host."""
+"""Random kernels: the predicted ways and cost against a run of every lane, compiled for the host."""
 
+import math
 import os
 import random
 import subprocess
@@ -44,10 +45,12 @@ void run(void (*kernel)(const int *, int), unsigned x, unsigned y, unsigned z, u
       warp = blockIdx.x * 32 + i / 32;
       kernel(data, n);
     }
-  size_t most = 0;
-  for (const auto &each : seen)
+  size_t most = 0, extra = 0;
+  for (const auto &each : seen) {
     most = max(most, each.second.size());
-  std::printf("%zu\\n", most);
+    extra += each.second.size() - 1;
+  }
+  std::printf("%zu %f\\n", most, double(extra) / ((x * y * z + 31) / 32 * blocks));
 }
 """
 DEVICE = """__constant__ int table[4096] = {1};
@@ -73,6 +76,7 @@ class Kernel:
                 f"for (int i = threadIdx.x % 4; i < n; i += {rng.randint(1, 3)}, ++trip)",
             ]
         )
+        self.has_loop = bool(loop)
         self.names += ["i"] * 4 if loop else []
         guard = f"if ({self.condition()})" if rng.random() < 0.4 else ""
         lines.append(f"int trip = 0; {loop} {guard} READ(({self.value(3)}) & 4095, trip);")
@@ -117,14 +121,15 @@ def truths(folder, kernels, code):
     fill = "for (int i = 0; i < 1024; ++i) data[i] = i * 2654435761U >> 20;"
     (folder / "oracle.cpp").write_text(f"{ORACLE}{code}int main() {{ {fill}\n{calls} }}")
     subprocess.run(["g++", "-w", "-fwrapv", "oracle.cpp", "-o", "oracle"], cwd=folder, check=True)
-    return [int(line) for line in subprocess.check_output([folder / "oracle"]).split()]
+    lines = subprocess.check_output([folder / "oracle"], text=True).splitlines()
+    return [(int(ways), float(cost)) for ways, cost in map(str.split, lines)]
 
 
 def predictions(folder, kernels, code):
     launches = "".join(f"{k.name}<<<{k.blocks}, dim3{k.shape}>>>(data, {k.n});\n" for k in kernels)
     linter.write_project(folder, {"a.cu": f"{DEVICE}{code}void start(int *data) {{\n{launches}}}"})
     reads = linter.report(folder, "--no-cache", "--map")["symbols"][0]["reads"]
-    return {read["kernel"]: read["ways"] for read in reads}
+    return {read["kernel"]: (read["ways"], read["cost"]) for read in reads}
 
 
 def main():
@@ -135,19 +140,25 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         truth = truths(Path(scratch), kernels, code)
         predicted = predictions(Path(scratch), kernels, code)
-    exact = []
-    for kernel, ways in zip(kernels, truth, strict=True):
-        bounds = predicted.get(kernel.name, {"min": 0, "max": 0})
-        case = (
-            f"{bounds} for {ways}: {kernel.shape} x {kernel.blocks}, n={kernel.n} {kernel.source}"
-        )
+    exact = {"ways": [], "cost": []}
+    nothing = {"min": 0, "max": 0}
+    for kernel, (ways, cost) in zip(kernels, truth, strict=True):
+        bounds, costs = predicted.get(kernel.name, (nothing, nothing))
+        case = f"{bounds} for {ways}, {costs} for {cost}: "
+        case += f"{kernel.shape} x {kernel.blocks}, n={kernel.n} {kernel.source}"
         assert bounds["max"] >= ways and bounds["min"] <= max(ways, 1), case
-        if "data[" not in kernel.source:
-            exact.append(max(bounds["min"], 1) == max(bounds["max"], 1) == max(ways, 1))
-            if not exact[-1]:
-                print("inexact:", case, end="")
-    print(f"{sum(exact)} of {len(exact)} exact")
-    assert sum(exact) >= 0.98 * len(exact)
+        assert costs["min"] <= cost and (costs["max"] is None or cost <= costs["max"]), case
+        if "data[" in kernel.source:
+            continue
+        exact["ways"].append(max(bounds["min"], 1) == max(bounds["max"], 1) == max(ways, 1))
+        # The lower bound leaves out a read that the compiler can take out of its loop.
+        has_exact_min = kernel.has_loop or costs["min"] == math.floor(cost)
+        exact["cost"].append(has_exact_min and costs["max"] == math.ceil(cost))
+        if not all(results[-1] for results in exact.values()):
+            print("inexact:", case, end="")
+    for name, results in exact.items():
+        print(f"{name}: {sum(results)} of {len(results)} exact")
+        assert sum(results) >= 0.98 * len(results)
 
 
 main()

@@ -1,6 +1,6 @@
 #include "tool/frontend/Functors.h"
 
-#include "clang/AST/Attr.h"
+#include "analysis/lowering/Traits.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Sema/Sema.h"
 
@@ -9,8 +9,16 @@ using namespace clang;
 namespace cuconst {
 namespace {
 
-bool isSystem(const Decl &declared) {
-  return declared.getASTContext().getSourceManager().isInSystemHeader(declared.getLocation());
+using lowering::isSystem;
+
+/// Lowering has a model of it, and instantiates all that it calls.
+bool isModelled(const FunctionDecl &callee) {
+  using enum Standard;
+  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
+  const NamedDecl &named = method ? static_cast<const NamedDecl &>(*method->getParent()) : callee;
+  return llvm::is_contained({Same, Reference, Invoke, CallOnce, MakeOwner, UniquePointer, Function,
+                             Thread, JoiningThread},
+                            lowering::standardOf(named));
 }
 
 /// Whether a template's body could lead to a symbol.
@@ -36,7 +44,8 @@ bool matters(const Stmt *stmt) {
 bool mayBeCalledByLibrary(const FunctionDecl &method) {
   const bool hasNameOfRequirement =
       method.getIdentifier() &&
-      llvm::is_contained({"allocate", "deallocate", "lock", "unlock", "try_lock"}, method.getName());
+      llvm::is_contained({"allocate", "deallocate", "lock", "unlock", "try_lock"},
+                         method.getName());
   const auto *member = dyn_cast<CXXMethodDecl>(&method);
   const bool isVirtual = member && (member->isVirtual() || member->hasAttr<OverrideAttr>() ||
                                     member->getParent()->hasAnyDependentBases());
@@ -58,7 +67,7 @@ public:
 
 private:
   bool visit(const FunctionDecl *callee) {
-    if (!callee || !isSystem(*callee) || !seen.insert(callee).second)
+    if (!callee || !isSystem(*callee) || !seen.insert(callee).second || isModelled(*callee))
       return true;
     if (const TemplateArgumentList *arguments = callee->getTemplateSpecializationArgs())
       add(arguments->asArray());
@@ -82,7 +91,8 @@ private:
       // Even the class may be instantiated only by the library.
       if (instance && !record->hasDefinition())
         record = instance->getSpecializedTemplate()->getTemplatedDecl();
-      if (!isSystem(*record) && record->hasDefinition() && (instance || !record->isDependentContext()))
+      if (!isSystem(*record) && record->hasDefinition() &&
+          (instance || !record->isDependentContext()))
         addWithParts(*record->getDefinition());
     }
   }
@@ -94,10 +104,14 @@ private:
     const auto addPart = [&](QualType type) {
       type = record.getASTContext().getBaseElementType(type);
       const auto *open = type->getAs<TemplateSpecializationType>();
-      const auto *pattern = open && type->isDependentType() ? dyn_cast_or_null<ClassTemplateDecl>(open->getTemplateName().getAsTemplateDecl()) : nullptr;
+      const auto *pattern =
+          open && type->isDependentType()
+              ? dyn_cast_or_null<ClassTemplateDecl>(open->getTemplateName().getAsTemplateDecl())
+              : nullptr;
       if (!pattern)
         add(TemplateArgument(type));
-      else if (CXXRecordDecl *part = pattern->getTemplatedDecl()->getDefinition(); part && !isSystem(*part))
+      else if (CXXRecordDecl *part = pattern->getTemplatedDecl()->getDefinition();
+               part && !isSystem(*part))
         addWithParts(*part);
     };
     for (const CXXBaseSpecifier &base : record.bases())

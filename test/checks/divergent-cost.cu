@@ -1,0 +1,77 @@
+// Without --min-ways, a read is reported if curing it is likely to help.
+// RUN: %verify %s
+// RUN: %exits 1 cuconst-lint %s -- | FileCheck %s
+__constant__ float t[1024] = {1}, weights[17] = {1}, other[16] = {1};
+#define GID int(blockIdx.x * blockDim.x + threadIdx.x)
+
+// CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} 32 ways (about 31 extra requests in each warp), because
+__global__ void everyLane(float *o) { *o = t[threadIdx.x]; } // finds divergent-index 32
+// CHECK: :[[@LINE+1]]:{{.*}} 2 ways (about 16 extra requests in each warp)
+__global__ void fewWaysOften(float *o) { for (int k = 0; k < 16; ++k) *o += t[2 * k + threadIdx.x % 2]; } // finds divergent-index 2
+// CHECK: :[[@LINE+1]]:{{.*}} 8 ways (7 to 70 extra requests in each warp)
+__global__ void hoistable(float *o) { for (int k = 0; k < 10; ++k) o[k] = t[threadIdx.x % 8]; } // finds divergent-index 8
+// CHECK: :[[@LINE+1]]:{{.*}} up to 32 ways (up to 31 extra requests in each warp)
+__global__ void byData(float *o, const int *i) { *o = t[i[threadIdx.x]]; } // finds divergent-lookup 1..32
+// CHECK: :[[@LINE+1]]:{{.*}} (up to 3 extra requests on each trip)
+__global__ void openLoop(float *o, int n) { for (int k = 0; k < n; ++k) *o += t[4 * k + threadIdx.x % 4]; } // finds divergent-index 4
+// CHECK: :[[@LINE+1]]:{{.*}} 32 ways (only in the first block)
+__global__ void firstOfTwo(float *o) { if (blockIdx.x == 0) for (int k = 0; k < 8; ++k) *o += t[32 * k + threadIdx.x]; } // finds divergent-index 32
+__global__ void clampedIndex(float *o, int n) { o[GID] = t[min(GID, n - 1)]; } // finds divergent-index 1..32
+__global__ void someLeft(float *o, const int *i) {
+  const int kind = i[threadIdx.x];
+  if (kind < 0 || kind >= 12)
+    return;
+  *o = t[kind]; // finds divergent-lookup 1..12
+}
+__global__ void afterBranch(float *o, const int *i) {
+  const int kind = i[threadIdx.x];
+  if (kind < 2)
+    o[1] = 0;
+  *o = t[kind]; // finds divergent-lookup 1..32
+}
+__global__ void computesIntoShared(float *o) {
+  __shared__ float products[64];
+  products[threadIdx.x] = o[threadIdx.x] * t[threadIdx.x]; // finds divergent-index 32
+  *o = products[1];
+}
+
+__global__ void fewWaysOnce(float *o) { *o = t[threadIdx.x % 4]; }
+__global__ void hiddenByWork(float *o) {
+  float x = t[threadIdx.x % 8];
+  for (int k = 0; k < 280; ++k)
+    x = (x * x + 1) * x + 2;
+  o[threadIdx.x] = x;
+}
+__global__ void hiddenByMemory(float *o) { o[64 * GID] = t[threadIdx.x % 16]; }
+__global__ void firstOfMany(float *o) { if (blockIdx.x == 0) *o = t[threadIdx.x]; }
+__global__ void ruledOut(float *o, const int *i) {
+  const int kind = i[threadIdx.x];
+  if (kind > 1 || kind < 0)
+    return;
+  for (int k = 0; k < 8; ++k)
+    *o += t[2 * k + kind] + other[kind];
+}
+__global__ void converted(float *o) {
+  __shared__ double2 pairs[256];
+  const float low = t[threadIdx.x ^ 1];
+  pairs[255 - threadIdx.x] = make_double2(2 * low, other[threadIdx.x % 16]);
+  *o = pairs[int(*o)].x;
+}
+template <int> __global__ void window(float *o, int n, int radius) {
+  for (int j = max(GID - radius, 0); j <= min(GID + radius, n - 1); ++j)
+    o[GID] += weights[j - GID + radius] * o[j];
+}
+__global__ void windowByTest(float *o, int radius) {
+  const int x = GID;
+  for (int k = x < radius ? -x : -radius; k <= radius; ++k)
+    o[x] += weights[k + radius];
+}
+
+void launch(float *o, int n, int radius) {
+  firstOfTwo<<<2, 64>>>(o);
+  firstOfMany<<<500, 64>>>(o);
+  window<0><<<1024, 128>>>(o, 1 << 17, 8);
+  window<1><<<n / 128, 128>>>(o, n, 8);
+  window<2><<<n / 128, 128>>>(o, n, radius);
+  windowByTest<<<n / 128, 128>>>(o, radius);
+}
