@@ -16,7 +16,8 @@ def dependencies(contents: Contents, platform: str) -> list[str]:
     """The headers of CUDA, C++ and C, so that a machine with no toolkit or compiler can lint."""
     return [
         f"__glibc >=2.{contents.glibc}",
-        *(f"cuda-{part}_{platform} >=12.2,<14" for part in ("cudart-dev", "crt-dev", "cccl")),
+        # A later CUDA may break Clang's headers, so this ends at the newest that the tests read.
+        *(f"cuda-{part}_{platform} >=12.2,<13.3" for part in ("cudart-dev", "crt-dev", "cccl")),
         # CUDA 13 supports GCC up to 15.
         *(f"{part}-devel_{platform} >=11,<16" for part in ("libstdcxx", "libgcc")),
         f"sysroot_{platform}",

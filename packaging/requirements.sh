@@ -114,12 +114,13 @@ need_python() {
   PATH=$deps/python/bin:$PATH
 }
 
-# The programs that the tests drive, the headers of an older toolkit, and the schema of SARIF.
+# The programs that the tests drive, an older and a newer toolkit's headers, and SARIF's schema.
 need_test_tools() {
   conda_install test python=3.12 pip lit=22.1 gtest jsonschema pre-commit
   PATH=$deps/test/bin:$PATH
   need_programs test-programs bear bzip2 curl git make nvim patch npm:nodejs
   conda_toolkit cuda-12 12.9 12.9 10.3 11.4 12.5 11.7
+  conda_install cuda-newest --no-deps "cuda-"{cudart-dev,cccl,crt-dev}"_$platform=13.2"
   [[ ! -d $deps/sarif/package ]] || return 0
   say "fetching the SARIF schema from npm"
   mkdir -p "$deps/sarif"

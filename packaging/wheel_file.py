@@ -9,9 +9,10 @@ from pathlib import Path
 from contents import NAME, Contents, File
 
 # NVIDIA's wheels with the headers of the runtime, of crt/, and of Thrust, CUB and libcu++.
+# A later CUDA may break Clang's headers, so they end at the newest that the tests read.
 EXTRAS = {
     "cuda12": [f"nvidia-cuda-{part}-cu12" for part in ("runtime", "nvcc", "cccl")],
-    "cuda13": [f"nvidia-cuda-{part}==13.*" for part in ("runtime", "crt", "cccl")],
+    "cuda13": [f"nvidia-cuda-{part}>=13,<13.3" for part in ("runtime", "crt", "cccl")],
 }
 
 

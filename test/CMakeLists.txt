@@ -1,4 +1,4 @@
-set(CUCONST_TEST_INPUTS "${PROJECT_BINARY_DIR}" CACHE PATH "The folder that holds cuda-12/ and sarif/")
+set(CUCONST_TEST_INPUTS "${PROJECT_BINARY_DIR}" CACHE PATH "The folder that holds cuda-12, cuda-newest and sarif")
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # Installing the linter does not need GoogleTest.

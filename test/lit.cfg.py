@@ -29,6 +29,8 @@ for name in ("CUDA_HOME", "CUDA_PATH", "CUCONST_SEED"):
 for program in ("nvcc", "nvim"):
     if shutil.which(program):
         config.available_features.add(program)
+if os.path.isdir(f"{config.inputs}/cuda-newest"):
+    config.available_features.add("newest-cuda")
 if config.is_sanitized:
     sys.path.insert(0, f"{here}/support")
     from sanitized import SanitizedTest
@@ -52,6 +54,7 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%exits", f"{here}/support/exits.sh"),
     ("%cuda12", f"{config.inputs}/cuda-12"),
+    ("%newest-cuda", f"{config.inputs}/cuda-newest"),
     ("%sarif", f"{config.inputs}/sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json"),
     ("%llvm", config.llvm),
     ("%build", build),

@@ -176,6 +176,8 @@ static Gcc gccUnder(const std::string &prefix, const std::string &version) {
         gcc.headers.push_back(library);
     if (gcc.headers.empty())
       continue;
+    // Holds bits/stdc++.h, except on Debian.
+    gcc.headers.push_back(joinPath(gcc.headers.front(), triple));
     gcc.headers.push_back(gcc.folder + "/include");
     if (const std::string sysroot = joinPath(prefix, triple) + "/sysroot";
         fs::exists(sysroot + "/usr/include"))

@@ -31,6 +31,9 @@ __attribute__((device)) void __nv_tex_surf_handler(const char *, ...);
       cooperativeMultiDeviceLaunch
 #endif
 
+// CUDA 13.2 defines this in crt/math_functions.h, and the wrapper reads only the .hpp that uses it.
+#define _NV_RSQRT_SPECIFIER
+
 #include <__clang_cuda_runtime_wrapper.h>
 
 #undef CURAND_MTGP32_KERNEL_H
