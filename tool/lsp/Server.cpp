@@ -4,6 +4,8 @@
 #include "tool/files/Built.h"
 #include "tool/lsp/Answers.h"
 #include "tool/lsp/Inbox.h"
+#include "tool/lsp/Params.h"
+#include "tool/lsp/Publisher.h"
 #include "tool/lsp/Task.h"
 #include "tool/lsp/Watch.h"
 #include "tool/project/Configuration.h"
@@ -25,33 +27,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds WatchInterval{500};
 
 enum class MessageType : uint8_t { Warning = 2, Info = 3 };
-
-/// LLVM's `InitializeParams` leaves the root out.
-struct InitializeParams {
-  std::optional<lsp::URIForFile> root;
-};
-
-bool fromJSON(const Value &value, InitializeParams &params, llvm::json::Path path) {
-  llvm::json::ObjectMapper mapper(value, path);
-  if (!mapper || !mapper.map("rootUri", params.root))
-    return false;
-  const Array *folders = value.getAsObject()->getArray("workspaceFolders");
-  if (params.root || !folders || folders->empty())
-    return true;
-  llvm::json::ObjectMapper first(folders->front(), path);
-  return first && first.map("uri", params.root);
-}
-
-/// LLVM's `CodeActionParams` would also read the diagnostics, which may be another server's.
-struct ActionParams {
-  lsp::TextDocumentIdentifier document;
-  lsp::Range range;
-};
-
-bool fromJSON(const Value &value, ActionParams &params, llvm::json::Path path) {
-  llvm::json::ObjectMapper mapper(value, path);
-  return mapper && mapper.map("textDocument", params.document) && mapper.map("range", params.range);
-}
 
 llvm::Error refusal(lsp::ErrorCode code, std::string message) {
   return llvm::make_error<lsp::LSPError>(std::move(message), code);
@@ -253,35 +228,12 @@ private:
     fixIsSound.clear();
     for (const std::string &path : snapshot.inputs)
       watch.add(path);
-    publish();
+    publisher.publish({snapshot, documents});
   }
 
   void tell(llvm::StringRef method, MessageType type, llvm::StringRef words) {
     transport.notify(method, Object{{"type", static_cast<int>(type)},
                                     {"message", "cuconst-lint: " + printable(words)}});
-  }
-
-  /// An open file hears of each analysis, and another only of changes.
-  void publish() {
-    std::map<std::string, Array> byUri;
-    for (const std::string &uri : llvm::make_first_range(published))
-      byUri[uri] = {};
-    for (auto &[file, diagnostics] : diagnosticsOf({snapshot, documents}))
-      byUri[documents.uriOf(file)] = std::move(diagnostics);
-    std::map<std::string, int64_t> versions;
-    for (const Document &document : llvm::make_second_range(documents.open)) {
-      versions[document.uri.uri().str()] = document.version;
-      byUri.try_emplace(document.uri.uri().str());
-    }
-    for (const auto &[uri, diagnostics] : byUri) {
-      Object params{{"uri", uri}, {"diagnostics", Array(diagnostics)}};
-      if (versions.contains(uri))
-        params["version"] = versions[uri];
-      if (versions.contains(uri) || !(published[uri] == diagnostics))
-        transport.notify("textDocument/publishDiagnostics", std::move(params));
-    }
-    std::erase_if(byUri, [](const auto &entry) { return entry.second.empty(); });
-    published = std::move(byUri);
   }
 
   /// Answers the request, unless a fix has yet to be tried.
@@ -321,6 +273,7 @@ private:
   const SettingsReader readSettings;
   lsp::JSONTransport transport;
   lsp::MessageHandler handler{transport};
+  Publisher publisher{transport};
   Phase phase = Phase::New;
   bool hasRoot = false;
 
@@ -334,7 +287,6 @@ private:
   /// For the findings of the snapshot whose fixes have been tried.
   std::map<const Finding *, bool> fixIsSound;
   std::optional<ActionRequest> request;
-  std::map<std::string, Array> published;
 };
 
 } // namespace

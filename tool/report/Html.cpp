@@ -78,12 +78,18 @@ private:
       if (file.path.ends_with(".css"))
         out << file.contents;
     for (const Filter &filter : filters)
-      for (size_t number = 0; number < filter.values.size(); ++number)
-        out << text(
-            "form:has(.{0}-{1}:checked) ~ .finding:not(.{0}-{1}, :target) {{ display: none; }\n",
-            filter.name, number);
+      writeRules(filter);
     out << "</style>\n<h1>cuconst-lint <small>"
         << html(llvm::sys::path::filename(report.repository)) << "</small></h1>\n";
+  }
+
+  /// A filter that is in use sets its variable to `none` on every finding, and takes that back on
+  /// those with the chosen value; page.css makes `display` of the variables. A rule for each value
+  /// that hides all the others would be simpler, and takes seconds with 500 findings.
+  void writeRules(const Filter &filter) {
+    out << text("form:has([name={0}] > [class]:checked) + div > :where(.finding) {{ --{0}: none; }\n", filter.name);
+    for (size_t number = 0; number < filter.values.size(); ++number)
+      out << text("form:has(.{0}-{1}:checked) + div > .finding.{0}-{1} {{ --{0}: initial; }\n", filter.name, number);
   }
 
   void writeCounts() {
@@ -162,9 +168,10 @@ private:
     out << text("<section id='findings'><h2>Findings ({0})</h2>\n", findings.size());
     if (!findings.empty())
       writeFilters();
+    out << "<div>\n";
     for (const auto &[index, finding] : llvm::enumerate(findings))
       writeFinding(index, *finding);
-    out << "<p class='shown'></p></section>\n";
+    out << "</div><p class='shown'></p></section>\n";
   }
 
   void writeFinding(size_t index, const Finding &finding) {
@@ -203,7 +210,7 @@ private:
         ++rows;
       }
     out << "</table>\n"
-        << (rows ? "" : "<p>No gap is open, and every unit was read.</p>\n") << "</section>\n";
+        << (rows ? "" : "<p>No gap is open, and no unit has errors.</p>\n") << "</section>\n";
   }
 
   void writeSymbols() {
