@@ -65,7 +65,9 @@ def main() -> None:
     tenth = max(len(times) // 10, 1)
     typical = statistics.median(times)
     print(f"a cold run on the unit: {cold * 1000:.0f} ms")
-    print(f"an edit, median of {len(times)}: {typical * 1000:.0f} ms, {cold / typical:.1f} times less")
+    print(
+        f"an edit, median of {len(times)}: {typical * 1000:.0f} ms, {cold / typical:.1f} times less"
+    )
     print(f"  the first tenth: {statistics.median(times[:tenth]) * 1000:.0f} ms")
     print(f"  the last tenth: {statistics.median(times[-tenth:]) * 1000:.0f} ms")
     print(f"the server's memory: {memory[tenth - 1]} kB after a tenth, {memory[-1]} kB at the end")

@@ -22,6 +22,20 @@ static void addInputs(const Result &result, std::vector<std::string> &inputs) {
   sortUnique(inputs);
 }
 
+/// Silence in such a buffer would pass for approval.
+static void addStrays(const Project &project, const Documents &documents,
+                      std::vector<Note> &failures) {
+  for (const Path &file : llvm::make_first_range(documents.open)) {
+    const auto readsIt = [&](const Input &input) {
+      return input.file() == file.name || llvm::is_contained(input.survey.files, file.name);
+    };
+    if (file.name.ends_with(".cu") && llvm::none_of(project.inputs, readsIt))
+      failures.push_back(
+          {{file, 1, 1},
+           "no unit of the project reads this file; save it under " + currentFolder()});
+  }
+}
+
 static llvm::Error fill(Snapshot &snapshot, const Settings &settings, const Documents &documents) {
   for (const std::string &path : {settings.configurationFile, settings.baseline, settings.database})
     if (!path.empty())
@@ -43,6 +57,7 @@ static llvm::Error fill(Snapshot &snapshot, const Settings &settings, const Docu
   for (const FileStatus &file : report.files)
     if (file.status == Status::Failed)
       snapshot.failures.push_back({{file.file, 1, 1}, file.reason()});
+  addStrays(result->project, documents, snapshot.failures);
   if (report.map)
     snapshot.symbols = std::move(report.map->symbols);
   return llvm::Error::success();

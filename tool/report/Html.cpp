@@ -87,9 +87,12 @@ private:
   /// those with the chosen value; page.css makes `display` of the variables. A rule for each value
   /// that hides all the others would be simpler, and takes seconds with 500 findings.
   void writeRules(const Filter &filter) {
-    out << text("form:has([name={0}] > [class]:checked) + div > :where(.finding) {{ --{0}: none; }\n", filter.name);
+    out << text(
+        "form:has([name={0}] > [class]:checked) + div > :where(.finding) {{ --{0}: none; }\n",
+        filter.name);
     for (size_t number = 0; number < filter.values.size(); ++number)
-      out << text("form:has(.{0}-{1}:checked) + div > .finding.{0}-{1} {{ --{0}: initial; }\n", filter.name, number);
+      out << text("form:has(.{0}-{1}:checked) + div > .finding.{0}-{1} {{ --{0}: initial; }\n",
+                  filter.name, number);
   }
 
   void writeCounts() {

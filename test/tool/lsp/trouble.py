@@ -48,6 +48,15 @@ def check_crash(editor):
     assert editor.codes("a.cu") == ["symbol-argument"]
 
 
+def check_new_file(editor):
+    editor.type("new.cu", OTHER.replace("other", "third"))
+    (stray,) = editor.diagnostics("new.cu")
+    assert stray["message"].startswith("not analysed: no unit of the project reads this file")
+    (editor.root / "new.cu").write_text("")
+    editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("new.cu")})
+    editor.wait(lambda: editor.codes("new.cu") == ["symbol-argument"])
+
+
 def has_reader(pipe):
     try:
         os.close(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK))
@@ -111,6 +120,7 @@ with tempfile.TemporaryDirectory() as scratch:
     check_messages(editor)
     check_half_typed(editor)
     check_crash(editor)
+    check_new_file(editor)
     check_edit_cancels(editor)
     editor.stop()
     check_life_cycle(folder)
