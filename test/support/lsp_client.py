@@ -10,7 +10,7 @@ from typing import Any
 
 Message = dict[str, Any]
 # Only a server that hangs takes this long.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 class Editor:

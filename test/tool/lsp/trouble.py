@@ -51,9 +51,11 @@ def check_crash(editor):
 def check_new_file(editor):
     editor.type("new.cu", OTHER.replace("other", "third"))
     (stray,) = editor.diagnostics("new.cu")
-    assert stray["message"].startswith("not analysed: no unit of the project reads this file")
+    assert stray["message"].endswith(
+        "no unit of the project reads this file; add it to compile_commands.json"
+    )
     (editor.root / "new.cu").write_text("")
-    editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("new.cu")})
+    linter.write_database(editor.root, [linter.entry(file) for file in editor.root.glob("*.cu")])
     editor.wait(lambda: editor.codes("new.cu") == ["symbol-argument"])
 
 
