@@ -48,6 +48,17 @@ def check_crash(editor):
     assert editor.codes("a.cu") == ["symbol-argument"]
 
 
+def check_new_file(editor):
+    editor.type("new.cu", OTHER.replace("other", "third"))
+    (stray,) = editor.diagnostics("new.cu")
+    assert stray["message"].endswith(
+        "no unit of the project reads this file; add it to compile_commands.json"
+    )
+    (editor.root / "new.cu").write_text("")
+    linter.write_database(editor.root, [linter.entry(file) for file in editor.root.glob("*.cu")])
+    editor.wait(lambda: editor.codes("new.cu") == ["symbol-argument"])
+
+
 def has_reader(pipe):
     try:
         os.close(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK))
@@ -111,6 +122,7 @@ with tempfile.TemporaryDirectory() as scratch:
     check_messages(editor)
     check_half_typed(editor)
     check_crash(editor)
+    check_new_file(editor)
     check_edit_cancels(editor)
     editor.stop()
     check_life_cycle(folder)
