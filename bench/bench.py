@@ -7,129 +7,155 @@ import os
 import shlex
 import shutil
 import statistics
-import subprocess
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from generate import large_unit, unit, write_project
+from generate import GROWTH, TORCH_OPERATOR, unit, write_project, write_wide_tree
+from timing import Command, Cost, measure, measure_all, typical
+
+TIDY = ["clang-tidy-22", "--config={Checks: '-*,misc-unused-alias-decls'}"]
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-def measure(command: list[str]) -> Cost:
-    """The memory is the peak of the largest process."""
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as messages:
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        seconds = time.perf_counter() - start
-        if child.returncode == 2:
-            messages.seek(0)
-            raise SystemExit(f"{' '.join(command)} failed:\n{messages.read().decode()}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
-
-
-def typical(costs: list[Cost]) -> Cost:
-    return Cost(
-        statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs)
-    )
+def show(work: str, cost: Cost, rival: Cost) -> None:
+    ratio = rival.seconds / cost.seconds
+    print(f"  {work:17}{cost.seconds:8.3f} s {ratio:7.1f}x {cost.megabytes:5.0f} MB", flush=True)
 
 
 @dataclass
 class Bench:
+    """A `project` is a path, and any options that the linter needs for it."""
+
     linter: str
     jobs: int
     runs: int
     scratch: Path
+    times_build: bool
 
     def once(self, project: list[str], is_cold: bool) -> Cost:
-        """`project` is its path, and any options that it needs."""
         cache = self.scratch / "cache"
         if is_cold:
             shutil.rmtree(cache, ignore_errors=True)
-        return measure([self.linter, f"-j{self.jobs}", f"--cache-dir={cache}", *project])
+        return measure(Command([self.linter, f"-j{self.jobs}", f"--cache-dir={cache}", *project]))
 
-    def lint(self, project: list[str], is_cold: bool, edited: Path | None = None) -> Cost:
-        costs = []
+    def lint(self, project: list[str], is_cold: bool) -> Cost:
+        return typical([self.once(project, is_cold) for _ in range(self.runs)])
+
+    def lint_edits(self, project: list[str], edited: Path) -> Cost:
+        original, costs = edited.read_bytes(), []
         for run in range(self.runs):
-            if edited:
-                edited.write_text(f"{edited.read_text()}int edit{run};\n")
-            costs.append(self.once(project, is_cold))
+            edited.write_bytes(original + f"\nint edited() {{ return {run}; }}\n".encode())
+            costs.append(self.once(project, False))
         return typical(costs)
 
-    def tidy(self, project: list[str]) -> tuple[float, int]:
+    def tidy_commands(self, project: list[str]) -> list[Command]:
         """clang-tidy cannot read nvcc's commands, so it gets our translation of them."""
         database = self.scratch / "exported" / "compile_commands.json"
-        measure([self.linter, f"--export-database={database}", *project])
+        measure(Command([self.linter, f"--export-database={database}", *project]))
         files = sorted({entry["file"] for entry in json.loads(database.read_text())})
-        command = ["clang-tidy-22", "--config={Checks: '-*,misc-unused-alias-decls'}"]
-        start = time.perf_counter()
-        with ThreadPoolExecutor(self.jobs) as pool:
-            list(pool.map(lambda file: measure([*command, f"-p={database.parent}", file]), files))
-        return time.perf_counter() - start, len(files)
+        return [Command([*TIDY, f"-p={database.parent}", file]) for file in files]
+
+    def build(self, database: Path) -> Cost:
+        """Runs the database's own commands, with the objects going elsewhere."""
+        commands = []
+        for number, entry in enumerate(json.loads(database.read_text())):
+            words = entry.get("arguments") or shlex.split(entry["command"])
+            words[words.index("-o") + 1] = str(self.scratch / f"{number}.o")
+            commands.append(Command(words, entry["directory"], statuses=(0,)))
+        return measure_all(commands, self.jobs)
 
     def compare(self, project: list[str], edited: Path | None = None) -> float:
         """Gives the cold ratio. The two take turns, as a shared machine's speed drifts."""
-        rival, cold = [], []
+        commands = self.tidy_commands(project)
+        rivals, colds = [], []
         for _ in range(self.runs):
-            seconds, units = self.tidy(project)
-            rival.append(seconds)
-            cold.append(self.once(project, True))
-        tidy = statistics.median(rival)
-        print(f"{project[0]}: {units} units, clang-tidy {tidy:.1f} s", flush=True)
-        costs = {"cold": typical(cold), "nothing changed": self.lint(project, False)}
+            rivals.append(measure_all(commands, self.jobs))
+            colds.append(self.once(project, True))
+        tidy, cold = typical(rivals), typical(colds)
+        print(f"{project[0]}: {len(commands)} units")
+        show("clang-tidy", tidy, tidy)
+        show("cold", cold, tidy)
+        show("nothing changed", self.lint(project, False), tidy)
         if edited:
-            costs["one unit edited"] = self.lint(project, False, edited)
-        for work, cost in costs.items():
-            ratio = tidy / cost.seconds
-            print(f"  {work:16}{cost.seconds:8.3f} s {ratio:7.1f}x {cost.megabytes:5.0f} MB")
-        return tidy / costs["cold"].seconds
+            show("a function edited", self.lint_edits(project, edited), tidy)
+        database = Path(project[0], "compile_commands.json")
+        if self.times_build and database.exists():
+            show("the plain build", self.build(database), tidy)
+        return tidy.seconds / cold.seconds
+
+    def compare_unit(self, source: Path, options: list[str]) -> None:
+        """The edits go to a copy of the unit's folder."""
+        copy = Path(tempfile.mkdtemp(dir=self.scratch), source.name)
+        shutil.copytree(source.parent, copy.parent, dirs_exist_ok=True)
+        self.compare([str(copy), *options], copy)
 
     def scale(self, what: str, small: list[str], large: list[str]) -> None:
-        before = self.lint([str(write_project(self.scratch / f"few-{what}", small))], True)
-        after = self.lint([str(write_project(self.scratch / f"many-{what}", large))], True)
+        before = self.lint([str(write_project(self.scratch / f"few {what}", small))], True)
+        after = self.lint([str(write_project(self.scratch / f"many {what}", large))], True)
         print(
-            f"ten times the {what:8}{before.seconds:6.2f} s to {after.seconds:6.2f} s "
+            f"ten times the {what:14}{before.seconds:6.2f} s to {after.seconds:6.2f} s "
             f"{after.seconds / before.seconds:5.1f}x {after.megabytes:5.0f} MB",
             flush=True,
         )
 
+    def generated(self, count: int) -> None:
+        units = [unit(number) for number in range(count)]
+        project = write_project(self.scratch / "generated", units)
+        self.compare([str(project)], project / "unit0.cu")
+        self.scale("units", units[: max(count // 10, 1)], units)
+        for what, unit_with in GROWTH.items():
+            self.scale(what, [unit_with(1000)], [unit_with(10000)])
 
-def main() -> None:
+    def torch(self, flags: list[str]) -> None:
+        source = write_project(self.scratch / "torch", [TORCH_OPERATOR]) / "unit0.cu"
+        self.compare([str(source), "--", "-std=c++17", *flags], source)
+
+    def wide_tree(self, sources: int) -> None:
+        cost = self.lint([str(write_wide_tree(self.scratch / "tree", sources))], True)
+        print(
+            f"a tree of {sources} sources: {cost.cpu_seconds:.1f} s of CPU, {cost.megabytes:.0f} MB"
+        )
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="*", help="databases or source folders")
     parser.add_argument("--linter", default="cuconst-lint")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--runs", type=int, default=3, help="the median counts")
     parser.add_argument("--units", type=int, default=200, help="to generate; 0 for none")
+    parser.add_argument("--tree", type=int, default=0, metavar="N", help="a tree of N sources")
+    parser.add_argument("--build", action="store_true", help="also run each database's commands")
     parser.add_argument(
-        "--project",
-        action="append",
-        default=[],
-        type=shlex.split,
-        metavar="'PATH OPTION...'",
-        help="one more project, with the linter's options for it",
+        "--torch", type=shlex.split, metavar="'FLAG...'", help="an operator, with these -I flags"
     )
-    args = parser.parse_args()
+    for name, what in (
+        ("--project", "one more project"),
+        ("--heavy", "a unit that is also edited"),
+    ):
+        parser.add_argument(
+            name,
+            action="append",
+            default=[],
+            type=shlex.split,
+            metavar="'PATH OPTION...'",
+            help=f"{what}, with the linter's options for it",
+        )
+    return parser.parse_args()
+
+
+def main() -> None:
+    args = parse_arguments()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.linter, args.jobs, args.runs, Path(scratch))
+        bench = Bench(args.linter, args.jobs, args.runs, Path(scratch), args.build)
         if args.units:
-            units = [unit(number) for number in range(args.units)]
-            generated = write_project(bench.scratch / "generated", units)
-            bench.compare([str(generated)], generated / "unit0.cu")
-            bench.scale("units", units[: max(args.units // 10, 1)], units)
-            for what in ("symbols", "uploads", "reads"):
-                sizes = {"symbols": 100, "uploads": 100, "reads": 100}
-                small, large = (large_unit(**sizes | {what: count}) for count in (1000, 10000))
-                bench.scale(what, [small], [large])
+            bench.generated(args.units)
+        if args.torch is not None:
+            bench.torch(args.torch)
+        for source, *options in args.heavy:
+            bench.compare_unit(Path(source), options)
+        if args.tree:
+            bench.wide_tree(args.tree)
         projects = [[path] for path in args.projects] + args.project
         ratios = [bench.compare(project) for project in projects]
         if len(ratios) > 1:

@@ -1,6 +1,7 @@
 """Writes the projects that the benchmark lints."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 COMMON = """#pragma once
@@ -63,4 +64,59 @@ def write_project(folder: Path, sources: list[str]) -> Path:
         command = f"nvcc -std=c++17 -arch=sm_90 -c {name} -o CMakeFiles/app.dir/{name}.o"
         entries.append({"directory": str(folder), "file": name, "command": command})
     (folder / "compile_commands.json").write_text(json.dumps(entries))
+    return folder
+
+
+def long_switch(cases: int) -> str:
+    lines = ["__constant__ int mode;", "void choose(int which) {", "  int value = 0;"]
+    lines += ["  switch (which) {", *(f"  case {i}: value = {i}; break;" for i in range(cases))]
+    return "\n".join([*lines, "  }", "  cudaMemcpyToSymbol(mode, &value, sizeof value);", "}", ""])
+
+
+def checked_uploads(uploads: int) -> str:
+    lines = [f"__constant__ int c{i};" for i in range(uploads)]
+    lines += ["int upload(const int *values) {"]
+    lines += [
+        f"  if (cudaMemcpyToSymbol(c{i}, values + {i}, 4) != cudaSuccess) return 1;"
+        for i in range(uploads)
+    ]
+    return "\n".join([*lines, "  return 0;", "}", ""])
+
+
+# What can grow in one unit, and the unit with so many of them.
+GROWTH: dict[str, Callable[[int], str]] = {
+    "symbols": lambda count: large_unit(symbols=count, uploads=100, reads=100),
+    "uploads": lambda count: large_unit(symbols=100, uploads=count, reads=100),
+    "reads": lambda count: large_unit(symbols=100, uploads=100, reads=count),
+    "cases": long_switch,
+    "early returns": checked_uploads,
+}
+
+TORCH_OPERATOR = """#include <torch/extension.h>
+
+__constant__ float taps[8];
+
+__global__ void scale(float *data) { data[threadIdx.x] *= taps[blockIdx.x]; }
+
+torch::Tensor scaled(torch::Tensor input, torch::Tensor weights) {
+  cudaMemcpyToSymbol(taps, weights.data_ptr<float>(), sizeof taps);
+  torch::Tensor output = input.clone();
+  scale<<<8, 32>>>(output.data_ptr<float>());
+  return output;
+}
+"""
+
+
+def write_wide_tree(folder: Path, sources: int) -> Path:
+    """A few CUDA units beside a vendored C++ library, without a database. A source has 12 KB."""
+    write_project(folder, [unit(number) for number in range(4)])
+    (folder / "compile_commands.json").unlink()
+    for number in range(sources // 2):
+        part = folder / "vendored" / f"part{number // 50}"
+        part.mkdir(parents=True, exist_ok=True)
+        signatures = [f"int step{number}_{i}(const std::vector<int> &items)" for i in range(160)]
+        declarations = "".join(f"/// One step.\n{each};\n" for each in signatures)
+        (part / f"file{number}.h").write_text(f"#pragma once\n#include <vector>\n{declarations}")
+        definitions = "".join(f"{each} {{ return items.size(); }}\n" for each in signatures)
+        (part / f"file{number}.cpp").write_text(f'#include "file{number}.h"\n{definitions}')
     return folder
