@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 from typing import Any
 
-from gpu import run
+from gpu import output_of
 from lessons import HERE, digest
 
 FOLDER = HERE / "ways"
@@ -14,19 +14,12 @@ def sources_digest() -> str:
     return digest(list(FOLDER.iterdir()))
 
 
-def output_of(command: list[str]) -> str:
-    result = run(command, FOLDER)
-    if result.returncode:
-        raise RuntimeError(f"{' '.join(command)} failed:\n{result.stdout}")
-    return result.stdout
-
-
 def measure_ways(scratch: Path) -> dict[str, float]:
     """The worst warp's ways, by the method that ways/harness.cuh describes."""
     program = str(scratch / "kernels")
-    output_of(["nvcc", "-arch=native", "-DMEASURE", "kernels.cu", "-o", program])
-    launches = [line.split() for line in output_of([program]).splitlines()]
-    profile = output_of(["ncu", "--csv", "--metrics", "idc__requests.sum", program])
+    output_of(["nvcc", "-arch=native", "-DMEASURE", "kernels.cu", "-o", program], FOLDER)
+    launches = [line.split() for line in output_of([program], FOLDER).splitlines()]
+    profile = output_of(["ncu", "--csv", "--metrics", "idc__requests.sum", program], FOLDER)
     rows = csv.DictReader(line for line in profile.splitlines() if line.startswith('"'))
     requests = [float(row["Metric Value"].replace(",", "")) for row in rows]
     ways: dict[str, float] = {}
@@ -41,8 +34,8 @@ def measure_ways(scratch: Path) -> dict[str, float]:
 
 def measure(scratch: Path) -> dict[str, Any]:
     timing = str(scratch / "timing")
-    output_of(["nvcc", "-arch=native", "timing.cu", "-o", timing])
-    times = [line.split() for line in output_of([timing]).splitlines()]
+    output_of(["nvcc", "-arch=native", "timing.cu", "-o", timing], FOLDER)
+    times = [line.split() for line in output_of([timing], FOLDER).splitlines()]
     return {
         "sha256": sources_digest(),
         "kernels": measure_ways(scratch),

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lessons import Program
+from lessons import HERE, Program
+
+TWO_GPUS = "2 GPUs"
 
 
 def run(command: list[str], folder: Path | None = None) -> "subprocess.CompletedProcess[str]":
@@ -20,6 +22,13 @@ def run(command: list[str], folder: Path | None = None) -> "subprocess.Completed
         timeout=600,
         check=False,
     )
+
+
+def output_of(command: list[str], folder: Path) -> str:
+    result = run(command, folder)
+    if result.returncode:
+        raise RuntimeError(f"{' '.join(command)} failed:\n{result.stdout}")
+    return result.stdout
 
 
 def describe_machine() -> dict[str, Any] | None:
@@ -40,12 +49,16 @@ class Built:
     executable: Path
     succeeded: bool
     messages: str
+    has_second_context: bool
 
 
-def build(program: Program, executable: Path) -> Built:
+def build(program: Program, executable: Path, gpus: int) -> Built:
     command = ["nvcc", *program.nvcc_arguments, "-Xcompiler", "-Wall", "-o", str(executable)]
+    has_second_context = program.declared("Needs:") == TWO_GPUS and gpus == 1
+    if has_second_context:
+        command += ["-include", str(HERE / "second-context.h"), "-lcuda"]
     result = run(command, program.source.parent)
-    return Built(executable, result.returncode == 0, result.stdout.strip())
+    return Built(executable, result.returncode == 0, result.stdout.strip(), has_second_context)
 
 
 def observe(built: Built) -> dict[str, Any]:
@@ -56,6 +69,8 @@ def observe(built: Built) -> dict[str, Any]:
         )
         return {"outcome": "no program", "output": re.sub(r"/\S*tmpxft_\w*-\d+_", "", error)}
     output = run([str(built.executable)]).stdout.strip()
+    if built.has_second_context:
+        output += " (a second context stood in for the second GPU)"
     match = re.match(r"(?:([\d.]+) ms, )?(\w+)", output)
     seen: dict[str, Any] = {"outcome": match[2] if match else "crash", "output": output}
     if match and match[1]:

@@ -12,16 +12,21 @@ from typing import Any
 
 import counters
 import gpu
+import waits
 from lessons import RECORD, Lesson, all_lessons, find_lessons
 
 # A "slow" lesson takes at least this many times as long as its cure.
 SLOWDOWN = 2
 
 
-def build_all(lesson: Lesson, fixed: Lesson | None, scratch: Path) -> dict[str, gpu.Built]:
+def build_all(
+    lesson: Lesson, fixed: Lesson | None, scratch: Path, gpus: int
+) -> dict[str, gpu.Built]:
     programs = {"bad": lesson.bad, "good": lesson.good} | ({"fixed": fixed.bad} if fixed else {})
     stem = lesson.name.replace("/", "-")
-    return {side: gpu.build(each, scratch / f"{stem}-{side}") for side, each in programs.items()}
+    return {
+        side: gpu.build(each, scratch / f"{stem}-{side}", gpus) for side, each in programs.items()
+    }
 
 
 def holds(lesson: Lesson, entry: dict[str, Any]) -> bool:
@@ -37,9 +42,9 @@ def holds(lesson: Lesson, entry: dict[str, Any]) -> bool:
     )
 
 
-def run_lesson(lesson: Lesson, built: dict[str, gpu.Built], gpus: int) -> dict[str, Any]:
+def run_lesson(lesson: Lesson, built: dict[str, gpu.Built]) -> dict[str, Any]:
     needs = lesson.bad.declared("Needs:")
-    if needs and int(needs.split()[0]) > gpus:
+    if needs and not built["good"].succeeded:
         return {side: {"skipped": f"it needs {needs}"} for side in built}
     return {side: gpu.observe(program) for side, program in built.items()}
 
@@ -49,7 +54,7 @@ def other_tools(entry: dict[str, Any], built: dict[str, gpu.Built]) -> dict[str,
     bad, good = built["bad"], built["good"]
     return {
         "nvcc": bool(bad.messages) and not good.messages,
-        "return codes": entry["bad"]["outcome"].startswith("cudaError"),
+        "return codes": entry["bad"]["outcome"].startswith(("cudaError", "CUDA_ERROR")),
         "compute-sanitizer": bad.succeeded
         and gpu.sanitizer_objects(bad)
         and not gpu.sanitizer_objects(good),
@@ -86,9 +91,12 @@ def main() -> int:
     verdicts = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         scratch = Path(folder)
-        builds = list(pool.map(lambda one: build_all(one, fixed.get(one.name), scratch), lessons))
+        gpus = machine["gpus"]
+        builds = list(
+            pool.map(lambda one: build_all(one, fixed.get(one.name), scratch, gpus), lessons)
+        )
         for lesson, built in zip(lessons, builds, strict=True):
-            entry = record["lessons"][lesson.name] = run_lesson(lesson, built, machine["gpus"])
+            entry = record["lessons"][lesson.name] = run_lesson(lesson, built)
             is_skipped = "skipped" in entry["bad"]
             verdict = "skipped" if is_skipped else "passed" if holds(lesson, entry) else "failed"
             verdicts.append(verdict)
@@ -102,6 +110,7 @@ def main() -> int:
             entry["sha256"] = lesson.digest()
         if args.record:
             record["ways"] = counters.measure(scratch)
+            record["waits"] = waits.measure(scratch)
             args.record.write_text(json.dumps(record, indent=1) + "\n")
     print(", ".join(f"{verdicts.count(word)} {word}" for word in ("passed", "failed", "skipped")))
     return int("failed" in verdicts)

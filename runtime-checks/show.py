@@ -27,7 +27,7 @@ def show(lesson: Lesson, linter: Path) -> None:
     if machine := gpu.describe_machine():
         print(f"== run on this {machine['gpu']}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
-            entry = run_lesson(lesson, build_all(lesson, None, Path(scratch)), machine["gpus"])
+            entry = run_lesson(lesson, build_all(lesson, None, Path(scratch), machine["gpus"]))
     else:
         record = read_record()
         print(f"== no GPU here; as recorded on an {record['machine']['gpu']}")
