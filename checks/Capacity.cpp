@@ -47,17 +47,17 @@ static void run(const Evidence &evidence, Findings &out) {
     checkSum(linked, "the program", "nvlink", out);
 }
 
-extern const Check Capacity{"capacity",
-                     "more than 64 KiB in a unit, or in a program with relocatable device code",
-                     R"(
+extern const Check Capacity{
+    "capacity", "more than 64 KiB in a unit, or in a program with relocatable device code",
+    R"(
 A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, and
 without relocatable device code also the padding that aligns them. With it, nvlink counts the symbols
 that the whole program uses as well, so files that each fit can fail together.
 )",
-                     R"(
+    R"(
 - Several files with up to 64 KiB each, without relocatable device code.
 - `__device__` variables, which lie in global memory.
 )",
-                     run};
+    run};
 
 } // namespace cuconst

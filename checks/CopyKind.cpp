@@ -45,15 +45,15 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check CopyKindCheck{"copy-kind", "a wrong direction, or the kind in the offset slot",
-                          R"(
+                                 R"(
 `cudaMemcpy` takes the kind as its fourth argument, but the symbol copies take an offset there. The
 enumerator converts to a number, so the data lands one to four bytes late, or the call fails. A kind
 that names the wrong direction makes the call fail.
 )",
-                          R"(
+                                 R"(
 - `cudaMemcpyDefault`, and a device source with the default kind: the runtime works out the direction.
 - `cudaMemcpyDeviceToDevice` with a device pointer at the other end.
 )",
-                          run};
+                                 run};
 
 } // namespace cuconst

@@ -9,9 +9,13 @@ static void offerBytes(const SymbolCall &call, Finding &finding) {
   const Spelling &data = source.spelling();
   const bool isAddressTaken = llvm::StringRef(data.text).ends_with("&" + data.bare);
   const bool isUntyped = llvm::StringRef(source.bareType().name).contains("void");
-  if (data.bare.empty() || isUntyped || count.spelling().comesFromCaller || call.data.pointee->isArray)
+  if (data.bare.empty() || isUntyped || count.spelling().comesFromCaller ||
+      call.data.pointee->isArray)
     return;
-  const std::string size = text(isAddressTaken ? "sizeof({0})" : data.isTight ? "sizeof(*{0})" : "sizeof(*({0}))", data.bare);
+  const std::string size = text(isAddressTaken ? "sizeof({0})"
+                                : data.isTight ? "sizeof(*{0})"
+                                               : "sizeof(*({0}))",
+                                data.bare);
   const Spelling &number = count.spelling();
   const bool isTight = number.isTight && number.bare == number.text;
   finding.offer({count.replace(text(isTight ? "{0} * {1}" : "({0}) * {1}", number.text, size))});
@@ -22,11 +26,14 @@ static bool checkFraction(const SymbolCall &call, const Symbol &symbol, Findings
   const Scalar leaf = symbol.type().leaf;
   const Type *given = call.data.pointee;
   if (!given || given->leaf != leaf || leaf.bits <= 8 || !call.count.value || !call.offset.value ||
-      (*call.offset.value + *call.count.value) % leaf.bytes() == 0 || *call.count.value > symbol.type().size)
+      (*call.offset.value + *call.count.value) % leaf.bytes() == 0 ||
+      *call.count.value > symbol.type().size)
     return false;
-  Finding &finding = out.about(call, Role::Count,
-      text("these {0} bytes end inside a '{1}' of '{2}', which has {3}, so that value is only partly copied; use the size of the data",
-           *call.count.value, symbol.type().leafName, symbol.name(), leaf.bytes()));
+  Finding &finding =
+      out.about(call, Role::Count,
+                text("these {0} bytes end inside a '{1}' of '{2}', which has {3}, so that value is "
+                     "only partly copied; use the size of the data",
+                     *call.count.value, symbol.type().leafName, symbol.name(), leaf.bytes()));
   // The low bytes of a small integer are all of it.
   if (leaf.isInteger())
     finding.warning();
@@ -55,8 +62,7 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
     return true;
   }
   const int64_t stride = given ? given->elementSize : -1;
-  if (stride <= 1 || type.elementSize <= 1 ||
-      countsBytes(count.meaning))
+  if (stride <= 1 || type.elementSize <= 1 || countsBytes(count.meaning))
     return countsBytes(count.meaning) && checkFraction(call, symbol, out);
   const bool fillsOne = count.value && (count.value == type.size || count.value == call.data.size);
   const bool cutsElement = count.value && type.leaf.bits > 8 && given->leaf.bits > 8 &&
@@ -78,7 +84,7 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
     finding.warning().message += ", unless that is meant";
     return true;
   }
-  
+
   const bool fits =
       !count.value || call.offset.value.value_or(0) + *count.value * stride <= type.size;
   if (fits && !call.address.isHandedOn())
@@ -94,7 +100,8 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
   if (count < 0 || offset < 0 || count > size - offset)
     out.about(call, offset >= size ? Role::Offset : Role::Count,
               text("{0} past the end of '{1}', which has {2} bytes, so {3} fails with "
-                   "{4}", call.count.value ? text("{0} bytes at offset {1} run", count, offset)
+                   "{4}",
+                   call.count.value ? text("{0} bytes at offset {1} run", count, offset)
                                     : text("offset {0} is", offset),
                    symbol.name(), size, call.name, call.failure))
         .note(symbol.location(), "declared here");
@@ -106,11 +113,14 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
              call.isUpload() ? text(", so the rest of '{0}' gets garbage", symbol.name()) : ""));
   else if (call.count.admitted > size - offset)
     out.about(call, Role::Count,
-              text("the tests before this copy let {0} bytes through, but '{1}' has room for {2}, so {3} can fail with {4}; "
-                   "test against the size of '{1}'", *call.count.admitted, symbol.name(), size - offset, call.name, call.failure))
+              text("the tests before this copy let {0} bytes through, but '{1}' has room for {2}, "
+                   "so {3} can fail with {4}; "
+                   "test against the size of '{1}'",
+                   *call.count.admitted, symbol.name(), size - offset, call.name, call.failure))
         .note(symbol.location(), "declared here")
         .warning();
-  else if (count == 0 && !call.address.isHandedOn() && call.argument(Role::Count).spelling().text == "0")
+  else if (count == 0 && !call.address.isHandedOn() &&
+           call.argument(Role::Count).spelling().text == "0")
     out.about(
         call, Role::Count,
         text("a count of 0 copies nothing, and '{0}' keeps its old value; give the size in bytes",

@@ -19,31 +19,34 @@ static void run(const Evidence &evidence, Findings &out) {
     const bool isSpelled = !spelled.bare.empty() && spelled.text.ends_with("&" + spelled.bare);
     const bool isSmart = llvm::StringRef(given->name).contains("_ptr<");
     const bool isFlat = !given->isContainer || !given->accessor.empty();
-    const std::string meant = given->isContainer ? text(spelled.isTight ? "{0}.{1}()" : "({0}).{1}()", spelled.bare, given->accessor) : spelled.bare;
+    const std::string meant =
+        given->isContainer
+            ? text(spelled.isTight ? "{0}.{1}()" : "({0}).{1}()", spelled.bare, given->accessor)
+            : spelled.bare;
     Finding &finding = out.about(
         call, Role::Data,
-        text("this {0} the {1} itself, not the data behind it{2}; pass {3}",
-             call.isUpload() ? "uploads" : "overwrites",
-             given->isContainer && !isSmart ? "container" : "pointer",
-             call.isUpload()
-                 ? text(", so '{0}' is filled with host addresses", call.found()->name())
-                 : "",
-             isSpelled && isFlat ? "'" + meant + "'" : "the address of one flat array of the data"));
+        text(
+            "this {0} the {1} itself, not the data behind it{2}; pass {3}",
+            call.isUpload() ? "uploads" : "overwrites",
+            given->isContainer && !isSmart ? "container" : "pointer",
+            call.isUpload() ? text(", so '{0}' is filled with host addresses", call.found()->name())
+                            : "",
+            isSpelled && isFlat ? "'" + meant + "'" : "the address of one flat array of the data"));
     if (isSpelled && isFlat && spelled.bare.front() != '*')
       finding.offer({argument.replace(meant)});
   }
 }
 
 extern const Check CopySource{"copy-source", "`&pointer` or `&container` where the data was meant",
-                       R"(
+                              R"(
 The copy reads the bytes at the address that it is given. For `&pointer` those are the pointer's own
 eight bytes, and for `&vector` its bookkeeping, not the elements. The call succeeds, and the kernel
 reads addresses as numbers.
 )",
-                       R"(
+                              R"(
 - `&pointer` when the symbol is a pointer, holds pointers or is a 64-bit integer.
 - `&array`, `&vector[0]` and the address of a `std::array`.
 )",
-                       run};
+                              run};
 
 } // namespace cuconst

@@ -56,15 +56,15 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check CopyType{"copy-type", "source elements of another type",
-                     R"(
+                            R"(
 The copy moves bytes and converts nothing. `double` data in a `float` symbol, or 32-bit elements in a
 16-bit array, arrive as garbage, and every call succeeds.
 )",
-                     R"(
+                            R"(
 - Bytes into words, floats into `float4`, and another integer type of the same size.
 - Unsigned words packed into wider or narrower unsigned words by a fixed count.
 - Unsigned integers as the bits of floating-point values.
 )",
-                     run};
+                            run};
 
 } // namespace cuconst

@@ -21,7 +21,8 @@ static std::string describe(const Type &type) {
 
 /// Its types may be other than the build's.
 static bool lacksHeaders(const Unit &unit) {
-  return !unit.blindSpots.missingOwnHeaders.empty() || !unit.blindSpots.missingLibraryHeaders.empty();
+  return !unit.blindSpots.missingOwnHeaders.empty() ||
+         !unit.blindSpots.missingLibraryHeaders.empty();
 }
 
 static void run(const Evidence &evidence, Findings &out) {

@@ -28,8 +28,8 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
   for (const Symbol *twin : evidence.twinsOf(copy)) {
     const std::vector<size_t> &uploads = evidence.host.useOf(*twin).uploads;
     // A copy with an initialiser is fine, unless an update was meant for it and went nowhere.
-    if (uploads.empty() || (copy->hasInitialiser &&
-                            (twin->isNamedOnDevice || twin->location() != copy.location())))
+    if (uploads.empty() ||
+        (copy->hasInitialiser && (twin->isNamedOnDevice || twin->location() != copy.location())))
       continue;
     if (!out.seesAllUsesOf(copy))
       return;
@@ -41,7 +41,8 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
                        copy->hasInitialiser ? "the initial value" : "zeros", CuresForCopies))
             .note(evidence.host.symbolCalls[uploads[0]].site.location(),
                   text("this fills only the copy in {0}", shortName(twin->unit->build.file)))
-            .note(reader.read.location(), text("this reads the copy in {0}", shortName(copy.unit->build.file)))
+            .note(reader.read.location(),
+                  text("this reads the copy in {0}", shortName(copy.unit->build.file)))
             .assuming(evidence.assumptionOn(copy));
     if (twin->location() != copy.location())
       finding.note(twin->location(), "the other definition");
@@ -54,13 +55,16 @@ static void reportLostUpdate(const LaggingCopy &lag, Findings &out) {
   const event::Upload &update = lag.update->upload();
   const Symbol &stale = *lag.older->upload().symbol;
   const bool areKnown = lag.older->upload().data.isKnown && update.data.isKnown;
-  if (update.symbol->isNamedOnDevice || (!areKnown && lag.older->site.location() == lag.update->site.location()))
+  if (update.symbol->isNamedOnDevice ||
+      (!areKnown && lag.older->site.location() == lag.update->site.location()))
     return;
   Finding &finding = out.about(*update.symbol, lag.update->site.location(),
-      text("this updates only the copy of '{0}' in {1}, which nothing reads, while kernels in {2} keep the old value; {3}",
-           stale.name(), shortName(update.symbol->unit->build.file), shortName(stale.unit->build.file), CuresForCopies))
-      .note(lag.older->site.location(), "the other copy was last filled here")
-      .note(lag.read.location(), "and is read here");
+                               text("this updates only the copy of '{0}' in {1}, which nothing "
+                                    "reads, while kernels in {2} keep the old value; {3}",
+                                    stale.name(), shortName(update.symbol->unit->build.file),
+                                    shortName(stale.unit->build.file), CuresForCopies))
+                         .note(lag.older->site.location(), "the other copy was last filled here")
+                         .note(lag.read.location(), "and is read here");
   if (!areKnown)
     finding.warning();
 }
@@ -74,18 +78,24 @@ static void checkWeakStubs(const Evidence &evidence, const Trace &trace, Finding
     if (const auto *upload = event.as<event::Upload>())
       latest[upload->symbol] = &event;
     const auto *launch = event.as<event::Launch>();
-    if (!launch || !launch->kernel->isExternal || !evidence.program.unitOf(*launch->kernel.module).build.hasWeakStubs)
+    if (!launch || !launch->kernel->isExternal ||
+        !evidence.program.unitOf(*launch->kernel.module).build.hasWeakStubs)
       continue;
     for (const SymbolRead &read : evidence.device.readsOf(launch->kernel)) {
       const Event *mine = latest.lookup(read.symbol);
       if (!mine)
         continue;
-      const Event *other = meant.try_emplace({launch->kernel->key, read.symbol->location()}, mine).first->second;
-      if (other->upload().symbol != read.symbol && other->upload().data.surelyDiffersFrom(mine->upload().data))
+      const Event *other =
+          meant.try_emplace({launch->kernel->key, read.symbol->location()}, mine).first->second;
+      if (other->upload().symbol != read.symbol &&
+          other->upload().data.surelyDiffersFrom(mine->upload().data))
         out.about(*read.symbol, read.symbol->location(),
-                  text("{0} and {1} each fill a copy of '{2}', but the linker keeps one '{3}' for both, so one upload is never read; "
+                  text("{0} and {1} each fill a copy of '{2}', but the linker keeps one '{3}' for "
+                       "both, so one upload is never read; "
                        "make the kernel static, or build with -static-global-template-stub=true",
-                       shortName(other->upload().symbol->unit->build.file), shortName(read.symbol->unit->build.file), read.symbol->name(), launch->kernel->name))
+                       shortName(other->upload().symbol->unit->build.file),
+                       shortName(read.symbol->unit->build.file), read.symbol->name(),
+                       launch->kernel->name))
             .note(other->site.location(), "one copy is filled here")
             .note(mine->site.location(), "and the other here");
     }

@@ -7,9 +7,8 @@ static void run(const Evidence &evidence, Findings &out) {
     const Build &build = symbol->unit->build;
     const Variable &variable = *symbol->variable;
     if (!symbol->isConstant() || build.rdc != Rdc::Off || !variable.externPlace ||
-        (variable.isDefined
-             ? build.isByClang || variable.externPlace == variable.place
-             : !symbol->isNamedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
+        (variable.isDefined ? build.isByClang || variable.externPlace == variable.place
+                            : !symbol->isNamedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
       continue;
     Finding &finding = out.about(
         *symbol, symbol->site(variable.externPlace).location(),
@@ -27,17 +26,17 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-extern const Check ExternWithoutRdc{"extern-without-rdc",
-                             "`extern __constant__` in a unit without relocatable device code",
-                             R"(
+extern const Check ExternWithoutRdc{
+    "extern-without-rdc", "`extern __constant__` in a unit without relocatable device code",
+    R"(
 Without relocatable device code there is no device linker, so nvcc turns the declaration into a
 definition of its own, with a warning that is easily lost. The kernel reads that copy, and the upload
 fills another.
 )",
-                             R"(
+    R"(
 - `extern` with `-rdc=true`, `-dc` or `-dlto` on every unit.
 - A declaration in a header, in a unit that does not use it.
 )",
-                             run};
+    run};
 
 } // namespace cuconst

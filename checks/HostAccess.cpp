@@ -5,29 +5,31 @@ namespace cuconst {
 static void run(const Evidence &evidence, Findings &out) {
   for (const HostAccess &access : evidence.host.accesses) {
     const Symbol &symbol = *access.pointer.symbol;
-    if (!access.api && symbol.isConstant() && evidence.missesDevice(access) && out.seesAllUsesOf(symbol))
+    if (!access.api && symbol.isConstant() && evidence.missesDevice(access) &&
+        out.seesAllUsesOf(symbol))
       out.about(access, {}, access.pointer, &symbol,
                 text(access.isWrite
                          ? "this writes to the host's shadow of '{0}', which no kernel sees; "
                            "use cudaMemcpyToSymbol"
                          : "on the host this reads the shadow of '{0}', which holds zeros; keep "
                            "a host copy of the data, or use cudaMemcpyFromSymbol",
-                     symbol.name())).assuming(evidence.assumptionOn(symbol));
+                     symbol.name()))
+          .assuming(evidence.assumptionOn(symbol));
   }
 }
 
 extern const Check HostAccessCheck{"host-access",
-                            "a host read or write that never meets the device's copy",
-                            R"(
+                                   "a host read or write that never meets the device's copy",
+                                   R"(
 Host code reads and writes the symbol's shadow, and nothing keeps the shadow and the device's copy in
 step. A host read gives 0, even after an upload or with an initialiser. A host write never reaches a
 kernel. It happens most easily in a `__host__ __device__` function.
 )",
-                            R"(
+                                   R"(
 - A host read of a `const` symbol with an initialiser, and `sizeof`.
 - A shadow that the host fills and then uploads, or keeps as a mirror.
 - A function that reads the symbol only under `#ifdef __CUDA_ARCH__`.
 )",
-                            run};
+                                   run};
 
 } // namespace cuconst

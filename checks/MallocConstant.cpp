@@ -4,7 +4,8 @@ namespace cuconst {
 
 static bool isPublished(const Evidence &evidence, const Symbol &symbol) {
   const SymbolUse &use = evidence.host.useOf(symbol);
-  return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded  || llvm::any_of(use.uploads, [&](size_t index) {
+  return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded ||
+         llvm::any_of(use.uploads, [&](size_t index) {
            const Type *given = evidence.host.symbolCalls[index].data.pointee;
            return !given || !given->pointers.empty() || given->leaf.bits == 64;
          });
@@ -27,21 +28,22 @@ static void run(const Evidence &evidence, Findings &out) {
     const std::string &name = argument.spelling().bare;
     if (symbol.type().isPointer() && allocation.result.route.size() == 1 &&
         llvm::StringRef(name).ends_with(symbol->name))
-      finding.offer({allocation.statement.insertAfter(text(
-          "{0}cudaMemcpyToSymbol({1}, &{1}, sizeof {1});", allocation.statement.spelling().text, name))});
+      finding.offer(
+          {allocation.statement.insertAfter(text("{0}cudaMemcpyToSymbol({1}, &{1}, sizeof {1});",
+                                                 allocation.statement.spelling().text, name))});
   }
 }
 
 extern const Check MallocConstant{"malloc-constant",
-                           "an allocation into a constant pointer that is never published",
-                           R"(
+                                  "an allocation into a constant pointer that is never published",
+                                  R"(
 `cudaMalloc(&p, n)` stores the new address in the host's shadow of `p`. The device's copy stays null,
 and the first kernel that follows it dies. Upload the pointer after the allocation.
 )",
-                           R"(
+                                  R"(
 - The same allocation followed by `cudaMemcpyToSymbol(p, &p, sizeof p)`.
 - A pointer that only host code uses.
 )",
-                           run};
+                                  run};
 
 } // namespace cuconst

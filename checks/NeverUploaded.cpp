@@ -6,7 +6,8 @@ static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
     const KernelRead reader = evidence.readerOf(*symbol);
     if (!symbol->isConstant() || !reader || !symbol->variable->isDefined ||
-        symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) || !out.seesAllUsesOf(*symbol))
+        symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) ||
+        !out.seesAllUsesOf(*symbol))
       continue;
     out.about(*symbol, symbol->location(),
               text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "

@@ -7,7 +7,8 @@ static std::string adviceFor(const Evidence &evidence, const SymbolCall &call) {
     return "the two arguments are swapped";
   if (call.address.kind == Pointer::Device || call.held.kind == Pointer::Device)
     return "use cudaMemcpy for device memory";
-  if (const auto hidden = evidence.program.named(call.argument(Role::Symbol).spelling().bare); !hidden.empty())
+  if (const auto hidden = evidence.program.named(call.argument(Role::Symbol).spelling().bare);
+      !hidden.empty())
     return text("it hides the symbol, so write '::{0}'", hidden.front()->name());
   return "pass a variable that is declared __constant__ or __device__";
 }
@@ -27,26 +28,26 @@ static void run(const Evidence &evidence, Findings &out) {
     Pointer blamed = call.address;
     if (!evidence.program.named(call.argument(Role::Symbol).spelling().bare).empty())
       blamed.route = {call.site};
-    const std::string spelled = blamed.route.size() == 1 ? call.argument(Role::Symbol).spelling().text : "";
+    const std::string spelled =
+        blamed.route.size() == 1 ? call.argument(Role::Symbol).spelling().text : "";
     const std::string name = spelled.empty() ? call.address.name : spelled;
     out.about(call, call.argument(Role::Symbol), blamed, nullptr,
               text("{0} is not a device symbol, so {1} fails with cudaErrorInvalidSymbol; {2}",
-                   name.empty() ? "this" : "'" + name + "'", call.name,
-                   adviceFor(evidence, call)))
+                   name.empty() ? "this" : "'" + name + "'", call.name, adviceFor(evidence, call)))
         .symbol = name;
   }
 }
 
 extern const Check NotASymbol{"not-a-symbol", "a host variable or a run-time pointer as the symbol",
-                       R"(
+                              R"(
 The symbol APIs accept only variables declared `__constant__`, `__device__` or `__managed__`.
 Anything else is unknown to the runtime: a host variable, a member that hides the symbol's name, a
 pointer from `cudaMalloc`, or the other argument when the two are swapped.
 )",
-                       R"(
+                              R"(
 - `__device__` and `__managed__` variables.
 - A reference or `const void *` whose target the linter cannot see.
 )",
-                       run};
+                              run};
 
 } // namespace cuconst

@@ -6,9 +6,11 @@ namespace cuconst {
 static bool sets(const SymbolCall &call, const SureRead &read) {
   const int64_t begin = std::max(read.begin, *call.offset.value) - *call.offset.value;
   const int64_t end = std::min(read.end - *call.offset.value, *call.count.value);
-  return begin < end && llvm::none_of(call.uninitialised, [&](const Bytes &hole) {
-    return *hole.offset <= begin && end <= *hole.offset + *hole.size;
-  });
+  return begin < end && llvm::none_of(
+                            call.uninitialised,
+                            [&](const Bytes &hole) {
+                              return *hole.offset <= begin && end <= *hole.offset + *hole.size;
+                            });
 }
 
 static bool covers(const SymbolCall &call, const SureRead &read) {
@@ -20,12 +22,15 @@ static std::string partAt(const Symbol &symbol, int64_t offset) {
   const Type &type = symbol.type();
   if (type.isArray && type.elementSize > 0)
     return text("element {0} of '{1}'", offset / type.elementSize, symbol.name());
-  const auto after = llvm::partition_point(type.members, [&](const Member &member) { return member.offset <= offset; });
-  return after == type.members.begin() ? text("byte {0} of '{1}'", offset, symbol.name()) : text("'{0}.{1}'", symbol.name(), std::prev(after)->name);
+  const auto after = llvm::partition_point(
+      type.members, [&](const Member &member) { return member.offset <= offset; });
+  return after == type.members.begin() ? text("byte {0} of '{1}'", offset, symbol.name())
+                                       : text("'{0}.{1}'", symbol.name(), std::prev(after)->name);
 }
 
 /// The first element or field of a stretch that no upload sets.
-static std::optional<SureRead> unsetPartOf(const SureRead &read, llvm::ArrayRef<const SymbolCall *> uploads) {
+static std::optional<SureRead> unsetPartOf(const SureRead &read,
+                                           llvm::ArrayRef<const SymbolCall *> uploads) {
   const Type &type = read.symbol->type();
   const int64_t step = type.leaf.kind == Scalar::None ? read.end - read.begin : type.leaf.bytes();
   for (SureRead part = read; part.begin < std::min(read.end, type.size); part.begin = part.end) {
@@ -52,7 +57,9 @@ static std::vector<const SymbolCall *> uploadsOf(const Evidence &evidence, const
 }
 
 static void run(const Evidence &evidence, Findings &out) {
-  if (llvm::any_of(evidence.host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.address.kind == Pointer::Unknown && !call.callers.empty(); }))
+  if (llvm::any_of(evidence.host.symbolCalls, [](const SymbolCall &call) {
+        return call.isUpload() && call.address.kind == Pointer::Unknown && !call.callers.empty();
+      }))
     return;
   std::map<const Symbol *, std::vector<const SymbolCall *>> uploads;
   // A wrong count or type has been reported, and explains the rest.
@@ -66,22 +73,29 @@ static void run(const Evidence &evidence, Findings &out) {
     const auto [known, isNew] = uploads.try_emplace(&symbol);
     if (isNew)
       known->second = uploadsOf(evidence, symbol);
-    const std::optional<SureRead> part = known->second.empty() ? std::nullopt : unsetPartOf(read, known->second);
+    const std::optional<SureRead> part =
+        known->second.empty() ? std::nullopt : unsetPartOf(read, known->second);
     if (!part || !out.seesAllUsesOf(symbol))
       continue;
     reported.insert(symbol.location());
-    const auto covering = llvm::find_if(known->second, [&](const SymbolCall *call) { return covers(*call, *part); });
+    const auto covering =
+        llvm::find_if(known->second, [&](const SymbolCall *call) { return covers(*call, *part); });
     const bool isGarbage = covering != known->second.end();
     const SymbolCall &call = isGarbage ? **covering : *known->second.back();
     const std::string name = partAt(symbol, part->begin);
     Finding &finding = out.add(call.address.route.front().location(), &symbol,
-        isGarbage ? text("this uploads uninitialised memory to {0}, which a kernel reads; give it a value on the host", name)
-                  : text("no upload reaches {0}, so the kernel that reads it gets zero; upload all that is read", name));
+                               isGarbage ? text("this uploads uninitialised memory to {0}, which a "
+                                                "kernel reads; give it a value on the host",
+                                                name)
+                                         : text("no upload reaches {0}, so the kernel that reads "
+                                                "it gets zero; upload all that is read",
+                                                name));
     finding.note(read.where.location(), "read here").warning();
   }
 }
 
-extern const Check PartialUpload{"partial-upload",
+extern const Check PartialUpload{
+    "partial-upload",
     "a read of an element or field that no upload sets, or sets from uninitialised memory",
     R"(
 An upload that is shorter than what the kernel reads leaves zeros in the rest. A field that the host

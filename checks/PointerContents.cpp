@@ -23,7 +23,8 @@ static bool checkData(const SymbolCall &call, Findings &out) {
            Outcome,
            isDevicePointer ? "pass the address of the device pointer"
                            : "declare it as an array, or upload a pointer from cudaMalloc"));
-  if (isDevicePointer && source.spelling().isTight && llvm::all_of(source.spelling().text, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+  if (isDevicePointer && source.spelling().isTight &&
+      llvm::all_of(source.spelling().text, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
     finding.offer({source.insertBefore("&")});
   return true;
 }
@@ -38,7 +39,8 @@ static const char *describe(const Pointer &pointer) {
 
 static bool isFollowed(const Evidence &evidence, const Symbol &symbol, const PointerSlot &slot) {
   const SymbolOnDevice &view = evidence.device.of(symbol);
-  return evidence.program.deviceUses(slot) && (view.escapes || symbol->isNamedByInitialiser || view.pointersRead.contains(slot.offset));
+  return evidence.program.deviceUses(slot) &&
+         (view.escapes || symbol->isNamedByInitialiser || view.pointersRead.contains(slot.offset));
 }
 
 /// A deep copy uploads the whole struct, and then the device's pointer over the host's.

@@ -7,7 +7,8 @@ static void run(const Evidence &evidence, Findings &out) {
     for (const HidingLocal &hiding : unit.code.hidingLocals) {
       const Symbol *symbol = &evidence.program.symbolOf(unit.code, hiding.variable);
       const SymbolUse &use = evidence.host.useOf(*symbol);
-      if (!symbol->isNamedOnDevice && !use.uploads.empty() && !use.addressIsFetched && out.seesAllUsesOf(*symbol))
+      if (!symbol->isNamedOnDevice && !use.uploads.empty() && !use.addressIsFetched &&
+          out.seesAllUsesOf(*symbol))
         out.add(Site{&unit.code, hiding.place}.location(), symbol,
                 text("this local hides the constant '{0}', so kernels use its fixed value and "
                      "never see "

@@ -58,12 +58,18 @@ private:
       return;
     std::vector<const Event *> &earlier = bySource[made.source];
     const auto isOtherUse = [&](const Event *other) {
-      return other->upload().symbol != made.symbol && other->upload().sourceBytes.overlaps(made.sourceBytes);
+      return other->upload().symbol != made.symbol &&
+             other->upload().sourceBytes.overlaps(made.sourceBytes);
     };
-    const auto isTwin = [&](const Event *other) { return made.symbol && other->upload().symbol && other->upload().symbol->name() == made.symbol->name(); };
-    if (llvm::any_of(earlier, [&](const Event *other) { return isOtherUse(other) && !isTwin(other); }))
+    const auto isTwin = [&](const Event *other) {
+      return made.symbol && other->upload().symbol &&
+             other->upload().symbol->name() == made.symbol->name();
+    };
+    if (llvm::any_of(earlier,
+                     [&](const Event *other) { return isOtherUse(other) && !isTwin(other); }))
       staging.insert(made.source);
-    llvm::erase_if(earlier, [&](const Event *other) { return other->upload().symbol == made.symbol; });
+    llvm::erase_if(earlier,
+                   [&](const Event *other) { return other->upload().symbol == made.symbol; });
     earlier.push_back(&event);
     const bool isDone = event.blocks || !made.sourceIsPinned;
     if (made.symbol && made.sourceIsMaster && isDone)
@@ -74,21 +80,27 @@ private:
     ++repeats[{event.site, change.bytes.offset}];
     for (const Event *upload : bySource[change.object]) {
       const auto mirror = mirrors.find(upload->upload().symbol);
-      if (mirror != mirrors.end() && mirror->second.upload == upload && upload->upload().sourceBytes.overlaps(change.bytes))
+      if (mirror != mirrors.end() && mirror->second.upload == upload &&
+          upload->upload().sourceBytes.overlaps(change.bytes))
         mirror->second.writes.push_back(&event);
     }
   }
 
   /// Whether the kernel reads what has changed. Of a table, it is taken to read any element.
-  bool reads(const Event &launch, const event::Upload &upload, const event::HostWrite &change) const {
+  bool reads(const Event &launch, const event::Upload &upload,
+             const event::HostWrite &change) const {
     const Type &type = upload.symbol->type();
     if (change.doubt || type.members.empty())
       return true;
-    const Bytes changed{*change.bytes.offset - *upload.sourceBytes.offset + upload.bytes.offset.value_or(0), change.bytes.size};
-    return upload.bytes.offset && llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
-      return read.symbol == upload.symbol && read.kernel.function == launch.as<event::Launch>()->kernel.function &&
-             changed.overlaps({read.begin, read.end - read.begin});
-    });
+    const Bytes changed{*change.bytes.offset - *upload.sourceBytes.offset +
+                            upload.bytes.offset.value_or(0),
+                        change.bytes.size};
+    return upload.bytes.offset &&
+           llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
+             return read.symbol == upload.symbol &&
+                    read.kernel.function == launch.as<event::Launch>()->kernel.function &&
+                    changed.overlaps({read.begin, read.end - read.begin});
+           });
   }
 
   void launch(const Event &event, const Symbol &symbol) {
@@ -97,13 +109,15 @@ private:
       return;
     Mirror &mirror = found->second;
     for (const Event *write : mirror.writes)
-      if (tried.emplace(write->site, event.site, &symbol).second && ordering.leadsTo(*write, event) &&
+      if (tried.emplace(write->site, event.site, &symbol).second &&
+          ordering.leadsTo(*write, event) &&
           reads(event, mirror.upload->upload(), *write->as<event::HostWrite>()))
         suspects.push_back({mirror.upload, write, &event, mirror.wasRead});
     mirror.wasRead |= mirror.writes.empty();
     // One write from each place is enough to remember.
     std::set<Site> places;
-    llvm::erase_if(mirror.writes, [&](const Event *write) { return !places.insert(write->site).second; });
+    llvm::erase_if(mirror.writes,
+                   [&](const Event *write) { return !places.insert(write->site).second; });
   }
 
   void judge(const Suspect &suspect) {
@@ -111,19 +125,26 @@ private:
     const Symbol &symbol = *upload.symbol;
     const auto &change = *suspect.write->as<event::HostWrite>();
     // A buffer that is changed once, before any launch, may just have been put to another use.
-    const bool isKeptUpToDate = upload.data.isGlobal || suspect.wasRead || repeats[{suspect.write->site, change.bytes.offset}] > 1;
-    if (staging.contains(upload.source) || refreshed.contains({&symbol, suspect.write->site}) || !isKeptUpToDate ||
-        evidence.host.useOf(symbol).addressIsLost || evidence.otherUploader(symbol, trace))
+    const bool isKeptUpToDate = upload.data.isGlobal || suspect.wasRead ||
+                                repeats[{suspect.write->site, change.bytes.offset}] > 1;
+    if (staging.contains(upload.source) || refreshed.contains({&symbol, suspect.write->site}) ||
+        !isKeptUpToDate || evidence.host.useOf(symbol).addressIsLost ||
+        evidence.otherUploader(symbol, trace))
       return;
     out.want(change.doubt);
     if (change.doubt || !out.seesAllUsesOf(symbol))
       return;
-    const Site place = trace.siteIn(trace.commonContext(*suspect.write, *suspect.launch), *suspect.write);
+    const Site place =
+        trace.siteIn(trace.commonContext(*suspect.write, *suspect.launch), *suspect.write);
     Finding &finding = out.about(symbol, place.location(),
-        text("this changes the data that '{0}' was uploaded from, but the next kernel still reads the old values; upload it again", symbol.name()));
+                                 text("this changes the data that '{0}' was uploaded from, but the "
+                                      "next kernel still reads the old values; upload it again",
+                                      symbol.name()));
     if (place != suspect.write->site)
       finding.note(suspect.write->site.location(), "changed here");
-    finding.note(suspect.upload->site.location(), "last uploaded here").note(suspect.launch->site.location(), "read by this launch").warning();
+    finding.note(suspect.upload->site.location(), "last uploaded here")
+        .note(suspect.launch->site.location(), "read by this launch")
+        .warning();
   }
 
   const Evidence &evidence;
@@ -150,8 +171,10 @@ static void checkCopies(const LaggingCopy &lag, Findings &out) {
   const bool wereEqual = lag.replaced && lag.replaced->upload().data.print == older.data.print;
   if (wereEqual && update.symbol->isNamedOnDevice && update.data.surelyDiffersFrom(older.data))
     out.about(*older.symbol, lag.update->site.location(),
-              text("this updates only the copy of '{0}' in {1}, so kernels in {2} keep the old value; {3}", older.symbol->name(),
-                   shortName(update.symbol->unit->build.file), shortName(older.symbol->unit->build.file), CuresForCopies))
+              text("this updates only the copy of '{0}' in {1}, so kernels in {2} keep the old "
+                   "value; {3}",
+                   older.symbol->name(), shortName(update.symbol->unit->build.file),
+                   shortName(older.symbol->unit->build.file), CuresForCopies))
         .note(lag.older->site.location(), "the other copy was last filled here")
         .note(lag.read.location(), "and is read here")
         .warning();
@@ -165,7 +188,8 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-extern const Check StaleUpload{"stale-upload",
+extern const Check StaleUpload{
+    "stale-upload",
     "a launch after the host's data, or another unit's copy, has changed and this copy has not",
     R"(
 An upload is a copy, not a link. When the host later changes the array or structure that it came

@@ -17,19 +17,25 @@ static void checkLookUp(const Evidence &evidence, const LookUp &lookUp, Findings
   const llvm::StringRef name = lookUp.name;
   if (lookUp.symbol || name.empty() || name.starts_with("_Z"))
     return;
-  if (const auto mangled = evidence.program.named(name.substr(name.rfind(':') + 1)); !mangled.empty()) {
+  if (const auto mangled = evidence.program.named(name.substr(name.rfind(':') + 1));
+      !mangled.empty()) {
     out.add(lookUp.site.location(), mangled[0],
-            text("C++ mangles the name of '{0}', so {1} fails with CUDA_ERROR_NOT_FOUND; declare it at file scope or extern \"C\"", mangled[0]->name(), lookUp.function))
+            text("C++ mangles the name of '{0}', so {1} fails with CUDA_ERROR_NOT_FOUND; declare "
+                 "it at file scope or extern \"C\"",
+                 mangled[0]->name(), lookUp.function))
         .note(mangled[0]->location(), "declared here");
     return;
   }
   // The module may be one that we have not seen, unless a symbol of ours is left unfilled.
   const auto unfilled = llvm::find_if(evidence.program.symbols, [&](const Symbol *each) {
-    return each->isConstant() && evidence.readerOf(*each) && !(*each)->hasInitialiser && !evidence.host.useOf(*each).mayBeSet;
+    return each->isConstant() && evidence.readerOf(*each) && !(*each)->hasInitialiser &&
+           !evidence.host.useOf(*each).mayBeSet;
   });
   if (unfilled != evidence.program.symbols.end())
     out.about(**unfilled, lookUp.site.location(),
-              text("no file that was read has a symbol \"{0}\", so {1} fails with CUDA_ERROR_NOT_FOUND; '{2}' may be meant", name, lookUp.function, (*unfilled)->name()))
+              text("no file that was read has a symbol \"{0}\", so {1} fails with "
+                   "CUDA_ERROR_NOT_FOUND; '{2}' may be meant",
+                   name, lookUp.function, (*unfilled)->name()))
         .note((*unfilled)->location(), "nothing fills this symbol")
         .warning();
 }
@@ -58,13 +64,13 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check StringSymbol{"string-symbol", "a symbol named by a string",
-                         R"(
+                                R"(
 CUDA 4 could look a symbol up by its name. Since CUDA 5 the runtime goes by the variable's address
 alone, so a string never matches. Old code still compiles, and often ignores the result.
 )",
-                         R"(
+                                R"(
 - The driver API's `cuModuleGetGlobal`, which does take a name, if that is the linker's.
 )",
-                         run};
+                                run};
 
 } // namespace cuconst

@@ -3,7 +3,8 @@
 namespace cuconst {
 
 static bool isName(llvm::StringRef spelled) {
-  return !spelled.empty() && llvm::all_of(spelled, [](char c) { return llvm::isAlnum(c) || c == '_' || c == ':'; });
+  return !spelled.empty() &&
+         llvm::all_of(spelled, [](char c) { return llvm::isAlnum(c) || c == '_' || c == ':'; });
 }
 
 /// `table[i]` becomes `table`, with an offset of `i * sizeof(table[0])`; `s.member` likewise.
@@ -15,26 +16,33 @@ static void offerOffset(const SymbolCall &call, Finding &finding) {
   // The offset is the next argument, so it can be added only where the call leaves it out.
   const bool hasRoom = call.takes(Role::Offset) && !call.argument(Role::Offset).spelling().length &&
                        call.argument(Role::Offset).spelling().text.empty();
-  if (!hasRoom || call.address.isHandedOn() || !isName(whole) || !whole.ends_with(call.address.symbol->variable->name))
+  if (!hasRoom || call.address.isHandedOn() || !isName(whole) ||
+      !whole.ends_with(call.address.symbol->variable->name))
     return;
   std::string offset;
   if (part.consume_front(".") && isName(part)) {
     offset = text("offsetof(decltype({0}), {1})", whole, part);
   } else if (part.consume_front("[") && part.consume_back("]")) {
-    const bool mayHaveEffects = part.find_first_of("[(=") != llvm::StringRef::npos || part.contains("++") || part.contains("--");
+    const bool mayHaveEffects = part.find_first_of("[(=") != llvm::StringRef::npos ||
+                                part.contains("++") || part.contains("--");
     if (!mayHaveEffects)
-      offset = text(llvm::all_of(part, llvm::isDigit) ? "{0} * sizeof({1}[0])" : "({0}) * sizeof({1}[0])", part, whole);
+      offset = text(llvm::all_of(part, llvm::isDigit) ? "{0} * sizeof({1}[0])"
+                                                      : "({0}) * sizeof({1}[0])",
+                    part, whole);
   }
   if (!offset.empty())
-    finding.offer({argument.replace(whole.str()), call.argument(Role::Count).insertAfter(", " + offset)});
+    finding.offer(
+        {argument.replace(whole.str()), call.argument(Role::Count).insertAfter(", " + offset)});
 }
 
 static void reportPart(const SymbolCall &call, Findings &out) {
   const Symbol &symbol = *call.address.symbol;
   if (!call.address.offset) {
-    Finding &finding = out.about(call, Role::Symbol,
+    Finding &finding = out.about(
+        call, Role::Symbol,
         text("{0} fails with cudaErrorInvalidSymbol unless this is the first element of '{1}'; "
-             "pass '{1}' and give the position as the offset", call.name, symbol.name()));
+             "pass '{1}' and give the position as the offset",
+             call.name, symbol.name()));
     return offerOffset(call, finding.warning());
   }
   Finding &finding = out.about(

@@ -88,7 +88,8 @@ private:
 
   void reset(const Event &event) {
     for (History &history : llvm::make_second_range(histories)) {
-      const bool losesUpload = history.uploads.size() == 1 && history.uploads[0]->device.identity == event.device.identity;
+      const bool losesUpload = history.uploads.size() == 1 &&
+                               history.uploads[0]->device.identity == event.device.identity;
       if (losesUpload && (!history.reset || !ordering.leadsTo(*history.reset, event)))
         history.reset = &event;
     }
@@ -98,7 +99,9 @@ private:
     noteReader(event, history);
     if (!history.uploads.empty()) {
       if (!history.firstLaunch)
-        out.want(ordering.leadsTo(*history.uploads[0], event) ? None : ordering.doubtOnWay(*history.uploads[0], event));
+        out.want(ordering.leadsTo(*history.uploads[0], event)
+                     ? None
+                     : ordering.doubtOnWay(*history.uploads[0], event));
       checkReset(event, symbol, history);
       checkDevice(event, symbol, history);
     }
@@ -109,7 +112,9 @@ private:
   /// Whether nothing unseen can have set the symbol. If something can, that is a doubt.
   bool missesNoUpload(const Symbol &symbol, const Event *unseenSet) {
     if (unseenSet && unseenSet->is<event::Upload>())
-      out.doubt(symbol, {.site = unseenSet->site, .message = "which symbol this uploads is not known; name the symbol in the call"});
+      out.doubt(symbol,
+                {.site = unseenSet->site,
+                 .message = "which symbol this uploads is not known; name the symbol in the call"});
     out.doubt(symbol, doubtOf(unseenSet));
     return !unseenSet && out.seesAllUsesOf(symbol);
   }
@@ -120,14 +125,18 @@ private:
       return false;
     const Trace *other = evidence.otherUploader(symbol, trace);
     if (other && trace.kind == Trace::Main)
-      out.doubt(symbol, {.site = other->root.site(),
-          .message = text("'{0}' uploads '{1}', and when it is called is not known; call it from main", other->root->name, symbol.name())});
+      out.doubt(symbol,
+                {.site = other->root.site(),
+                 .message = text(
+                     "'{0}' uploads '{1}', and when it is called is not known; call it from main",
+                     other->root->name, symbol.name())});
     // A library's caller may have used any of its functions before this one.
     const auto isOtherSetter = [&](Routine each) {
       return each.function != trace.root.function && evidence.program.isExported(*each.function) &&
              evidence.effects.of(*each.function).sets.test(symbol.index);
     };
-    return !other && (trace.kind == Trace::Main || llvm::none_of(evidence.program.graph.routines(), isOtherSetter));
+    return !other && (trace.kind == Trace::Main ||
+                      llvm::none_of(evidence.program.graph.routines(), isOtherSetter));
   }
 
   /// Whether a run that reaches `later` has passed `earlier`, on the same thread or before it.
@@ -139,12 +148,14 @@ private:
 
   void checkReset(const Event &event, const Symbol &symbol, const History &history) {
     const Event *reset = history.reset;
-    if (!reset || reset->device.identity != event.device.identity || evidence.host.useOf(symbol).addressIsLost || !surelyPrecedes(*reset, event))
+    if (!reset || reset->device.identity != event.device.identity ||
+        evidence.host.useOf(symbol).addressIsLost || !surelyPrecedes(*reset, event))
       return;
     if (!missesNoUpload(symbol, history.lastUnseenSet > reset ? history.lastUnseenSet : nullptr))
       return;
     out.about(symbol, reset->site.location(),
-              text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it again after the reset",
+              text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it "
+                   "again after the reset",
                    symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
         .note(history.uploads[0]->site.location(), "uploaded here")
         .note(event.site.location(), "read by this launch");
@@ -155,10 +166,12 @@ private:
     const Event *first = history.firstLaunch;
     const std::optional<int64_t> device = event.device.number;
     const bool missesDevice = device && llvm::all_of(history.uploads, [&](const Event *each) {
-      return each->device.number && each->device.number != device;
-    });
-    const bool hasOtherDevice = (event.device.varies && last.device.identity != event.device.identity && !last.device.varies) ||
-                                (device && first && first->device.number && first->device.number != device);
+                                return each->device.number && each->device.number != device;
+                              });
+    const bool hasOtherDevice =
+        (event.device.varies && last.device.identity != event.device.identity &&
+         !last.device.varies) ||
+        (device && first && first->device.number && first->device.number != device);
     if (!missesDevice && !(hasOtherDevice && history.uploads.size() == 1))
       return;
     if (!startsEmpty(symbol) || !missesNoUpload(symbol, history.firstUnseenSet))
@@ -170,56 +183,77 @@ private:
       reportOnce(last, symbol).note(event.site.location(), "read here on another device");
     else if (missesDevice && *device >= 0 && last.device.number >= 0)
       out.about(symbol, event.site.location(),
-                text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, so it does not see the data; "
-                     "upload it after each cudaSetDevice", *device, symbol.name(), *last.device.number))
-          .note(last.site.location(), "uploaded here").warning();
+                text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, "
+                     "so it does not see the data; "
+                     "upload it after each cudaSetDevice",
+                     *device, symbol.name(), *last.device.number))
+          .note(last.site.location(), "uploaded here")
+          .warning();
     else
       out.about(symbol, event.site.location(),
-                text("kernels read '{0}' on several devices, but it was uploaded to only one; upload it after each cudaSetDevice", symbol.name()))
-          .note(last.site.location(), "uploaded here").warning();
+                text("kernels read '{0}' on several devices, but it was uploaded to only one; "
+                     "upload it after each cudaSetDevice",
+                     symbol.name()))
+          .note(last.site.location(), "uploaded here")
+          .warning();
   }
 
   Finding &reportOnce(const Event &upload, const Symbol &symbol) {
-    return out.about(symbol, upload.site.location(),
-                     text("'{0}' is uploaded only once for all devices, so kernels on a second device do not see the data; "
-                          "keep the flag for each device", symbol.name())).warning();
+    return out
+        .about(symbol, upload.site.location(),
+               text("'{0}' is uploaded only once for all devices, so kernels on a second device do "
+                    "not see the data; "
+                    "keep the flag for each device",
+                    symbol.name()))
+        .warning();
   }
 
   /// The upload stands behind a flag that all devices share.
   void checkOnceFlag(const Event &event, const Symbol &symbol) {
     const Site elsewhere = evidence.host.threadChoosesDevice;
-    if (!trace.guards[event.guard].isOnce || !(event.device.varies || elsewhere) || !evidence.readerOf(symbol))
+    if (!trace.guards[event.guard].isOnce || !(event.device.varies || elsewhere) ||
+        !evidence.readerOf(symbol))
       return;
     uint32_t flag = event.guard;
     while (trace.guards[trace.guards[flag].parent].isOnce)
       flag = trace.guards[flag].parent;
     if (flags.insert(flag).second)
-      reportOnce(event, symbol).note(event.device.varies ? trace.root.site().location() : elsewhere.location(),
-                                     event.device.varies ? "the caller chooses the device" : "each thread chooses its device here");
+      reportOnce(event, symbol)
+          .note(event.device.varies ? trace.root.site().location() : elsewhere.location(),
+                event.device.varies ? "the caller chooses the device"
+                                    : "each thread chooses its device here");
   }
 
   void checkLateUpload(const Symbol &symbol, const History &history) {
     const Event *early = history.earlyReader;
-    if (!early || symbol->hasInitialiser || !symbol.isConstant() || !evidence.host.useOf(symbol).mayBeSet)
+    if (!early || symbol->hasInitialiser || !symbol.isConstant() ||
+        !evidence.host.useOf(symbol).mayBeSet)
       return;
     const Event *unseenSet = history.firstUnseenSet;
     const Event *late = history.lateUpload;
     const Event *next = history.nextReader;
     // Another launch after the upload makes the first a warm-up, unless a loop repeats it.
-    const bool isRepeated = next && next->is<event::Launch>() && next->site == early->site &&
-                            trace.contexts[next->context].route == trace.contexts[early->context].route;
+    const bool isRepeated =
+        next && next->is<event::Launch>() && next->site == early->site &&
+        trace.contexts[next->context].route == trace.contexts[early->context].route;
     const bool isWarmUp = next && next->is<event::Launch>() && !isRepeated;
-    if (isWarmUp || (!late && !unseenSet) || (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) || !startsEmpty(symbol))
+    if (isWarmUp || (!late && !unseenSet) ||
+        (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
+        !startsEmpty(symbol))
       return;
     if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))
       return;
     if (early->is<event::Unseen>() || (next && !isRepeated))
       return out.doubt(symbol, doubtOf(early->is<event::Unseen>() ? early : next));
-    const char *when = isRepeated ? " on the loop's first trip" : trace.kind == Trace::Entry ? " in the first call" : "";
+    const char *when = isRepeated                   ? " on the loop's first trip"
+                       : trace.kind == Trace::Entry ? " in the first call"
+                                                    : "";
     Finding &finding = out.about(symbol, late->site.location(),
-        text("'{0}' is first uploaded after the launch that reads it, so that kernel reads zeros{1}; upload it before the launch", symbol.name(), when))
-        .note(early->site.location(), "launched here")
-        .assuming(evidence.assumptionOn(symbol));
+                                 text("'{0}' is first uploaded after the launch that reads it, so "
+                                      "that kernel reads zeros{1}; upload it before the launch",
+                                      symbol.name(), when))
+                           .note(early->site.location(), "launched here")
+                           .assuming(evidence.assumptionOn(symbol));
     if (*when)
       finding.warning();
   }

@@ -80,16 +80,21 @@ private:
 
   void checkCapture(const Event &event, const Event &capture) {
     const Symbol &symbol = *event.upload().symbol;
-    const bool touchesCapture = event.stream.id == Stream::Legacy && capture.stream.isKnown && capture.stream.isBlocking;
+    const bool touchesCapture =
+        event.stream.id == Stream::Legacy && capture.stream.isKnown && capture.stream.isBlocking;
     if (event.blocks && touchesCapture && ordering.leadsTo(capture, event))
-      report(event, symbol, text("a blocking upload to '{0}' during a stream capture fails with cudaErrorStreamCaptureImplicit; "
-                                 "{1}, or use cudaMemcpyToSymbolAsync on the captured stream", symbol.name(), Cure))
+      report(event, symbol,
+             text("a blocking upload to '{0}' during a stream capture fails with "
+                  "cudaErrorStreamCaptureImplicit; "
+                  "{1}, or use cudaMemcpyToSymbolAsync on the captured stream",
+                  symbol.name(), Cure))
           .note(capture.site.location(), "the capture begins here");
   }
 
   void checkSource(const Event &event, const event::HostWrite &write) {
     std::vector<const Event *> &pending = pinnedUploads[write.object];
-    llvm::erase_if(pending, [&](const Event *upload) { return ordering.finishesBefore(*upload, event); });
+    llvm::erase_if(pending,
+                   [&](const Event *upload) { return ordering.finishesBefore(*upload, event); });
     for (const Event *upload : pending) {
       const Symbol &symbol = *upload->upload().symbol;
       if (!upload->upload().sourceBytes.overlaps(write.bytes) || !races(*upload, event, symbol))
@@ -97,9 +102,13 @@ private:
       if (write.doubt)
         out.doubt(symbol, write.doubt);
       else if (isNewMistake(symbol, *upload, event))
-        report(event, symbol, text("this changes pinned memory that an upload to '{0}' may not have read yet, so a kernel "
-                                   "can get the later value; {1}, or wait for the stream first", symbol.name(), Cure))
-            .note(upload->site.location(), "the upload").warning();
+        report(event, symbol,
+               text("this changes pinned memory that an upload to '{0}' may not have read yet, so "
+                    "a kernel "
+                    "can get the later value; {1}, or wait for the stream first",
+                    symbol.name(), Cure))
+            .note(upload->site.location(), "the upload")
+            .warning();
       return;
     }
   }
@@ -110,16 +119,24 @@ private:
     if (made.capture)
       checkCapture(event, trace.events[*made.capture]);
     if (made.sourceHasEnded)
-      report(event, symbol, text("a graph reads the source of this upload to '{0}' at each launch, when that local has ended; "
-                                 "{1}, or upload from memory that outlives the graph", symbol.name(), Cure));
+      report(event, symbol,
+             text("a graph reads the source of this upload to '{0}' at each launch, when that "
+                  "local has ended; "
+                  "{1}, or upload from memory that outlives the graph",
+                  symbol.name(), Cure));
     for (const Reading &reading : llvm::make_second_range(history.readings)) {
-      const bool changesData = reading.upload->upload().data.print != made.data.print && overlap(*reading.upload, event);
+      const bool changesData =
+          reading.upload->upload().data.print != made.data.print && overlap(*reading.upload, event);
       if (!changesData || !races(*reading.launch, event, symbol))
         continue;
       if (isNewMistake(symbol, *reading.launch, event))
-        report(event, symbol, text("this upload can overwrite '{0}' before a kernel on another stream has read it; {1}, "
-                                   "or order the streams with an event", symbol.name(), Cure))
-            .note(reading.launch->site.location(), "the launch on the other stream").warning();
+        report(event, symbol,
+               text("this upload can overwrite '{0}' before a kernel on another stream has read "
+                    "it; {1}, "
+                    "or order the streams with an event",
+                    symbol.name(), Cure))
+            .note(reading.launch->site.location(), "the launch on the other stream")
+            .warning();
       break;
     }
     history.previous = std::exchange(history.latest, &event);
@@ -137,12 +154,16 @@ private:
     const Event *meant = own && !overlap(*own, *latest) ? own : latest;
     history.readings[event.stream.id] = {&event, meant};
     const event::Upload &upload = meant->upload();
-    const bool changesData = !history.previous || history.previous->upload().data.print != upload.data.print;
+    const bool changesData =
+        !history.previous || history.previous->upload().data.print != upload.data.print;
     if (meant->device.identity == event.device.identity && upload.bytes.offset && changesData &&
         races(*meant, event, *upload.symbol) && isNewMistake(*upload.symbol, event, event))
-      report(*meant, *upload.symbol, text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
-                                          "or order the streams with an event", upload.symbol->name(), Cure))
-          .note(event.site.location(), "the launch on the other stream").warning();
+      report(*meant, *upload.symbol,
+             text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
+                  "or order the streams with an event",
+                  upload.symbol->name(), Cure))
+          .note(event.site.location(), "the launch on the other stream")
+          .warning();
     if (const uint64_t owner = trace.ownerOf(event).object; owner && history.byOwner[owner])
       checkOwners(*history.byOwner[owner], *latest, event);
   }
@@ -150,12 +171,16 @@ private:
   void checkOwners(const Event &mine, const Event &latest, const Event &launch) {
     const Context &me = trace.ownerOf(mine);
     const Context &other = trace.ownerOf(latest);
-    const bool isSibling = other.object && other.object != me.object && other.callee->scope == me.callee->scope;
+    const bool isSibling =
+        other.object && other.object != me.object && other.callee->scope == me.callee->scope;
     const event::Upload &upload = latest.upload();
-    const bool hasOwnData = other.input != me.input && upload.data.print != mine.upload().data.print && !upload.data.isGlobal;
+    const bool hasOwnData = other.input != me.input &&
+                            upload.data.print != mine.upload().data.print && !upload.data.isGlobal;
     if (isSibling && hasOwnData && overlap(mine, latest) && ordering.leadsTo(latest, launch))
-      report(latest, *upload.symbol, text("all '{0}' objects share '{1}', so one object's kernel reads what another uploaded; {2}",
-                                          me.callee->scope, upload.symbol->name(), Cure))
+      report(latest, *upload.symbol,
+             text("all '{0}' objects share '{1}', so one object's kernel reads what another "
+                  "uploaded; {2}",
+                  me.callee->scope, upload.symbol->name(), Cure))
           .note(me.site.location(), "one object uploads here")
           .note(other.site.location(), "another overwrites it here")
           .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
@@ -187,32 +212,39 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     const std::string message =
         sharing.kind == Sharing::ByThreads
-            ? text("several threads upload their own values to '{0}', so one thread's kernel can read another's; {1}, "
-                   "or hold a lock from the upload until the kernel is done", symbol.name(), Cure)
+            ? text("several threads upload their own values to '{0}', so one thread's kernel can "
+                   "read another's; {1}, "
+                   "or hold a lock from the upload until the kernel is done",
+                   symbol.name(), Cure)
         : sharing.kind == Sharing::ByStreams
-            ? text("'{0}' stages its data in '{1}', so if it is called with two streams, one call's kernel can read the other's data; {2}",
+            ? text("'{0}' stages its data in '{1}', so if it is called with two streams, one "
+                   "call's kernel can read the other's data; {2}",
                    sharing.entry->name, symbol.name(), Cure)
-            : text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, one's kernel reads the other's data; {2}",
+            : text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, "
+                   "one's kernel reads the other's data; {2}",
                    sharing.entry->name, symbol.name(), Cure);
-    out.add(sharing.upload->site.location(), &symbol, message).note(sharing.launch->site.location(), "read by this launch").warning();
+    out.add(sharing.upload->site.location(), &symbol, message)
+        .note(sharing.launch->site.location(), "read by this launch")
+        .warning();
   }
 }
 
-extern const Check UploadRace{"upload-race",
-                       "one symbol for two streams, threads or objects; a source reused early; a "
-                       "blocking upload in a capture",
-                       R"(
+extern const Check UploadRace{
+    "upload-race",
+    "one symbol for two streams, threads or objects; a source reused early; a "
+    "blocking upload in a capture",
+    R"(
 A device has one copy of a symbol, whatever the number of streams or objects that use it. A second
 upload can land before the first kernel has run. An asynchronous upload from pinned memory reads its
 source only when its turn comes, and a blocking upload cannot be captured into a graph. Libraries cure
 all of these in one way: they pass the data as a kernel parameter, which is copied at the launch.
 )",
-                       R"(
+    R"(
 - Streams that an event or a synchronisation puts in order, or that each use their own part of the symbol.
 - Objects that upload again before each launch, and the same table uploaded again.
 - Threads that hold a lock from the upload until the kernel is done.
 - An asynchronous upload from ordinary host memory, which is staged before the call returns.
 )",
-                       run};
+    run};
 
 } // namespace cuconst

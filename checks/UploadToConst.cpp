@@ -16,22 +16,23 @@ static void run(const Evidence &evidence, Findings &out) {
                        symbol.name(),
                        view->needsUnrolling ? "where the compiler unrolls their loops, " : ""))
             .note(symbol.location(), "declared const here")
-            .note(view->foldedRead.location(), "the compiler replaces this read by the initial value");
+            .note(view->foldedRead.location(),
+                  "the compiler replaces this read by the initial value");
     if (view->needsUnrolling)
       finding.warning();
   }
 }
 
-extern const Check UploadToConst{"upload-to-const",
-                          "an upload to a `const` symbol whose initialiser the compiler folds",
-                          R"(
+extern const Check UploadToConst{
+    "upload-to-const", "an upload to a `const` symbol whose initialiser the compiler folds",
+    R"(
 `const` with an initialiser promises the compiler that the value never changes, so it puts the value
 straight into the kernel's code. The upload succeeds and changes memory that the kernel no longer reads.
 )",
-                          R"(
+    R"(
 - A symbol with an initialiser and without `const`: the initialiser is then a default.
 - A `const` table that is read only at indices known at run time.
 )",
-                          run};
+    run};
 
 } // namespace cuconst

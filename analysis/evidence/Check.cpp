@@ -2,7 +2,8 @@
 
 namespace cuconst {
 
-Findings::Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> checks) : evidence(evidence) {
+Findings::Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> checks)
+    : evidence(evidence) {
   for (const Check *check : checks) {
     running = check;
     check->run(evidence, *this);
@@ -81,7 +82,8 @@ Finding &Findings::about(const ApiCall &call, Site argument, const Pointer &blam
 
 Finding &Findings::about(const SymbolCall &call, Role role, std::string message) {
   // A wrapper that is given the symbol is as right or wrong as its caller makes it.
-  const bool blamesData = role == Role::Data && call.isUpload() && !call.address.isHandedOn() && call.data.kind != Pointer::Unknown;
+  const bool blamesData = role == Role::Data && call.isUpload() && !call.address.isHandedOn() &&
+                          call.data.kind != Pointer::Unknown;
   const Pointer &blamed = blamesData ? call.data : call.address;
   return about(call, call.argument(role), blamed, call.meant(), std::move(message));
 }

@@ -41,7 +41,7 @@ public:
                  std::string message);
   Finding &about(const SymbolCall &call, Role role, std::string message);
 
-/// The running check cannot judge the symbol. Without a doubt, there is nothing to say.
+  /// The running check cannot judge the symbol. Without a doubt, there is nothing to say.
   void doubt(const Symbol &symbol, DoubtId cause);
   void doubt(const Symbol &symbol, Doubt cause);
   /// More parsing may change the running check's verdict; if there can be none, it stands.

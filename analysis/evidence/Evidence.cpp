@@ -2,14 +2,15 @@
 
 #include "analysis/ir/Text.h"
 
-#include <llvm/Support/Path.h>
+#include "llvm/Support/Path.h"
 
 namespace cuconst {
 
 std::string shortName(const Path &file) { return llvm::sys::path::filename(file.name).str(); }
 
 Evidence::Evidence(const Program &program, const CheckOptions &options, bool withParameters)
-    : program(program), options(options), effects(program), host(gatherHostFacts(program, effects, options.deviceApis)),
+    : program(program), options(options), effects(program),
+      host(gatherHostFacts(program, effects, options.deviceApis)),
       device(studyKernels(program, effects, host, {withParameters, options.takesShortcuts})) {
   for (const Launch &launch : host.launches)
     if (launch.canRun)
@@ -42,7 +43,9 @@ void Evidence::findLostUses() {
         continue;
       const std::string &cause = routine.module->strings[node.ref.as<std::string>()];
       forEachVariableUse(*routine.function, routine->nodes.idOf(node), [&](const Node &use, bool) {
-        const Symbol *symbol = use.op == Op::Global ? &program.symbolOf(*routine.module, use.ref.as<Variable>()) : nullptr;
+        const Symbol *symbol = use.op == Op::Global
+                                   ? &program.symbolOf(*routine.module, use.ref.as<Variable>())
+                                   : nullptr;
         if (symbol && symbol->isConstant())
           lostUses.emplace(symbol, Doubt{Gap::ParseError, {routine.module, node.place}, cause});
       });
@@ -66,20 +69,33 @@ std::optional<Doubt> Evidence::blindSpotOn(const Symbol &symbol) const {
   const Site declared = symbol.site(symbol->place);
   for (const Unit *unit : unitsThatSee(program, symbol)) {
     if (const std::vector<Note> &missing = unit->blindSpots.missingOwnHeaders; !missing.empty())
-      return Doubt{Gap::MissingHeader, declared, text("'{0}' was not found, and may use '{1}'; add its folder with -I", missing[0].message, symbol.name())};
+      return Doubt{Gap::MissingHeader, declared,
+                   text("'{0}' was not found, and may use '{1}'; add its folder with -I",
+                        missing[0].message, symbol.name())};
     if (unit->build.isGuessed && llvm::binary_search(unit->blindSpots.inactiveWords, name))
       return Doubt{Gap::InactiveCode, declared,
-                   text("code that {0} leaves out with #if names '{1}'; give the build's macros with -D or a compilation database", shortName(unit->build.file), symbol.name())};
+                   text("code that {0} leaves out with #if names '{1}'; give the build's macros "
+                        "with -D or a compilation database",
+                        shortName(unit->build.file), symbol.name())};
   }
-  if (const UnreadName elsewhere = program.unread(name); !symbol.isPrivate() && (elsewhere.isUsed || elsewhere.isUsedOutside))
-    return Doubt{Gap::UnreadFile, declared, text("a file that was not read names '{0}'; lint the files together", symbol.name()), {}, name};
+  if (const UnreadName elsewhere = program.unread(name);
+      !symbol.isPrivate() && (elsewhere.isUsed || elsewhere.isUsedOutside))
+    return Doubt{
+        Gap::UnreadFile,
+        declared,
+        text("a file that was not read names '{0}'; lint the files together", symbol.name()),
+        {},
+        name};
   return std::nullopt;
 }
 
 Note Evidence::assumptionOn(const Symbol &symbol) const {
   for (const Declaration &declared : symbol.declarations)
-    if (const std::vector<Note> &missing = declared.unit->blindSpots.missingLibraryHeaders; !missing.empty())
-      return {missing[0].where, text("assuming that '{0}', which was not found, does not upload '{1}'", missing[0].message, symbol.name())};
+    if (const std::vector<Note> &missing = declared.unit->blindSpots.missingLibraryHeaders;
+        !missing.empty())
+      return {missing[0].where,
+              text("assuming that '{0}', which was not found, does not upload '{1}'",
+                   missing[0].message, symbol.name())};
   return {};
 }
 
@@ -99,15 +115,19 @@ bool Evidence::missesDevice(const HostAccess &access) const {
 
 bool Evidence::isSetOnlyByCalls(const Symbol &symbol) const {
   const auto mayBeLookedUp = [&](const LookUp &lookUp) {
-    return !lookUp.symbol && (lookUp.name.empty() || llvm::StringRef(lookUp.name).contains(symbol->name));
+    return !lookUp.symbol &&
+           (lookUp.name.empty() || llvm::StringRef(lookUp.name).contains(symbol->name));
   };
-  const bool isFilledByName = symbol.unit->build.isRunTime || program.isOptixModule(*symbol.unit) || llvm::any_of(host.lookUps, mayBeLookedUp);
-  const bool isReachedByPointer = device.of(symbol).escapes || symbol->isNamedByInitialiser || host.useOf(symbol).addressIsLost;
+  const bool isFilledByName = symbol.unit->build.isRunTime || program.isOptixModule(*symbol.unit) ||
+                              llvm::any_of(host.lookUps, mayBeLookedUp);
+  const bool isReachedByPointer =
+      device.of(symbol).escapes || symbol->isNamedByInitialiser || host.useOf(symbol).addressIsLost;
   return !isFilledByName && !isReachedByPointer && (symbol.isPrivate() || program.isWhole());
 }
 
 bool Evidence::isNeverSet(const Symbol &symbol) const {
-  return !host.useOf(symbol).mayBeSet && !namesMeant.contains(symbol->name) && isSetOnlyByCalls(symbol);
+  return !host.useOf(symbol).mayBeSet && !namesMeant.contains(symbol->name) &&
+         isSetOnlyByCalls(symbol);
 }
 
 const Trace *Evidence::otherUploader(const Symbol &symbol, const Trace &trace) const {
@@ -123,7 +143,8 @@ const Trace *Evidence::otherUploader(const Symbol &symbol, const Trace &trace) c
 std::vector<const Symbol *> Evidence::twinsOf(const Symbol &symbol) const {
   std::vector<const Symbol *> twins;
   for (const Symbol *other : program.named(symbol->name))
-    if (other->name() == symbol.name() && other->isConstant() && other->unit->build.file != symbol.unit->build.file)
+    if (other->name() == symbol.name() && other->isConstant() &&
+        other->unit->build.file != symbol.unit->build.file)
       twins.push_back(other);
   return twins;
 }

@@ -5,7 +5,7 @@
 #include "analysis/host/Facts.h"
 #include "analysis/host/Ordering.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "llvm/ADT/STLExtras.h"
 #include <set>
 
 namespace cuconst {
@@ -18,7 +18,9 @@ struct CheckOptions {
   bool takesShortcuts = true;
   std::vector<DeviceApi> deviceApis;
 
-  auto fields() { return std::tie(minWays, reportsByWays, reportsSharedCopies, takesShortcuts, deviceApis); }
+  auto fields() {
+    return std::tie(minWays, reportsByWays, reportsSharedCopies, takesShortcuts, deviceApis);
+  }
 };
 
 /// A launch that can run, and where its kernel reads some symbol.
@@ -36,7 +38,8 @@ public:
 
   KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
   auto uploads() const {
-    return llvm::make_filter_range(host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
+    return llvm::make_filter_range(
+        host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
   }
   /// Each trace with the order of its events.
   auto traces() const { return llvm::zip(host.traces, orderings); }

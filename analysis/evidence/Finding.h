@@ -35,7 +35,8 @@ struct Finding {
   /// Offers the edits as one fix, unless one of them could not be made.
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
-    return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes, fix);
+    return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes,
+                    fix);
   }
 };
 

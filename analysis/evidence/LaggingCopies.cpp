@@ -2,7 +2,8 @@
 
 namespace cuconst {
 
-std::vector<LaggingCopy> findLaggingCopies(const Evidence &evidence, const Trace &trace, const Ordering &ordering) {
+std::vector<LaggingCopy> findLaggingCopies(const Evidence &evidence, const Trace &trace,
+                                           const Ordering &ordering) {
   std::vector<LaggingCopy> found;
   llvm::DenseMap<const Symbol *, const Event *> latest;
   // For each name, the last upload to any copy, and the one that it replaced.
@@ -16,13 +17,15 @@ std::vector<LaggingCopy> findLaggingCopies(const Evidence &evidence, const Trace
     else if (upload)
       latest.clear();
     const auto *launch = event.as<event::Launch>();
-    for (const SymbolRead &read : launch ? evidence.device.readsOf(launch->kernel) : llvm::ArrayRef<SymbolRead>()) {
+    for (const SymbolRead &read :
+         launch ? evidence.device.readsOf(launch->kernel) : llvm::ArrayRef<SymbolRead>()) {
       const auto [update, replaced] = newest.lookup(read.symbol->name());
       const Event *older = latest.lookup(read.symbol);
       if (!older || update == older)
         continue;
       const bool isSameDeclaration = update->upload().symbol->location() == read.symbol->location();
-      if (isSameDeclaration && older->upload().data.print != update->upload().data.print && ordering.leadsTo(*update, event))
+      if (isSameDeclaration && older->upload().data.print != update->upload().data.print &&
+          ordering.leadsTo(*update, event))
         found.push_back({older, update, replaced, read.where});
     }
   }

@@ -14,6 +14,7 @@ struct LaggingCopy {
   Site read;
 };
 
-std::vector<LaggingCopy> findLaggingCopies(const Evidence &evidence, const Trace &trace, const Ordering &ordering);
+std::vector<LaggingCopy> findLaggingCopies(const Evidence &evidence, const Trace &trace,
+                                           const Ordering &ordering);
 
 } // namespace cuconst

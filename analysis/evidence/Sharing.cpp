@@ -28,7 +28,8 @@ Stagings stagingsOf(const Evidence &evidence, const Trace &trace) {
     if (const auto *unseen = event.as<event::Unseen>())
       maybeSet |= unseen->sets;
     const auto *launch = event.as<event::Launch>();
-    for (const SymbolRead &read : launch ? evidence.device.readsOf(launch->kernel) : llvm::ArrayRef<SymbolRead>()) {
+    for (const SymbolRead &read :
+         launch ? evidence.device.readsOf(launch->kernel) : llvm::ArrayRef<SymbolRead>()) {
       const Event *upload = latest[{read.symbol, event.thread}];
       if (upload && upload->device.identity == event.device.identity && used.insert(upload).second)
         found.all.push_back({upload, &event});
@@ -39,7 +40,8 @@ Stagings stagingsOf(const Evidence &evidence, const Trace &trace) {
   return found;
 }
 
-void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<Staging> stagings, std::vector<Sharing> &found) {
+void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<Staging> stagings,
+                   std::vector<Sharing> &found) {
   // For each symbol, the last staging of each thread.
   std::map<const Symbol *, std::map<uint32_t, Staging>> earlier;
   for (const Staging &mine : stagings) {
@@ -49,11 +51,15 @@ void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<
     const bool isInTeam = trace.threads[event.thread].isTeam && !event.device.varies;
     const auto clashes = [&](const Staging &other) {
       const event::Upload &theirs = other.upload->upload();
-      const bool isOtherTrip = isInTeam && other.upload->thread == event.thread && other.upload->site == event.site && event.device.number;
-      return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) && other.upload->device.identity == event.device.identity &&
-             theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) && !(mine.isLocked() && other.isLocked());
+      const bool isOtherTrip = isInTeam && other.upload->thread == event.thread &&
+                               other.upload->site == event.site && event.device.number;
+      return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) &&
+             other.upload->device.identity == event.device.identity &&
+             theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) &&
+             !(mine.isLocked() && other.isLocked());
     };
-    const bool isPerThread = isInTeam && upload.data.isPerThread && upload.bytes.offset && !mine.isLocked();
+    const bool isPerThread =
+        isInTeam && upload.data.isPerThread && upload.bytes.offset && !mine.isLocked();
     if (isPerThread || llvm::any_of(llvm::make_second_range(earlier[upload.symbol]), clashes))
       found.push_back({Sharing::ByThreads, trace.root, mine.upload, mine.launch});
     earlier[upload.symbol][event.thread] = mine;
@@ -62,36 +68,47 @@ void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<
 
 /// Whether the lock of the launch is still held at some wait after it.
 bool waitsUnderLock(const Trace &trace, const Event &launch) {
-  const llvm::ArrayRef<Event> later = llvm::ArrayRef(trace.events).drop_front(&launch - trace.events.data());
-  return llvm::any_of(later.take_while([&](const Event &each) { return each.lock == launch.lock; }), [](const Event &each) {
-    return each.blocks || each.is<event::WaitForDevice, event::WaitForEvent, event::Unseen>();
-  });
+  const llvm::ArrayRef<Event> later =
+      llvm::ArrayRef(trace.events).drop_front(&launch - trace.events.data());
+  return llvm::any_of(later.take_while([&](const Event &each) { return each.lock == launch.lock; }),
+                      [](const Event &each) {
+                        return each.blocks ||
+                               each.is<event::WaitForDevice, event::WaitForEvent, event::Unseen>();
+                      });
 }
 
 /// A call that waits for its own kernel leaves nothing for the next call to overwrite.
 bool waitsAfter(const Trace &trace, const Event &launch) {
-  return llvm::any_of(llvm::ArrayRef(trace.events).drop_front(&launch - trace.events.data()), [](const Event &each) {
-    return each.is<event::WaitForDevice>() || (each.blocks && each.stream.isCallers);
-  });
+  return llvm::any_of(llvm::ArrayRef(trace.events).drop_front(&launch - trace.events.data()),
+                      [](const Event &each) {
+                        return each.is<event::WaitForDevice>() ||
+                               (each.blocks && each.stream.isCallers);
+                      });
 }
 
-void findInStreams(const Trace &trace, llvm::ArrayRef<Staging> stagings, std::vector<Sharing> &found) {
+void findInStreams(const Trace &trace, llvm::ArrayRef<Staging> stagings,
+                   std::vector<Sharing> &found) {
   for (const Staging &staging : stagings) {
     const event::Upload &upload = staging.upload->upload();
-    const bool isCured = staging.isLocked() ? waitsUnderLock(trace, *staging.launch) : waitsAfter(trace, *staging.launch);
-    if (staging.launch->stream.isCallers && upload.data.isCallers && upload.bytes.offset && !isCured)
+    const bool isCured = staging.isLocked() ? waitsUnderLock(trace, *staging.launch)
+                                            : waitsAfter(trace, *staging.launch);
+    if (staging.launch->stream.isCallers && upload.data.isCallers && upload.bytes.offset &&
+        !isCured)
       found.push_back({Sharing::ByStreams, trace.root, staging.upload, staging.launch});
   }
 }
 
 /// A constructor uploads its arguments, and a method of its class launches without an upload.
-void findInObjects(const Trace &method, const Stagings &stagings, const Evidence &evidence, std::vector<Sharing> &found) {
+void findInObjects(const Trace &method, const Stagings &stagings, const Evidence &evidence,
+                   std::vector<Sharing> &found) {
   for (const auto &[symbol, launch] : stagings.unprepared) {
     const Trace *other = evidence.otherUploader(*symbol, method);
-    if (!other || other->root->kind != Function::Constructor || other->root->scope != method.root->scope)
+    if (!other || other->root->kind != Function::Constructor ||
+        other->root->scope != method.root->scope)
       continue;
     for (const Event &event : other->events)
-      if (const auto *upload = event.as<event::Upload>(); upload && upload->symbol == symbol && upload->data.isCallers && upload->bytes.offset)
+      if (const auto *upload = event.as<event::Upload>();
+          upload && upload->symbol == symbol && upload->data.isCallers && upload->bytes.offset)
         found.push_back({Sharing::ByObjects, other->root, &event, launch});
   }
 }
@@ -111,7 +128,8 @@ std::vector<Sharing> findSharing(const Evidence &evidence) {
       findInObjects(trace, stagings, evidence, found);
   }
   std::set<Site> launches;
-  std::erase_if(found, [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });
+  std::erase_if(found,
+                [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });
   return found;
 }
 

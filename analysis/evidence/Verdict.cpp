@@ -16,9 +16,11 @@ static std::vector<OpenQuestion> questionsOfRuns(const Evidence &evidence) {
     for (const unsigned index : reached)
       questions.push_back({host.doubts[doubt], &evidence.program.variables[index]});
   for (const DeviceDoubt &each : evidence.device.doubts)
-    questions.push_back({each.doubt, each.symbol, {"divergent-index", "divergent-lookup", "read-bounds"}});
+    questions.push_back(
+        {each.doubt, each.symbol, {"divergent-index", "divergent-lookup", "read-bounds"}});
   for (const Symbol *symbol : evidence.program.symbols)
-    if (const SymbolUse &use = host.useOf(*symbol); use.takenBy && host.doubts[use.takenBy].kind != Gap::ParseError)
+    if (const SymbolUse &use = host.useOf(*symbol);
+        use.takenBy && host.doubts[use.takenBy].kind != Gap::ParseError)
       questions.push_back({host.doubts[use.takenBy], symbol});
   return questions;
 }
@@ -30,7 +32,12 @@ static std::vector<Gap> gapsOf(llvm::ArrayRef<OpenQuestion> questions) {
     if (!symbol || !symbol->isConstant())
       continue;
     const Location where = doubt.site ? doubt.site.location() : symbol->location();
-    const std::string message = doubt.kind == Gap::ParseError ? text("this code did not parse ({0}); give the build's flags or a compilation database", doubt.message) : doubt.message;
+    const std::string message =
+        doubt.kind == Gap::ParseError
+            ? text(
+                  "this code did not parse ({0}); give the build's flags or a compilation database",
+                  doubt.message)
+            : doubt.message;
     const auto [entry, isNew] = gaps.try_emplace({where, message}, Gap{doubt.kind, where, message});
     Gap &gap = entry->second;
     gap.symbols.push_back({symbol->name(), symbol->location()});
@@ -48,7 +55,8 @@ static std::vector<Gap> gapsOf(llvm::ArrayRef<OpenQuestion> questions) {
   return list;
 }
 
-static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &findings, llvm::ArrayRef<OpenQuestion> questions) {
+static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &findings,
+                                     llvm::ArrayRef<OpenQuestion> questions) {
   const HostFacts &host = evidence.host;
   std::vector<Word> names;
   for (const std::set<DoubtId> *ids : {&host.wanted, &findings.wanted})
@@ -69,15 +77,21 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
   return names;
 }
 
-Verdict judge(const Program &program, const CheckOptions &options, llvm::ArrayRef<const Check *> checks, bool dumpsTrace) {
-  const bool withParameters = llvm::any_of(checks, [](const Check *check) { return check->name == "divergent-parameter"; });
+Verdict judge(const Program &program, const CheckOptions &options,
+              llvm::ArrayRef<const Check *> checks, bool dumpsTrace) {
+  const bool withParameters =
+      llvm::any_of(checks, [](const Check *check) { return check->name == "divergent-parameter"; });
   const Evidence evidence(program, options, withParameters);
   const Findings findings(evidence, checks);
   std::vector<OpenQuestion> questions = questionsOfRuns(evidence);
   llvm::append_range(questions, findings.questions);
-  Verdict verdict{{findings.all.begin(), findings.all.end()}, mapSymbols(evidence), gapsOf(questions), namesWanted(evidence, findings, questions)};
+  Verdict verdict{{findings.all.begin(), findings.all.end()},
+                  mapSymbols(evidence),
+                  gapsOf(questions),
+                  namesWanted(evidence, findings, questions)};
   llvm::raw_string_ostream out(verdict.trace);
-  for (const Trace &trace : dumpsTrace ? llvm::ArrayRef(evidence.host.traces) : llvm::ArrayRef<Trace>())
+  for (const Trace &trace :
+       dumpsTrace ? llvm::ArrayRef(evidence.host.traces) : llvm::ArrayRef<Trace>())
     print(trace, evidence.host.doubts, out);
   return verdict;
 }

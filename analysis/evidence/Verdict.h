@@ -18,6 +18,7 @@ struct Verdict {
   auto fields() { return std::tie(findings, map, gaps, wantedNames, trace); }
 };
 
-Verdict judge(const Program &program, const CheckOptions &options, llvm::ArrayRef<const Check *> checks, bool dumpsTrace);
+Verdict judge(const Program &program, const CheckOptions &options,
+              llvm::ArrayRef<const Check *> checks, bool dumpsTrace);
 
 } // namespace cuconst

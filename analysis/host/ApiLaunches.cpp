@@ -22,17 +22,20 @@ Launch ApiRun::launchOf(const Value &grid, const Value &block) {
   return made;
 }
 
-void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream, llvm::ArrayRef<Argument> arguments) {
+void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
+                         llvm::ArrayRef<Argument> arguments) {
   made.kernel = study.program.graph.resolve(made.kernel);
   made.site = call.site;
   made.canRun = study.program.live.contains(timeline.trace.root.function);
   for (const auto &[position, given] : llvm::enumerate(arguments)) {
     const auto isUsed = [&, position = position] {
-      return position < made.kernel->parameterCount && made.kernel->locals[Function::parameter(position)].isUsed;
+      return position < made.kernel->parameterCount &&
+             made.kernel->locals[Function::parameter(position)].isUsed;
     };
     if (made.kernel->isDefined && !isUsed())
       continue;
-    recorder.useOnDevice(call, api, given, position + (api ? call.arguments.size() : 3), made.kernel->name);
+    recorder.useOnDevice(call, api, given, position + (api ? call.arguments.size() : 3),
+                         made.kernel->name);
     const auto addKnown = [&, position = position](const Cell &cell) {
       if (const std::optional<int64_t> value = cell.value.integer(); value && !cell.smeared)
         made.arguments.push_back({static_cast<uint32_t>(position), cell.offset, cell.size, *value});
@@ -40,13 +43,16 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream, llvm::A
     if (given.passing != Passing::Aggregate) {
       addKnown({0, given.type->size, given.value});
     } else if (const std::optional<int64_t> offset = given.value.number.value()) {
-      llvm::for_each(machine.contents(given.value.object).slice(*offset, std::max<int64_t>(given.type->size, 0)), addKnown);
+      llvm::for_each(machine.contents(given.value.object)
+                         .slice(*offset, std::max<int64_t>(given.type->size, 0)),
+                     addKnown);
       timeline.noteOtherUse(given.value, call.site);
     }
     // The kernel may write to pinned memory, at any time from now on.
     machine.forEachReachable(given.value, [&, passing = given.passing](const Value &reached) {
       Object &object = machine.objectAt(reached);
-      object.hasEscaped |= (object.kind == Object::Pinned || object.isRegistered) && passing != Passing::ReadOnly;
+      object.hasEscaped |=
+          (object.kind == Object::Pinned || object.isRegistered) && passing != Passing::ReadOnly;
     });
   }
   Event event{event::Launch{made.kernel}, call.site, stream};
@@ -64,17 +70,25 @@ void ApiRun::launchAnyKernel(const Launch &shape, DoubtId doubt) {
   for (const Routine kernel : study.program.graph.addressed())
     if (kernel->side == Side::Kernel) {
       unseen.reads |= study.effects.of(*kernel.function).reads;
-      study.facts.launches.push_back({.kernel = kernel, .site = call.site, .grid = shape.grid, .block = shape.block,
-                                      .canRun = study.program.live.contains(timeline.trace.root.function)});
+      study.facts.launches.push_back(
+          {.kernel = kernel,
+           .site = call.site,
+           .grid = shape.grid,
+           .block = shape.block,
+           .canRun = study.program.live.contains(timeline.trace.root.function)});
     }
   if (!doubt)
-    unseen.doubt = study.doubt({.site = call.site, .message = "the kernel that this launches is not known; name it in the launch"});
+    unseen.doubt = study.doubt(
+        {.site = call.site,
+         .message = "the kernel that this launches is not known; name it in the launch"});
   timeline.add({std::move(unseen), call.site});
 }
 
 void ApiRun::launchUnseen(Routine kernel) {
-  study.facts.launches.push_back({.kernel = study.program.graph.resolve(kernel), .site = call.site,
-                                  .canRun = study.program.live.contains(timeline.trace.root.function)});
+  study.facts.launches.push_back(
+      {.kernel = study.program.graph.resolve(kernel),
+       .site = call.site,
+       .canRun = study.program.live.contains(timeline.trace.root.function)});
 }
 
 void ApiRun::launchWithChevrons() {
@@ -87,7 +101,8 @@ void ApiRun::launchWithChevrons() {
   startKernel(std::move(made), {}, streamAt(2), llvm::ArrayRef(call.arguments).drop_front(3));
 }
 
-void ApiRun::launchEach(const Value &kernels, const Launch &shape, model::Queue queue, Stream stream, llvm::function_ref<Value(size_t)> addressOf) {
+void ApiRun::launchEach(const Value &kernels, const Launch &shape, model::Queue queue,
+                        Stream stream, llvm::function_ref<Value(size_t)> addressOf) {
   // Only one of several runs, so none of them is sure to race.
   stream.isKnown &= !kernels.choices;
   for (const Value &each : kernels.alternatives()) {
@@ -105,23 +120,27 @@ void ApiRun::launchEach(const Value &kernels, const Launch &shape, model::Queue 
       const Type &type = made.kernel.module->types[parameter.type];
       const Value address = addressOf(position);
       // An array in the place of a pointer has decayed, or was meant to.
-      const bool hasDecayed = machine.shadowOf(address) && type.isPointer() && !machine.objectAt(address).type->isPointer();
+      const bool hasDecayed = machine.shadowOf(address) && type.isPointer() &&
+                              !machine.objectAt(address).type->isPointer();
       const bool isItself = parameter.passing == Passing::Aggregate || hasDecayed;
       if (!isItself)
         recorder.useOnHost({.site = call.site}, nullptr, address, false);
-      arguments.push_back({isItself ? address : machine.read(address, type.leaf), {}, &type, parameter.passing});
+      arguments.push_back(
+          {isItself ? address : machine.read(address, type.leaf), {}, &type, parameter.passing});
     }
     startKernel(std::move(made), queue, stream, arguments);
   }
 }
 
 static auto addressesIn(HostMachine &machine, const Value &list) {
-  return [&machine, list](size_t position) { return machine.read(list.plus(8 * static_cast<int64_t>(position)), Address); };
+  return [&machine, list](size_t position) {
+    return machine.read(list.plus(8 * static_cast<int64_t>(position)), Address);
+  };
 }
 
 void ApiRun::apply(const model::Launch &model) {
-  launchEach(argument(model.kernel), launchOf(argument(model.grid), argument(model.block)), {}, streamAt(model.stream),
-             addressesIn(machine, argument(model.arguments)));
+  launchEach(argument(model.kernel), launchOf(argument(model.grid), argument(model.block)), {},
+             streamAt(model.stream), addressesIn(machine, argument(model.arguments)));
 }
 
 void ApiRun::apply(const model::LaunchConfigured &model) {
@@ -130,9 +149,11 @@ void ApiRun::apply(const model::LaunchConfigured &model) {
   const Launch shape = launchOf(configuration, configuration.plus(12));
   const Stream stream = timeline.streamOf(machine.read(configuration.plus(32), Address));
   if (model.arguments)
-    return launchEach(argument(1), shape, {}, stream, addressesIn(machine, argument(model.arguments)));
+    return launchEach(argument(1), shape, {}, stream,
+                      addressesIn(machine, argument(model.arguments)));
   launchEach(argument(1), shape, {}, stream, [&](size_t position) {
-    return position + 2 < call.arguments.size() ? call.arguments[position + 2].value : machine.unknown();
+    return position + 2 < call.arguments.size() ? call.arguments[position + 2].value
+                                                : machine.unknown();
   });
 }
 
@@ -142,7 +163,8 @@ void ApiRun::apply(const model::LaunchByHandle &model) {
     shape.grid[axis] = argument(model.grid.index + axis).integer().value_or(0);
     shape.block[axis] = argument(model.block.index + axis).integer().value_or(0);
   }
-  launchEach(argument(model.kernel), shape, {}, streamAt(model.stream), addressesIn(machine, argument(model.arguments)));
+  launchEach(argument(model.kernel), shape, {}, streamAt(model.stream),
+             addressesIn(machine, argument(model.arguments)));
 }
 
 void ApiRun::apply(const model::KernelByName &model) {
@@ -150,15 +172,21 @@ void ApiRun::apply(const model::KernelByName &model) {
   const llvm::StringRef name = llvm::StringRef(given.name).rtrim('\0');
   std::vector<Routine> kernels;
   llvm::copy_if(study.program.graph.routines(), std::back_inserter(kernels), [&](Routine each) {
-    return given.kind == Pointer::String && each->side == Side::Kernel && each->isDefined && (each->name == name || each->key == name);
+    return given.kind == Pointer::String && each->side == Side::Kernel && each->isDefined &&
+           (each->name == name || each->key == name);
   });
-  machine.writeWord(argument(model.result), kernels.size() != 1 ? machine.unknown()
-      : machine.pointerTo({.kind = Object::Code, .site = kernels[0].site(), .function = kernels[0].function}, call.site));
+  machine.writeWord(argument(model.result),
+                    kernels.size() != 1 ? machine.unknown()
+                                        : machine.pointerTo({.kind = Object::Code,
+                                                             .site = kernels[0].site(),
+                                                             .function = kernels[0].function},
+                                                            call.site));
 }
 
 void ApiRun::apply(const model::KernelNode &model) {
   // A cudaKernelNodeParams holds the kernel, the grid, the block, a size and the arguments.
-  const Value node = (model.parameters ? argument(model.parameters) : call.arguments.back().value).plus(model.offset);
+  const Value node = (model.parameters ? argument(model.parameters) : call.arguments.back().value)
+                         .plus(model.offset);
   const Value kernel = machine.read(node, Address);
   // cudaGraphAddNode also adds nodes of other kinds.
   if (model.offset && !kernel.isPointer())

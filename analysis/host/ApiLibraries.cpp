@@ -18,7 +18,9 @@ void ApiRun::apply(const model::CreateHandle &) {
 
 void ApiRun::apply(const model::SetPointerMode &) { machine.writeWord(handleState(), argument(1)); }
 
-void ApiRun::apply(const model::SetStream &) { machine.writeWord(handleState().plus(StreamOffset), argument(1)); }
+void ApiRun::apply(const model::SetStream &) {
+  machine.writeWord(handleState().plus(StreamOffset), argument(1));
+}
 
 void ApiRun::apply(const model::HostGenerator &) {
   libraries.hasHostGenerator = true;
@@ -31,10 +33,14 @@ void ApiRun::apply(const model::Library &model) {
   bool waits = !model.isQueued;
   for (const auto &[position, given] : llvm::enumerate(call.arguments)) {
     const LocalId local = Function::parameter(position);
-    const llvm::StringRef name = callee.locals.has(local) ? call.callee.module->strings[callee.locals[local].name] : llvm::StringRef();
+    const llvm::StringRef name = callee.locals.has(local)
+                                     ? call.callee.module->strings[callee.locals[local].name]
+                                     : llvm::StringRef();
     ParameterUse use = useOfParameter(callee.name, name, scalarsOnDevice);
     if (model.pointers[0])
-      use = llvm::is_contained(model.pointers, model::At(static_cast<int>(position))) ? ParameterUse::OnDevice : ParameterUse::Unknown;
+      use = llvm::is_contained(model.pointers, model::At(static_cast<int>(position)))
+                ? ParameterUse::OnDevice
+                : ParameterUse::Unknown;
     if (libraries.hasHostGenerator && callee.name.starts_with("curand"))
       use = ParameterUse::Unknown;
     if (use == ParameterUse::OnDevice)
@@ -53,15 +59,19 @@ void ApiRun::apply(const model::Library &model) {
   if (waits)
     timeline.add({event::WaitForDevice{}, call.site});
   else
-    timeline.add({event::Work{}, call.site, timeline.streamOf(machine.read(handleState().plus(StreamOffset), Address))});
+    timeline.add({event::Work{}, call.site,
+                  timeline.streamOf(machine.read(handleState().plus(StreamOffset), Address))});
 }
 
 static bool mentionsAny(const Type *type, std::initializer_list<llvm::StringRef> words) {
-  return llvm::any_of(words, [&](llvm::StringRef word) { return llvm::StringRef(type->libraryName).contains(word); });
+  return llvm::any_of(words, [&](llvm::StringRef word) {
+    return llvm::StringRef(type->libraryName).contains(word);
+  });
 }
 
 static bool isDevicePolicy(const Type *type) {
-  return mentionsAny(type, {"cuda_cub::par", "cuda_cub::execute_on_stream", "cuda_cub::execution_policy", "cuda_cub::tag"});
+  return mentionsAny(type, {"cuda_cub::par", "cuda_cub::execute_on_stream",
+                            "cuda_cub::execution_policy", "cuda_cub::tag"});
 }
 
 /// An iterator that wraps a pointer, or a pointer taken out of one, still leads there.
@@ -82,8 +92,9 @@ void ApiRun::wrapPointer(llvm::ArrayRef<Argument> arguments) {
   if (wrapped && llvm::is_contained({"raw_pointer_cast", "get"}, callee.name))
     result = *wrapped;
   // Making, changing and reading a device vector all wait.
-  const bool touchesDevice = llvm::any_of(std::initializer_list<llvm::StringRef>{"vector", "reference"},
-                                          [&](llvm::StringRef word) { return llvm::StringRef(callee.scope).contains(word); });
+  const bool touchesDevice = llvm::any_of(
+      std::initializer_list<llvm::StringRef>{"vector", "reference"},
+      [&](llvm::StringRef word) { return llvm::StringRef(callee.scope).contains(word); });
   if (touchesDevice && !llvm::is_contained({"begin", "end", "data", "size"}, callee.name))
     timeline.add({event::WaitForDevice{}, call.site});
 }
@@ -92,21 +103,28 @@ void ApiRun::apply(const model::Algorithm &) {
   const Function &callee = *call.callee.function;
   const llvm::StringRef name = callee.name;
   const bool constructs = callee.kind == Function::Constructor;
-  const llvm::ArrayRef<Argument> arguments = llvm::ArrayRef(call.arguments).drop_front(callee.hasResultAddress + constructs);
+  const llvm::ArrayRef<Argument> arguments =
+      llvm::ArrayRef(call.arguments).drop_front(callee.hasResultAddress + constructs);
   const bool isCub = callee.scope.starts_with("cub");
   if (constructs && name.ends_with("_vector") && !arguments.empty())
     recorder.useOnHost(call, nullptr, arguments[0].value, false);
-  const bool isAlgorithm = isCub || (callee.scope == "thrust" && !name.starts_with("operator") && !name.starts_with("make_") && !name.ends_with("_cast"));
+  const bool isAlgorithm = isCub || (callee.scope == "thrust" && !name.starts_with("operator") &&
+                                     !name.starts_with("make_") && !name.ends_with("_cast"));
   if (!isAlgorithm || arguments.empty())
     return wrapPointer(arguments);
 
   const Argument &first = arguments[0];
   const bool hasPolicy = mentionsAny(first.type, {"policy", "::par", "execute_", "seq"});
   const bool takesDevicePointers = isCub || (hasPolicy && isDevicePolicy(first.type));
-  const bool hasDeviceIterators = llvm::any_of(arguments, [](const Argument &each) { return mentionsAny(each.type, {"device_ptr", "counting_iterator"}); });
+  const bool hasDeviceIterators = llvm::any_of(arguments, [](const Argument &each) {
+    return mentionsAny(each.type, {"device_ptr", "counting_iterator"});
+  });
   const bool runsOnDevice = takesDevicePointers || (!hasPolicy && hasDeviceIterators);
   const bool isSizeQuery = isCub && first.value.isNull() && first.type->isPointer();
-  const bool startsAtCounter = arguments.size() > hasPolicy && llvm::StringRef(arguments[hasPolicy].type->libraryName).split('<').first.ends_with("counting_iterator");
+  const bool startsAtCounter =
+      arguments.size() > hasPolicy && llvm::StringRef(arguments[hasPolicy].type->libraryName)
+                                          .split('<')
+                                          .first.ends_with("counting_iterator");
   const bool passesIndex = name == "tabulate" || name == "Bulk" || startsAtCounter;
   // Of all policies, only the plain ones say which stream they use: the default one.
   const bool isOnDefaultStream = !isCub && !mentionsAny(first.type, {"execute_"});
@@ -117,13 +135,17 @@ void ApiRun::apply(const model::Algorithm &) {
     const bool isPlainPointer = given.type->isPointer() && given.passing != Passing::Aggregate;
     if (isSizeQuery || object.kind == Object::Code) {
       if (runsOnDevice && object.function && object.function->side != Side::Host)
-        startKernel({.kernel = {object.site.module, object.function}, .passesIndex = passesIndex}, {}, stream, {});
+        startKernel({.kernel = {object.site.module, object.function}, .passesIndex = passesIndex},
+                    {}, stream, {});
     } else if (isPlainPointer && !takesDevicePointers && position <= hasPolicy + 1U) {
-      const bool writesFirst = llvm::is_contained({"fill", "fill_n", "sequence", "tabulate", "generate"}, name);
+      const bool writesFirst =
+          llvm::is_contained({"fill", "fill_n", "sequence", "tabulate", "generate"}, name);
       if (position == hasPolicy)
         recorder.useOnHost(call, api, given.value, writesFirst);
-    } else if (runsOnDevice && (isPlainPointer ? takesDevicePointers : given.passing == Passing::Aggregate)) {
-      recorder.useOnDevice(call, api, given, position + callee.hasResultAddress, callee.scope + "::" + callee.name);
+    } else if (runsOnDevice &&
+               (isPlainPointer ? takesDevicePointers : given.passing == Passing::Aggregate)) {
+      recorder.useOnDevice(call, api, given, position + callee.hasResultAddress,
+                           callee.scope + "::" + callee.name);
     } else {
       machine.handOver(given, None, false);
     }

@@ -7,7 +7,8 @@ using model::DeviceToDevice;
 using model::DeviceToHost;
 using model::HostToDevice;
 
-void ApiRun::useEnd(const Argument &end, model::At position, bool isOnDevice, bool isWritten, std::optional<int64_t> kind, std::optional<int64_t> size) {
+void ApiRun::useEnd(const Argument &end, model::At position, bool isOnDevice, bool isWritten,
+                    std::optional<int64_t> kind, std::optional<int64_t> size) {
   if (!isOnDevice) {
     timeline.noteOtherUse(end.value, call.site);
     return recorder.useOnHost(call, api, end.value, isWritten, size);
@@ -21,19 +22,23 @@ void ApiRun::useEnd(const Argument &end, model::At position, bool isOnDevice, bo
 void ApiRun::apply(const model::Copy &model) {
   if (std::max(model.destination.index, model.source.index) >= std::ssize(call.arguments))
     return forgetArguments();
-  const std::optional<int64_t> kind = model.kind ? argument(model.kind).integer() : int64_t{model.direction};
+  const std::optional<int64_t> kind =
+      model.kind ? argument(model.kind).integer() : int64_t{model.direction};
   const std::optional<int64_t> size = sizeAt(model.count);
   const bool writesDevice = kind == HostToDevice || kind == DeviceToDevice;
   const Value destination = argument(model.destination);
   if (model.destination)
-    useEnd(call.arguments[model.destination.index], model.destination, writesDevice, true, kind, size);
+    useEnd(call.arguments[model.destination.index], model.destination, writesDevice, true, kind,
+           size);
   const bool isUpload = copyThroughAddress(model);
   if (model.source && !isUpload) {
     const Argument &source = call.arguments[model.source.index];
     useEnd(source, model.source, kind == DeviceToHost || kind == DeviceToDevice, false, kind, size);
     // Pointers that travel to the device inside the copied bytes.
     if (kind == HostToDevice && source.value.type && size)
-      recorder.useOnDevice(call, nullptr, {source.value, source.site, source.value.type, Passing::Aggregate}, model.source.index, "device code");
+      recorder.useOnDevice(call, nullptr,
+                           {source.value, source.site, source.value.type, Passing::Aggregate},
+                           model.source.index, "device code");
   }
   if (isUpload)
     return;
@@ -44,8 +49,9 @@ void ApiRun::apply(const model::Copy &model) {
   if (machine.objectAt(destination).kind != Object::DeviceMemory)
     machine.clobber(destination, size.value_or(Unbounded));
   const bool fillsPinned = !model.source && isPinned(destination);
-  const bool blocks = model.queue.kind == model::Queue::Blocking ? kind != DeviceToDevice || fillsPinned
-                                                                 : !writesDevice && !isPinned(destination);
+  const bool blocks = model.queue.kind == model::Queue::Blocking
+                          ? kind != DeviceToDevice || fillsPinned
+                          : !writesDevice && !isPinned(destination);
   enqueue({.what = event::Work{}, .blocks = blocks}, model.queue);
 }
 
@@ -60,11 +66,15 @@ void ApiRun::apply(const model::Copy3D &model) {
   const Value destination = machine.read(parameters.plus(Destination), Address);
   // The pointers are no arguments, so there is no place for a fix.
   const model::At nowhere = static_cast<int>(call.arguments.size());
-  useEnd({machine.read(parameters.plus(Source), Address), {}, &pointer}, nowhere, kind == DeviceToHost || kind == DeviceToDevice, false, kind, {});
-  useEnd({destination, {}, &pointer}, nowhere, kind == HostToDevice || kind == DeviceToDevice, true, kind, {});
+  useEnd({machine.read(parameters.plus(Source), Address), {}, &pointer}, nowhere,
+         kind == DeviceToHost || kind == DeviceToDevice, false, kind, {});
+  useEnd({destination, {}, &pointer}, nowhere, kind == HostToDevice || kind == DeviceToDevice, true,
+         kind, {});
   recorder.loseDeviceAddresses(destination);
   machine.clobber(destination);
-  enqueue({.what = event::Work{}, .blocks = model.queue.kind == model::Queue::Blocking && kind != DeviceToDevice}, model.queue);
+  enqueue({.what = event::Work{},
+           .blocks = model.queue.kind == model::Queue::Blocking && kind != DeviceToDevice},
+          model.queue);
 }
 
 void ApiRun::apply(const model::HostCopy &model) {
@@ -95,7 +105,8 @@ void ApiRun::apply(const model::Allocate &model) {
   using model::Allocate;
   const int64_t size = sizeAt(model.size).value_or(-1);
   if (model.kind == Allocate::Heap) {
-    result = machine.pointerTo({.kind = Object::Heap, .size = size, .detail = machine.freshTerm()}, call.site);
+    result = machine.pointerTo({.kind = Object::Heap, .size = size, .detail = machine.freshTerm()},
+                               call.site);
     // calloc has no one size, and gives zeros.
     if (!model.size)
       machine.write(result, {0, Unbounded, Number::constant(0), true});
@@ -103,14 +114,19 @@ void ApiRun::apply(const model::Allocate &model) {
   }
   const Value slot = argument(model.result);
   if (machine.shadowOf(slot))
-    study.facts.allocations.push_back({recorder.spelling(call, api), recorder.describe(slot, call.site), call.arguments[model.result.index].site});
+    study.facts.allocations.push_back({recorder.spelling(call, api),
+                                       recorder.describe(slot, call.site),
+                                       call.arguments[model.result.index].site});
   // With a pitch, which is the next argument or the next member.
   if (!model.size)
     machine.clobber(argument(1).isPointer() ? argument(1) : slot.plus(8), 8);
   if (!model.size && call.callee->name.ends_with("3D"))
     machine.clobber(slot, 32);
-  const Object::Kind kind = model.kind == Allocate::Pinned ? Object::Pinned : model.kind == Allocate::Managed ? Object::Managed : Object::DeviceMemory;
-  const Value made = machine.pointerTo({.kind = kind, .size = size, .hasEscaped = kind != Object::Pinned}, call.site);
+  const Object::Kind kind = model.kind == Allocate::Pinned    ? Object::Pinned
+                            : model.kind == Allocate::Managed ? Object::Managed
+                                                              : Object::DeviceMemory;
+  const Value made = machine.pointerTo(
+      {.kind = kind, .size = size, .hasEscaped = kind != Object::Pinned}, call.site);
   timeline.noteWrite(slot, 8, call.site);
   machine.writeWord(slot, made);
 }

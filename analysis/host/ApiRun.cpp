@@ -12,7 +12,8 @@ Value ApiRun::run() {
 Value ApiRun::argument(model::At position) {
   if (!position)
     return machine.unknown();
-  return position.index < std::ssize(call.arguments) ? call.arguments[position.index].value : Value();
+  return position.index < std::ssize(call.arguments) ? call.arguments[position.index].value
+                                                     : Value();
 }
 
 std::optional<int64_t> ApiRun::sizeAt(model::At position) {
@@ -25,7 +26,9 @@ ObjectId ApiRun::eventAt(model::At position) {
   return machine.objectAt(handle).kind == Object::Handle ? handle.object : 0;
 }
 
-Stream ApiRun::streamAt(model::At position) { return timeline.streamOf(position ? argument(position) : Value()); }
+Stream ApiRun::streamAt(model::At position) {
+  return timeline.streamOf(position ? argument(position) : Value());
+}
 
 void ApiRun::enqueue(Event event, model::Queue queue) {
   event.site = call.site;
@@ -46,7 +49,8 @@ void ApiRun::forgetArguments() {
       continue;
     // The runtime writes one handle, number or structure through a pointer.
     const llvm::StringRef type = each.type->name;
-    const bool isWord = type.ends_with("**") || llvm::is_contained({"size_t *", "cudaStream_t *", "cudaEvent_t *"}, type);
+    const bool isWord = type.ends_with("**") ||
+                        llvm::is_contained({"size_t *", "cudaStream_t *", "cudaEvent_t *"}, type);
     const bool isHalfWord = type == "int *" || type == "float *";
     machine.clobber(each.value, isWord ? 8 : isHalfWord ? 4 : Unbounded);
   }
@@ -54,7 +58,9 @@ void ApiRun::forgetArguments() {
 
 void ApiRun::apply(const model::SetDevice &) { timeline.setDevice(argument(0), call.site); }
 
-void ApiRun::apply(const model::GetDevice &) { machine.write(argument(0), {0, 4, timeline.device()}); }
+void ApiRun::apply(const model::GetDevice &) {
+  machine.write(argument(0), {0, 4, timeline.device()});
+}
 
 void ApiRun::apply(const model::SetContext &model) {
   // A context has copies of its own, as a device has. Its number is its object's, made negative.
@@ -67,21 +73,26 @@ void ApiRun::apply(const model::SetContext &model) {
     forgetArguments();
   }
   const bool isKnown = machine.objectAt(context).kind == Object::Handle;
-  timeline.setDevice(isKnown ? Number::constant(-int64_t{context.object}) : machine.unknown(), call.site);
+  timeline.setDevice(isKnown ? Number::constant(-int64_t{context.object}) : machine.unknown(),
+                     call.site);
 }
 
 void ApiRun::apply(const model::Reset &) { timeline.add({event::Reset{}, call.site}); }
 
 void ApiRun::apply(const model::CreateStream &model) {
   const int64_t flags = model.flags ? argument(model.flags).integer().value_or(2) : 0;
-  machine.writeWord(argument(0), machine.pointerTo({.kind = Object::Handle, .detail = static_cast<uint64_t>(flags)}, {}));
+  machine.writeWord(
+      argument(0),
+      machine.pointerTo({.kind = Object::Handle, .detail = static_cast<uint64_t>(flags)}, {}));
 }
 
 void ApiRun::apply(const model::CreateEvent &) {
   machine.writeWord(argument(0), machine.pointerTo({.kind = Object::Handle}, {}));
 }
 
-void ApiRun::apply(const model::WaitForDevice &) { timeline.add({event::WaitForDevice{}, call.site}); }
+void ApiRun::apply(const model::WaitForDevice &) {
+  timeline.add({event::WaitForDevice{}, call.site});
+}
 
 void ApiRun::apply(const model::WaitForStream &model) {
   study.want(argument(0).number);
@@ -94,7 +105,9 @@ void ApiRun::apply(const model::WaitForEvent &model) {
     timeline.add({event::WaitForEvent{eventAt(0)}, call.site});
 }
 
-void ApiRun::apply(const model::RecordEvent &) { timeline.add({event::RecordEvent{eventAt(0)}, call.site, streamAt(1)}); }
+void ApiRun::apply(const model::RecordEvent &) {
+  timeline.add({event::RecordEvent{eventAt(0)}, call.site, streamAt(1)});
+}
 
 void ApiRun::apply(const model::StreamWaitsForEvent &) {
   timeline.add({event::StreamWaitsForEvent{eventAt(1)}, call.site, streamAt(0)});
@@ -102,7 +115,9 @@ void ApiRun::apply(const model::StreamWaitsForEvent &) {
 
 void ApiRun::apply(const model::BeginCapture &) { timeline.beginCapture(streamAt(0), call.site); }
 
-void ApiRun::apply(const model::EndCapture &) { machine.writeWord(argument(1), timeline.endCapture()); }
+void ApiRun::apply(const model::EndCapture &) {
+  machine.writeWord(argument(1), timeline.endCapture());
+}
 
 void ApiRun::apply(const model::CreateGraph &) {
   machine.writeWord(argument(0), machine.pointerTo({.kind = Object::Handle}, {}));
@@ -110,7 +125,9 @@ void ApiRun::apply(const model::CreateGraph &) {
 
 void ApiRun::apply(const model::Instantiate &) { machine.writeWord(argument(0), argument(1)); }
 
-void ApiRun::apply(const model::LaunchGraph &) { timeline.launchGraph(argument(0), streamAt(1), call.site); }
+void ApiRun::apply(const model::LaunchGraph &) {
+  timeline.launchGraph(argument(0), streamAt(1), call.site);
+}
 
 void ApiRun::apply(const model::MayWait &) {
   for (const Argument &each : call.arguments)

@@ -15,8 +15,10 @@ struct LibraryState {
 class ApiRun {
 public:
   /// `api` is null for a launch with chevrons.
-  ApiRun(HostMachine &machine, Timeline &timeline, Recorder &recorder, LibraryState &libraries, const Call &call, const Api *api)
-      : machine(machine), timeline(timeline), recorder(recorder), libraries(libraries), study(machine.study), call(call), api(api) {}
+  ApiRun(HostMachine &machine, Timeline &timeline, Recorder &recorder, LibraryState &libraries,
+         const Call &call, const Api *api)
+      : machine(machine), timeline(timeline), recorder(recorder), libraries(libraries),
+        study(machine.study), call(call), api(api) {}
 
   Value run();
   void launchWithChevrons();
@@ -44,7 +46,8 @@ private:
   void apply(const model::Allocate &model);
   void apply(const model::Pin &model);
   void apply(const model::Free &model);
-  void useEnd(const Argument &end, model::At position, bool isOnDevice, bool isWritten, std::optional<int64_t> kind, std::optional<int64_t> size);
+  void useEnd(const Argument &end, model::At position, bool isOnDevice, bool isWritten,
+              std::optional<int64_t> kind, std::optional<int64_t> size);
 
   // ApiLaunches.cpp
   void apply(const model::Launch &model);
@@ -55,8 +58,10 @@ private:
   Extent extentAt(const Value &address, Launch &made);
   Launch launchOf(const Value &grid, const Value &block);
   /// `addressOf` gives the address of each argument.
-  void launchEach(const Value &kernels, const Launch &shape, model::Queue queue, Stream stream, llvm::function_ref<Value(size_t)> addressOf);
-  void startKernel(Launch made, model::Queue queue, Stream stream, llvm::ArrayRef<Argument> arguments);
+  void launchEach(const Value &kernels, const Launch &shape, model::Queue queue, Stream stream,
+                  llvm::function_ref<Value(size_t)> addressOf);
+  void startKernel(Launch made, model::Queue queue, Stream stream,
+                   llvm::ArrayRef<Argument> arguments);
   void launchAnyKernel(const Launch &shape, DoubtId doubt);
 
   // ApiLibraries.cpp

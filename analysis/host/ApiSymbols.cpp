@@ -5,8 +5,11 @@ namespace cuconst {
 
 static Count countOf(const Value &value) {
   const Number &number = value.number;
-  const bool isGuarded = !number.value() && number.sources & FromGuard && !(number.sources & FromUnseen) && number.high < INT32_MAX;
-  return {.value = value.integer(), .meaning = value.meaning, .type = value.type,
+  const bool isGuarded = !number.value() && number.sources & FromGuard &&
+                         !(number.sources & FromUnseen) && number.high < INT32_MAX;
+  return {.value = value.integer(),
+          .meaning = value.meaning,
+          .type = value.type,
           .admitted = isGuarded ? std::optional(number.high) : std::nullopt};
 }
 
@@ -18,10 +21,12 @@ void ApiRun::describeCopy(SymbolCall &made) {
   made.count = countOf(count);
   made.count.countsElements = buffer.kind == Object::Heap && buffer.detail == count.identity();
   made.offset = countOf(made.takes(Role::Offset) ? argument(at(Role::Offset)) : Value());
-  made.kind = at(Role::Kind).index < std::ssize(call.arguments) ? argument(at(Role::Kind)).integer() : std::nullopt;
+  made.kind = at(Role::Kind).index < std::ssize(call.arguments) ? argument(at(Role::Kind)).integer()
+                                                                : std::nullopt;
   made.data = recorder.describe(data, call.site);
   if (made.isUpload()) {
-    made.pointers = recorder.pointersIn(data, sizeAt(at(Role::Count)).value_or(INT32_MAX), call.site);
+    made.pointers =
+        recorder.pointersIn(data, sizeAt(at(Role::Count)).value_or(INT32_MAX), call.site);
     made.uninitialised = recorder.uninitialisedIn(data, sizeAt(at(Role::Count)).value_or(0));
   }
   for (const Role role : {Role::Symbol, Role::Count, Role::Offset, Role::Kind})
@@ -37,7 +42,8 @@ std::vector<SymbolCall> ApiRun::findSymbols(SymbolCall made) {
   std::vector<Pointer> held;
   if (symbol.object && !machine.shadowOf(symbol)) {
     const int64_t size = std::clamp<int64_t>(machine.objectAt(symbol).size, 1, 8);
-    held = recorder.describeEach(machine.read(symbol, {Scalar::Pointer, static_cast<uint8_t>(8 * size)}), call.site);
+    held = recorder.describeEach(
+        machine.read(symbol, {Scalar::Pointer, static_cast<uint8_t>(8 * size)}), call.site);
   }
   held.resize(std::max<size_t>(held.size(), 1));
   std::vector<SymbolCall> all;
@@ -53,24 +59,29 @@ std::vector<SymbolCall> ApiRun::findSymbols(SymbolCall made) {
 
 void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Queue queue) {
   const Object &buffer = machine.objectAt(source);
-  const bool isLocalScalar = buffer.kind == Object::Local && buffer.type && !buffer.type->isArray && buffer.type->members.empty();
-  const bool isFromDevice = buffer.kind == Object::DeviceMemory || made.kind == model::DeviceToDevice;
-  const event::Upload upload{
-      .symbol = made.meant(),
-      .bytes = {made.offset.value, made.count.value},
-      .data = recorder.dataAt(source, made.count.value.value_or(Unbounded)),
-      .source = isFromDevice ? 0 : source.object,
-      .sourceBytes = {source.number.value(), made.count.value},
-      .sourceIsPinned = isPinned(source),
-      .sourceIsMaster = !isLocalScalar && !machine.shadowOf(source)};
+  const bool isLocalScalar = buffer.kind == Object::Local && buffer.type && !buffer.type->isArray &&
+                             buffer.type->members.empty();
+  const bool isFromDevice =
+      buffer.kind == Object::DeviceMemory || made.kind == model::DeviceToDevice;
+  const event::Upload upload{.symbol = made.meant(),
+                             .bytes = {made.offset.value, made.count.value},
+                             .data = recorder.dataAt(source, made.count.value.value_or(Unbounded)),
+                             .source = isFromDevice ? 0 : source.object,
+                             .sourceBytes = {source.number.value(), made.count.value},
+                             .sourceIsPinned = isPinned(source),
+                             .sourceIsMaster = !isLocalScalar && !machine.shadowOf(source)};
   if (queue.at && queue.kind == model::Queue::Stream)
     study.want(argument(queue.at).number);
-  enqueue({.what = upload, .stream = {.isKnown = !made.address.isConditional},
-           .blocks = queue.kind == model::Queue::Blocking && !isFromDevice}, queue);
+  enqueue({.what = upload,
+           .stream = {.isKnown = !made.address.isConditional},
+           .blocks = queue.kind == model::Queue::Blocking && !isFromDevice},
+          queue);
 }
 
 void ApiRun::apply(const model::Upload &model) {
-  SymbolCall made{recorder.spelling(call, api), SymbolCall::Upload, {model.symbol, model.source, model.count, model.offset, model.kind}};
+  SymbolCall made{recorder.spelling(call, api),
+                  SymbolCall::Upload,
+                  {model.symbol, model.source, model.count, model.offset, model.kind}};
   describeCopy(made);
   const Value source = argument(model.source);
   const std::vector<SymbolCall> all = findSymbols(made);
@@ -81,7 +92,9 @@ void ApiRun::apply(const model::Upload &model) {
 }
 
 void ApiRun::apply(const model::Download &model) {
-  SymbolCall made{recorder.spelling(call, api), SymbolCall::Download, {model.symbol, model.destination, model.count, model.offset, model.kind}};
+  SymbolCall made{recorder.spelling(call, api),
+                  SymbolCall::Download,
+                  {model.symbol, model.destination, model.count, model.offset, model.kind}};
   describeCopy(made);
   const Value destination = argument(model.destination);
   const Symbol *target = findSymbols(made).back().meant();
@@ -90,17 +103,22 @@ void ApiRun::apply(const model::Download &model) {
     study.facts.uses[mirror].shadowEscapes = true;
   timeline.noteOtherUse(destination, call.site);
   machine.clobber(destination, sizeAt(model.count).value_or(Unbounded));
-  enqueue({.what = event::Work{}, .blocks = model.queue.kind == model::Queue::Blocking || !isPinned(destination)}, model.queue);
+  enqueue({.what = event::Work{},
+           .blocks = model.queue.kind == model::Queue::Blocking || !isPinned(destination)},
+          model.queue);
 }
 
 void ApiRun::apply(const model::SymbolAddress &model) {
-  const std::vector<SymbolCall> all = findSymbols({recorder.spelling(call, api), SymbolCall::GetAddress, {model.symbol}});
+  const std::vector<SymbolCall> all =
+      findSymbols({recorder.spelling(call, api), SymbolCall::GetAddress, {model.symbol}});
   for (const SymbolCall &each : all)
     if (each.meant() && (all.size() > 1 || !each.found()))
       study.facts.uses[each.meant()].addressIsLost = true;
   const Symbol *symbol = all.size() == 1 ? all[0].found() : nullptr;
-  machine.writeWord(argument(model.result), symbol ? recorder.deviceAddressOf(*symbol, call.site)
-      : machine.pointerTo({.kind = Object::DeviceMemory, .hasEscaped = true}, call.site));
+  machine.writeWord(
+      argument(model.result),
+      symbol ? recorder.deviceAddressOf(*symbol, call.site)
+             : machine.pointerTo({.kind = Object::DeviceMemory, .hasEscaped = true}, call.site));
 }
 
 void ApiRun::apply(const model::SymbolSize &model) {
@@ -111,8 +129,10 @@ void ApiRun::apply(const model::SymbolSize &model) {
 void ApiRun::apply(const model::LookUpByName &model) {
   const Pointer name = recorder.describe(argument(model.name), call.site);
   study.want(argument(model.name).number);
-  LookUp made{name.kind == Pointer::String ? name.name.c_str() : "", // NOLINT(*-redundant-string-cstr): up to its NUL
-              name.route.front() == call.site ? call.arguments[model.name.index].site : name.route.front(),
+  LookUp made{name.kind == Pointer::String ? name.name.c_str()
+                                           : "", // NOLINT(*-redundant-string-cstr): up to its NUL
+              name.route.front() == call.site ? call.arguments[model.name.index].site
+                                              : name.route.front(),
               recorder.spelling(call, api).name};
   std::vector<const Symbol *> matches;
   llvm::copy_if(study.program.symbols, std::back_inserter(matches), [&](const Symbol *each) {
@@ -126,8 +146,11 @@ void ApiRun::apply(const model::LookUpByName &model) {
   }
   if (matches.empty())
     study.facts.lookUps.push_back(made);
-  machine.writeWord(argument(model.address), matches.size() == 1 ? recorder.deviceAddressOf(*matches[0], call.site) : machine.unknown());
-  Value size = matches.size() == 1 ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
+  machine.writeWord(argument(model.address), matches.size() == 1
+                                                 ? recorder.deviceAddressOf(*matches[0], call.site)
+                                                 : machine.unknown());
+  Value size =
+      matches.size() == 1 ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
   size.meaning = Meaning::Bytes;
   machine.writeWord(argument(model.size), size);
 }
@@ -140,12 +163,19 @@ bool ApiRun::copyThroughAddress(const model::Copy &model) {
   const Symbol *symbol = recorder.symbolBehind(address);
   if (!symbol || !model.count || !model.source || !model.destination)
     return false;
-  SymbolCall made{recorder.spelling(call, api), target ? SymbolCall::Upload : SymbolCall::Download,
-                  {target ? model.destination : model.source, target ? model.source : model.destination, model.count},
-                  true, model.failure};
+  SymbolCall made{recorder.spelling(call, api),
+                  target ? SymbolCall::Upload : SymbolCall::Download,
+                  {target ? model.destination : model.source,
+                   target ? model.source : model.destination, model.count},
+                  true,
+                  model.failure};
   describeCopy(made);
   made.offset = {address.number.value()};
-  made.address = {.kind = Pointer::Shadow, .symbol = symbol, .offset = 0, .origin = address.origin, .route = {call.site}};
+  made.address = {.kind = Pointer::Shadow,
+                  .symbol = symbol,
+                  .offset = 0,
+                  .origin = address.origin,
+                  .route = {call.site}};
   study.facts.symbolCalls.push_back(made);
   if (target)
     recordUpload(made, argument(model.source), model.queue);
@@ -156,16 +186,25 @@ void ApiRun::apply(const model::OptixLaunch &model) {
   // OptiX requires its launch parameters to be an `extern "C"` constant that only it fills.
   std::vector<const Symbol *> candidates;
   llvm::copy_if(study.program.symbols, std::back_inserter(candidates), [&](const Symbol *each) {
-    return each->isConstant() && study.program.isOptixModule(*each->unit) && each->isNamedOnDevice && !(*each)->hasInitialiser;
+    return each->isConstant() && study.program.isOptixModule(*each->unit) &&
+           each->isNamedOnDevice && !(*each)->hasInitialiser;
   });
-  const bool isOneType = llvm::all_of(candidates, [&](const Symbol *each) { return each->type().size == candidates[0]->type().size; });
-  for (const Symbol *symbol : isOneType ? llvm::ArrayRef(candidates).take_front() : llvm::ArrayRef<const Symbol *>()) {
-    SymbolCall made{recorder.spelling(call, api), SymbolCall::Upload, {{{}, model.parameters, model.size}}, true, "OPTIX_ERROR_INVALID_VALUE"};
+  const bool isOneType = llvm::all_of(candidates, [&](const Symbol *each) {
+    return each->type().size == candidates[0]->type().size;
+  });
+  for (const Symbol *symbol :
+       isOneType ? llvm::ArrayRef(candidates).take_front() : llvm::ArrayRef<const Symbol *>()) {
+    SymbolCall made{recorder.spelling(call, api),
+                    SymbolCall::Upload,
+                    {{{}, model.parameters, model.size}},
+                    true,
+                    "OPTIX_ERROR_INVALID_VALUE"};
     describeCopy(made);
     made.address = {.kind = Pointer::Shadow, .symbol = symbol, .offset = 0, .route = {call.site}};
     study.facts.symbolCalls.push_back(made);
   }
-  recorder.useOnDevice(call, api, call.arguments[model.parameters.index], model.parameters.index, "optixLaunch");
+  recorder.useOnDevice(call, api, call.arguments[model.parameters.index], model.parameters.index,
+                       "optixLaunch");
   timeline.add({event::Work{}, call.site, streamAt(model.stream)});
 }
 

@@ -223,6 +223,7 @@ struct DeviceApi {
 };
 
 /// Runs a program's host code from each entry point.
-HostFacts gatherHostFacts(const Program &program, const EffectTable &effects, llvm::ArrayRef<DeviceApi> deviceApis);
+HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
+                          llvm::ArrayRef<DeviceApi> deviceApis);
 
 } // namespace cuconst

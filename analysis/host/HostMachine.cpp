@@ -2,12 +2,13 @@
 
 #include "analysis/ir/Text.h"
 
-#include <llvm/Support/SaveAndRestore.h>
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuconst {
 
 HostMachine::HostMachine(Study &study, Routine root, bool startsProgram)
-    : Machine(hostBudget(root->nodes.size())), study(study), root(root), startsProgram(startsProgram) {
+    : Machine(hostBudget(root->nodes.size())), study(study), root(root),
+      startsProgram(startsProgram) {
   state.generation = startsProgram ? 0 : freshTerm();
 }
 
@@ -44,10 +45,15 @@ ObjectId HostMachine::globalObject(const Module &module, VariableId variable) {
 Value HostMachine::addressOf(const Symbol &variable) {
   if (const ObjectId known = globals.lookup(&variable))
     return pointerTo(known, {});
-  const Value made = pointerTo({.kind = Object::Global, .size = variable.type().size, .type = &variable.type(),
-                                .site = variable.site(variable->place), .name = &variable->name,
+  const Value made = pointerTo({.kind = Object::Global,
+                                .size = variable.type().size,
+                                .type = &variable.type(),
+                                .site = variable.site(variable->place),
+                                .name = &variable->name,
                                 .variable = variable.variable,
-                                .hasEscaped = variable->space == Space::Managed || (variable->isVolatile && !variable->isSymbol())}, {});
+                                .hasEscaped = variable->space == Space::Managed ||
+                                              (variable->isVolatile && !variable->isSymbol())},
+                               {});
   globals[&variable] = made.object;
   findFirstValue(variable, made.object);
   exposeIfShared(variable, made.object);
@@ -59,7 +65,8 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
   const bool isUntouched = variable->space == Space::Host && (startsProgram || neverChanges);
   if (!variable->isDefined || !(variable->isConst || isUntouched))
     return;
-  const Routine initialiser{&variable.unit->code, &variable.unit->code.functions[variable->initialiser]};
+  const Routine initialiser{&variable.unit->code,
+                            &variable.unit->code.functions[variable->initialiser]};
   const bool hasCode = !initialiser->callees.empty();
   // An initialiser with calls runs before `main`, on memory that is zero.
   if (!variable->hasInitialiser || (hasCode && startsProgram && !variable->isConst))
@@ -84,9 +91,11 @@ void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
   if (!isNamedElsewhere && study.program.isWhole())
     return;
   objects[object].isExposed = true;
-  objects[object].doubt = study.doubt({.site = variable.site(variable->place),
-      .message = text("files that were not read may change '{0}'; lint them together", variable.name()),
-      .name = wordOf(variable->name)});
+  objects[object].doubt =
+      study.doubt({.site = variable.site(variable->place),
+                   .message = text("files that were not read may change '{0}'; lint them together",
+                                   variable.name()),
+                   .name = wordOf(variable->name)});
   if (isNamedElsewhere)
     firstValues.erase(object);
 }
@@ -102,8 +111,10 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
     return first->second;
   Number held = Number::uniform(combine(object, generation));
   held.doubt = described.doubt;
-  const bool isFlag = described.variable && described.size <= 8 && !described.variable->isThreadLocal &&
-                      study.effects.of(*root.function).writes.test(study.program.symbolOf(*described.variable).index);
+  const bool isFlag = described.variable && described.size <= 8 &&
+                      !described.variable->isThreadLocal &&
+                      study.effects.of(*root.function)
+                          .writes.test(study.program.symbolOf(*described.variable).index);
   held.sources = described.kind == Object::Outside ? FromCaller : isFlag ? FromStatic : 0;
   return Contents({0, Unbounded, held, true});
 }
@@ -120,7 +131,8 @@ void HostMachine::escape(const Value &pointer) {
 
 void HostMachine::expose(ObjectId id, DoubtId doubt) {
   Object &object = objects[id];
-  const bool isPlainMemory = !object.isReadOnly() && object.kind != Object::Handle && !shadowOf(pointerTo(id, {}));
+  const bool isPlainMemory =
+      !object.isReadOnly() && object.kind != Object::Handle && !shadowOf(pointerTo(id, {}));
   if (!isPlainMemory)
     return;
   object.doubt = std::max(object.doubt, doubt);
@@ -136,14 +148,17 @@ void HostMachine::handOver(const Argument &argument, DoubtId doubt, bool mayKeep
   const Value &given = argument.value;
   // A library's object is no way to the members beside it.
   const Type *type = argument.type;
-  const bool isOneObject = type && !type->isPointer() && type->size > 0 && given.object && given.number.value() && !mayKeep;
+  const bool isOneObject = type && !type->isPointer() && type->size > 0 && given.object &&
+                           given.number.value() && !mayKeep;
   const bool isWritable = argument.passing != Passing::ReadOnly;
   llvm::SmallVector<Value, 4> written;
   if (isWritable && !isOneObject)
     written.push_back(given);
   else if (given.object)
     // What a const object points to can still change.
-    for (const Cell &cell : contents(given.object).overlapping(isOneObject ? given.number.base : 0, isOneObject ? type->size : Unbounded))
+    for (const Cell &cell : contents(given.object)
+                                .overlapping(isOneObject ? given.number.base : 0,
+                                             isOneObject ? type->size : Unbounded))
       if (cell.value.isPointer())
         written.push_back(cell.value);
 

@@ -50,7 +50,9 @@ protected:
 
   ObjectId globalObject(const Module &module, VariableId variable) override;
   Contents untouched(ObjectId object, uint64_t generation) override;
-  void assume(NodeId condition, bool truth) override { narrow(frame->routine->nodes[condition], truth); }
+  void assume(NodeId condition, bool truth) override {
+    narrow(frame->routine->nodes[condition], truth);
+  }
 
   const Routine root;
   /// While set, loads and stores are ours, not the program's.

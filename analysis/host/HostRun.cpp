@@ -2,13 +2,13 @@
 
 #include "analysis/ir/Text.h"
 
-#include <llvm/Support/SaveAndRestore.h>
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuconst {
 
 HostRun::HostRun(Study &study, Routine root, Trace::Kind kind)
-    : HostMachine(study, root, kind == Trace::Main), timeline(*this, root, kind), recorder(*this, timeline),
-      libraries{newSetting({})} {
+    : HostMachine(study, root, kind == Trace::Main), timeline(*this, root, kind),
+      recorder(*this, timeline), libraries{newSetting({})} {
   onForgotten = [this](const Value &address, DoubtId doubt) {
     if (doubt)
       timeline.noteWrite(pointerTo(address.object, {}), Unbounded / 2, unseenCall, doubt);
@@ -31,7 +31,8 @@ Call HostRun::callFromOutside() {
 
 void HostRun::runInitialisers() {
   for (const Symbol &variable : study.program.variables) {
-    const Routine initialiser{&variable.unit->code, &variable.unit->code.functions[variable->initialiser]};
+    const Routine initialiser{&variable.unit->code,
+                              &variable.unit->code.functions[variable->initialiser]};
     if (initialiser->callees.empty() || variable->isSymbol())
       continue;
     const State before = state;
@@ -53,8 +54,10 @@ void HostRun::run() {
   follow(callFromOutside());
   frame = nullptr;
   if (budget.refusal) {
-    const DoubtId doubt = study.doubt({Gap::Budget, budget.refusal,
-        text("'{0}' is too long to follow beyond this point; split it into smaller functions", root->name)});
+    const DoubtId doubt = study.doubt(
+        {Gap::Budget, budget.refusal,
+         text("'{0}' is too long to follow beyond this point; split it into smaller functions",
+              root->name)});
     const Effects &effects = study.effects.of(*root.function);
     study.facts.refusals.emplace_back(doubt, effects.sets | effects.reads);
     addUnseen(effects, doubt, budget.refusal);
@@ -82,8 +85,10 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
     forgetExposed();
   if (isQuiet || !site || address.choices)
     return false;
-  const std::optional<int64_t> offset = timeline.isSource(address) ? address.number.value() : std::nullopt;
-  const std::optional<Value> old = offset ? contents(address.object).read(*offset, size) : std::nullopt;
+  const std::optional<int64_t> offset =
+      timeline.isSource(address) ? address.number.value() : std::nullopt;
+  const std::optional<Value> old =
+      offset ? contents(address.object).read(*offset, size) : std::nullopt;
   if (!old || !old->sameAs(value) || shadowOf(address))
     recorder.useOnHost({.site = site}, nullptr, address, true, size);
   return false;
@@ -120,7 +125,8 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
       // The body has run once for the whole team, so what it counted is not the team's count.
       const Decision *const path = state.path;
       state = mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t) {
-        return after.sameAs(old) || after.isPointer() ? after : unknownFrom({.doubt = after.number.doubt});
+        return after.sameAs(old) || after.isPointer() ? after
+                                                      : unknownFrom({.doubt = after.number.doubt});
       });
       state.path = path;
     }
@@ -139,7 +145,8 @@ bool HostRun::isDeviceApi(const Call &call) {
       continue;
     for (const unsigned parameter : api.parameters)
       if (hidden + parameter <= call.arguments.size())
-        recorder.useOnDevice(call, nullptr, call.arguments[hidden + parameter - 1], parameter - 1, api.name);
+        recorder.useOnDevice(call, nullptr, call.arguments[hidden + parameter - 1], parameter - 1,
+                             api.name);
     return true;
   }
   return false;
@@ -172,7 +179,8 @@ bool HostRun::carriesSymbol(const Call &call) {
   // One level down is enough for a wrapper, and a large object is not walked at each call.
   const auto note = [&](const Value &value) {
     for (const Value &each : value.alternatives())
-      carries |= shadowOf(each) || recorder.symbolBehind(each) || (takesNames && objectAt(each).kind == Object::String);
+      carries |= shadowOf(each) || recorder.symbolBehind(each) ||
+                 (takesNames && objectAt(each).kind == Object::String);
   };
   for (const Argument &argument : call.arguments) {
     note(argument.value);
@@ -188,16 +196,21 @@ Value HostRun::callDefined(const Call &call) {
   const Effects &effects = study.effects.of(callee);
   const bool carries = carriesSymbol(call);
   const bool matters = effects.matters || carries;
-  if (matters && canEnter(callee) && (carries || !call.node || ++study.visits[call.node] <= MaxVisits))
+  if (matters && canEnter(callee) &&
+      (carries || !call.node || ++study.visits[call.node] <= MaxVisits))
     return follow(call);
   if (!matters)
     if (const std::optional<Value> returned = followIfCheap(call))
       return *returned;
   if (effects.matters)
     study.skipped.insert(&callee);
-  const char *cause = hasRoomFor(callee) ? "is too long, or is called too often," : "calls itself too deeply";
-  return summarise(call, effects, study.doubt({Gap::Budget, call.site ? call.site : call.callee.site(),
-      text("'{0}' {1} to be followed here; upload before this call, or simplify it", callee.name, cause)}));
+  const char *cause =
+      hasRoomFor(callee) ? "is too long, or is called too often," : "calls itself too deeply";
+  return summarise(
+      call, effects,
+      study.doubt({Gap::Budget, call.site ? call.site : call.callee.site(),
+                   text("'{0}' {1} to be followed here; upload before this call, or simplify it",
+                        callee.name, cause)}));
 }
 
 std::optional<Value> HostRun::followIfCheap(const Call &call) {
@@ -221,13 +234,16 @@ std::optional<Value> HostRun::followIfCheap(const Call &call) {
 Value HostRun::follow(const Call &call) {
   Timeline::Step step{call.site, call.callee.function, frames + 1};
   const size_t self = call.callee->hasResultAddress;
-  if (call.callee->hasThis && self < call.arguments.size() && study.effects.of(*call.callee.function).matters) {
+  if (call.callee->hasThis && self < call.arguments.size() &&
+      study.effects.of(*call.callee.function).matters) {
     const Value &object = call.arguments[self].value;
     if (object.object && object.number.value() && objectAt(object).kind != Object::Outside)
       step.object = combine(object.object, object.number.base);
     const bool constructs = call.callee->kind == Function::Constructor;
     for (const Argument &given : llvm::drop_begin(call.arguments, self + constructs))
-      step.input = combine(step.input, given.value.object ? recorder.dataAt(given.value, Unbounded).print : given.value.identity());
+      step.input =
+          combine(step.input, given.value.object ? recorder.dataAt(given.value, Unbounded).print
+                                                 : given.value.identity());
   }
   timeline.stack.push_back(step);
   study.entered.insert(call.callee.function);

@@ -42,7 +42,9 @@ private:
   /// What the functions may do that a call is handed.
   Effects handedEffects(const Call &call);
   void addUnseen(const Effects &effects, DoubtId doubt, Site site);
-  ApiRun modelOf(const Call &call, const Api *api) { return {*this, timeline, recorder, libraries, call, api}; }
+  ApiRun modelOf(const Call &call, const Api *api) {
+    return {*this, timeline, recorder, libraries, call, api};
+  }
 
   Timeline timeline;
   Recorder recorder;

@@ -6,15 +6,18 @@ namespace cuconst {
 
 /// The CUDA event that it names, or nothing for other kinds.
 static std::optional<ObjectId> cudaEventOf(const Event &event) {
-  return std::visit([](const auto &what) -> std::optional<ObjectId> {
-    if constexpr (requires { what.event; })
-      return what.event;
-    return std::nullopt;
-  }, event.what);
+  return std::visit(
+      [](const auto &what) -> std::optional<ObjectId> {
+        if constexpr (requires { what.event; })
+          return what.event;
+        return std::nullopt;
+      },
+      event.what);
 }
 
 static bool waitsForEverything(const Event &event) {
-  return !event.stream.isKnown || cudaEventOf(event) == 0 || event.is<event::WaitForDevice, event::Reset>();
+  return !event.stream.isKnown || cudaEventOf(event) == 0 ||
+         event.is<event::WaitForDevice, event::Reset>();
 }
 
 Ordering::Ordering(const Trace &trace) : trace(trace) {
@@ -65,7 +68,8 @@ void Ordering::setClocks() {
     const ObjectId named = cudaEventOf(event).value_or(0);
     if (event.is<event::WaitForEvent>())
       join(host, recorded[named]);
-    if (!event.is<event::Upload, event::Launch, event::Work, event::RecordEvent, event::StreamWaitsForEvent>()) {
+    if (!event.is<event::Upload, event::Launch, event::Work, event::RecordEvent,
+                  event::StreamWaitsForEvent>()) {
       clocks.push_back(host);
       continue;
     }
@@ -120,7 +124,8 @@ bool Ordering::leadsTo(const Event &earlier, const Event &later) const {
 
 DoubtId Ordering::doubtOnWay(const Event &earlier, const Event &later) const {
   DoubtId doubt;
-  for (uint32_t guard = earlier.guard; !encloses(guard, later.guard); guard = trace.guards[guard].parent)
+  for (uint32_t guard = earlier.guard; !encloses(guard, later.guard);
+       guard = trace.guards[guard].parent)
     doubt = std::max(doubt, trace.guards[guard].doubt);
   return doubt;
 }

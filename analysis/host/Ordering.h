@@ -22,8 +22,10 @@ public:
   /// The last unseen code between the two that may wait, or null.
   const event::Unseen *unseenBetween(const Event &earlier, const Event &later) const;
 
-/// The host has waited for everything at some point after `earlier`, up to `later`.
-  bool hasBarrierBetween(const Event &earlier, const Event &later) const { return barriers[indexOf(later)] > indexOf(earlier); }
+  /// The host has waited for everything at some point after `earlier`, up to `later`.
+  bool hasBarrierBetween(const Event &earlier, const Event &later) const {
+    return barriers[indexOf(later)] > indexOf(earlier);
+  }
 
 private:
   /// For each stream, how many of its operations are known to be finished.

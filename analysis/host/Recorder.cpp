@@ -83,8 +83,10 @@ std::vector<StoredPointer> Recorder::pointersIn(const Value &address, int64_t si
 
 std::vector<Bytes> Recorder::uninitialisedIn(const Value &address, int64_t size) {
   const Object &object = machine.objectAt(address);
-  const bool startsEmpty = object.kind == Object::Local || (object.kind == Object::Heap && object.size > 0);
-  if (!address.object || !startsEmpty || !address.number.value() || address.number.base + size > object.size)
+  const bool startsEmpty =
+      object.kind == Object::Local || (object.kind == Object::Heap && object.size > 0);
+  if (!address.object || !startsEmpty || !address.number.value() ||
+      address.number.base + size > object.size)
     return {};
   std::vector<Bytes> holes;
   int64_t covered = 0;
@@ -104,10 +106,12 @@ Data Recorder::dataAt(const Value &address, int64_t size) {
   uint16_t sources = address.number.value() ? 0 : address.number.sources;
   if (!address.object || object.hasEscaped || !address.number.value()) {
     const bool isUnseenVector = object.kind == Object::Heap && object.size < 0 && object.detail;
-    data.print = combine(isUnseenVector ? object.detail : address.object, address.number.identity());
+    data.print =
+        combine(isUnseenVector ? object.detail : address.object, address.number.identity());
     data.isTold = object.kind == Object::DeviceMemory;
   } else {
-    const std::vector<Cell> cells = machine.contents(address.object).slice(address.number.base, std::min(size, Unbounded / 2));
+    const std::vector<Cell> cells =
+        machine.contents(address.object).slice(address.number.base, std::min(size, Unbounded / 2));
     for (const Cell &cell : cells) {
       if (!cell.value.isNull())
         data.print = combine(combine(data.print, cell.offset), cell.value.identity());
@@ -115,8 +119,11 @@ Data Recorder::dataAt(const Value &address, int64_t size) {
     }
     if (cells.empty())
       data.print = address.identity();
-    data.isKnown = !cells.empty() && llvm::all_of(cells, [](const Cell &cell) { return cell.value.number.isConcrete(); });
-    data.isTold = data.isKnown || (!cells.empty() && llvm::none_of(cells, std::mem_fn(&Cell::smeared)));
+    data.isKnown = !cells.empty() && llvm::all_of(cells, [](const Cell &cell) {
+      return cell.value.number.isConcrete();
+    });
+    data.isTold =
+        data.isKnown || (!cells.empty() && llvm::none_of(cells, std::mem_fn(&Cell::smeared)));
   }
   data.isCallers = object.kind == Object::Outside || sources & FromCaller;
   data.isPerThread = sources & FromPosition;
@@ -124,7 +131,10 @@ Data Recorder::dataAt(const Value &address, int64_t size) {
 }
 
 ApiCall Recorder::spelling(const Call &call, const Api *api) const {
-  ApiCall made{.api = api, .site = call.site, .statement = call.statement, .isResultDropped = call.isResultDropped()};
+  ApiCall made{.api = api,
+               .site = call.site,
+               .statement = call.statement,
+               .isResultDropped = call.isResultDropped()};
   if (api) {
     // The toolkit's macros add these to the name that the user wrote.
     llvm::StringRef name = call.callee->name;
@@ -140,20 +150,24 @@ ApiCall Recorder::spelling(const Call &call, const Api *api) const {
   return made;
 }
 
-void Recorder::useOnHost(const Call &call, const Api *api, const Value &address, bool isWrite, std::optional<int64_t> size) {
+void Recorder::useOnHost(const Call &call, const Api *api, const Value &address, bool isWrite,
+                         std::optional<int64_t> size) {
   if (isWrite)
     timeline.noteWrite(address, size, call.site);
-  if (llvm::none_of(address.alternatives(), [&](const Value &each) { return machine.shadowOf(each); }))
+  if (llvm::none_of(address.alternatives(),
+                    [&](const Value &each) { return machine.shadowOf(each); }))
     return;
   for (Pointer &pointer : describeEach(address, call.site))
     if (pointer.kind == Pointer::Shadow)
       facts.accesses.push_back({spelling(call, api), std::move(pointer), isWrite});
 }
 
-void Recorder::useOnDevice(const Call &call, const Api *api, const Argument &argument, size_t position, const std::string &receiver) {
+void Recorder::useOnDevice(const Call &call, const Api *api, const Argument &argument,
+                           size_t position, const std::string &receiver) {
   const auto record = [&](Pointer pointer, bool isDirect) {
     if (pointer.kind == Pointer::Shadow)
-      facts.addressUses.push_back({spelling(call, api), std::move(pointer), receiver, position, argument.type, isDirect});
+      facts.addressUses.push_back(
+          {spelling(call, api), std::move(pointer), receiver, position, argument.type, isDirect});
   };
   if (argument.passing != Passing::Aggregate) {
     for (Pointer &pointer : describeEach(argument.value, call.site))
@@ -162,14 +176,17 @@ void Recorder::useOnDevice(const Call &call, const Api *api, const Argument &arg
   }
   const Type &type = *argument.type;
   for (StoredPointer &stored : pointersIn(argument.value, type.size, call.site)) {
-    const auto slot = llvm::find_if(type.pointers, [&](const PointerSlot &each) { return each.offset == stored.offset; });
-    if (!type.libraryName.empty() || (slot != type.pointers.end() && machine.study.program.deviceUses(*slot)))
+    const auto slot = llvm::find_if(
+        type.pointers, [&](const PointerSlot &each) { return each.offset == stored.offset; });
+    if (!type.libraryName.empty() ||
+        (slot != type.pointers.end() && machine.study.program.deviceUses(*slot)))
       record(std::move(stored.pointer), false);
   }
 }
 
 Value Recorder::deviceAddressOf(const Symbol &symbol, Site site) {
-  const Value address = machine.pointerTo({.kind = Object::DeviceMemory, .size = symbol.type().size, .hasEscaped = true}, site);
+  const Value address = machine.pointerTo(
+      {.kind = Object::DeviceMemory, .size = symbol.type().size, .hasEscaped = true}, site);
   deviceAddresses[address.object] = &symbol;
   return address;
 }

@@ -7,7 +7,8 @@ namespace cuconst {
 
 class Recorder {
 public:
-  Recorder(HostMachine &machine, Timeline &timeline) : machine(machine), timeline(timeline), facts(machine.study.facts) {}
+  Recorder(HostMachine &machine, Timeline &timeline)
+      : machine(machine), timeline(timeline), facts(machine.study.facts) {}
 
   Pointer describe(const Value &value, Site site);
   /// One for each thing that the value may be.
@@ -18,13 +19,17 @@ public:
   ApiCall spelling(const Call &call, const Api *api) const;
 
   /// The argument, or a pointer in it, is followed on the device.
-  void useOnDevice(const Call &call, const Api *api, const Argument &argument, size_t position, const std::string &receiver);
-  void useOnHost(const Call &call, const Api *api, const Value &address, bool isWrite, std::optional<int64_t> size = {});
+  void useOnDevice(const Call &call, const Api *api, const Argument &argument, size_t position,
+                   const std::string &receiver);
+  void useOnHost(const Call &call, const Api *api, const Value &address, bool isWrite,
+                 std::optional<int64_t> size = {});
 
   /// The device address of a symbol, as the runtime gives it.
   Value deviceAddressOf(const Symbol &symbol, Site site);
   /// The symbol that such an address leads to, or null.
-  const Symbol *symbolBehind(const Value &address) const { return deviceAddresses.lookup(address.object); }
+  const Symbol *symbolBehind(const Value &address) const {
+    return deviceAddresses.lookup(address.object);
+  }
   /// Something that we do not follow may write through the device addresses in the value.
   void loseDeviceAddresses(const Value &value);
 

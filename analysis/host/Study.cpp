@@ -16,7 +16,8 @@ const SymbolUse &HostFacts::useOf(const Symbol &symbol) const {
   return found == uses.end() ? unused : found->second;
 }
 
-Study::Study(const Program &program, const EffectTable &effects, llvm::ArrayRef<DeviceApi> deviceApis)
+Study::Study(const Program &program, const EffectTable &effects,
+             llvm::ArrayRef<DeviceApi> deviceApis)
     : program(program), effects(effects), deviceApis(deviceApis) {
   for (const Routine routine : program.graph.routines()) {
     if (program.isExported(*routine.function))
@@ -58,17 +59,20 @@ static bool hasUnreachedCall(Study &study, Routine routine) {
 /// Whether it may keep a flag that says that its upload is done.
 static bool mayUploadOnce(const Study &study, Routine routine) {
   const Effects &effects = study.effects.of(*routine.function);
-  return study.facts.threadChoosesDevice && !effects.sets.empty() && llvm::any_of(routine->variables, [&](VariableId id) {
-    const Symbol &variable = study.program.symbolOf(*routine.module, id);
-    return !variable->isSymbol() && !variable->isExternal && effects.writes.test(variable.index);
-  });
+  return study.facts.threadChoosesDevice && !effects.sets.empty() &&
+         llvm::any_of(routine->variables, [&](VariableId id) {
+           const Symbol &variable = study.program.symbolOf(*routine.module, id);
+           return !variable->isSymbol() && !variable->isExternal &&
+                  effects.writes.test(variable.index);
+         });
 }
 
 static void runEverything(Study &study) {
   const Program &program = study.program;
   std::vector<Routine> candidates;
   llvm::copy_if(program.graph.routines(), std::back_inserter(candidates), [&](Routine routine) {
-    return routine->side == Side::Host && routine->body && study.effects.of(*routine.function).matters;
+    return routine->side == Side::Host && routine->body &&
+           study.effects.of(*routine.function).matters;
   });
   FunctionSet started;
   const auto startWhere = [&](Trace::Kind kind, llvm::function_ref<bool(Routine)> isDue) {
@@ -132,7 +136,8 @@ static void sumUp(HostFacts &facts) {
     use.addressIsLost |= use.addressIsFetched && (facts.copiesToUnknown || !isOneRun);
 }
 
-HostFacts gatherHostFacts(const Program &program, const EffectTable &effects, llvm::ArrayRef<DeviceApi> deviceApis) {
+HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
+                          llvm::ArrayRef<DeviceApi> deviceApis) {
   Study study(program, effects, deviceApis);
   runEverything(study);
   noteMentions(study);

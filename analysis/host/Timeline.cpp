@@ -1,12 +1,13 @@
 #include "analysis/host/Timeline.h"
 
-#include <llvm/Support/SaveAndRestore.h>
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuconst {
 
 Timeline::Timeline(HostMachine &machine, Routine root, Trace::Kind kind)
     : trace{kind, root}, machine(machine),
-      currentDevice(machine.newSetting(kind == Trace::Main ? Value() : machine.unknown())), lockCount(machine.newSetting({})) {}
+      currentDevice(machine.newSetting(kind == Trace::Main ? Value() : machine.unknown())),
+      lockCount(machine.newSetting({})) {}
 
 uint32_t Timeline::context() {
   uint32_t parent = 0;
@@ -16,8 +17,12 @@ uint32_t Timeline::context() {
       step.context = trace.contexts.size();
       const bool isNewOwner = step.object && step.object != trace.contexts[outer.owner].object;
       // A destructor's upload puts back what its object found.
-      const uint32_t owner = step.callee->kind == Function::Destructor ? 0 : isNewOwner ? step.context : outer.owner;
-      trace.contexts.push_back({parent, step.site, step.callee, combine(outer.route, step.site.place.index), owner, step.object, step.input});
+      const uint32_t owner = step.callee->kind == Function::Destructor ? 0
+                             : isNewOwner                              ? step.context
+                                                                       : outer.owner;
+      trace.contexts.push_back({parent, step.site, step.callee,
+                                combine(outer.route, step.site.place.index), owner, step.object,
+                                step.input});
     }
     parent = step.context;
   }
@@ -26,7 +31,8 @@ uint32_t Timeline::context() {
 
 void Timeline::append(Event event) {
   const Number current = device().number;
-  event.device = {current.value(), current.identity(), !current.value() && current.sources & (FromCaller | FromPosition)};
+  event.device = {current.value(), current.identity(),
+                  !current.value() && current.sources & (FromCaller | FromPosition)};
   event.context = context();
   event.guard = machine.guard();
   event.thread = thread;
@@ -37,7 +43,8 @@ void Timeline::append(Event event) {
 }
 
 bool Timeline::isCaptured(const Event &event) {
-  const bool isStreamWork = event.is<event::Upload, event::Launch, event::Work, event::RecordEvent, event::StreamWaitsForEvent>();
+  const bool isStreamWork = event.is<event::Upload, event::Launch, event::Work, event::RecordEvent,
+                                     event::StreamWaitsForEvent>();
   if (!capture || !isStreamWork || (event.blocks && event.stream.id == Stream::Legacy))
     return false;
   if (event.is<event::StreamWaitsForEvent>())
@@ -62,7 +69,8 @@ Stream Timeline::streamOf(const Value &handle) const {
   // 1 is cudaStreamLegacy, and 2 is cudaStreamPerThread.
   if (number == 2 || (number == 0 && machine.buildAtHand().hasPerThreadStream))
     return {Stream::perThread(thread)};
-  const bool isCallers = machine.objectAt(handle).kind == Object::Outside || (!number && handle.number.sources & FromCaller);
+  const bool isCallers = machine.objectAt(handle).kind == Object::Outside ||
+                         (!number && handle.number.sources & FromCaller);
   return {.isKnown = number == 0 || number == 1, .isCallers = isCallers};
 }
 
@@ -73,13 +81,16 @@ void Timeline::setDevice(const Value &device, Site site) {
   machine.writeWord(currentDevice, device);
 }
 
-void Timeline::noteWrite(const Value &address, std::optional<int64_t> size, Site site, DoubtId doubt) {
+void Timeline::noteWrite(const Value &address, std::optional<int64_t> size, Site site,
+                         DoubtId doubt) {
   if (!isSource(address))
     return;
   // An index that we do not know stands for the lowest that it can be.
   const int64_t offset = std::max<int64_t>(address.number.low, 0);
   const bool isPlaced = address.number.value() || address.number.low >= 0;
-  add({event::HostWrite{address.object, {isPlaced ? std::optional(offset) : std::nullopt, size}, doubt}, site});
+  add({event::HostWrite{
+           address.object, {isPlaced ? std::optional(offset) : std::nullopt, size}, doubt},
+       site});
 }
 
 void Timeline::noteOtherUse(const Value &address, Site site) {
@@ -113,7 +124,8 @@ uint32_t Timeline::runThread(Team team, Site site, llvm::function_ref<void()> bo
 
 void Timeline::join(std::optional<int64_t> which, Site site) {
   const bool isKnown = which && *which >= 0 && *which < std::ssize(trace.threads);
-  for (size_t each = isKnown ? *which : 1; each < (isKnown ? *which + 1 : trace.threads.size()); ++each)
+  for (size_t each = isKnown ? *which : 1; each < (isKnown ? *which + 1 : trace.threads.size());
+       ++each)
     if (each > thread && trace.threads[each].joinedAt == SIZE_MAX) {
       trace.threads[each].joinedAt = trace.events.size();
       append({event::JoinThread{static_cast<uint32_t>(each)}, site});
@@ -121,10 +133,11 @@ void Timeline::join(std::optional<int64_t> which, Site site) {
 }
 
 void Timeline::changeLocks(int64_t change) {
-  
+
   const int64_t before = machine.read(lockCount, Int64).number.high;
   lockings += before <= 0 && change > 0;
-  machine.writeWord(lockCount, Number::constant(std::clamp<int64_t>(before + change, 0, INT32_MAX)));
+  machine.writeWord(lockCount,
+                    Number::constant(std::clamp<int64_t>(before + change, 0, INT32_MAX)));
 }
 
 void Timeline::beginCapture(Stream stream, Site site) {
@@ -153,12 +166,14 @@ void Timeline::addToGraph(const Value &graph, Event event) {
 void Timeline::launchGraph(const Value &graph, Stream stream, Site site) {
   const auto found = graph.object ? graphs.find(graph.object) : graphs.end();
   if (found == graphs.end())
-    return append({event::Unseen{.reads = machine.study.effects.readByKernels(), .mayWait = true}, site});
-  
+    return append(
+        {event::Unseen{.reads = machine.study.effects.readByKernels(), .mayWait = true}, site});
+
   std::vector<Event> nodes = found->second.nodes;
   // We do not read the edges of a graph that is built node by node, and assume the best of them.
   if (!found->second.isInOrder) {
-    std::ranges::stable_partition(nodes, [](const Event &node) { return node.is<event::Upload>(); });
+    std::ranges::stable_partition(nodes,
+                                  [](const Event &node) { return node.is<event::Upload>(); });
     stream.isKnown = false;
   }
   for (Event &node : nodes) {
@@ -184,7 +199,8 @@ Trace Timeline::finish(const std::deque<Decision> &decisions) {
   for (const Decision &decision : decisions) {
     const uint32_t parent = decision.parent ? decision.parent->serial : 0;
     const bool isOnce = decision.condition.sources & FromStatic || trace.guards[parent].isOnce;
-    trace.guards.push_back({parent, decision.condition.identity(), decision.truth, decision.isWayOn, isOnce, decision.condition.doubt});
+    trace.guards.push_back({parent, decision.condition.identity(), decision.truth, decision.isWayOn,
+                            isOnce, decision.condition.doubt});
   }
   return std::move(trace);
 }

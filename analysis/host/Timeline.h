@@ -28,7 +28,8 @@ public:
   Value device() { return machine.read(currentDevice, Int64); }
 
   /// Notes a write, or another use, of memory that an upload has had as its source.
-  void noteWrite(const Value &address, std::optional<int64_t> size, Site site, DoubtId doubt = None);
+  void noteWrite(const Value &address, std::optional<int64_t> size, Site site,
+                 DoubtId doubt = None);
   void noteOtherUse(const Value &address, Site site);
   bool isSource(const Value &address) const { return sources.contains(address.object); }
 
@@ -64,7 +65,6 @@ private:
     std::vector<Event> nodes;
     /// Its nodes come from a capture, so they are in the order in which they run.
     bool isInOrder = false;
-    
   };
 
   uint32_t context();

@@ -77,7 +77,9 @@ struct Data {
   bool isCallers = false;
   bool isPerThread = false;
 
-  bool surelyDiffersFrom(const Data &other) const { return print != other.print && isTold && other.isTold; }
+  bool surelyDiffersFrom(const Data &other) const {
+    return print != other.print && isTold && other.isTold;
+  }
 };
 
 namespace event {
@@ -144,9 +146,11 @@ struct Unseen {
 } // namespace event
 
 struct Event {
-  std::variant<event::Upload, event::Launch, event::Work, event::HostWrite, event::OtherUse, event::Reset,
-               event::WaitForDevice, event::WaitForEvent, event::RecordEvent, event::StreamWaitsForEvent,
-               event::BeginCapture, event::StartThread, event::JoinThread, event::Unseen> what;
+  std::variant<event::Upload, event::Launch, event::Work, event::HostWrite, event::OtherUse,
+               event::Reset, event::WaitForDevice, event::WaitForEvent, event::RecordEvent,
+               event::StreamWaitsForEvent, event::BeginCapture, event::StartThread,
+               event::JoinThread, event::Unseen>
+      what;
   Site site;
   Stream stream;
   /// The host waits for it.
@@ -205,7 +209,9 @@ struct Trace {
       site = contexts[context].site ? contexts[context].site : site;
     return site;
   }
-  const Context &ownerOf(const Event &event) const { return contexts[contexts[event.context].owner]; }
+  const Context &ownerOf(const Event &event) const {
+    return contexts[contexts[event.context].owner];
+  }
 };
 
 } // namespace cuconst

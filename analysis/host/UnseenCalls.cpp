@@ -58,9 +58,10 @@ Value HostRun::summarise(const Call &call, const Effects &given, DoubtId doubt) 
 
 /// Whether it works out a real number from numbers alone, as `sinf` does.
 static bool isArithmetic(const Call &call) {
-  return call.type.kind == Scalar::Float && !call.arguments.empty() && llvm::all_of(call.arguments, [](const Argument &each) {
-    return !each.value.isPointer() && each.type->leaf.kind != Scalar::Pointer;
-  });
+  return call.type.kind == Scalar::Float && !call.arguments.empty() &&
+         llvm::all_of(call.arguments, [](const Argument &each) {
+           return !each.value.isPointer() && each.type->leaf.kind != Scalar::Pointer;
+         });
 }
 
 Value HostRun::callLibrary(const Call &call) {
@@ -78,8 +79,12 @@ Value HostRun::callLibrary(const Call &call) {
   for (const unsigned index : handed.writes)
     escape(addressOf(study.program.variables[index]));
   if (handed.matters || handed.usesGpu || handed.callsUnseen)
-    addUnseen(handed, study.doubt({.site = call.site,
-        .message = text("'{0}' is handed a function, and when it calls that is not known; call the function directly", callee.name)}), call.site);
+    addUnseen(handed,
+              study.doubt({.site = call.site,
+                           .message = text("'{0}' is handed a function, and when it calls that is "
+                                           "not known; call the function directly",
+                                           callee.name)}),
+              call.site);
 
   const bool isStandard = callee.scope.starts_with("std");
   if (hasHandedOver && !isStandard)
@@ -90,15 +95,19 @@ Value HostRun::callLibrary(const Call &call) {
   }
   if (callee.mayThrow)
     mayThrow();
-  return bound(unknownFrom({.sources = static_cast<uint16_t>(inputs.sources & FromCaller)}).number, call.type);
+  return bound(unknownFrom({.sources = static_cast<uint16_t>(inputs.sources & FromCaller)}).number,
+               call.type);
 }
 
 Value HostRun::callUndefined(const Call &call) {
   const Function &callee = *call.callee.function;
   const UnreadName elsewhere = study.program.unread(nameOf(callee));
-  const char *cure = callee.isUndeclared ? "add the folder of its header with -I" : "lint the file that defines it too";
-  const DoubtId doubt = study.doubt({.site = call.site, .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
-                                     .name = nameOf(callee)});
+  const char *cure = callee.isUndeclared ? "add the folder of its header with -I"
+                                         : "lint the file that defines it too";
+  const DoubtId doubt =
+      study.doubt({.site = call.site,
+                   .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
+                   .name = nameOf(callee)});
   if (elsewhere.steers)
     study.facts.wanted.insert(doubt);
   // A file that is still to be read calls nothing that matters, or it would have been read.
@@ -121,7 +130,9 @@ Value HostRun::callUnknown(const Call &call) {
     llvm::copy_if(graph.addressed(), std::back_inserter(candidates), [&](Routine each) {
       return each->runsOnHost() && each->parameterCount == call.arguments.size();
     });
-  const bool mayLieElsewhere = call.slot && (!study.program.isWhole() || study.program.unread(nameOf(*call.slot.function)).isDefined);
+  const bool mayLieElsewhere =
+      call.slot &&
+      (!study.program.isWhole() || study.program.unread(nameOf(*call.slot.function)).isDefined);
   if (call.slot && candidates.size() == 1 && !mayLieElsewhere) {
     Call only = call;
     only.callee = candidates[0];
@@ -135,18 +146,26 @@ Value HostRun::callUnknown(const Call &call) {
   }
   if (effects.matters && call.doubt)
     study.facts.wanted.insert(call.doubt);
-  return summarise(call, effects, study.doubt({.site = call.site,
-      .message = call.slot ? text("which '{0}' runs here is not known; upload outside the virtual call", call.slot->name)
-                           : "which function runs here is not known; call it by its name",
-      .name = call.slot ? nameOf(*call.slot.function) : 0}));
+  return summarise(
+      call, effects,
+      study.doubt(
+          {.site = call.site,
+           .message =
+               call.slot
+                   ? text("which '{0}' runs here is not known; upload outside the virtual call",
+                          call.slot->name)
+                   : "which function runs here is not known; call it by its name",
+           .name = call.slot ? nameOf(*call.slot.function) : 0}));
 }
 
 Value HostRun::startThread(const Call &call, const model::StartThread &model) {
   if (model.argument.index >= std::ssize(call.arguments))
     return callLibrary(call);
   const Object &code = objectAt(call.arguments[model.function.index].value);
-  const Call start{.callee = {code.site.module, code.function}, .site = call.site,
-                   .arguments = {call.arguments[model.argument.index]}, .node = call.node};
+  const Call start{.callee = {code.site.module, code.function},
+                   .site = call.site,
+                   .arguments = {call.arguments[model.argument.index]},
+                   .node = call.node};
   const Value handle = thread(Team::NewThread, call.site, [&] { this->call(start); });
   writeWord(call.arguments[model.handle.index].value, handle);
   return bound(unknown().number, call.type);
@@ -155,7 +174,8 @@ Value HostRun::startThread(const Call &call, const model::StartThread &model) {
 void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
   static const Type anything;
   const Site site = siteOf(node);
-  const DoubtId doubt = study.doubt({Gap::ParseError, site, site.module->strings[node.ref.as<std::string>()]});
+  const DoubtId doubt =
+      study.doubt({Gap::ParseError, site, site.module->strings[node.ref.as<std::string>()]});
   Call call{.site = site};
   for (const Value &each : named)
     call.arguments.push_back({each, site, &anything});
@@ -163,7 +183,8 @@ void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
   effects.usesGpu = true;
   for (const Value &each : named)
     if (const Function *function = objectAt(each).function)
-      study.skipped.insert(study.program.graph.resolve({objectAt(each).site.module, function}).function);
+      study.skipped.insert(
+          study.program.graph.resolve({objectAt(each).site.module, function}).function);
   summarise(call, effects, doubt);
 }
 

@@ -19,7 +19,8 @@ Location Site::location() const {
   const Place &here = module->places[place];
   Location result{module->files[here.file], here.line, here.column, {}};
   for (PlaceId macro = here.macro; macro; macro = module->places[macro].macro)
-    result.macros.push_back({module->files[module->places[macro].file], module->places[macro].line});
+    result.macros.push_back(
+        {module->files[module->places[macro].file], module->places[macro].line});
   return result;
 }
 
@@ -36,7 +37,8 @@ const Type &Site::bareType() const {
 std::optional<Edit> Site::replace(std::string text) const {
   if (!spelling().length)
     return std::nullopt;
-  return Edit{module->files[module->places[place].file], spelling().offset, spelling().length, std::move(text)};
+  return Edit{module->files[module->places[place].file], spelling().offset, spelling().length,
+              std::move(text)};
 }
 
 std::optional<Edit> Site::insertBefore(std::string text) const {

@@ -148,16 +148,18 @@ struct Function {
   llvm::ArrayRef<NodeId> operandsOf(const Node &node) const {
     return llvm::ArrayRef(operands).slice(node.first, node.count);
   }
-  const Node &operand(const Node &node, size_t position) const { return nodes[operandsOf(node)[position]]; }
+  const Node &operand(const Node &node, size_t position) const {
+    return nodes[operandsOf(node)[position]];
+  }
   /// The function that a call or launch names; None if it goes through a pointer.
   FunctionId calleeOf(const Node &call) const {
     return operand(call, 0).op == Op::Function ? operand(call, 0).ref.as<Function>() : None;
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isImplicit, isUndeclared, isTemplate, mayThrow, hasResultAddress, hasThis, maxThreads,
-                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
-                    addressed, pointerMembers);
+                    isInline, isImplicit, isUndeclared, isTemplate, mayThrow, hasResultAddress,
+                    hasThis, maxThreads, deviceTwin, parameterCount, locals, body, nodes, operands,
+                    variables, callees, addressed, pointerMembers);
   }
 };
 
@@ -216,9 +218,10 @@ struct Variable {
 
   bool isSymbol() const { return space == Space::Constant || space == Space::Device; }
   auto fields() {
-    return std::tie(name, qualifiedName, key, type, deviceType, place, keyword, hasDeviceKeyword, space,
-                    isExternal, isDefined, externPlace, isInline, isConst, isVolatile, isThreadLocal, hasInitialiser, isUsed,
-                    isNamedOnDevice, isNamedByInitialiser, initialiser);
+    return std::tie(name, qualifiedName, key, type, deviceType, place, keyword, hasDeviceKeyword,
+                    space, isExternal, isDefined, externPlace, isInline, isConst, isVolatile,
+                    isThreadLocal, hasInitialiser, isUsed, isNamedOnDevice, isNamedByInitialiser,
+                    initialiser);
   }
 };
 

@@ -49,7 +49,8 @@ public:
   /// One more than the highest index.
   size_t size() const { return entries.size(); }
   auto ids() const {
-    return llvm::map_range(llvm::seq<size_t>(1, size()), [](size_t index) { return Id<Entry>(index); });
+    return llvm::map_range(llvm::seq<size_t>(1, size()),
+                           [](size_t index) { return Id<Entry>(index); });
   }
 
   auto begin() { return entries.begin() + 1; }

@@ -46,20 +46,38 @@ inline constexpr Scalar Int64{Scalar::Signed, 64};
 inline constexpr Scalar Address{Scalar::Pointer, 64};
 
 enum class Operator : uint8_t {
-  Add, Subtract, Multiply, Divide, Remainder, ShiftLeft, ShiftRight, And, Or, Xor, Min, Max,
-  Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Equal,
+  NotEqual,
 };
 
 inline bool isComparison(Operator op) {
   return llvm::is_contained({Operator::Less, Operator::LessEqual, Operator::Greater,
-                             Operator::GreaterEqual, Operator::Equal, Operator::NotEqual}, op);
+                             Operator::GreaterEqual, Operator::Equal, Operator::NotEqual},
+                            op);
 }
 
 /// What the programmer meant by an integer.
 enum class Meaning : uint8_t { None, Literal, SizeOf, SizeOfPointer, Bytes, Elements };
 
 inline bool countsBytes(Meaning meaning) {
-  return meaning == Meaning::SizeOf || meaning == Meaning::SizeOfPointer || meaning == Meaning::Bytes;
+  return meaning == Meaning::SizeOf || meaning == Meaning::SizeOfPointer ||
+         meaning == Meaning::Bytes;
 }
 
 /// How a callee may use an argument.
@@ -71,8 +89,8 @@ enum class Start : uint8_t { Uninitialised, Unknown, Zero };
 /// Which threads run the operand of an Op::Thread.
 enum class Team : uint8_t {
   NewThread,
-  Region,  ///< every thread of an OpenMP team
-  Single,  ///< one thread of the team at hand
+  Region, ///< every thread of an OpenMP team
+  Single, ///< one thread of the team at hand
 };
 
 enum CallFlags : uint8_t {
@@ -95,11 +113,11 @@ enum class Intrinsic : uint8_t {
   Atomic, ///< at operand 0
   Fetch,  ///< a load from global memory, whatever operand 0 points to
   // On the host.
-  Caught,    ///< the address of the exception at hand
-  Join,      ///< waits for the thread whose handle is operand 0
-  Lock,      ///< adds operand 0 to the number of locks that are held
-  MapEntry,  ///< in the map at operand 0, the entry for the key operand 1, of operand 2 bytes
-  MapAfter,  ///< in the entries at operand 0, the next that is present, or null
+  Caught,   ///< the address of the exception at hand
+  Join,     ///< waits for the thread whose handle is operand 0
+  Lock,     ///< adds operand 0 to the number of locks that are held
+  MapEntry, ///< in the map at operand 0, the entry for the key operand 1, of operand 2 bytes
+  MapAfter, ///< in the entries at operand 0, the next that is present, or null
 };
 
 enum class Op : uint8_t {
@@ -109,7 +127,18 @@ enum class Op : uint8_t {
 
 /// An index into the table that the node's operation names.
 struct Ref {
-  enum class Kind : uint32_t { Nothing, Class, Extent, Function, Label, Local, Place, String, Type, Variable };
+  enum class Kind : uint32_t {
+    Nothing,
+    Class,
+    Extent,
+    Function,
+    Label,
+    Local,
+    Place,
+    String,
+    Type,
+    Variable
+  };
   Kind kind = Kind::Nothing;
   uint32_t index = 0;
 

@@ -18,7 +18,8 @@ public:
       out << " /" << unsigned{node.detail};
     if (node.value || node.op == Op::Constant)
       out << " " << node.value;
-    const bool holdsStatements = llvm::is_contained({Op::Sequence, Op::If, Op::Loop, Op::Try, Op::Thread}, node.op);
+    const bool holdsStatements =
+        llvm::is_contained({Op::Sequence, Op::If, Op::Loop, Op::Try, Op::Thread}, node.op);
     for (const NodeId operand : function.operandsOf(node)) {
       if (holdsStatements)
         (out << "\n").indent(2 * depth + 2);
@@ -43,7 +44,8 @@ private:
     case Ref::Kind::Type:
       return text(" '{0}'", module.types[ref.as<Type>()].name);
     case Ref::Kind::String:
-      return text(" \"{0}\"", llvm::StringRef(module.strings[ref.as<std::string>()]).split('\n').first);
+      return text(" \"{0}\"",
+                  llvm::StringRef(module.strings[ref.as<std::string>()]).split('\n').first);
     case Ref::Kind::Place:
       return "";
     default:
@@ -65,8 +67,11 @@ void print(const Module &module, llvm::raw_ostream &out) {
   for (const Function &function : module.functions) {
     if (!function.body)
       continue;
-    const char *side = function.side == Side::Kernel ? "kernel" : function.runsOnHost() ? "host" : "device";
-    out << text("{0} {1}{2}{3} ", side, function.scope, function.scope.empty() ? "" : "::", function.name);
+    const char *side = function.side == Side::Kernel ? "kernel"
+                       : function.runsOnHost()       ? "host"
+                                                     : "device";
+    out << text("{0} {1}{2}{3} ", side, function.scope,
+                function.scope.empty() ? "" : "::", function.name);
     Printer(module, function, out).print(function.body, 0);
     out << "\n";
   }

@@ -24,8 +24,11 @@ public:
       return "refers to the wrong table";
     if (!isInTable(node.ref) || !module.places.has(node.place))
       return "has an index past the end of its table";
-    const auto isArgument = [&](NodeId operand) { return function.nodes[operand].op == Op::Argument; };
-    if ((node.op == Op::Call || node.op == Op::Launch) && !llvm::all_of(function.operandsOf(node).drop_front(), isArgument))
+    const auto isArgument = [&](NodeId operand) {
+      return function.nodes[operand].op == Op::Argument;
+    };
+    if ((node.op == Op::Call || node.op == Op::Launch) &&
+        !llvm::all_of(function.operandsOf(node).drop_front(), isArgument))
       return "has an operand that is no argument";
     return nullptr;
   }
@@ -39,7 +42,8 @@ public:
       return true;
     if (node.op == Op::Scope)
       open.insert(node.ref.as<Label>());
-    const bool stays = llvm::all_of(function.operandsOf(node), [&](NodeId each) { return jumpsStayInside(each); });
+    const bool stays =
+        llvm::all_of(function.operandsOf(node), [&](NodeId each) { return jumpsStayInside(each); });
     if (node.op == Op::Scope)
       open.erase(node.ref.as<Label>());
     return stays;
@@ -83,7 +87,8 @@ llvm::Error verify(const Module &module) {
         return llvm::createStringError(text("in '{0}', node {1} ({2}) {3}", function.name, id.index,
                                             describe(function.nodes[id].op).name, fault));
     if (!verifier.jumpsStayInside(function.body))
-      return llvm::createStringError(text("in '{0}', a jump lies outside its scope", function.name));
+      return llvm::createStringError(
+          text("in '{0}', a jump lies outside its scope", function.name));
   }
   return llvm::Error::success();
 }

@@ -53,11 +53,13 @@ void CallGraph::addEdges(Routine caller) {
 Routine CallGraph::resolve(Routine declared) const {
   if (!declared || declared->isDefined || !declared->isExternal)
     return declared;
-  const Routine found = declared->isUndeclared ? byName.lookup(declared->name) : definitions.lookup(declared->key);
+  const Routine found =
+      declared->isUndeclared ? byName.lookup(declared->name) : definitions.lookup(declared->key);
   return found ? found : declared;
 }
 
-template <class Map, class Key> static llvm::ArrayRef<Routine> listAt(const Map &map, const Key &key) {
+template <class Map, class Key>
+static llvm::ArrayRef<Routine> listAt(const Map &map, const Key &key) {
   const auto found = map.find(key);
   return found == map.end() ? llvm::ArrayRef<Routine>() : llvm::ArrayRef(found->second);
 }
@@ -74,7 +76,8 @@ llvm::ArrayRef<Routine> CallGraph::predecessors(const Function &function) const 
   return listAt(backward, &function);
 }
 
-FunctionSet CallGraph::closure(const Edges &edges, llvm::function_ref<bool(Routine)> isChosen) const {
+FunctionSet CallGraph::closure(const Edges &edges,
+                               llvm::function_ref<bool(Routine)> isChosen) const {
   FunctionSet seen;
   std::vector<Routine> pending;
   llvm::copy_if(all, std::back_inserter(pending), isChosen);

@@ -17,7 +17,8 @@ std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
   std::vector<Placed> indirectCallers;
   std::vector<Placed> pending;
   for (const auto &[unit, input] : llvm::enumerate(inputs))
-    for (const Entry &entry : input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>()) {
+    for (const Entry &entry :
+         input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>()) {
       const Placed placed{unit, &entry};
       for (const uint32_t successor : entry.successors)
         predecessors[&input.interface->entries[successor]].push_back(placed);
@@ -50,7 +51,8 @@ std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
 }
 
 bool spells(const LinkInput &input, Word word) {
-  return llvm::any_of(input.names, [&](const FileNames *file) { return llvm::binary_search(file->words, word); });
+  return llvm::any_of(
+      input.names, [&](const FileNames *file) { return llvm::binary_search(file->words, word); });
 }
 
 /// Finds which of some names each unit uses, and looks at each header once.
@@ -109,7 +111,8 @@ bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
     return spells(from, entry.owner);
   const bool isVirtual = llvm::is_contained(entry.aliases, entry.key);
   return isVirtual || llvm::none_of(definersOf(entry.name), [&](const Definer &other) {
-           const bool isNearer = nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
+           const bool isNearer =
+               nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
            return isNearer && !inputs[other.unit].definesMain;
          });
 }
@@ -151,13 +154,15 @@ std::vector<size_t> Demand::nearestDefiners(size_t caller, const Entry &entry) c
 bool Demand::steers(Word name, llvm::DenseSet<Word> &seen) const {
   return seen.insert(name).second && llvm::any_of(definersOf(name), [&](const Definer &definer) {
            return definer.definition->steers ||
-                  llvm::any_of(definer.definition->calls, [&](Word callee) { return steers(callee, seen); });
+                  llvm::any_of(definer.definition->calls,
+                               [&](Word callee) { return steers(callee, seen); });
          });
 }
 
 /// The units that may be linked to the program although we do not have their code in it: its own
 /// unparsed ones, and those that no `main` has claimed.
-std::vector<size_t> Demand::outsiders(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
+std::vector<size_t> Demand::outsiders(const ProgramPlan &plan,
+                                      llvm::ArrayRef<ProgramPlan> all) const {
   std::vector<bool> isOutside(inputs.size(), true);
   for (const ProgramPlan &other : all)
     for (const size_t unit : other.hasMain ? llvm::ArrayRef(other.units) : llvm::ArrayRef<size_t>())
@@ -165,17 +170,21 @@ std::vector<size_t> Demand::outsiders(const ProgramPlan &plan, llvm::ArrayRef<Pr
   for (const size_t unit : plan.units)
     isOutside[unit] = !inputs[unit].interface;
   std::vector<size_t> units;
-  llvm::copy_if(llvm::seq(inputs.size()), std::back_inserter(units), [&](size_t unit) { return isOutside[unit]; });
+  llvm::copy_if(llvm::seq(inputs.size()), std::back_inserter(units),
+                [&](size_t unit) { return isOutside[unit]; });
   return units;
 }
 
-std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) {
+std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
+                                            llvm::ArrayRef<ProgramPlan> all) {
   std::map<Word, UnreadName> names;
   llvm::DenseSet<uint64_t> defined;
   std::vector<Word> shared;
   std::vector<Placed> imports;
   for (const size_t unit : plan.units)
-    for (const Entry &entry : inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries) : llvm::ArrayRef<Entry>()) {
+    for (const Entry &entry :
+         inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries)
+                                : llvm::ArrayRef<Entry>()) {
       if (entry.isDefined)
         defined.insert(entry.key);
       if (entry.isExported() || !entry.isFunction)
@@ -185,7 +194,8 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan, llvm::Array
     }
 
   for (const auto &[unit, entry] : imports)
-    for (const size_t definer : defined.contains(entry->key) ? std::vector<size_t>() : nearestDefiners(unit, *entry)) {
+    for (const size_t definer :
+         defined.contains(entry->key) ? std::vector<size_t>() : nearestDefiners(unit, *entry)) {
       llvm::DenseSet<Word> seen;
       names[entry->name].isDefined |= isStillToRead(inputs[definer]);
       names[entry->name].steers = steers(entry->name, seen);
@@ -195,7 +205,9 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan, llvm::Array
   for (const size_t unit : outsiders(plan, all)) {
     const LinkInput &input = inputs[unit];
     for (const Word name : finder.usedBy(input)) {
-      const auto imports = [&](const Entry &entry) { return entry.name == name && entry.isImported(); };
+      const auto imports = [&](const Entry &entry) {
+        return entry.name == name && entry.isImported();
+      };
       if (isStillToRead(input))
         names[name].isUsed = true;
       else if (!input.interface || llvm::any_of(input.interface->entries, imports))
@@ -209,10 +221,13 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan, llvm::Array
   return list;
 }
 
-std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) {
+std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan,
+                                  llvm::ArrayRef<ProgramPlan> all) {
   std::set<size_t> needed;
   for (const size_t unit : plan.units)
-    for (const Entry &entry : inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries) : llvm::ArrayRef<Entry>())
+    for (const Entry &entry :
+         inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries)
+                                : llvm::ArrayRef<Entry>())
       if (entry.name == name && entry.isImported() && entry.isFunction)
         for (const size_t definer : nearestDefiners(unit, entry))
           needed.insert(definer);

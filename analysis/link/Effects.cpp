@@ -10,7 +10,8 @@ bool Effects::include(const Effects &other) {
   bool grew = false;
   for (const auto member : {&Effects::sets, &Effects::reads, &Effects::writes, &Effects::follows})
     grew |= this->*member |= other.*member;
-  for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::steers, &Effects::callsUnseen})
+  for (const auto member :
+       {&Effects::matters, &Effects::usesGpu, &Effects::steers, &Effects::callsUnseen})
     grew |= other.*member && !std::exchange(this->*member, true);
   return grew;
 }
@@ -24,7 +25,8 @@ static bool onlyReads(const Node &node, size_t position, bool isItselfOnlyRead) 
          (node.op == Op::Copy && position == 1) || (isItselfOnlyRead && isPart);
 }
 
-void forEachVariableUse(const Function &function, NodeId root, llvm::function_ref<void(const Node &, bool)> visit) {
+void forEachVariableUse(const Function &function, NodeId root,
+                        llvm::function_ref<void(const Node &, bool)> visit) {
   llvm::SmallVector<std::pair<NodeId, bool>> pending{{root, false}};
   // Clean-ups are shared by all the ways out of a scope.
   llvm::DenseSet<NodeId> seen;
@@ -47,7 +49,8 @@ static llvm::DenseSet<const Node *> queriesIn(Routine routine) {
       continue;
     const Function &callee = routine.module->functions[routine->calleeOf(node)];
     const Api *api = namesSymbols(callee.name) ? apiOf(callee) : nullptr;
-    if (api && api->is<model::Download, model::SymbolSize>() && api->symbol().index + 1U < node.count)
+    if (api && api->is<model::Download, model::SymbolSize>() &&
+        api->symbol().index + 1U < node.count)
       queries.insert(&routine->operand(routine->operand(node, api->symbol().index + 1), 0));
   }
   return queries;
@@ -55,8 +58,11 @@ static llvm::DenseSet<const Node *> queriesIn(Routine routine) {
 
 /// A __host__ __device__ function that names a symbol is there to read it on the device.
 static bool usesRuntime(Routine routine) {
-  const auto takesSymbol = [&](FunctionId id) { return namesSymbols(routine.module->functions[id].name); };
-  return routine->side == Side::Host || (routine->side == Side::Both && llvm::any_of(routine->callees, takesSymbol));
+  const auto takesSymbol = [&](FunctionId id) {
+    return namesSymbols(routine.module->functions[id].name);
+  };
+  return routine->side == Side::Host ||
+         (routine->side == Side::Both && llvm::any_of(routine->callees, takesSymbol));
 }
 
 Effects EffectTable::ownEffects(Routine routine) const {
@@ -71,12 +77,14 @@ Effects EffectTable::ownEffects(Routine routine) const {
   if (routine->variables.empty())
     return effects;
   for (const VariableId id : routine->variables)
-    if (const Symbol &symbol = program.symbolOf(*routine.module, id); symbol.isConstant() && routine->side != Side::Host)
+    if (const Symbol &symbol = program.symbolOf(*routine.module, id);
+        symbol.isConstant() && routine->side != Side::Host)
       effects.reads.set(symbol.index);
   if (!routine->runsOnHost())
     return effects;
   const bool maySet = effects.matters && usesRuntime(routine);
-  const llvm::DenseSet<const Node *> queries = maySet ? queriesIn(routine) : llvm::DenseSet<const Node *>();
+  const llvm::DenseSet<const Node *> queries =
+      maySet ? queriesIn(routine) : llvm::DenseSet<const Node *>();
   forEachVariableUse(*routine.function, routine->body, [&](const Node &use, bool mayChange) {
     if (use.op != Op::Global)
       return;

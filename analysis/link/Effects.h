@@ -39,7 +39,7 @@ public:
   /// Without its callees.
   const VariableSet &setBy(const Function &function) const { return ownSets.at(&function); }
 
-/// The constants that some kernel names.
+  /// The constants that some kernel names.
   const VariableSet &readByKernels() const { return allReads; }
 
 private:

@@ -11,7 +11,8 @@ static Word classOf(const Function &method) {
 }
 
 static bool isUsedWithoutName(const Function &function) {
-  return function.hasThis && (function.kind != Function::Ordinary || function.name.starts_with("operator"));
+  return function.hasThis &&
+         (function.kind != Function::Ordinary || function.name.starts_with("operator"));
 }
 
 Word nameOf(const Function &function) {
@@ -22,14 +23,15 @@ static uint64_t keyOfName(const std::string &name) { return wordOf("?" + name); 
 
 static Interface::Entry entryOf(Routine routine) {
   const Function &function = *routine.function;
-  Interface::Entry entry{.key = function.isUndeclared ? keyOfName(function.name) : wordOf(function.key),
-                         .name = nameOf(function),
-                         .owner = function.hasThis && function.slots.empty() ? classOf(function) : 0,
-                         .isDefined = function.isDefined,
-                         .isExternal = function.isExternal && !function.isMain(),
-                         .isInline = function.isInline,
-                         .touchesSymbol = touchesSymbol(routine),
-                         .callsIndirectly = function.runsOnHost() && callsIndirectly(function)};
+  Interface::Entry entry{
+      .key = function.isUndeclared ? keyOfName(function.name) : wordOf(function.key),
+      .name = nameOf(function),
+      .owner = function.hasThis && function.slots.empty() ? classOf(function) : 0,
+      .isDefined = function.isDefined,
+      .isExternal = function.isExternal && !function.isMain(),
+      .isInline = function.isInline,
+      .touchesSymbol = touchesSymbol(routine),
+      .callsIndirectly = function.runsOnHost() && callsIndirectly(function)};
   if (entry.isExported() && !function.hasThis)
     entry.aliases.push_back(keyOfName(function.name));
   for (const std::string &slot : function.slots)
@@ -63,7 +65,8 @@ Interface interfaceOf(const Module &module) {
     lead(found->second, module.functions[id].deviceTwin, false);
   }
   for (const Variable &variable : module.variables) {
-    const bool isLinked = variable.isExternal && variable.space != Space::Builtin && variable.space != Space::Unknown;
+    const bool isLinked =
+        variable.isExternal && variable.space != Space::Builtin && variable.space != Space::Unknown;
     if (!isLinked || !(variable.isDefined || variable.isUsed))
       continue;
     made.entries.push_back({.key = wordOf(variable.key),

@@ -27,8 +27,8 @@ struct Interface {
     /// The keys of other calls that reach it: virtual ones, and those that know only its name.
     std::vector<uint64_t> aliases;
     auto fields() {
-      return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline, isSymbol, isAddressed,
-                      touchesSymbol, callsIndirectly, successors, aliases);
+      return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline, isSymbol,
+                      isAddressed, touchesSymbol, callsIndirectly, successors, aliases);
     }
 
     bool isExported() const { return isDefined && isExternal && !isInline; }

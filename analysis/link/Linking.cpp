@@ -20,8 +20,9 @@ size_t nearness(const LinkInput &a, const LinkInput &b) {
   namespace path = llvm::sys::path;
   const llvm::StringRef first = folderOf(a);
   const llvm::StringRef second = folderOf(b);
-  return std::distance(path::begin(first),
-                       std::mismatch(path::begin(first), path::end(first), path::begin(second), path::end(second)).first);
+  return std::distance(path::begin(first), std::mismatch(path::begin(first), path::end(first),
+                                                         path::begin(second), path::end(second))
+                                               .first);
 }
 
 namespace {
@@ -45,7 +46,10 @@ Linkage linkageOf(const LinkInput &input) {
       (entry.isFunction ? linkage.neededFunctions : linkage.neededVariables).push_back(entry.key);
     if (!entry.isExported())
       continue;
-    (entry.isFunction ? linkage.functions : entry.isSymbol ? linkage.symbols : linkage.others).push_back(entry.key);
+    (entry.isFunction ? linkage.functions
+     : entry.isSymbol ? linkage.symbols
+                      : linkage.others)
+        .push_back(entry.key);
     llvm::append_range(linkage.others, entry.aliases);
   }
   sortUnique(linkage.others);
@@ -89,7 +93,8 @@ public:
       for (const auto &[seed, group] : llvm::enumerate(groups)) {
         if (group.hasMain != withMain || (isPlaced[seed] && !withMain))
           continue;
-        const bool isRead = llvm::any_of(group.units, [&](size_t unit) { return inputs[unit].interface; });
+        const bool isRead =
+            llvm::any_of(group.units, [&](size_t unit) { return inputs[unit].interface; });
         if (!withMain && !isRead)
           continue;
         plans.push_back(grow(seed));
@@ -103,7 +108,8 @@ private:
   using Index = llvm::DenseMap<uint64_t, std::vector<size_t>>;
 
   void index(size_t group, const LinkInput &input, const Linkage &linkage) {
-    for (const uint64_t name : llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others))
+    for (const uint64_t name :
+         llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others))
       if (!llvm::is_contained(definers[name], group))
         definers[name].push_back(group);
     for (const uint64_t name : linkage.neededVariables)
@@ -134,7 +140,8 @@ private:
       if (!inputs[unit].isRunTime)
         files.insert(inputs[unit].file);
       const Linkage &linkage = linkages[unit];
-      defined.insert_range(llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others));
+      defined.insert_range(
+          llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others));
     }
   }
 
@@ -189,7 +196,8 @@ private:
         addNeighbours(input, groups[seed].hasMain);
     }
     const bool isClosed = llvm::all_of(units, [&](size_t unit) {
-      return inputs[unit].interface && llvm::all_of(linkages[unit].neededFunctions,
+      return inputs[unit].interface &&
+             llvm::all_of(linkages[unit].neededFunctions,
                           [&](uint64_t name) { return defined.contains(name); });
     });
     llvm::sort(units);

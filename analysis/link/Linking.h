@@ -5,7 +5,8 @@
 
 namespace cuconst {
 
-/// What one source file's tokens say of the names in it. All lists are sorted, and may say too much.
+/// What one source file's tokens say of the names in it. All lists are sorted, and may say too
+/// much.
 struct FileNames {
   struct Definition {
     Word name = 0;

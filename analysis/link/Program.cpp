@@ -21,13 +21,16 @@ static bool isShared(const Unit &unit, const Variable &variable) {
 /// Two definitions are one variable only for a linker that we know to merge or refuse them.
 static bool standsApart(const Declaration &added, const Symbol &known) {
   const bool areBothDefined = added->isDefined && known->isDefined && !added->isInline;
-  const bool areBothRelocatable = added.unit->build.rdc == Rdc::On && known.unit->build.rdc == Rdc::On;
-  return areBothDefined && (added->isSymbol() || known->isSymbol()) && !(areBothRelocatable && added->isSymbol());
+  const bool areBothRelocatable =
+      added.unit->build.rdc == Rdc::On && known.unit->build.rdc == Rdc::On;
+  return areBothDefined && (added->isSymbol() || known->isSymbol()) &&
+         !(areBothRelocatable && added->isSymbol());
 }
 
 static bool isOptixEntry(const Function &function) {
   return function.side == Side::Kernel &&
-         llvm::any_of(std::array{"__raygen__", "__miss__", "__closesthit__", "__anyhit__", "__intersection__", "__exception__"},
+         llvm::any_of(std::array{"__raygen__", "__miss__", "__closesthit__", "__anyhit__",
+                                 "__intersection__", "__exception__"},
                       [&](const char *prefix) { return function.name.starts_with(prefix); });
 }
 
@@ -67,7 +70,8 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
       byName[symbol->name].push_back(&symbol);
     }
   live = graph.reachableFrom([&](Routine routine) {
-    const bool startsItself = routine->isMain() || routine->isImplicit || routine->kind == Function::Initialiser;
+    const bool startsItself =
+        routine->isMain() || routine->isImplicit || routine->kind == Function::Initialiser;
     return (routine->isDefined && startsItself) || isExported(*routine.function);
   });
 }
@@ -87,7 +91,8 @@ llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {
 }
 
 UnreadName Program::unread(Word name) const {
-  const auto found = llvm::partition_point(surroundings.unread, [&](const UnreadName &each) { return each.name < name; });
+  const auto found = llvm::partition_point(
+      surroundings.unread, [&](const UnreadName &each) { return each.name < name; });
   return found != surroundings.unread.end() && found->name == name ? *found : UnreadName{};
 }
 

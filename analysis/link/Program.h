@@ -28,7 +28,8 @@ struct Build {
   /// It is compiled while the program runs, and its symbols are filled by name.
   bool isRunTime = false;
   auto fields() {
-    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed, isRunTime);
+    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
+                    isRunTime);
   }
 };
 
@@ -78,7 +79,9 @@ struct Declaration {
 
   const Variable *operator->() const { return variable; }
   const Type &type() const { return unit->code.types[variable->type]; }
-  const Type &deviceType() const { return variable->deviceType ? unit->code.types[variable->deviceType] : type(); }
+  const Type &deviceType() const {
+    return variable->deviceType ? unit->code.types[variable->deviceType] : type();
+  }
   Site site(PlaceId place) const { return {&unit->code, place}; }
   Location location() const { return site(variable->place).location(); }
 };
@@ -96,7 +99,8 @@ struct Symbol : Declaration {
   /// No other unit can name it. Without relocatable device code, nvcc gives a shadow internal
   /// linkage.
   bool isPrivate() const {
-    return !variable->isExternal || (variable->isSymbol() && unit->build.rdc == Rdc::Off && !unit->build.isByClang);
+    return !variable->isExternal ||
+           (variable->isSymbol() && unit->build.rdc == Rdc::Off && !unit->build.isByClang);
   }
 };
 
@@ -106,7 +110,9 @@ public:
   Program(const Program &) = delete;
 
   const Symbol &symbolOf(const Variable &variable) const { return *byVariable.at(&variable); }
-  const Symbol &symbolOf(const Module &module, VariableId id) const { return symbolOf(module.variables[id]); }
+  const Symbol &symbolOf(const Module &module, VariableId id) const {
+    return symbolOf(module.variables[id]);
+  }
   const Unit &unitOf(const Module &module) const { return *byModule.at(&module); }
   /// The constant and device symbols of that unqualified name.
   llvm::ArrayRef<const Symbol *> named(llvm::StringRef name) const;
@@ -135,7 +141,6 @@ public:
 
 private:
   void link(const Unit &unit, llvm::StringMap<Symbol *> &shared);
-  
 
   llvm::DenseMap<const Variable *, Symbol *> byVariable;
   llvm::DenseMap<const Module *, const Unit *> byModule;

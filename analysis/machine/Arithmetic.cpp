@@ -17,8 +17,6 @@ struct Range {
   int64_t high = Unbounded;
 };
 
-
-
 Range rangeOf(Scalar type) {
   if (!type.isInteger())
     return {};
@@ -400,7 +398,8 @@ std::optional<Number> applyExactly(Operator op, Scalar type, const Number &a, co
     if (std::optional<Number> result = linear(op, type, a, b))
       return result;
   const bool picksOne = op == Operator::Min || op == Operator::Max;
-  if (picksOne && !mayHaveWrapped(a, type) && !mayHaveWrapped(b, type) && (a.high <= b.low || b.high <= a.low))
+  if (picksOne && !mayHaveWrapped(a, type) && !mayHaveWrapped(b, type) &&
+      (a.high <= b.low || b.high <= a.low))
     return (a.high <= b.low) == (op == Operator::Min) ? a : b;
   if (!a.exact || !b.exact || !isModest(a) || !isModest(b))
     return std::nullopt;

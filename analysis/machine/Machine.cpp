@@ -22,8 +22,12 @@ Value Machine::localAddress(LocalId local, Site site) {
     const Module &module = *frame->routine.module;
     const Local &declared = frame->routine->locals[local];
     const Type &type = module.types[declared.type];
-    object = pointerTo({.size = type.size, .type = &type, .site = {&module, declared.place},
-                        .name = &module.strings[declared.name]}, site).object;
+    object = pointerTo({.size = type.size,
+                        .type = &type,
+                        .site = {&module, declared.place},
+                        .name = &module.strings[declared.name]},
+                       site)
+                 .object;
   }
   return pointerTo(object, site);
 }
@@ -63,7 +67,9 @@ static Site divergenceOf(const Value &a, const Value &b) {
 
 /// Whether a pointer is other than null.
 Number Machine::truthOf(const Value &pointer) const {
-  const auto exists = [&](const Value &each) { return each.object && objects[each.object].exists(); };
+  const auto exists = [&](const Value &each) {
+    return each.object && objects[each.object].exists();
+  };
   if (llvm::all_of(pointer.alternatives(), exists))
     return Number::constant(1);
   return bound(mix(pointer.object, pointer.number), Bool);
@@ -79,7 +85,8 @@ Value Machine::binaryOnPointers(const Node &node, const Value &a, const Value &b
     return op == Operator::NotEqual ? truth : apply(Operator::Equal, Bool, truth, {});
   }
   const auto isWhole = [&](const Value &each) {
-    return each.object && objects[each.object].exists() && objects[each.object].kind != Object::Code &&
+    return each.object && objects[each.object].exists() &&
+           objects[each.object].kind != Object::Code &&
            objects[each.object].kind != Object::String && each.number.value() == 0;
   };
   if (isEquality && isWhole(a) && isWhole(b))
@@ -105,7 +112,8 @@ Value Machine::binary(const Node &node, const Value &a, const Value &b) {
   const auto op = node.detailAs<Operator>();
   Value result = apply(op, node.type, a.number, b.number);
   result.origin = divergenceOf(a, b);
-  const bool keepsUnit = op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply;
+  const bool keepsUnit =
+      op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply;
   if (op == Operator::Divide && countsBytes(a.meaning) && countsBytes(b.meaning)) {
     result.meaning = a.meaning == Meaning::SizeOfPointer ? Meaning::None : Meaning::Elements;
   } else if (keepsUnit && (countsBytes(a.meaning) || countsBytes(b.meaning))) {
@@ -236,8 +244,9 @@ Value Machine::evaluateUnary(const Node &node, NodeId operand) {
     break;
   default:
     if (!value.isPointer())
-      value.number = convert(value.number,
-          {node.detailAs<Scalar::Kind>(), static_cast<uint8_t>(node.value)}, node.type);
+      value.number =
+          convert(value.number, {node.detailAs<Scalar::Kind>(), static_cast<uint8_t>(node.value)},
+                  node.type);
     else if (node.type == Bool)
       value = truthOf(value);
     else if (node.type.bits < 64 || node.type.kind == Scalar::Float)
@@ -286,7 +295,9 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<NodeId> operan
     return {};
   const Module &module = *frame->routine.module;
   const Site site = siteOf(node);
-  const auto string = [&]() -> const std::string & { return module.strings[node.ref.as<std::string>()]; };
+  const auto string = [&]() -> const std::string & {
+    return module.strings[node.ref.as<std::string>()];
+  };
   switch (node.op) {
   case Op::Global:
     return pointerTo(globalObject(module, node.ref.as<Variable>()), site);

@@ -4,8 +4,8 @@
 
 #include "analysis/machine/Memory.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include <deque>
-#include <llvm/ADT/DenseMap.h>
 #include <map>
 
 namespace cuconst {
@@ -211,7 +211,7 @@ protected:
   Site siteOf(const Node &node) const { return {frame->routine.module, node.place}; }
 
   Budget budget;
-  
+
   /// A variable in a test that narrowing cannot follow counts as unseen from then on.
   bool distrustsTestedValues = true;
   State state;
@@ -282,7 +282,7 @@ private:
   Value entriesOf(const Value &map);
 
   // MachineNarrowing.cpp
-  
+
   void narrowVariable(const Node &read, Operator op, int64_t limit);
   void markAsTested(const Node &expression, unsigned depth = 0);
   std::optional<Value> preview(const Node &node, unsigned depth = 0);

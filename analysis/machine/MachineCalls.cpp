@@ -1,20 +1,24 @@
 // The machine's calls: finding the callee, and running its body.
 #include "analysis/machine/Machine.h"
 
-#include <llvm/Support/SaveAndRestore.h>
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuconst {
 
 Value Machine::evaluateCall(const Node &node, llvm::ArrayRef<NodeId> operands) {
   const Module &module = *frame->routine.module;
-  Call made{.site = siteOf(node), .statement = {&module, node.ref.as<Place>()}, .type = node.type, .node = &node};
+  Call made{.site = siteOf(node),
+            .statement = {&module, node.ref.as<Place>()},
+            .type = node.type,
+            .node = &node};
   const FunctionId named = frame->routine->calleeOf(node);
   const Value pointer = named ? Value() : evaluate(operands[0]);
   made.arguments.reserve(operands.size() - 1);
   for (const NodeId operand : operands.drop_front()) {
     const Node &argument = frame->routine->nodes[operand];
     made.arguments.push_back({evaluate(operand), siteOf(argument),
-                              &module.types[argument.ref.as<Type>()], argument.detailAs<Passing>()});
+                              &module.types[argument.ref.as<Type>()],
+                              argument.detailAs<Passing>()});
   }
   if (!state.isLive)
     return {};
@@ -65,9 +69,10 @@ std::vector<Call> Machine::dispatch(const Call &named) {
       const Object &table = objects[vtable.object];
       if (!table.dynamicClass)
         continue;
-      const auto found = llvm::find_if(table.dynamicClass->overrides, [&](const Class::Override &each) {
-        return each.slot == named.callee->key && each.part == vtable.number.base;
-      });
+      const auto found =
+          llvm::find_if(table.dynamicClass->overrides, [&](const Class::Override &each) {
+            return each.slot == named.callee->key && each.part == vtable.number.base;
+          });
       if (found == table.dynamicClass->overrides.end())
         continue;
       made.callee = {table.site.module, &table.site.module->functions[found->target]};
@@ -91,7 +96,9 @@ Value Machine::fork(size_t count, llvm::function_ref<Value(size_t)> alternative)
     if (!state.isLive)
       continue;
     result = merged.isLive ? choose(condition, returned, result) : returned;
-    const auto merger = [&](const Value &a, const Value &b, uint64_t) { return choose(condition, a, b); };
+    const auto merger = [&](const Value &a, const Value &b, uint64_t) {
+      return choose(condition, a, b);
+    };
     merged = merged.isLive ? mergeMemory(state, merged, merger) : state;
   }
   state = std::move(merged);
@@ -137,7 +144,8 @@ Value Machine::enter(const Call &call) {
     const Local &local = function.locals[parameter];
     if (!local.isUsed && local.passing != Passing::Aggregate)
       continue;
-    const Value given = position < call.arguments.size() ? call.arguments[position].value : unknown();
+    const Value given =
+        position < call.arguments.size() ? call.arguments[position].value : unknown();
     const int64_t size = call.callee.module->types[local.type].size;
     if (local.passing != Passing::Aggregate) {
       store(localAddress(parameter, {}), {0, size, given}, {});

@@ -7,15 +7,15 @@
 
 namespace cuconst {
 
-
-
 static unsigned doubtsOn(const Decision *path) { return path ? path->doubts : 0; }
 static unsigned partingsOn(const Decision *path) { return path ? path->partings : 0; }
 
 Decision *Machine::decide(const Decision *parent, const Number &condition, bool truth) {
   const bool isSettled = condition.isConcrete() && condition.rows && condition.rows->size() == 1;
   const bool isUnseen = !condition.isUniform() && condition.sources & FromUnseen;
-  return &decisions.emplace_back(parent, static_cast<uint32_t>(decisions.size() + 1), condition, truth, doubtsOn(parent) + !isSettled, partingsOn(parent) + !condition.isUniform(),
+  return &decisions.emplace_back(parent, static_cast<uint32_t>(decisions.size() + 1), condition,
+                                 truth, doubtsOn(parent) + !isSettled,
+                                 partingsOn(parent) + !condition.isUniform(),
                                  isUnseen || (parent && parent->isUnseen));
 }
 
@@ -23,7 +23,8 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
   Value result = a;
   if (a.sameAs(b)) {
     // The two sides may have narrowed it in different ways.
-    if (std::tie(a.number.low, a.number.high, a.number.sources) != std::tie(b.number.low, b.number.high, b.number.sources))
+    if (std::tie(a.number.low, a.number.high, a.number.sources) !=
+        std::tie(b.number.low, b.number.high, b.number.sources))
       result.number = select(condition.number, a.number, b.number);
     return result;
   }
@@ -60,7 +61,8 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
 }
 
 Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger) {
-  const auto mergeObject = [&](ObjectId object, const Memory::Entry &left, const Memory::Entry &right) {
+  const auto mergeObject = [&](ObjectId object, const Memory::Entry &left,
+                               const Memory::Entry &right) {
     if (startsEmpty(object) && (!left || !right))
       return left ? left : right;
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
@@ -140,7 +142,8 @@ Machine::State Machine::mergePaths(const State &a, const State &b, const Decisio
   Row classes{};
   const bool isSettled = std::max(doubtsOn(a.path), doubtsOn(b.path)) <= doubtsOn(entry);
   for (const State *side : {&a, &b}) {
-    for (const Decision *step = side->path; partingsOn(step) > partingsOn(entry); step = step->parent)
+    for (const Decision *step = side->path; partingsOn(step) > partingsOn(entry);
+         step = step->parent)
       if (!step->condition.isUniform()) {
         classes = meet(classes, finestClasses(step->condition));
         parting.sources |= step->condition.sources;
@@ -196,9 +199,11 @@ void Machine::leaveFor(Waiting &waiting) {
   constexpr size_t Batch = 16;
   auto &states = waiting.states;
   states.emplace_back(state, 1);
-  while (states.size() > 1 && states.end()[-2].second <= std::max(Batch - 1, states.back().second)) {
+  while (states.size() > 1 &&
+         states.end()[-2].second <= std::max(Batch - 1, states.back().second)) {
     const auto [last, count] = states.pop_back_val();
-    states.back() = {mergePaths(states.back().first, last, waiting.entry), states.back().second + count};
+    states.back() = {mergePaths(states.back().first, last, waiting.entry),
+                     states.back().second + count};
   }
   state.isLive = false;
 }
@@ -249,7 +254,7 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
         if (after.number.isUniform())
           result.origin = before.origin;
         // A pointer that takes turns among a few objects, as a double buffer does, is lost here.
-    if (before.object != after.object || before.choices || after.choices) {
+        if (before.object != after.object || before.choices || after.choices) {
           escape(before);
           escape(after);
           result = mix(term, before.number, after.number);

@@ -4,7 +4,7 @@
 // the object, and one to the list of its types.
 #include "analysis/machine/Machine.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include "llvm/ADT/StringExtras.h"
 
 namespace cuconst {
 
@@ -74,7 +74,9 @@ Value Machine::evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands) {
     evaluate(operands[1]);
     if (onlyCleansUp && state.isLive)
       leaveFor(catchers.back());
-    const auto merger = [&](const Value &a, const Value &b, uint64_t) { return choose(didThrow, b, a); };
+    const auto merger = [&](const Value &a, const Value &b, uint64_t) {
+      return choose(didThrow, b, a);
+    };
     if (plain.isLive)
       state = state.isLive ? mergeMemory(plain, state, merger) : std::move(plain);
     if (frame->outermostJump >= frame->labels.size())

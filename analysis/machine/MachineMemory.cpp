@@ -9,11 +9,14 @@ namespace cuconst {
 /// Whether an object holds nothing until this run writes to it.
 bool Machine::startsEmpty(ObjectId object) const {
   const Object &described = objects[object];
-  return described.kind != Object::Global && described.kind != Object::Outside && !described.isExposed;
+  return described.kind != Object::Global && described.kind != Object::Outside &&
+         !described.isExposed;
 }
 
 Memory &Machine::memoryOf(ObjectId object) {
-  return objects[object].isExposed ? state.exposed : startsEmpty(object) ? state.locals : state.globals;
+  return objects[object].isExposed ? state.exposed
+         : startsEmpty(object)     ? state.locals
+                                   : state.globals;
 }
 
 const Contents &Machine::contents(ObjectId object) {
@@ -21,8 +24,9 @@ const Contents &Machine::contents(ObjectId object) {
   if (!isLost)
     if (const Contents *found = memoryOf(object).find(object))
       return *found;
-  Contents made = isLost ? Contents({0, Unbounded, unknownFrom({.doubt = objects[object].doubt}), true})
-                         : untouched(object, state.generation);
+  Contents made =
+      isLost ? Contents({0, Unbounded, unknownFrom({.doubt = objects[object].doubt}), true})
+             : untouched(object, state.generation);
   scratch = std::move(made);
   return scratch;
 }
@@ -43,7 +47,8 @@ std::optional<Value> Machine::peek(const Value &address, int64_t size) {
 /// The alternatives of a pointer that can be followed: a null pointer is tested before its use.
 static llvm::SmallVector<Value, 2> targetsOf(const Value &address) {
   llvm::SmallVector<Value, 2> targets;
-  llvm::copy_if(address.alternatives(), std::back_inserter(targets), [](const Value &each) { return !each.integer(); });
+  llvm::copy_if(address.alternatives(), std::back_inserter(targets),
+                [](const Value &each) { return !each.integer(); });
   return targets;
 }
 
@@ -114,10 +119,10 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
 
 Value Machine::load(const Value &address, Scalar type, Site site) {
   std::optional<Value> taken = intercept(address, type.bytes(), type, site);
-  Value result = taken ? std::move(*taken)
+  Value result = taken             ? std::move(*taken)
                  : address.choices ? loadEach(address, type, site)
-                 : address.object ? loadFrom(contents(address.object), address, type.bytes())
-                 : unknownFrom(address.number);
+                 : address.object  ? loadFrom(contents(address.object), address, type.bytes())
+                                   : unknownFrom(address.number);
   if (result.object || result.choices)
     return result;
   // A cell may have been written as another type of the same size.
@@ -189,8 +194,6 @@ void Machine::copy(const Value &to, const Value &from, int64_t size, Site site) 
     held.write(std::move(cell));
   }
 }
-
-
 
 void Machine::forEachReachable(const Value &value, llvm::function_ref<void(const Value &)> visit) {
   if (!value.object && !value.choices)

@@ -15,7 +15,8 @@ std::optional<Value> Machine::preview(const Node &node, unsigned depth) {
   const Function &function = *frame->routine.function;
   if (node.op == Op::Constant || node.op == Op::Local || node.op == Op::Global)
     return evaluate(function.nodes.idOf(node));
-  if (depth > MaxDepth || !llvm::is_contained({Op::Load, Op::Field, Op::Convert, Op::Binary}, node.op))
+  if (depth > MaxDepth ||
+      !llvm::is_contained({Op::Load, Op::Field, Op::Convert, Op::Binary}, node.op))
     return std::nullopt;
   std::optional<Value> first = preview(function.operand(node, 0), depth + 1);
   if (!first || node.op == Op::Convert)
@@ -32,28 +33,39 @@ std::optional<Value> Machine::preview(const Node &node, unsigned depth) {
 
 static Operator negated(Operator op) {
   switch (op) {
-  case Operator::Less: return Operator::GreaterEqual;
-  case Operator::LessEqual: return Operator::Greater;
-  case Operator::Greater: return Operator::LessEqual;
-  case Operator::GreaterEqual: return Operator::Less;
-  default: return op == Operator::Equal ? Operator::NotEqual : Operator::Equal;
+  case Operator::Less:
+    return Operator::GreaterEqual;
+  case Operator::LessEqual:
+    return Operator::Greater;
+  case Operator::Greater:
+    return Operator::LessEqual;
+  case Operator::GreaterEqual:
+    return Operator::Less;
+  default:
+    return op == Operator::Equal ? Operator::NotEqual : Operator::Equal;
   }
 }
 
 /// The operator that gives the same with its operands swapped.
 static Operator mirrored(Operator op) {
   switch (op) {
-  case Operator::Less: return Operator::Greater;
-  case Operator::LessEqual: return Operator::GreaterEqual;
-  case Operator::Greater: return Operator::Less;
-  case Operator::GreaterEqual: return Operator::LessEqual;
-  default: return op;
+  case Operator::Less:
+    return Operator::Greater;
+  case Operator::LessEqual:
+    return Operator::GreaterEqual;
+  case Operator::Greater:
+    return Operator::Less;
+  case Operator::GreaterEqual:
+    return Operator::LessEqual;
+  default:
+    return op;
   }
 }
 
 /// The Op::Load under conversions that lose nothing, or null.
 static const Node *readIn(const Function &function, const Node &node) {
-  const bool losesNothing = node.op == Op::Convert && node.type.isInteger() && node.type.bits >= node.value;
+  const bool losesNothing =
+      node.op == Op::Convert && node.type.isInteger() && node.type.bits >= node.value;
   if (losesNothing)
     return readIn(function, function.operand(node, 0));
   return node.op == Op::Load && node.type.isInteger() ? &node : nullptr;
@@ -68,8 +80,12 @@ void Machine::narrowVariable(const Node &read, Operator op, int64_t limit) {
   if (held->number.exact && !held->number.isUniform())
     return;
   Number &number = held->number = bound(held->number, read.type);
-  const int64_t high = op == Operator::Less ? limit - 1 : op == Operator::LessEqual || op == Operator::Equal ? limit : Unbounded;
-  const int64_t low = op == Operator::Greater ? limit + 1 : op == Operator::GreaterEqual || op == Operator::Equal ? limit : -Unbounded;
+  const int64_t high = op == Operator::Less                                 ? limit - 1
+                       : op == Operator::LessEqual || op == Operator::Equal ? limit
+                                                                            : Unbounded;
+  const int64_t low = op == Operator::Greater                                 ? limit + 1
+                      : op == Operator::GreaterEqual || op == Operator::Equal ? limit
+                                                                              : -Unbounded;
   if (std::max(low, number.low) > std::min(high, number.high))
     return;
   // A loop's own bound is no promise that the loop gets there.
@@ -85,7 +101,8 @@ void Machine::markAsTested(const Node &expression, unsigned depth) {
   const Function &function = *frame->routine.function;
   if (expression.op != Op::Load) {
     const bool isArithmetic = expression.op == Op::Binary || expression.op == Op::Convert;
-    for (const NodeId operand : isArithmetic && depth < MaxDepth ? function.operandsOf(expression) : llvm::ArrayRef<NodeId>())
+    for (const NodeId operand : isArithmetic &&depth < MaxDepth ? function.operandsOf(expression)
+                                                                : llvm::ArrayRef<NodeId>())
       markAsTested(function.nodes[operand], depth + 1);
     return;
   }
@@ -99,15 +116,21 @@ void Machine::markAsTested(const Node &expression, unsigned depth) {
 
 static bool mayWrite(const Function &function, const Node &node, unsigned depth) {
   return depth > MaxDepth || llvm::is_contained({Op::Store, Op::Copy, Op::Call}, node.op) ||
-         llvm::any_of(function.operandsOf(node), [&](NodeId each) { return mayWrite(function, function.nodes[each], depth + 1); });
+         llvm::any_of(function.operandsOf(node), [&](NodeId each) {
+           return mayWrite(function, function.nodes[each], depth + 1);
+         });
 }
 
 void Machine::narrow(const Node &condition, bool truth, unsigned depth) {
   const Function &function = *frame->routine.function;
   if (!depth && mayWrite(function, condition, 0))
     return;
-  const auto operand = [&](size_t position) -> const Node & { return function.operand(condition, position); };
-  const auto isConstant = [](const Node &node, bool value) { return node.op == Op::Constant && (node.value != 0) == value; };
+  const auto operand = [&](size_t position) -> const Node & {
+    return function.operand(condition, position);
+  };
+  const auto isConstant = [](const Node &node, bool value) {
+    return node.op == Op::Constant && (node.value != 0) == value;
+  };
   if (condition.op == Op::Convert)
     return narrow(operand(0), truth, depth + 1);
   if (condition.op == Op::If) {
@@ -118,10 +141,13 @@ void Machine::narrow(const Node &condition, bool truth, unsigned depth) {
     }
     return;
   }
-  if (condition.op != Op::Binary || !isComparison(condition.detailAs<Operator>()) || !condition.type.isInteger())
+  if (condition.op != Op::Binary || !isComparison(condition.detailAs<Operator>()) ||
+      !condition.type.isInteger())
     return;
-  const Operator op = truth ? condition.detailAs<Operator>() : negated(condition.detailAs<Operator>());
-  const bool isNot = isConstant(operand(1), false) && (op == Operator::Equal || op == Operator::NotEqual);
+  const Operator op =
+      truth ? condition.detailAs<Operator>() : negated(condition.detailAs<Operator>());
+  const bool isNot =
+      isConstant(operand(1), false) && (op == Operator::Equal || op == Operator::NotEqual);
   if (isNot && !readIn(function, operand(0)))
     return narrow(operand(0), op == Operator::NotEqual, depth + 1);
   for (const size_t side : {0, 1}) {
@@ -131,7 +157,8 @@ void Machine::narrow(const Node &condition, bool truth, unsigned depth) {
       continue;
     const Operator seen = side ? mirrored(op) : op;
     // As an unsigned number, a negative one is above every limit.
-    const bool mayWrap = read->type.kind == Scalar::Signed && condition.type.kind == Scalar::Unsigned;
+    const bool mayWrap =
+        read->type.kind == Scalar::Signed && condition.type.kind == Scalar::Unsigned;
     if (!mayWrap || seen == Operator::Less || seen == Operator::LessEqual)
       narrowVariable(*read, seen, limit->number.base);
     return;

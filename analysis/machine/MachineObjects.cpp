@@ -1,8 +1,6 @@
 // The host's objects: allocations, containers, maps and dynamic classes.
 #include "analysis/machine/Machine.h"
 
-
-
 namespace cuconst {
 
 /// Where a container keeps the number of its elements.
@@ -15,8 +13,12 @@ static int64_t bytesOf(const Value &count, const Type &element) {
 }
 
 Value Machine::allocate(const Type &type, const Value &count, Start start, Site site) {
-  const Value made = pointerTo({.kind = Object::Heap, .size = bytesOf(count, type), .type = &type,
-                                .site = site, .detail = count.identity()}, site);
+  const Value made = pointerTo({.kind = Object::Heap,
+                                .size = bytesOf(count, type),
+                                .type = &type,
+                                .site = site,
+                                .detail = count.identity()},
+                               site);
   if (start == Start::Unknown)
     clobber(made);
   else if (start == Start::Zero)
@@ -88,7 +90,8 @@ Value Machine::mapEntry(const Value &map, const Value &key, int64_t size) {
   }
   const Object &named = objects[key.object];
   const int64_t name = named.kind == Object::String ? static_cast<int64_t>(wordOf(*named.name))
-                       : key.object ? static_cast<int64_t>(key.identity()) : key.number.base;
+                       : key.object                 ? static_cast<int64_t>(key.identity())
+                                                    : key.number.base;
   const int64_t position = llvm::find(keys, name) - keys.begin();
   if (position == std::ssize(keys))
     keys.push_back(name);
@@ -97,7 +100,8 @@ Value Machine::mapEntry(const Value &map, const Value &key, int64_t size) {
 
 Value Machine::mapAfter(const Value &map, const Value &entry) {
   const Value entries = entriesOf(map);
-  if (!entries.object || !(entry.isNull() || (entry.object == entries.object && entry.number.value())))
+  if (!entries.object ||
+      !(entry.isNull() || (entry.object == entries.object && entry.number.value())))
     return unknownFrom(entries.number);
   const std::vector<int64_t> &keys = mapKeys[entries.object];
   std::map<int64_t, int64_t> later;
@@ -130,7 +134,8 @@ void Machine::become(const Value &object, const Node &node) {
 Value Machine::isComplete(const Value &object, llvm::StringRef key) {
   const Value vtable = peek(object, 8).value_or(Value());
   const Class *known = objects[vtable.object].dynamicClass;
-  return known ? Number::constant(known->key == key && vtable.number.base == 0) : bound(unknown().number, Bool);
+  return known ? Number::constant(known->key == key && vtable.number.base == 0)
+               : bound(unknown().number, Bool);
 }
 
 Value Machine::virtualBase(const Value &object, llvm::StringRef key) {

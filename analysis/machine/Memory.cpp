@@ -195,7 +195,8 @@ void Memory::erase(ObjectId object) {
     prune(prune, root, height);
 }
 
-Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger) {
+Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift,
+                           Merger merger) {
   if (!shift)
     return merger(prefix, std::static_pointer_cast<Contents>(a),
                   std::static_pointer_cast<Contents>(b));

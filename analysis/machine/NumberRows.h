@@ -7,15 +7,14 @@ namespace cuconst {
 
 using Wide = __int128;
 
-
-
 inline int64_t saturate(Wide value) {
   return static_cast<int64_t>(std::clamp<Wide>(value, -Unbounded, Unbounded));
 }
 /// Whether a choice between the two is one between a position in the grid and a limit.
 inline bool isClamp(const Number &a, const Number &b) {
   const Number &position = a.isUniform() ? b : a;
-  return a.isUniform() != b.isUniform() && position.exact && position.term && position.sources & FromBlock;
+  return a.isUniform() != b.isUniform() && position.exact && position.term &&
+         position.sources & FromBlock;
 }
 
 Rows rowsOf(const Number &number);

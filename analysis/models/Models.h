@@ -34,11 +34,23 @@ constexpr Queue onStream(At stream = {}) { return {Queue::Stream, stream}; }
 constexpr Queue inGraph(At graph = {}) { return {Queue::Graph, graph}; }
 
 // Symbols.
-struct Upload { At symbol, source, count, offset, kind; Queue queue; };
-struct Download { At destination, symbol, count, offset, kind; Queue queue; };
-struct SymbolAddress { At result, symbol; };
-struct SymbolSize { At result, symbol; };
-struct LookUpByName { At address, size, name; };
+struct Upload {
+  At symbol, source, count, offset, kind;
+  Queue queue;
+};
+struct Download {
+  At destination, symbol, count, offset, kind;
+  Queue queue;
+};
+struct SymbolAddress {
+  At result, symbol;
+};
+struct SymbolSize {
+  At result, symbol;
+};
+struct LookUpByName {
+  At address, size, name;
+};
 
 /// The values of cudaMemcpyKind.
 enum CopyKind : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, DefaultKind };
@@ -53,7 +65,10 @@ struct Copy {
   llvm::StringLiteral failure = "cudaErrorInvalidValue";
 };
 /// Takes the address of a cudaMemcpy3DParms.
-struct Copy3D { At parameters; Queue queue; };
+struct Copy3D {
+  At parameters;
+  Queue queue;
+};
 struct HostCopy {
   enum Kind : uint8_t { Other, Bytes, Fill };
   At destination, source, count;
@@ -65,20 +80,37 @@ struct Allocate {
   /// Without `result`, the function returns the memory.
   At result, size;
 };
-struct Pin { bool pins = true; };
-struct Free { bool waits = true; };
+struct Pin {
+  bool pins = true;
+};
+struct Free {
+  bool waits = true;
+};
 
 // Kernels.
-struct Launch { At kernel, grid, block, arguments, stream; };
+struct Launch {
+  At kernel, grid, block, arguments, stream;
+};
 /// With a cudaLaunchConfig_t. Without `arguments`, they follow the kernel one by one.
-struct LaunchConfigured { At arguments; };
+struct LaunchConfigured {
+  At arguments;
+};
 /// The driver API, whose kernel is a handle and whose sizes are six numbers.
-struct LaunchByHandle { At kernel, grid, block, stream, arguments; };
-struct KernelByName { At result, name; };
+struct LaunchByHandle {
+  At kernel, grid, block, stream, arguments;
+};
+struct KernelByName {
+  At result, name;
+};
 /// `offset` is where the kernel stands in the structure.
-struct KernelNode { At graph, parameters; int64_t offset = 0; };
+struct KernelNode {
+  At graph, parameters;
+  int64_t offset = 0;
+};
 /// Copies `size` bytes at `parameters` into the constant that the pipeline names.
-struct OptixLaunch { At stream, parameters, size; };
+struct OptixLaunch {
+  At stream, parameters, size;
+};
 /// Runs on the device, and so do the functors that it is given.
 struct Algorithm {};
 
@@ -97,14 +129,23 @@ struct HostGenerator {};
 struct SetDevice {};
 struct GetDevice {};
 /// The driver API picks a context, which has copies of its own.
-struct SetContext { At context; bool creates = false; };
+struct SetContext {
+  At context;
+  bool creates = false;
+};
 struct Reset {};
-struct CreateStream { At flags; };
+struct CreateStream {
+  At flags;
+};
 struct CreateEvent {};
 struct WaitForDevice {};
 /// A query counts as a wait only if its result is used.
-struct WaitForStream { bool isQuery = false; };
-struct WaitForEvent { bool isQuery = false; };
+struct WaitForStream {
+  bool isQuery = false;
+};
+struct WaitForEvent {
+  bool isQuery = false;
+};
 struct RecordEvent {};
 struct StreamWaitsForEvent {};
 struct BeginCapture {};
@@ -118,13 +159,19 @@ struct MayWait {};
 struct Returns {};
 
 // The host's threads.
-struct StartThread { At handle, function, argument; };
+struct StartThread {
+  At handle, function, argument;
+};
 struct JoinThread {};
-struct Lock { int change = 0; };
+struct Lock {
+  int change = 0;
+};
 struct ThreadNumber {};
 
 /// A device function that moves values among lanes, or depends on the lane.
-struct OnDevice { Intrinsic intrinsic; };
+struct OnDevice {
+  Intrinsic intrinsic;
+};
 struct LaneNumber {};
 
 } // namespace cuconst::model
@@ -134,13 +181,13 @@ namespace cuconst {
 using Model = std::variant<
     model::Upload, model::Download, model::SymbolAddress, model::SymbolSize, model::LookUpByName,
     model::Copy, model::Copy3D, model::HostCopy, model::Allocate, model::Pin, model::Free,
-    model::Launch, model::LaunchConfigured, model::LaunchByHandle, model::KernelByName, model::KernelNode,
-    model::OptixLaunch, model::Algorithm, model::Library,
-    model::CreateHandle, model::SetPointerMode, model::SetStream, model::HostGenerator,
-    model::SetDevice, model::GetDevice, model::SetContext, model::Reset, model::CreateStream, model::CreateEvent,
+    model::Launch, model::LaunchConfigured, model::LaunchByHandle, model::KernelByName,
+    model::KernelNode, model::OptixLaunch, model::Algorithm, model::Library, model::CreateHandle,
+    model::SetPointerMode, model::SetStream, model::HostGenerator, model::SetDevice,
+    model::GetDevice, model::SetContext, model::Reset, model::CreateStream, model::CreateEvent,
     model::WaitForDevice, model::WaitForStream, model::WaitForEvent, model::RecordEvent,
-    model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::CreateGraph, model::Instantiate,
-    model::LaunchGraph, model::MayWait, model::Returns, model::StartThread, model::JoinThread, model::Lock,
-    model::ThreadNumber, model::OnDevice, model::LaneNumber>;
+    model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::CreateGraph,
+    model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns, model::StartThread,
+    model::JoinThread, model::Lock, model::ThreadNumber, model::OnDevice, model::LaneNumber>;
 
 } // namespace cuconst

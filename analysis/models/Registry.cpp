@@ -25,8 +25,8 @@ bool Api::steers() const {
 }
 
 bool Api::usesGpu() const {
-  return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, StartThread, JoinThread,
-             Lock, ThreadNumber, OnDevice, LaneNumber>();
+  return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, StartThread,
+             JoinThread, Lock, ThreadNumber, OnDevice, LaneNumber>();
 }
 
 namespace {
@@ -39,7 +39,8 @@ struct Index {
           byPrefix.emplace_back(api.name.drop_back(), &api);
         else
           byName[api.name] = &api;
-    llvm::stable_sort(byPrefix, [](const auto &a, const auto &b) { return a.first.size() > b.first.size(); });
+    llvm::stable_sort(byPrefix,
+                      [](const auto &a, const auto &b) { return a.first.size() > b.first.size(); });
   }
 
   llvm::StringMap<const Api *> byName;
@@ -56,7 +57,8 @@ const Api *findApi(llvm::StringRef scope, llvm::StringRef name) {
   name.consume_front("__builtin_");
   std::string qualified = (scope + (scope.empty() ? "" : "::") + name).str();
   // On NVIDIA's GPUs, each function of HIP is its twin of CUDA.
-  if (qualified.starts_with("hip") && llvm::isUpper(qualified[3]) && !index.byName.contains(qualified))
+  if (qualified.starts_with("hip") && llvm::isUpper(qualified[3]) &&
+      !index.byName.contains(qualified))
     qualified.replace(0, 3, "cuda");
   if (const Api *exact = index.byName.lookup(qualified))
     return exact;
@@ -73,11 +75,14 @@ bool namesSymbols(llvm::StringRef identifier) {
   return api && (api->symbol() || api->is<LookUpByName, OptixLaunch>());
 }
 
-ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter, bool scalarsOnDevice) {
+ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,
+                            bool scalarsOnDevice) {
   const auto among = [&](std::initializer_list<llvm::StringRef> names) {
     return llvm::is_contained(names, parameter);
   };
-  const auto onDeviceIf = [](bool is) { return is ? ParameterUse::OnDevice : ParameterUse::Unknown; };
+  const auto onDeviceIf = [](bool is) {
+    return is ? ParameterUse::OnDevice : ParameterUse::Unknown;
+  };
   if (function.contains("Host") || function.contains_insensitive("bufferSize") ||
       function.contains("Get") || function.contains("Grouped"))
     return ParameterUse::Unknown;
@@ -88,12 +93,14 @@ ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,
   if (function.starts_with("cusolverSp"))
     return onDeviceIf(parameter.starts_with("csr") || among({"b", "x"}));
   if (function.starts_with("cusparse"))
-    return onDeviceIf(among({"values", "indices", "x", "y", "A", "B", "C", "dl", "d", "du", "ds", "dw"}) ||
-                      llvm::is_contained({"csr", "csc", "coo", "bsr"}, parameter.take_front(3)));
+    return onDeviceIf(
+        among({"values", "indices", "x", "y", "A", "B", "C", "dl", "d", "du", "ds", "dw"}) ||
+        llvm::is_contained({"csr", "csc", "coo", "bsr"}, parameter.take_front(3)));
   if (function.starts_with("cudnn"))
-    return onDeviceIf(among({"x", "y", "z", "w", "dx", "dy", "dw", "A", "B", "C", "bias", "bnScale", "bnBias"}));
-  return onDeviceIf(among({"x", "y", "A", "B", "C", "AP", "Aarray", "Barray", "Carray", "W", "S", "U", "VT",
-                           "tau", "TAU", "devIpiv", "devInfo"}));
+    return onDeviceIf(
+        among({"x", "y", "z", "w", "dx", "dy", "dw", "A", "B", "C", "bias", "bnScale", "bnBias"}));
+  return onDeviceIf(among({"x", "y", "A", "B", "C", "AP", "Aarray", "Barray", "Carray", "W", "S",
+                           "U", "VT", "tau", "TAU", "devIpiv", "devInfo"}));
 }
 
 } // namespace cuconst

@@ -11,7 +11,9 @@ struct Api {
   Model model;
 
   template <class Kind> const Kind *as() const { return std::get_if<Kind>(&model); }
-  template <class... Kinds> bool is() const { return (std::holds_alternative<Kinds>(model) || ...); }
+  template <class... Kinds> bool is() const {
+    return (std::holds_alternative<Kinds>(model) || ...);
+  }
 
   /// The parameter that takes a symbol, if there is one.
   model::At symbol() const;
@@ -30,7 +32,8 @@ bool namesSymbols(llvm::StringRef identifier);
 enum class ParameterUse : uint8_t { Unknown, OnDevice, ReadOnHost, WrittenOnHost };
 
 /// What a pointer parameter of a model::Library function means, by its name.
-ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter, bool scalarsOnDevice);
+ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,
+                            bool scalarsOnDevice);
 
 // The rows, one file for each group.
 llvm::ArrayRef<Api> runtimeApis();

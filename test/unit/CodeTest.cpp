@@ -21,14 +21,21 @@ Module nested(Node outer, Node inner) {
 std::string faultOf(const Module &module) { return llvm::toString(verify(module)); }
 
 TEST(Verifier, AcceptsAJumpOnlyInsideItsScope) {
-  EXPECT_EQ(faultOf(nested({.op = Op::Scope, .ref = LabelId(1)}, {.op = Op::Jump, .ref = LabelId(1)})), "");
-  EXPECT_EQ(faultOf(nested({.op = Op::Scope, .ref = LabelId(1)}, {.op = Op::Jump, .ref = LabelId(2)})), "in 'f', a jump lies outside its scope");
+  EXPECT_EQ(
+      faultOf(nested({.op = Op::Scope, .ref = LabelId(1)}, {.op = Op::Jump, .ref = LabelId(1)})),
+      "");
+  EXPECT_EQ(
+      faultOf(nested({.op = Op::Scope, .ref = LabelId(1)}, {.op = Op::Jump, .ref = LabelId(2)})),
+      "in 'f', a jump lies outside its scope");
 }
 
 TEST(Verifier, NamesTheNodeAtFault) {
-  EXPECT_EQ(faultOf(nested({.op = Op::Store}, {.op = Op::Constant})), "in 'f', node 2 (Store) has the wrong number of operands");
-  EXPECT_EQ(faultOf(nested({.op = Op::Load}, {.op = Op::Local, .ref = TypeId(1)})), "in 'f', node 1 (Local) refers to the wrong table");
-  EXPECT_EQ(faultOf(nested({.op = Op::Load}, {.op = Op::Local, .ref = LocalId(1)})), "in 'f', node 1 (Local) has an index past the end of its table");
+  EXPECT_EQ(faultOf(nested({.op = Op::Store}, {.op = Op::Constant})),
+            "in 'f', node 2 (Store) has the wrong number of operands");
+  EXPECT_EQ(faultOf(nested({.op = Op::Load}, {.op = Op::Local, .ref = TypeId(1)})),
+            "in 'f', node 1 (Local) refers to the wrong table");
+  EXPECT_EQ(faultOf(nested({.op = Op::Load}, {.op = Op::Local, .ref = LocalId(1)})),
+            "in 'f', node 1 (Local) has an index past the end of its table");
 }
 
 TEST(Printer, PutsAnExpressionOnOneLine) {

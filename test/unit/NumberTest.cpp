@@ -13,10 +13,13 @@ Number laneNumbers() {
   return Number::known(row, FromPosition);
 }
 
-Number with(Operator op, const Number &a, int64_t b) { return apply(op, Int32, a, Number::constant(b)); }
+Number with(Operator op, const Number &a, int64_t b) {
+  return apply(op, Int32, a, Number::constant(b));
+}
 
 TEST(Number, WrapsToItsType) {
-  EXPECT_EQ(apply(Operator::Subtract, UInt32, Number::constant(0), Number::constant(1)).value(), UINT32_MAX);
+  EXPECT_EQ(apply(Operator::Subtract, UInt32, Number::constant(0), Number::constant(1)).value(),
+            UINT32_MAX);
   EXPECT_EQ(convert(Number::constant(200), Int32, {Scalar::Signed, 8}).value(), -56);
 }
 
@@ -34,7 +37,8 @@ TEST(Number, ARangeDecidesAComparison) {
 TEST(Number, CountsTheWaysOfTheActiveLanes) {
   const Number quarter = with(Operator::Divide, laneNumbers(), 8);
   EXPECT_EQ(countWays(quarter, {}), (Ways{4, 4}));
-  EXPECT_EQ(countWays(quarter, Active().where(with(Operator::Less, laneNumbers(), 9), true)), (Ways{2, 2}));
+  EXPECT_EQ(countWays(quarter, Active().where(with(Operator::Less, laneNumbers(), 9), true)),
+            (Ways{2, 2}));
 }
 
 TEST(Number, ADoubtFollowsWhatIsComputedFromIt) {
@@ -42,15 +46,20 @@ TEST(Number, ADoubtFollowsWhatIsComputedFromIt) {
   doubted.doubt = DoubtId(3);
   EXPECT_EQ(with(Operator::Multiply, doubted, 4).doubt, doubted.doubt);
   EXPECT_EQ(convert(doubted, Int32, {Scalar::Float, 32}).doubt, doubted.doubt);
-  EXPECT_EQ(select(with(Operator::Less, doubted, 9), Number::constant(1), Number::constant(2)).doubt, doubted.doubt);
+  EXPECT_EQ(
+      select(with(Operator::Less, doubted, 9), Number::constant(1), Number::constant(2)).doubt,
+      doubted.doubt);
 }
 
 TEST(Number, ARangeHoldsEveryResult) {
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
-  const auto upTo = [&](int64_t most) { return std::uniform_int_distribution<int64_t>(1, most)(random); };
+  const auto upTo = [&](int64_t most) {
+    return std::uniform_int_distribution<int64_t>(1, most)(random);
+  };
   for (int round = 0; round < 2000; ++round) {
-    const std::array operators{Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide,
-                               Operator::Remainder, Operator::And, Operator::Or, Operator::Min};
+    const std::array operators{Operator::Add,    Operator::Subtract,  Operator::Multiply,
+                               Operator::Divide, Operator::Remainder, Operator::And,
+                               Operator::Or,     Operator::Min};
     const Operator op = operators[upTo(operators.size()) - 1];
     const int64_t low = upTo(100) - 50;
     const int64_t high = low + upTo(60);
@@ -58,7 +67,8 @@ TEST(Number, ARangeHoldsEveryResult) {
     const Number result = with(op, Number::uniform(7, low, high), constant);
     for (int64_t value = low; value <= high; ++value) {
       const int64_t exact = with(op, Number::constant(value), constant).base;
-      ASSERT_TRUE(result.low <= exact && exact <= result.high) << "round " << round << ", value " << value;
+      ASSERT_TRUE(result.low <= exact && exact <= result.high)
+          << "round " << round << ", value " << value;
     }
   }
 }

@@ -34,7 +34,10 @@ TEST(Ordering, AnEventCoversWhatCameBeforeItsRecord) {
 }
 
 TEST(Ordering, UnseenCodeIsNoWaitButIsFound) {
-  const Trace trace{.events = {workOn(Blocking), {event::Unseen{.mayWait = true}}, workOn(NonBlocking), workOn(Blocking)}};
+  const Trace trace{.events = {workOn(Blocking),
+                               {event::Unseen{.mayWait = true}},
+                               workOn(NonBlocking),
+                               workOn(Blocking)}};
   const Ordering ordering(trace);
   EXPECT_FALSE(ordering.finishesBefore(trace.events[0], trace.events[2]));
   EXPECT_NE(ordering.unseenBetween(trace.events[0], trace.events[2]), nullptr);

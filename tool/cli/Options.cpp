@@ -203,7 +203,7 @@ void printVersion(llvm::raw_ostream &out) {
 
 void printHelp(llvm::raw_ostream &out) {
   OptionTable().printHelp(out, "cuconst-lint [options] [path...] [-- nvcc or clang flags]",
-                    "finds misuse of CUDA __constant__ memory");
+                          "finds misuse of CUDA __constant__ memory");
   out << "\nA path is a source file, a folder or a compilation database. With none, the database "
          "is\n"
          "compile_commands.json in the current folder or in build/.\n"

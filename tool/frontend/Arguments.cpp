@@ -75,12 +75,14 @@ static void addCompilerMacros(const Command &command, Arguments &arguments) {
     architectures.insert(target.number);
 
   std::vector<std::string> &macros = arguments.nvccMacros;
-  if (!llvm::StringRef(command.isByNvcc ? command.hostCompiler : command.compiler).contains("clang"))
+  if (!llvm::StringRef(command.isByNvcc ? command.hostCompiler : command.compiler)
+           .contains("clang"))
     addGccMacros(command.gcc, command.language != Language::C, macros);
   if (command.hasOpenMp)
     macros.emplace_back("_OPENMP=201511");
   if (command.isHip)
-    llvm::append_values(macros, "__HIPCC__=1", "__HIP_PLATFORM_NVIDIA__=1", "__HIP_PLATFORM_AMD__", "__HIP_PLATFORM_HCC__");
+    llvm::append_values(macros, "__HIPCC__=1", "__HIP_PLATFORM_NVIDIA__=1", "__HIP_PLATFORM_AMD__",
+                        "__HIP_PLATFORM_HCC__");
   if (isCuda)
     addArchitectureMacros(*targets.rbegin(), arguments.deviceMacros);
   if (isCuda && command.isByNvcc)
@@ -106,7 +108,8 @@ static void addCompilerMacros(const Command &command, Arguments &arguments) {
 static void addAliases(const Input &input, Arguments &arguments) {
   for (const auto *files : {&input.command.renamedHeaders, &input.replacedHeaders})
     for (const auto &[name, file] : *files)
-    llvm::append_values(arguments.aliases, Arguments::Alias{'"' + name + '"', file}, Arguments::Alias{'<' + name + '>', file});
+      llvm::append_values(arguments.aliases, Arguments::Alias{'"' + name + '"', file},
+                          Arguments::Alias{'<' + name + '>', file});
 }
 
 static std::string hipTwinsOf(const Survey &survey) {
@@ -119,7 +122,8 @@ static std::string hipTwinsOf(const Survey &survey) {
   }
   std::string twins;
   for (const std::string &name : names)
-    if (const std::string twin = cudaTwinOf(name); !twin.empty() && !ownFunctions.contains(wordOf(name)))
+    if (const std::string twin = cudaTwinOf(name);
+        !twin.empty() && !ownFunctions.contains(wordOf(name)))
       twins += text("#define {0} {1}\n", name, twin);
   return twins;
 }

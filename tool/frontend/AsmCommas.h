@@ -1,4 +1,5 @@
-// nvcc reads `asm("…" : "=r"(a) "=r"(b))` as if a comma stood between the operands, and Clang does not.
+// nvcc reads `asm("…" : "=r"(a) "=r"(b))` as if a comma stood between the operands, and Clang does
+// not.
 #pragma once
 
 #include <string>

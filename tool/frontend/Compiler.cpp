@@ -47,11 +47,12 @@ Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::stri
 }
 
 void Compiler::watchTokens(std::function<void(const Token &)> onToken) {
-  instance->getPreprocessor().setTokenWatcher([this, onToken = std::move(onToken)](const Token &token) {
-    if (forgiven)
-      std::exchange(forgiven, nullptr)->setInvalidDecl(false);
-    onToken(token);
-  });
+  instance->getPreprocessor().setTokenWatcher(
+      [this, onToken = std::move(onToken)](const Token &token) {
+        if (forgiven)
+          std::exchange(forgiven, nullptr)->setInvalidDecl(false);
+        onToken(token);
+      });
 }
 
 Location locationOf(const SourceManager &sources, SourceLocation location) {
@@ -61,7 +62,9 @@ Location locationOf(const SourceManager &sources, SourceLocation location) {
   const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
   if (!entry)
     return {};
-  return {{sources.getFileManager().getCanonicalName(*entry).str()}, sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
+  return {{sources.getFileManager().getCanonicalName(*entry).str()},
+          sources.getLineNumber(file, offset),
+          sources.getColumnNumber(file, offset)};
 }
 
 /// nvcc accepts these, and Clang's AST is whole in spite of them.
@@ -69,7 +72,8 @@ static bool isHarmless(unsigned id) {
   return llvm::is_contained<unsigned>(
       {diag::err_ref_bad_target, diag::err_ref_bad_target_global_initializer,
        diag::err_cuda_device_exceptions, diag::err_cuda_host_shared, diag::err_cuda_vla,
-       diag::err_capture_bad_target, diag::err_deduction_guide_target_attr, diag::err_attributes_are_not_compatible, diag::err_asm_invalid_escape,
+       diag::err_capture_bad_target, diag::err_deduction_guide_target_attr,
+       diag::err_attributes_are_not_compatible, diag::err_asm_invalid_escape,
        diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_constraint,
        diag::err_asm_unknown_register_name, diag::err_asm_invalid_input_size,
        diag::err_asm_invalid_output_size},
@@ -106,7 +110,8 @@ void Compiler::addError(SourceLocation location, std::string message) {
 static Decl *declarationAt(const Sema &sema, SourceLocation location) {
   Decl *last = nullptr;
   for (Decl *declared : sema.CurContext->noload_decls())
-    if (isa<VarDecl>(declared) && declared->getLocation().isValid() && !sema.getSourceManager().isBeforeInTranslationUnit(location, declared->getLocation()))
+    if (isa<VarDecl>(declared) && declared->getLocation().isValid() &&
+        !sema.getSourceManager().isBeforeInTranslationUnit(location, declared->getLocation()))
       last = declared;
   return last;
 }
@@ -135,7 +140,8 @@ bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnost
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
   // nvcc allows a __shared__ variable more constructors than Clang does, and GCC lets an array of
   // variable length have an initialiser.
-  if (llvm::is_contained<unsigned>({diag::err_shared_var_init, diag::err_variable_object_no_init}, diagnostic.getID()) &&
+  if (llvm::is_contained<unsigned>({diag::err_shared_var_init, diag::err_variable_object_no_init},
+                                   diagnostic.getID()) &&
       !instance->getSema().inTemplateInstantiation()) {
     isInError = false;
     forgiven = declarationAt(instance->getSema(), diagnostic.getLocation());

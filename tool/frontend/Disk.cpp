@@ -34,16 +34,16 @@ private:
 
 bool isOurs(llvm::StringRef path) { return isUnder(path, StandInFolder.rsplit('/').first); }
 
-
-
 } // namespace
 
-Disk::Disk(const Drafts &drafts) : ProxyFileSystem(vfs::createPhysicalFileSystem()), drafts(drafts) {
+Disk::Disk(const Drafts &drafts)
+    : ProxyFileSystem(vfs::createPhysicalFileSystem()), drafts(drafts) {
   std::ignore = setCurrentWorkingDirectory("/");
   for (const auto &[name, contents] : standInHeaders())
     add(joinPath(StandInFolder, name), contents);
   for (const auto [name, contents] : clangHeaders())
-    ours.addFile(ClangResources + "/include/" + name, 0, llvm::MemoryBuffer::getMemBuffer(contents));
+    ours.addFile(ClangResources + "/include/" + name, 0,
+                 llvm::MemoryBuffer::getMemBuffer(contents));
 }
 
 void Disk::add(llvm::StringRef path, llvm::StringRef contents) {
@@ -52,8 +52,8 @@ void Disk::add(llvm::StringRef path, llvm::StringRef contents) {
 
 void Disk::note(Dependency dependency) {
   dependency.path = joinPath("/", dependency.path);
-  
-    noted.try_emplace({dependency.path, dependency.kind}, dependency);
+
+  noted.try_emplace({dependency.path, dependency.kind}, dependency);
 }
 
 std::vector<Dependency> Disk::dependencies() const {
@@ -91,14 +91,15 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
   const llvm::ErrorOr<vfs::Status> found = status(name);
   if (!found)
     return found.getError();
-  if (!found->isRegularFile() )
+  if (!found->isRegularFile())
     return ProxyFileSystem::openFileForRead(name);
   const bool isHollow = isBackend(name) ? hollowsBackends : hollowsTables && isRandomTable(name);
   hasHollowBackends |= isHollow && isBackend(name);
   const std::string key = (isHollow ? "hollow " : "") + name;
   if (!texts.contains(key)) {
     const uint64_t stamp = drafts.find(name) ? 0 : stampOf(name);
-    std::optional<std::string> contents = llvm::expectedToOptional(drafts.read(joinPath("/", name)));
+    std::optional<std::string> contents =
+        llvm::expectedToOptional(drafts.read(joinPath("/", name)));
     note({Dependency::Contents, name, contents ? digestOf(*contents) : "", stamp});
     if (!contents)
       return std::make_error_code(std::errc::permission_denied);

@@ -35,7 +35,9 @@ bool isInSystemFolders(llvm::StringRef name, const Command &command) {
   });
 }
 
-bool isHeavy(llvm::StringRef name, const Command &command) { return isCcclHeader(name) || isInSystemFolders(name, command); }
+bool isHeavy(llvm::StringRef name, const Command &command) {
+  return isCcclHeader(name) || isInSystemFolders(name, command);
+}
 
 size_t passesOver(const PendingUnit &unit) {
   return unit.input->survey.testsArchitecture && unit.input->command.build.isCuda ? 2 : 1;
@@ -65,7 +67,8 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier, Keeping ke
   std::vector<std::string> names;
   for (const auto &[name, byUnit] : passes) {
     const size_t parses = llvm::sum_of(llvm::make_second_range(byUnit));
-    const bool isKept = keeping == Keeping::All || (keeping == Keeping::Heavy && isHeavy(name, command));
+    const bool isKept =
+        keeping == Keeping::All || (keeping == Keeping::Heavy && isHeavy(name, command));
     if ((parses < 2 && !isKept) || (command.build.isCuda && isInPrelude(name)))
       continue;
     // A library behind -isystem is likely to be large, and most of the system's own are small.
@@ -104,8 +107,10 @@ public:
     const PendingUnit &first = *units.front();
     const bool hollowsBackends = llvm::all_of(
         units, [](const PendingUnit *unit) { return unit->input->survey.sparesBackends(); });
-    const bool hasLibrary = llvm::any_of(names, [&](llvm::StringRef name) { return isHeavy(name, first.input->command); });
-    plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda, hollowsBackends, std::move(names),
+    const bool hasLibrary = llvm::any_of(
+        names, [&](llvm::StringRef name) { return isHeavy(name, first.input->command); });
+    plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda,
+                      hollowsBackends, std::move(names),
                       hasLibrary || (first.headers && first.headers->isHeavy));
     for (PendingUnit *unit : units)
       unit->headers = &plan.back();

@@ -86,8 +86,8 @@ public:
     for (const ParseError &error : compiler.errors)
       errors.push_back({error.location, error.message});
     const Build &build = input.command.build;
-    pass.module = lower({compiler.instance->getSema(), std::move(declarations), errors, pass.reading.names,
-                         build.isCuda || !build.isGuessed});
+    pass.module = lower({compiler.instance->getSema(), std::move(declarations), errors,
+                         pass.reading.names, build.isCuda || !build.isGuessed});
     pass.reading.names = {};
     pass.verdict = Pass::Done;
   }
@@ -112,8 +112,10 @@ private:
 
 class UnitParser : public ASTFrontendAction {
 public:
-  UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts, const Drafts &drafts)
-      : disk(llvm::makeIntrusiveRefCnt<Disk>(drafts)), input(input), arguments(arguments), shortcuts(shortcuts) {
+  UnitParser(const Input &input, const Arguments &arguments, Shortcuts shortcuts,
+             const Drafts &drafts)
+      : disk(llvm::makeIntrusiveRefCnt<Disk>(drafts)), input(input), arguments(arguments),
+        shortcuts(shortcuts) {
     disk->add(joinPath(StandInFolder, HipTwinsName), arguments.hipTwins);
     if (input.command.window)
       disk->window.emplace(input.file(), *input.command.window);
@@ -213,8 +215,11 @@ private:
 };
 
 bool touchesSymbols(const cuconst::Module &module) {
-  return llvm::any_of(module.variables, [](const Variable &variable) { return variable.space == Space::Constant; }) ||
-         llvm::any_of(module.functions, [](const Function &function) { return function.isSystem && namesSymbols(function.name); });
+  return llvm::any_of(module.variables,
+                      [](const Variable &variable) { return variable.space == Space::Constant; }) ||
+         llvm::any_of(module.functions, [](const Function &function) {
+           return function.isSystem && namesSymbols(function.name);
+         });
 }
 
 /// A header that comes before all symbols can reach one only if the code uses something of it, and
@@ -222,8 +227,10 @@ bool touchesSymbols(const cuconst::Module &module) {
 void sortMissingHeaders(const Pass &pass, BlindSpots &spots) {
   const bool isAllDeclared = llvm::all_of(pass.errors, std::mem_fn(&ParseError::isMissingHeader));
   for (const UnfoundHeader &header : pass.reading.unfound) {
-    const bool isHarmless = isLibraryHeader(header.name, header.isAngled) || (isAllDeclared && !header.followsSymbol);
-    (isHarmless ? spots.missingLibraryHeaders : spots.missingOwnHeaders).push_back({header.where, header.name});
+    const bool isHarmless =
+        isLibraryHeader(header.name, header.isAngled) || (isAllDeclared && !header.followsSymbol);
+    (isHarmless ? spots.missingLibraryHeaders : spots.missingOwnHeaders)
+        .push_back({header.where, header.name});
   }
   sortUnique(spots.missingLibraryHeaders);
   sortUnique(spots.missingOwnHeaders);
@@ -231,7 +238,8 @@ void sortMissingHeaders(const Pass &pass, BlindSpots &spots) {
 
 void addPass(const Pass &pass, UnitResult &result) {
   for (const ParseError &error : pass.errors) {
-    if (const Note cause{error.where, error.message}; result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
+    if (const Note cause{error.where, error.message};
+        result.causes.size() < MaxCauses && !llvm::is_contained(result.causes, cause))
       result.causes.push_back(cause);
     result.isRefused |= error.isRefusal;
   }
@@ -247,7 +255,8 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                          const SharedHeaders *headers, const ParseOptions &options) {
   UnitParser parser(
       input, arguments,
-      {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()}, options.drafts);
+      {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()},
+      options.drafts);
   const Pass host = parser.parse(false);
   const Pass device = host.testsArchitecture ? parser.parse(true) : Pass{Pass::Done};
   ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
@@ -259,8 +268,9 @@ ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
     return outcome;
   }
 
-  const cuconst::Module code = assemble(host.module, host.testsArchitecture ? &device.module : nullptr,
-                                        input.command.build.file, options.withParameters);
+  const cuconst::Module code =
+      assemble(host.module, host.testsArchitecture ? &device.module : nullptr,
+               input.command.build.file, options.withParameters);
 #ifndef NDEBUG
   llvm::cantFail(verify(code));
 #endif

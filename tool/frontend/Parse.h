@@ -27,7 +27,9 @@ struct UnitResult {
   std::vector<ReadFile> read;
   /// It met an #error.
   bool isRefused = false;
-  auto fields() { return std::tie(status, causes, errors, interface, code, digest, blindSpots, read, isRefused); }
+  auto fields() {
+    return std::tie(status, causes, errors, interface, code, digest, blindSpots, read, isRefused);
+  }
 };
 
 struct ParseOutcome {

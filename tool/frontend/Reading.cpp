@@ -9,7 +9,8 @@ using namespace clang;
 namespace cuconst {
 
 bool ReadFile::skips(uint32_t offset) const {
-  const auto range = llvm::partition_point(skipped, [&](const Range &each) { return each.end <= offset; });
+  const auto range =
+      llvm::partition_point(skipped, [&](const Range &each) { return each.end <= offset; });
   return range != skipped.end() && range->begin <= offset;
 }
 
@@ -23,13 +24,16 @@ namespace {
 class Watcher : public PPCallbacks {
 public:
   Watcher(Preprocessor &preprocessor, Reading &reading)
-      : sources(preprocessor.getSourceManager()), keyword(preprocessor.getIdentifierInfo("__constant__")), reading(reading) {}
+      : sources(preprocessor.getSourceManager()),
+        keyword(preprocessor.getIdentifierInfo("__constant__")), reading(reading) {}
 
-  void FileChanged(SourceLocation location, FileChangeReason reason, SrcMgr::CharacteristicKind kind, FileID) override {
+  void FileChanged(SourceLocation location, FileChangeReason reason,
+                   SrcMgr::CharacteristicKind kind, FileID) override {
     const FileID file = sources.getFileID(location);
     const OptionalFileEntryRef entry = sources.getFileEntryRefForID(file);
     reading.isInUserFile = entry && !SrcMgr::isSystem(kind);
-    if (reading.isInUserFile && reason == EnterFile && indices.try_emplace(file, reading.files.size()).second)
+    if (reading.isInUserFile && reason == EnterFile &&
+        indices.try_emplace(file, reading.files.size()).second)
       reading.files.push_back({{sources.getFileManager().getCanonicalName(*entry).str()}});
   }
 
@@ -39,15 +43,17 @@ public:
       reading.files[index->second].skipped.push_back({begin, sources.getFileOffset(closing)});
   }
 
-  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange, const MacroArgs *) override {
+  void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
     hasSeenSymbol |= reading.isInUserFile && name.getIdentifierInfo() == keyword;
   }
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef name, bool isAngled, CharSourceRange range,
-                          OptionalFileEntryRef file, StringRef, StringRef, const clang::Module *, bool,
-                          SrcMgr::CharacteristicKind) override {
+  void InclusionDirective(SourceLocation, const Token &, StringRef name, bool isAngled,
+                          CharSourceRange range, OptionalFileEntryRef file, StringRef, StringRef,
+                          const clang::Module *, bool, SrcMgr::CharacteristicKind) override {
     if (!file)
-      reading.unfound.push_back({name.str(), locationOf(sources, range.getBegin()), isAngled, hasSeenSymbol});
+      reading.unfound.push_back(
+          {name.str(), locationOf(sources, range.getBegin()), isAngled, hasSeenSymbol});
   }
 
 private:

@@ -73,7 +73,8 @@ class Generator : public PCHGenerator {
 public:
   Generator(CompilerInstance &instance, std::shared_ptr<PCHBuffer> buffer)
       : PCHGenerator(instance.getPreprocessor(), instance.getModuleCache(), "", "",
-                     std::move(buffer), instance.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false),
+                     std::move(buffer), instance.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/true,
+                     /*IncludeTimestamps=*/false),
         instance(instance) {}
 
   void HandleTranslationUnit(ASTContext &context) override {
@@ -137,7 +138,8 @@ static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool 
       .write(action.buffer->Data.data(), action.buffer->Data.size());
 
   llvm::append_range(index.dependencies, disk->dependencies());
-  index.digest = llvm::xxh3_64bits(StringRef(action.buffer->Data.data(), action.buffer->Data.size()));
+  index.digest =
+      llvm::xxh3_64bits(StringRef(action.buffer->Data.data(), action.buffer->Data.size()));
   index.hasHollowBackends |= disk->hasHollowBackends;
   sortUnique(index.inclusions);
   sortUnique(index.testedFirst);

@@ -27,7 +27,10 @@ struct HeaderIndex {
   /// Of the precompiled bytes. Headers that build on these suit no others.
   uint64_t digest = 0;
 
-  auto fields() { return std::tie(inclusions, testedFirst, testedLater, searched, dependencies, hasHollowBackends, digest); }
+  auto fields() {
+    return std::tie(inclusions, testedFirst, testedLater, searched, dependencies, hasHollowBackends,
+                    digest);
+  }
 };
 
 struct SharedHeaders {
@@ -48,7 +51,9 @@ struct SharedHeaders {
   std::string memoryFile() const { return "/proc/self/fd/" + std::to_string(descriptor); }
   /// The names by which Clang knows the source that they are made from, and the result. They are
   /// the same in every run.
-  std::string sourcePath() const { return base ? base->sourcePath() + "+" : "/cuconst-lint/shared"; }
+  std::string sourcePath() const {
+    return base ? base->sourcePath() + "+" : "/cuconst-lint/shared";
+  }
   std::string path() const { return sourcePath() + ".pch"; }
   std::string source() const;
 };

@@ -59,7 +59,6 @@ private:
     macro->setTokens(tokens, preprocessor.getPreprocessorAllocator());
     macro->setDefinitionEndLoc(tokens.back().getLocation());
     waiting.emplace_back(preprocessor.getIdentifierInfo(name), macro);
-    
   }
 
   Preprocessor &preprocessor;

@@ -27,8 +27,11 @@ Dialect dialectOf(StringRef path) {
     return Dialect::VisualStudio;
   if (name == "xmake.lua" || name == "setup.py")
     return name == "setup.py" ? Dialect::Python : Dialect::XMake;
-  const bool isOther = name == "meson.build" || name.starts_with("configure") || name.starts_with("BUILD") || name.starts_with("SCons") ||
-                       llvm::is_contained({".inc", ".config", ".m4", ".sh", ".bat", ".bzl", ".pro", ".ninja"}, extension);
+  const bool isOther =
+      name == "meson.build" || name.starts_with("configure") || name.starts_with("BUILD") ||
+      name.starts_with("SCons") ||
+      llvm::is_contained({".inc", ".config", ".m4", ".sh", ".bat", ".bzl", ".pro", ".ninja"},
+                         extension);
   return isOther ? Dialect::Other : Dialect::None;
 }
 
@@ -61,31 +64,42 @@ std::vector<Statement> readCMake(StringRef script) {
   const std::string text = llvm::join(linesOf(script, "#"), "\n");
   const std::string lower = StringRef(text).lower();
   // FindCUDA's commands ignore the properties of a target.
-  const bool hasOneTarget = StringRef(lower).count("add_executable") + StringRef(lower).count("add_library") == 1 && !StringRef(lower).contains("cuda_add_");
+  const bool hasOneTarget =
+      StringRef(lower).count("add_executable") + StringRef(lower).count("add_library") == 1 &&
+      !StringRef(lower).contains("cuda_add_");
   std::vector<Statement> statements;
   int depth = 0;
   for (const StringRef command : llvm::split(text, ')')) {
     const std::string name = command.split('(').first.trim().lower();
-    depth += llvm::is_contained({"if", "foreach", "function", "macro", "while"}, name) - (depth && name.starts_with("end"));
-    const bool isForTarget = StringRef(name).contains("target") || name.starts_with("set_") || name.starts_with("cuda_add_");
-    const bool isForCompiler = !llvm::is_contained({"message", "option"}, name) && !command.contains("_DEBUG") && !command.contains("_RELEASE");
-    statements.push_back(statementOf(command, !depth && isForCompiler && (hasOneTarget || !isForTarget)));
+    depth += llvm::is_contained({"if", "foreach", "function", "macro", "while"}, name) -
+             (depth && name.starts_with("end"));
+    const bool isForTarget = StringRef(name).contains("target") || name.starts_with("set_") ||
+                             name.starts_with("cuda_add_");
+    const bool isForCompiler = !llvm::is_contained({"message", "option"}, name) &&
+                               !command.contains("_DEBUG") && !command.contains("_RELEASE");
+    statements.push_back(
+        statementOf(command, !depth && isForCompiler && (hasOneTarget || !isForTarget)));
   }
   return statements;
 }
 
 std::vector<Statement> readMake(StringRef script) {
   const std::vector<std::string> lines = linesOf(script, "#");
-  const auto runsNvcc = [](StringRef line) { return line.starts_with("\t") && line.contains_insensitive("nvcc"); };
+  const auto runsNvcc = [](StringRef line) {
+    return line.starts_with("\t") && line.contains_insensitive("nvcc");
+  };
   const bool hasOneRecipe = llvm::count_if(lines, runsNvcc) == 1;
   std::vector<Statement> statements;
   int depth = 0;
   for (const StringRef line : lines) {
     const StringRef first = line.ltrim().split(' ').first.split('(').first;
-    depth += llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, first) - (depth && first == "endif");
+    depth += llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, first) -
+             (depth && first == "endif");
     const std::string variable = line.split('=').first.trim(" \t:+?").upper();
-    const bool setsFlags = llvm::is_contained({"NVCC", "NVCCFLAGS", "NVCC_FLAGS", "NVFLAGS", "CUFLAGS", "CUDAFLAGS", "CUDA_FLAGS", "CPPFLAGS",
-                                               "FLAGS", "DEFINES", "DEFS"}, variable);
+    const bool setsFlags =
+        llvm::is_contained({"NVCC", "NVCCFLAGS", "NVCC_FLAGS", "NVFLAGS", "CUFLAGS", "CUDAFLAGS",
+                            "CUDA_FLAGS", "CPPFLAGS", "FLAGS", "DEFINES", "DEFS"},
+                           variable);
     statements.push_back(statementOf(line, !depth && (runsNvcc(line) ? hasOneRecipe : setsFlags)));
   }
   return statements;
@@ -94,14 +108,19 @@ std::vector<Statement> readMake(StringRef script) {
 /// A setting is certain if every configuration that has the element agrees on it.
 std::vector<Statement> readVisualStudio(StringRef script) {
   std::vector<Statement> statements;
-  for (const auto &[element, prefix] : {std::pair<StringRef, StringRef>{"GenerateRelocatableDeviceCode", "-rdc="}, {"Defines", "-D"},
-                                        {"PreprocessorDefinitions", "-D"}, {"AdditionalIncludeDirectories", "-I"}, {"Include", "-I"}}) {
+  for (const auto &[element, prefix] :
+       {std::pair<StringRef, StringRef>{"GenerateRelocatableDeviceCode", "-rdc="},
+        {"Defines", "-D"},
+        {"PreprocessorDefinitions", "-D"},
+        {"AdditionalIncludeDirectories", "-I"},
+        {"Include", "-I"}}) {
     const std::string tag = "<" + element.str();
     std::map<StringRef, size_t> counts;
     for (const StringRef rest : llvm::drop_begin(llvm::split(script, tag)))
       for (const StringRef value : llvm::split(rest.split('>').second.split('<').first, ';'))
         ++counts[value.trim()];
-    const size_t configurations = std::max(script.count(tag), script.count("<ProjectConfiguration "));
+    const size_t configurations =
+        std::max(script.count(tag), script.count("<ProjectConfiguration "));
     for (const auto &[value, count] : counts)
       statements.push_back({{(prefix + value).str()}, count >= configurations});
   }
@@ -111,7 +130,9 @@ std::vector<Statement> readVisualStudio(StringRef script) {
 /// In these the branches are the language's own, so a file that has any states nothing for certain.
 std::vector<Statement> readProgram(StringRef script, Dialect dialect) {
   const std::vector<std::string> lines = linesOf(script, dialect == Dialect::XMake ? "--" : "#");
-  const bool branches = llvm::any_of(lines, [](StringRef line) { return line.ltrim().starts_with("if ") && !line.contains("__main__"); });
+  const bool branches = llvm::any_of(lines, [](StringRef line) {
+    return line.ltrim().starts_with("if ") && !line.contains("__main__");
+  });
   const size_t targets = script.count(dialect == Dialect::XMake ? "target(" : "Extension(");
   std::vector<Statement> statements;
   for (const StringRef line : lines)
@@ -120,18 +141,23 @@ std::vector<Statement> readProgram(StringRef script, Dialect dialect) {
 }
 
 bool asksForRdc(const Statement &statement) {
-  static const llvm::Regex asks("((^|[^a-z])rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= ]|$)|separable_compilation( (on|true|1|yes|[$])|$)|"
+  static const llvm::Regex asks("((^|[^a-z])rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= "
+                                "]|$)|separable_compilation( (on|true|1|yes|[$])|$)|"
                                 "(^|[ =])-(dc|dlto|dlink|-device-c|-device-link)( |$)");
   // The expression is slow, so it sees only the statements that could match.
   const std::string text = StringRef(llvm::join(statement.words, " ")).lower();
-  return llvm::any_of(std::array{"rdc", "relocatable", "separable", "-d"}, [&](const char *hint) { return StringRef(text).contains(hint); }) && asks.match(text);
+  return llvm::any_of(std::array{"rdc", "relocatable", "separable", "-d"},
+                      [&](const char *hint) { return StringRef(text).contains(hint); }) &&
+         asks.match(text);
 }
 
 bool isPlainMacro(StringRef macro) {
   const StringRef name = macro.split('=').first;
   const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  return !name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isInName) && !isPlatformMacro(name) && !macro.ends_with("=") &&
-         llvm::all_of(macro.split('=').second, [&](char c) { return isInName(c) || c == '.' || c == '-'; });
+  return !name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isInName) &&
+         !isPlatformMacro(name) && !macro.ends_with("=") &&
+         llvm::all_of(macro.split('=').second,
+                      [&](char c) { return isInName(c) || c == '.' || c == '-'; });
 }
 
 void addFolder(StringRef name, const std::string &home, BuildFacts &facts) {
@@ -147,13 +173,18 @@ void take(const Statement &statement, const std::string &home, BuildFacts &facts
   if (asksForRdc(statement) && facts.rdc != Rdc::On)
     facts.rdc = statement.isCertain ? Rdc::On : Rdc::Unknown;
   const std::string command = StringRef(statement.words.front()).lower();
-  const bool listsMacros = command.ends_with("compile_definitions") || command == "add_defines" ;
-  const bool listsFolders = command.ends_with("include_directories") || command == "add_includedirs" || command == "include_dirs=";
+  const bool listsMacros = command.ends_with("compile_definitions") || command == "add_defines";
+  const bool listsFolders = command.ends_with("include_directories") ||
+                            command == "add_includedirs" || command == "include_dirs=";
   const size_t firstListed = command.starts_with("target_") ? 2 : 1;
   for (const auto &[position, spelled] : llvm::enumerate(statement.words)) {
-    StringRef word = StringRef(spelled).substr(StringRef(spelled).contains("=-") && !spelled.starts_with("-") ? spelled.find("=-") + 1 : 0);
-    const bool isListed = position >= firstListed && !llvm::is_contained({"PUBLIC", "PRIVATE", "INTERFACE", "SYSTEM"}, word);
-    if ((word.consume_front("-D") || (listsMacros && isListed)) && statement.isCertain && isPlainMacro(word))
+    StringRef word = StringRef(spelled).substr(
+        StringRef(spelled).contains("=-") && !spelled.starts_with("-") ? spelled.find("=-") + 1
+                                                                       : 0);
+    const bool isListed = position >= firstListed &&
+                          !llvm::is_contained({"PUBLIC", "PRIVATE", "INTERFACE", "SYSTEM"}, word);
+    if ((word.consume_front("-D") || (listsMacros && isListed)) && statement.isCertain &&
+        isPlainMacro(word))
       facts.macros.push_back("-D" + word.str());
     else if (word.consume_front("-I") || (listsFolders && isListed))
       addFolder(word, home, facts);
@@ -165,21 +196,24 @@ void take(const Statement &statement, const std::string &home, BuildFacts &facts
 bool isBuildScript(StringRef path) { return dialectOf(path) != Dialect::None; }
 
 bool isScriptFragment(StringRef path) {
-  return llvm::is_contained({".mk", ".cmake", ".props", ".inc", ".config", ".m4", ".bzl"}, llvm::sys::path::extension(path));
+  return llvm::is_contained({".mk", ".cmake", ".props", ".inc", ".config", ".m4", ".bzl"},
+                            llvm::sys::path::extension(path));
 }
 
 BuildFacts readBuildScript(const std::string &path) {
   const std::string contents = llvm::expectedToOptional(readText(path)).value_or("");
   const StringRef script = contents;
   const Dialect dialect = dialectOf(path);
-  BuildFacts facts{script.contains_insensitive("nvcc") || (dialect != Dialect::Other && script.contains_insensitive("cuda"))};
+  BuildFacts facts{script.contains_insensitive("nvcc") ||
+                   (dialect != Dialect::Other && script.contains_insensitive("cuda"))};
   // xmake's default is the opposite of nvcc's.
   if (dialect == Dialect::XMake)
     facts.rdc = Rdc::Unknown;
-  for (const Statement &statement : dialect == Dialect::CMake          ? readCMake(script)
-                                    : dialect == Dialect::Make         ? readMake(script)
-                                    : dialect == Dialect::VisualStudio ? readVisualStudio(script)
-                                                                       : readProgram(script, dialect))
+  for (const Statement &statement : dialect == Dialect::CMake  ? readCMake(script)
+                                    : dialect == Dialect::Make ? readMake(script)
+                                    : dialect == Dialect::VisualStudio
+                                        ? readVisualStudio(script)
+                                        : readProgram(script, dialect))
     take(statement, folderOf(path), facts);
   return facts;
 }

@@ -47,7 +47,6 @@ struct Command {
   /// CMake's target; empty if unknown.
   std::string target;
   bool isByNvcc = false;
-  
 
   /// As Clang spells them: -DNAME=VALUE and -UNAME.
   std::vector<std::string> macros;

@@ -22,7 +22,8 @@ void takeNameOfLink(const std::string &link, Command &command) {
     command.quoteFolders.push_back(std::move(folder));
 }
 
-static void addFoldersOf(const char *variable, const Command &command, std::vector<std::string> &folders) {
+static void addFoldersOf(const char *variable, const Command &command,
+                         std::vector<std::string> &folders) {
   const std::string list = llvm::sys::Process::GetEnv(variable).value_or("");
   if (!list.empty())
     for (const llvm::StringRef folder : llvm::split(list, ':'))
@@ -37,14 +38,18 @@ static bool definesMacro(const Command &command, llvm::StringRef name) {
 
 llvm::Error Completion::complete(Input &input) {
   Command &command = input.command;
-  if (llvm::Error error = addFlags(settings.configuredFlags, settings.configurationFolder, true, command))
+  if (llvm::Error error =
+          addFlags(settings.configuredFlags, settings.configurationFolder, true, command))
     return error;
-  if (llvm::Error error = addFlags(settings.flags.value_or(std::vector<std::string>()), currentFolder(), true, command))
+  if (llvm::Error error = addFlags(settings.flags.value_or(std::vector<std::string>()),
+                                   currentFolder(), true, command))
     return error;
   addFoldersOf("CPATH", command, command.includeFolders);
-  addFoldersOf(command.language == Language::C ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH", command, command.systemFolders);
+  addFoldersOf(command.language == Language::C ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH", command,
+               command.systemFolders);
 
-  llvm::Expected<Toolkit> toolkit = installation.findToolkit(settings.cudaPath, command, toolkitOfProject);
+  llvm::Expected<Toolkit> toolkit =
+      installation.findToolkit(settings.cudaPath, command, toolkitOfProject);
   if (!toolkit)
     return toolkit.takeError();
   command.toolkit = std::move(*toolkit);
@@ -76,11 +81,13 @@ llvm::Error Completion::complete(Input &input) {
 static constexpr size_t LargeLibraryBytes = 1 << 20;
 
 static bool isThirdParty(llvm::StringRef folder, llvm::StringRef repository) {
-  static constexpr std::array Vendored{"3rdparty", "third_party", "third-party", "thirdparty", "external", "extern", "vendor", "_deps",
+  static constexpr std::array Vendored{"3rdparty",      "third_party",  "third-party", "thirdparty",
+                                       "external",      "extern",       "vendor",      "_deps",
                                        "site-packages", "dist-packages"};
   const bool isOwn = !repository.empty() && isUnder(folder, repository);
   const std::string path = (isOwn ? folder.drop_front(repository.size()) : folder).lower();
-  return llvm::any_of(llvm::split(path, '/'), [](llvm::StringRef part) { return llvm::is_contained(Vendored, part); }) ||
+  return llvm::any_of(llvm::split(path, '/'),
+                      [](llvm::StringRef part) { return llvm::is_contained(Vendored, part); }) ||
          (!isOwn && (!repository.empty() || isUnder(folder, "/usr") || isUnder(folder, "/opt")));
 }
 
@@ -106,7 +113,8 @@ void Completion::setLibrariesApart(Input &input) {
       libraries.push_back(folder);
   }
   const auto isLibrary = [&](const std::string &folder) {
-    return llvm::any_of(libraries, [&](const std::string &library) { return isUnder(folder, library); });
+    return llvm::any_of(libraries,
+                        [&](const std::string &library) { return isUnder(folder, library); });
   };
   const auto moved = std::ranges::stable_partition(command.includeFolders, std::not_fn(isLibrary));
   command.systemFolders.insert(command.systemFolders.begin(), moved.begin(), moved.end());
@@ -121,13 +129,15 @@ static bool isStandIn(llvm::StringRef name) {
   });
 }
 
-/// A path on its author's machine, or a name as Windows forgives it, may mean a header that we have.
+/// A path on its author's machine, or a name as Windows forgives it, may mean a header that we
+/// have.
 std::string Completion::replacementFor(llvm::StringRef missing, const Command &command) {
   const std::string path = withSlashes(missing);
   const llvm::StringRef last = llvm::sys::path::filename(path);
   if (!standInFor(last).empty())
     return standInFor(last).str();
-  for (const std::string &name : {isRooted(path) ? last.str() : path, llvm::StringRef(path).lower()})
+  for (const std::string &name :
+       {isRooted(path) ? last.str() : path, llvm::StringRef(path).lower()})
     if (installation.isStandardHeader(name, command))
       return name;
   return {};
@@ -144,7 +154,9 @@ void Completion::findMissingHeaders(Input &input) {
     else if (std::string replacement = replacementFor(name, input.command); !replacement.empty())
       input.replacedHeaders[name] = std::move(replacement);
     else
-      input.missingHeaders.push_back({include, from, !include->isConditional && input.survey.certainFiles.contains(from.data())});
+      input.missingHeaders.push_back(
+          {include, from,
+           !include->isConditional && input.survey.certainFiles.contains(from.data())});
   }
 }
 

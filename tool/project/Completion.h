@@ -7,7 +7,8 @@ namespace cuconst {
 
 class Completion {
 public:
-  Completion(const Settings &settings, Surveyor &surveyor) : settings(settings), surveyor(surveyor) {}
+  Completion(const Settings &settings, Surveyor &surveyor)
+      : settings(settings), surveyor(surveyor) {}
 
   /// Adds the user's own flags, and finds the toolkit and the C++ library.
   llvm::Error complete(Input &input);

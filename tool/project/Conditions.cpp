@@ -7,9 +7,13 @@
 namespace cuconst {
 
 bool isPlatformMacro(llvm::StringRef name) {
-  return (name.starts_with("__") && (name.ends_with("__") || name.starts_with("__cpp") || name.starts_with("__has"))) ||
-         name.starts_with("__HIP") || name.starts_with("_MSC_") || name.starts_with("_M_") || name.contains("_VERSION") ||
-         llvm::is_contained({"__cplusplus", "__linux", "__unix", "_WIN32", "_WIN64", "WIN32", "WIN64", "_WINDOWS", "linux", "unix"}, name);
+  return (name.starts_with("__") &&
+          (name.ends_with("__") || name.starts_with("__cpp") || name.starts_with("__has"))) ||
+         name.starts_with("__HIP") || name.starts_with("_MSC_") || name.starts_with("_M_") ||
+         name.contains("_VERSION") ||
+         llvm::is_contained({"__cplusplus", "__linux", "__unix", "_WIN32", "_WIN64", "WIN32",
+                             "WIN64", "_WINDOWS", "linux", "unix"},
+                            name);
 }
 
 void Cure::add(const Cure &other) {
@@ -97,7 +101,8 @@ private:
   }
 
   Cure solveTerm(Words words, bool outcome) const {
-    const auto *name = llvm::find_if(words, [](llvm::StringRef word) { return isName(word) && word != "defined"; });
+    const auto *name = llvm::find_if(
+        words, [](llvm::StringRef word) { return isName(word) && word != "defined"; });
     if (name == words.end() || *name == "true" || ownerOf(*name) == Owner::Source)
       return {.needsSource = true};
     if (ownerOf(*name) == Owner::Platform)
@@ -106,7 +111,9 @@ private:
       return {{{name->str(), (outcome ? "-D" : "-U") + name->str()}}};
     if (words.size() == 1)
       return {{{name->str(), "-D" + name->str() + (outcome ? "" : "=0")}}};
-    const std::optional<std::string> value = words.size() == 3 && name == words.begin() ? valueFor(words[1], words[2], outcome) : std::nullopt;
+    const std::optional<std::string> value = words.size() == 3 && name == words.begin()
+                                                 ? valueFor(words[1], words[2], outcome)
+                                                 : std::nullopt;
     return value ? Cure{{{name->str(), "-D" + name->str() + "=" + *value}}} : Cure();
   }
 
@@ -115,7 +122,8 @@ private:
 
 } // namespace
 
-Cure cureFor(const std::string &condition, bool outcome, llvm::function_ref<Owner(llvm::StringRef)> ownerOf) {
+Cure cureFor(const std::string &condition, bool outcome,
+             llvm::function_ref<Owner(llvm::StringRef)> ownerOf) {
   std::vector<llvm::StringRef> words;
   for (Tokens tokens(condition); tokens.next();)
     words.push_back(tokens.text());

@@ -29,6 +29,7 @@ struct Cure {
 
 /// `defined(A) && (B == 2 || defined C)` comes out true with -DA -DB=2, and false with -UA. Only a
 /// parse with the flags tells whether the macros that are not the build's play their part.
-Cure cureFor(const std::string &condition, bool outcome, llvm::function_ref<Owner(llvm::StringRef)> ownerOf);
+Cure cureFor(const std::string &condition, bool outcome,
+             llvm::function_ref<Owner(llvm::StringRef)> ownerOf);
 
 } // namespace cuconst

@@ -48,22 +48,28 @@ static llvm::Expected<DatabaseEntry> readEntry(const llvm::json::Value &value) {
 }
 
 static std::string fileAsWritten(const DatabaseEntry &entry) {
-  return isWindowsPath(entry.spelledFile) ? entry.spelledFile : joinPath(entry.folder, entry.spelledFile);
+  return isWindowsPath(entry.spelledFile) ? entry.spelledFile
+                                          : joinPath(entry.folder, entry.spelledFile);
 }
 
 static bool isFromElsewhere(const DatabaseEntry &entry) {
-  return isWindowsPath(entry.folder) || (entry.folder.starts_with('/') && !fs::exists(entry.folder) && !fs::exists(fileAsWritten(entry)));
+  return isWindowsPath(entry.folder) ||
+         (entry.folder.starts_with('/') && !fs::exists(entry.folder) &&
+          !fs::exists(fileAsWritten(entry)));
 }
 
 /// Takes the relocation that most of the entries suggest.
 static llvm::Error relocate(llvm::MutableArrayRef<DatabaseEntry> entries, llvm::StringRef path) {
   std::map<std::pair<std::string, std::string>, size_t> votes;
   for (const DatabaseEntry &entry : entries)
-    if (const std::optional<Relocation> found = findRelocation(fileAsWritten(entry), folderOf(path)))
+    if (const std::optional<Relocation> found =
+            findRelocation(fileAsWritten(entry), folderOf(path)))
       ++votes[{found->from, found->to}];
   if (votes.empty())
-    return failure("{0} was written for {1}, which is not here, and none of its files lies near it; write it "
-                   "again in this checkout, or name a folder of sources instead", relativePath(path), entries.front().folder);
+    return failure(
+        "{0} was written for {1}, which is not here, and none of its files lies near it; write it "
+        "again in this checkout, or name a folder of sources instead",
+        relativePath(path), entries.front().folder);
   const auto &[from, to] = llvm::max_element(votes, llvm::less_second())->first;
   const Relocation relocation{from, to};
   for (DatabaseEntry &entry : entries) {

@@ -57,9 +57,11 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
       nameOf(command.compiler).contains("nvcc") ||
       (!isClang && (command.language == Language::Cuda || llvm::is_contained(words, "-gencode")));
   command.build.isByClang = !command.isByNvcc;
-  command.isHip = nameOf(command.compiler).starts_with("hipcc") || command.build.file.name.ends_with(".hip");
+  command.isHip =
+      nameOf(command.compiler).starts_with("hipcc") || command.build.file.name.ends_with(".hip");
   // These wrappers give nvcc every C++ source as CUDA.
-  const bool isKokkos = nameOf(command.compiler) == "nvcc_wrapper" && !llvm::is_contained(words, "--host-only");
+  const bool isKokkos =
+      nameOf(command.compiler) == "nvcc_wrapper" && !llvm::is_contained(words, "--host-only");
   if ((isKokkos || command.isHip) && command.language == Language::Cxx)
     command.language = Language::Cuda;
   if (command.isHip) {
@@ -102,7 +104,8 @@ void FlagReader::fail(std::string message) {
 /// `/DNAME=1` as `-DNAME=1`. The path of a source, such as /Data/a.cu, is no macro.
 static std::optional<std::string> fromVisualStudio(llvm::StringRef word) {
   const llvm::StringRef name = word.substr(2).split('=').first;
-  const bool isName = !name.empty() && llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+  const bool isName =
+      !name.empty() && llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
   if (isName && (word.starts_with("/D") || word.starts_with("/U")))
     return "-" + word.drop_front().str();
   return std::nullopt;
@@ -112,12 +115,10 @@ void FlagReader::read(llvm::ArrayRef<std::string> words, bool areForNvcc) {
   while (!words.empty() && problem.empty())
     if (words.front().starts_with('@'))
       readFile(words.consume_front().substr(1), areForNvcc);
-    else if (const std::optional<std::string> flag = fromVisualStudio(words.front()))
-      {
+    else if (const std::optional<std::string> flag = fromVisualStudio(words.front())) {
       words.consume_front();
       read({*flag}, false);
-    }
-    else if (!words.front().starts_with('-'))
+    } else if (!words.front().starts_with('-'))
       words.consume_front();
     else if (areForNvcc)
       readNvccFlag(words);

@@ -23,7 +23,8 @@ bool isHeader(llvm::StringRef path) {
 class Guesser {
 public:
   Guesser(const Search &search, const Settings &settings, Completion &completion, Project &project)
-      : search(search), namesOnlyFiles(search.namesOnlyFiles), settings(settings), completion(completion), project(project) {}
+      : search(search), namesOnlyFiles(search.namesOnlyFiles), settings(settings),
+        completion(completion), project(project) {}
 
   llvm::Error run() {
     llvm::Expected<std::set<std::string>> unlisted = findUnlisted();
@@ -66,8 +67,9 @@ private:
         return input.command.language == Language::Cuda && isUnder(input.file(), path);
       });
       for (const std::string &file : listing.filesUnder(path))
-        if (!read.contains(file) && (languageOf(nameOf(file)) == Language::Cuda ||
-                                     (project.databases.empty() && languageOf(file) != Language::Other)))
+        if (!read.contains(file) &&
+            (languageOf(nameOf(file)) == Language::Cuda ||
+             (project.databases.empty() && languageOf(file) != Language::Other)))
           (isBuilt ? leftOut : unlisted).insert(file);
     }
     if (!leftOut.empty())
@@ -93,7 +95,8 @@ private:
     std::map<size_t, std::vector<std::string>> byDistance;
     for (std::string &file : plain) {
       size_t distance = 0;
-      for (std::string folder = folderOf(file); !nearCuda.contains(folder); folder = folderOf(folder))
+      for (std::string folder = folderOf(file); !nearCuda.contains(folder);
+           folder = folderOf(folder))
         ++distance;
       byDistance[distance].push_back(std::move(file));
     }
@@ -105,7 +108,8 @@ private:
     for (const std::string &file : far)
       files.erase(file);
     if (!far.empty())
-      project.assumptions.push_back(text("not read, as they lie far from all CUDA code and spell no symbol: {0}; --no-shortcuts reads them",
+      project.assumptions.push_back(text("not read, as they lie far from all CUDA code and spell "
+                                         "no symbol: {0}; --no-shortcuts reads them",
                                          listOf(far, settings.isVerbose)));
     return far.empty();
   }
@@ -115,8 +119,10 @@ private:
     std::set<std::string> unread;
     for (const std::string &path : search.surveyed)
       for (const std::string &file : listing.filesUnder(path)) {
-        const bool couldHoldCuda = isHeader(file) || languageOf(file) != Language::Other || file.ends_with(".py");
-        if (couldHoldCuda && !read.contains(file) && !settings.excluded.contains(file) && project.surveyor->spellsConstant(file))
+        const bool couldHoldCuda =
+            isHeader(file) || languageOf(file) != Language::Other || file.ends_with(".py");
+        if (couldHoldCuda && !read.contains(file) && !settings.excluded.contains(file) &&
+            project.surveyor->spellsConstant(file))
           unread.insert(file);
       }
     return unread;
@@ -138,9 +144,10 @@ private:
       if (llvm::Error error = complete(guessed.emplace_back(guess(file))))
         return error;
     dropIncluded(guessed);
-    project.isComplete = !namesOnlyFiles && llvm::all_of(sourceTree->files(), [&](const std::string &file) {
-      return languageOf(file) != Language::Cuda || files.contains(file);
-    });
+    project.isComplete =
+        !namesOnlyFiles && llvm::all_of(sourceTree->files(), [&](const std::string &file) {
+          return languageOf(file) != Language::Cuda || files.contains(file);
+        });
     describe(guessed, *sourceTree);
     llvm::move(guessed, std::back_inserter(project.inputs));
     return llvm::Error::success();
@@ -148,9 +155,10 @@ private:
 
   /// A header with kernels that nothing includes, and a raw string with kernels, are for NVRTC.
   llvm::Error addRunTimeUnits() {
-    const bool mayCompileHeaders = project.databases.empty() || llvm::any_of(project.inputs, [](const Input &input) {
-      return input.survey.spells("nvrtcCompileProgram") || input.survey.spells("jitify");
-    });
+    const bool mayCompileHeaders =
+        project.databases.empty() || llvm::any_of(project.inputs, [](const Input &input) {
+          return input.survey.spells("nvrtcCompileProgram") || input.survey.spells("jitify");
+        });
     std::vector<Input> found;
     for (const std::string &file : mayCompileHeaders ? findUnread() : std::set<std::string>())
       if (isHeader(file) && project.surveyor->outline(file).uses(wordOf("__global__")))
@@ -176,7 +184,8 @@ private:
     if (llvm::Error error = completion.complete(input))
       return error;
     input.survey = tree(input.file()).findHeaders(command, *project.surveyor);
-    const bool isPortable = input.survey.hasKernels && input.survey.includesHip() && input.survey.details.front().outline->speaksHip;
+    const bool isPortable = input.survey.hasKernels && input.survey.includesHip() &&
+                            input.survey.details.front().outline->speaksHip;
     if (input.survey.launches || isPortable) {
       command.language = Language::Cuda;
       command.build.isCuda = true;
@@ -195,14 +204,19 @@ private:
     for (const std::string &flag : facts.macros) {
       const Word name = wordOf(llvm::StringRef(flag).drop_front(2).split('=').first);
       const auto defines = [&](const Survey::File &file) {
-        return llvm::any_of(file.outline->definitions, [&](const Definition &each) { return each.name == name && !each.isConditional; });
+        return llvm::any_of(file.outline->definitions, [&](const Definition &each) {
+          return each.name == name && !each.isConditional;
+        });
       };
       const auto spells = [&](const Survey::File &file) {
-        return llvm::binary_search(file.outline->tested, name) || llvm::binary_search(file.outline->names.used, name);
+        return llvm::binary_search(file.outline->tested, name) ||
+               llvm::binary_search(file.outline->names.used, name);
       };
-      if (llvm::none_of(input.survey.details, spells) || llvm::any_of(input.survey.details, defines))
+      if (llvm::none_of(input.survey.details, spells) ||
+          llvm::any_of(input.survey.details, defines))
         continue;
-      command.macros.insert(command.macros.begin() + static_cast<ptrdiff_t>(command.assumedMacros++), flag);
+      command.macros.insert(
+          command.macros.begin() + static_cast<ptrdiff_t>(command.assumedMacros++), flag);
       if (input.survey.isRelevant)
         assumedMacros.insert(flag);
     }
@@ -226,7 +240,9 @@ private:
 
   Input guess(const std::string &file) const {
     const Language language = languageOf(file);
-    Input input{{.build = {.file = {file}, .rdc = settings.flags && namesOnlyFiles ? Rdc::Off : Rdc::Unknown, .isGuessed = true},
+    Input input{{.build = {.file = {file},
+                           .rdc = settings.flags && namesOnlyFiles ? Rdc::Off : Rdc::Unknown,
+                           .isGuessed = true},
                  .language = language == Language::Other ? Language::Cuda : language,
                  .folder = currentFolder(),
                  .isByNvcc = true}};
@@ -263,7 +279,8 @@ private:
     if (!settings.flags || !namesOnlyFiles) {
       const auto any = [&](Rdc rdc) {
         return llvm::any_of(guessed, [&](const Input &input) {
-          return input.survey.isRelevant && input.command.build.isCuda && input.command.build.rdc == rdc;
+          return input.survey.isRelevant && input.command.build.isCuda &&
+                 input.command.build.rdc == rdc;
         });
       };
       project.assumptions.push_back(
@@ -278,10 +295,12 @@ private:
         project.assumptions.emplace_back(
             "assumed no relocatable device code, as no build file asks for it");
       if (any(Rdc::On) && !settings.flags)
-        project.assumptions.emplace_back("assumed relocatable device code where a build file asks for it");
+        project.assumptions.emplace_back(
+            "assumed relocatable device code where a build file asks for it");
     }
     if (!assumedMacros.empty())
-      project.assumptions.push_back("assumed from the build files: " + llvm::join(assumedMacros, " "));
+      project.assumptions.push_back("assumed from the build files: " +
+                                    llvm::join(assumedMacros, " "));
     if (!tree.assumedFolders.empty())
       project.assumptions.push_back("assumed include folders: " +
                                     listOf(tree.assumedFolders, settings.isVerbose));
@@ -299,7 +318,8 @@ private:
 
 } // namespace
 
-llvm::Error addUnlistedUnits(const Search &search, const Settings &settings, Completion &completion, Project &project) {
+llvm::Error addUnlistedUnits(const Search &search, const Settings &settings, Completion &completion,
+                             Project &project) {
   return Guesser(search, settings, completion, project).run();
 }
 

@@ -14,6 +14,7 @@ struct Search {
 };
 
 /// Also adds the units that are compiled at run time, and fills `unreadFiles`.
-llvm::Error addUnlistedUnits(const Search &search, const Settings &settings, Completion &completion, Project &project);
+llvm::Error addUnlistedUnits(const Search &search, const Settings &settings, Completion &completion,
+                             Project &project);
 
 } // namespace cuconst

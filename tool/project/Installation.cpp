@@ -105,7 +105,8 @@ std::vector<std::string> toolkitHints(const Command &command) {
     addRootsOf(command.compiler, command.folder, roots);
   // A copy of the headers in a guessed folder is no choice of the user's.
   if (!command.build.isGuessed)
-    for (const std::string &folder : llvm::concat<const std::string>(command.includeFolders, command.systemFolders))
+    for (const std::string &folder :
+         llvm::concat<const std::string>(command.includeFolders, command.systemFolders))
       if (fs::exists(folder + "/cuda_runtime.h"))
         roots.push_back(folder);
   return roots;

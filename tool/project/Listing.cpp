@@ -24,13 +24,15 @@ llvm::ArrayRef<std::string> Listing::filesUnder(const std::string &folder) {
     const std::string next = std::move(pending.back());
     pending.pop_back();
     std::error_code error;
-    for (fs::directory_iterator entry(next, error, false), end; entry != end && !error; entry.increment(error)) {
+    for (fs::directory_iterator entry(next, error, false), end; entry != end && !error;
+         entry.increment(error)) {
       const llvm::StringRef name = llvm::sys::path::filename(entry->path());
       if (name.starts_with(".") || name == "CMakeFiles" || name == "node_modules")
         continue;
       const bool isLink = entry->type() == fs::file_type::symlink_file;
       const std::string path = isLink ? realPath(entry->path()) : entry->path();
-      const bool isFolder = isLink ? fs::is_directory(path) : entry->type() == fs::file_type::directory_file;
+      const bool isFolder =
+          isLink ? fs::is_directory(path) : entry->type() == fs::file_type::directory_file;
       if (!isFolder)
         files.push_back(path);
       else if (!isUnder(folder, path) && seen.insert(path).second)

@@ -28,7 +28,8 @@ std::vector<FileNames::Definition> NameScanner::takeFunctions() {
 
 bool NameScanner::read(const Tokens &tokens) {
   const llvm::StringRef text = tokens.text();
-  const llvm::StringRef after = tokens.isIdentifier() ? tokens.rest().drop_front(text.size()).ltrim() : "";
+  const llvm::StringRef after =
+      tokens.isIdentifier() ? tokens.rest().drop_front(text.size()).ltrim() : "";
   bool isUse = tokens.isIdentifier();
   if (state.braces)
     readInBraces(tokens, after.starts_with("(") || after.starts_with("<"));
@@ -47,7 +48,8 @@ bool NameScanner::read(const Tokens &tokens) {
 void NameScanner::readInBraces(const Tokens &tokens, bool isCalled) {
   const llvm::StringRef text = tokens.text();
   if (isCalled) {
-    const Api *api = text.starts_with("cu") || text.starts_with("hip") ? findApi("", text) : nullptr;
+    const Api *api =
+        text.starts_with("cu") || text.starts_with("hip") ? findApi("", text) : nullptr;
     for (size_t open = state.firstOpen; open < state.endOpen; ++open) {
       functions[open].calls.push_back(wordOf(text));
       functions[open].steers |= api && api->steers();
@@ -63,7 +65,8 @@ bool NameScanner::readIdentifier(llvm::StringRef name, llvm::StringRef after) {
   if (head.hasValue || head.isInMemberInitialisers)
     return true;
   if (head.parentheses) {
-    const bool isParameter = followsType && previous != "::" && !after.empty() && llvm::StringRef(",)[").contains(after.front());
+    const bool isParameter = followsType && previous != "::" && !after.empty() &&
+                             llvm::StringRef(",)[").contains(after.front());
     return !isParameter;
   }
   const bool isAnnounced = llvm::is_contained({"class", "struct", "union", "namespace"}, previous);
@@ -94,8 +97,10 @@ void NameScanner::readPunctuation(llvm::StringRef text) {
 
 void NameScanner::openBrace() {
   Head &head = state.head;
-  const bool isValue = head.hasValue || head.parentheses || (head.isInMemberInitialisers && followsType);
-  const bool endsLikeFunction = llvm::is_contained({")", "}", "const", "noexcept", "override", "try"}, previous);
+  const bool isValue =
+      head.hasValue || head.parentheses || (head.isInMemberInitialisers && followsType);
+  const bool endsLikeFunction =
+      llvm::is_contained({")", "}", "const", "noexcept", "override", "try"}, previous);
   const bool isBody = !isValue && !head.names.empty() && (endsLikeFunction || !head.opensScope);
   if (!isValue && !isBody && (head.opensScope || head.isExtern)) {
     head = {};

@@ -1,4 +1,5 @@
-// Tells, from brackets alone, which functions a file defines and which identifiers it only declares.
+// Tells, from brackets alone, which functions a file defines and which identifiers it only
+// declares.
 #pragma once
 
 #include "analysis/link/Linking.h"

@@ -21,7 +21,8 @@ struct Option {
 };
 
 void relocate(FlagReader &reader, StringRef value) {
-  reader.command.build.rdc = value == "false" && !reader.command.optimisesAtLink ? Rdc::Off : Rdc::On;
+  reader.command.build.rdc =
+      value == "false" && !reader.command.optimisesAtLink ? Rdc::Off : Rdc::On;
 }
 
 void optimiseAtLink(FlagReader &reader, StringRef) {

@@ -21,7 +21,8 @@ void EmbeddedSource::isolate(std::string &source) const {
 bool Outline::uses(Word word) const { return llvm::binary_search(names.words, word); }
 
 Id<Branch> Outline::branchAt(uint32_t offset) const {
-  const auto next = llvm::partition_point(branches, [&](const Branch &each) { return each.begin.offset <= offset; });
+  const auto next = llvm::partition_point(
+      branches, [&](const Branch &each) { return each.begin.offset <= offset; });
   Id<Branch> id(next - branches.begin());
   while (id && branches[id].end <= offset)
     id = branches[id].outer;
@@ -36,29 +37,35 @@ bool isTrigger(const Tokens &tokens) {
   if (identifier.size() < 11)
     return tokens.isConstantAttribute();
   return identifier == "__constant__" || namesSymbols(identifier) ||
-         (llvm::isUpper(identifier.front()) && identifier.contains("Symbol") && namesSymbols("cuda" + identifier.str()));
+         (llvm::isUpper(identifier.front()) && identifier.contains("Symbol") &&
+          namesSymbols("cuda" + identifier.str()));
 }
 
 bool isTextureReference(const Tokens &tokens) {
   const StringRef text = tokens.text();
   return text == "textureReference" ||
-         ((text == "texture" || text == "surface") && tokens.rest().drop_front(text.size()).ltrim().starts_with("<"));
+         ((text == "texture" || text == "surface") &&
+          tokens.rest().drop_front(text.size()).ltrim().starts_with("<"));
 }
 
 bool hasApiPrefix(StringRef identifier, StringRef prefix) {
-  return identifier.consume_front(prefix) && !identifier.empty() && llvm::isUpper(identifier.front());
+  return identifier.consume_front(prefix) && !identifier.empty() &&
+         llvm::isUpper(identifier.front());
 }
 
 Include headerAt(StringRef rest) {
   const bool isAngled = rest.starts_with("<");
   if (!isAngled && !rest.starts_with("\""))
     return {};
-  return {rest.slice(1, rest.find_first_of(isAngled ? ">\n" : "\"\n", 1)).take_front(PATH_MAX).str(), isAngled};
+  return {
+      rest.slice(1, rest.find_first_of(isAngled ? ">\n" : "\"\n", 1)).take_front(PATH_MAX).str(),
+      isAngled};
 }
 
 class Outliner {
 public:
-  explicit Outliner(const std::string &source) : source(source), tokens(source), lines(source), outline{digestOf(source), source.size()} {}
+  explicit Outliner(const std::string &source)
+      : source(source), tokens(source), lines(source), outline{digestOf(source), source.size()} {}
 
   Outline run() {
     if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
@@ -104,7 +111,8 @@ private:
       hipLead += hasApiPrefix(text, "hip") - hasApiPrefix(text, "cuda");
       if (text == "thrust")
         readThrust();
-      outline.definesMain |= text == "main" && (previous == "int" || previous == "void" || previous == "auto");
+      outline.definesMain |=
+          text == "main" && (previous == "int" || previous == "void" || previous == "auto");
     } else if (tokens.token.is(tok::string_literal) && !branch().isComment) {
       readString();
     }
@@ -131,16 +139,19 @@ private:
     StringRef rest = tokens.rest().drop_front(tokens.text().size()).ltrim();
     const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
     outline.extendsThrust |= rest.starts_with("{");
-    outline.usesOldThrust |= rest.consume_front("::") && llvm::is_contained({"unary_function", "binary_function", "identity"},
-                                                                            rest.ltrim().take_while(isInName));
+    outline.usesOldThrust |= rest.consume_front("::") &&
+                             llvm::is_contained({"unary_function", "binary_function", "identity"},
+                                                rest.ltrim().take_while(isInName));
   }
 
   void readString() {
     const StringRef text = tokens.text();
-    const std::vector<SpelledSymbol> symbols = symbolsInText(source, tokens.offset(), tokens.offset() + text.size(), lines);
+    const std::vector<SpelledSymbol> symbols =
+        symbolsInText(source, tokens.offset(), tokens.offset() + text.size(), lines);
     llvm::append_range(outline.symbols, symbols);
     if (!symbols.empty() && text.starts_with("R\"") && text.contains("__global__"))
-      outline.embeddedSources.emplace_back(tokens.offset() + text.find('(') + 1, tokens.offset() + text.rfind(')'));
+      outline.embeddedSources.emplace_back(tokens.offset() + text.find('(') + 1,
+                                           tokens.offset() + text.rfind(')'));
   }
 
   void readDirective() {
@@ -166,7 +177,8 @@ private:
   }
 
   void openBranch(StringRef directive, size_t start) {
-    Branch made{lines.at(start), static_cast<uint32_t>(source.size()), readCondition(directive), current};
+    Branch made{lines.at(start), static_cast<uint32_t>(source.size()), readCondition(directive),
+                current};
     if (directive.starts_with("if")) {
       scanner.openChain();
     } else {
@@ -175,12 +187,15 @@ private:
       made.previous = current;
       made.outer = branch().outer;
     }
-    made.isComment = made.condition == "0" || made.condition == "false" || outline.branches[made.outer].isComment;
+    made.isComment = made.condition == "0" || made.condition == "false" ||
+                     outline.branches[made.outer].isComment;
     current = outline.branches.add(std::move(made));
   }
 
   std::string readCondition(StringRef directive) {
-    std::string condition = directive.ends_with("ndef") ? "!defined " : directive.ends_with("def") ? "defined " : "";
+    std::string condition = directive.ends_with("ndef")  ? "!defined "
+                            : directive.ends_with("def") ? "defined "
+                                                         : "";
     while (advance()) {
       if (tokens.token.hasLeadingSpace() && !condition.empty() && !condition.ends_with(' '))
         condition += ' ';
@@ -203,7 +218,8 @@ private:
   void readDefinition() {
     const bool opensFile = current.index == 1 && previous.empty() && outline.definitions.empty();
     Definition definition{.name = wordOf(tokens.text()), .isConditional = isConditional()};
-    if (opensFile && branch().condition.starts_with("!") && StringRef(branch().condition).contains(tokens.text()))
+    if (opensFile && branch().condition.starts_with("!") &&
+        StringRef(branch().condition).contains(tokens.text()))
       branch().isGuard = true;
     for (bool isFirst = true; advance(); isFirst = false) {
       if (isFirst)

@@ -45,7 +45,9 @@ struct Branch {
   /// These two leave out the branches inside it. `used` is as in FileNames.
   bool namesSymbols = false;
   std::vector<Word> used;
-  auto fields() { return std::tie(begin, end, condition, outer, previous, isGuard, isComment, namesSymbols, used); }
+  auto fields() {
+    return std::tie(begin, end, condition, outer, previous, isGuard, isComment, namesSymbols, used);
+  }
 };
 
 /// The text of a raw string that holds a kernel and a constant, to be compiled at run time.
@@ -95,9 +97,10 @@ struct Outline {
   /// The innermost one; None outside every #if.
   Id<Branch> branchAt(uint32_t offset) const;
   auto fields() {
-    return std::tie(digest, size, includes, computedIncludes, definitions, branches, tested, names, symbols,
-                    embeddedSources, hipNames, namesSymbols, speaksHip, definesMain, launches, hasTextureReferences,
-                    testsArchitecture, usesOldThrust, extendsThrust, problem, stamp);
+    return std::tie(digest, size, includes, computedIncludes, definitions, branches, tested, names,
+                    symbols, embeddedSources, hipNames, namesSymbols, speaksHip, definesMain,
+                    launches, hasTextureReferences, testsArchitecture, usesOldThrust, extendsThrust,
+                    problem, stamp);
   }
 };
 

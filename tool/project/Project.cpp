@@ -4,8 +4,8 @@
 #include "tool/files/Files.h"
 #include "tool/project/Database.h"
 #include "tool/project/Flags.h"
-#include "tool/project/Installation.h"
 #include "tool/project/Guessing.h"
+#include "tool/project/Installation.h"
 #include "tool/project/Listing.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -29,12 +29,15 @@ std::optional<std::string> databaseNear(const std::string &folder) {
 /// Bear also records what nvcc runs, on the source and on its own temporary files.
 bool isInnerStep(const DatabaseEntry &entry) {
   const llvm::StringRef name = llvm::sys::path::filename(entry.file);
-  const bool hasNvccsMacros = llvm::is_contained(entry.words, "-D__CUDACC__") && llvm::is_contained(entry.words, "-D__NVCC__");
+  const bool hasNvccsMacros = llvm::is_contained(entry.words, "-D__CUDACC__") &&
+                              llvm::is_contained(entry.words, "-D__NVCC__");
   return hasNvccsMacros || name.starts_with("tmpxft_") || name == "link.stub";
 }
 
 Input inputOf(const DatabaseEntry &entry) {
-  Input input{{.build = {{entry.file}, Rdc::Off}, .language = languageOf(entry.file), .folder = entry.folder}};
+  Input input{{.build = {{entry.file}, Rdc::Off},
+               .language = languageOf(entry.file),
+               .folder = entry.folder}};
   Command &command = input.command;
   takeNameOfLink(entry.spelledFile, command);
   std::vector<std::string> flags = takeCompiler(entry.words, command);
@@ -61,16 +64,19 @@ public:
     for (const std::string &database : databases)
       if (llvm::Error error = addDatabase(database))
         return error;
-    Search search{paths.empty() && !hasCuda() ? std::vector{sourceFolder()} : paths, {}, namesOnlyFiles};
-    llvm::copy_if(paths.empty() ? std::vector{sourceFolder()} : paths, std::back_inserter(search.surveyed),
+    Search search{
+        paths.empty() && !hasCuda() ? std::vector{sourceFolder()} : paths, {}, namesOnlyFiles};
+    llvm::copy_if(paths.empty() ? std::vector{sourceFolder()} : paths,
+                  std::back_inserter(search.surveyed),
                   [](const std::string &path) { return fs::is_directory(path); });
     if (llvm::Error error = addUnlistedUnits(search, settings, completion, project))
       return error;
     if (project.inputs.empty() && !project.unreadFiles.empty())
-      return failure("found no CUDA unit; the constant memory in {0} is not read", listOf(project.unreadFiles, false));
-    if (!hasCuda() && project.unreadFiles.empty() && (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) {
-                         return input.survey.isRelevant;
-                       })))
+      return failure("found no CUDA unit; the constant memory in {0} is not read",
+                     listOf(project.unreadFiles, false));
+    if (!hasCuda() && project.unreadFiles.empty() &&
+        (databases.empty() ||
+         llvm::none_of(project.inputs, [](const Input &input) { return input.survey.isRelevant; })))
       if (!databases.empty() || !namesOnlyFiles || project.inputs.empty())
         return failure(
             "found no CUDA unit in {0}",
@@ -146,7 +152,8 @@ private:
       return failure("{0} lists no command; name a folder of sources instead", relativePath(path));
     std::vector<Input> inputs;
     for (const DatabaseEntry &entry : *entries) {
-      const std::string identity = llvm::join_items("\n", entry.spelledFile, entry.folder, llvm::join(entry.words, "\n"));
+      const std::string identity =
+          llvm::join_items("\n", entry.spelledFile, entry.folder, llvm::join(entry.words, "\n"));
       if (!commands.insert(identity).second || isInnerStep(entry))
         continue;
       if (Input input = inputOf(entry); input.command.language != Language::Other)

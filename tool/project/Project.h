@@ -35,7 +35,8 @@ struct Input {
   bool isRelevant(bool withKernels) const {
     return survey.isRelevant || (withKernels && survey.hasKernels && command.build.isCuda);
   }
-  /// Only a parse can tell whether this CUDA unit asks for a header of the project's that is missing.
+  /// Only a parse can tell whether this CUDA unit asks for a header of the project's that is
+  /// missing.
   bool mayLackOwnHeader() const {
     return command.build.isCuda && llvm::any_of(missingHeaders, [](const MissingHeader &header) {
              return !isLibraryHeader(header.include->name, header.include->isAngled);

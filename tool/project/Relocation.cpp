@@ -12,12 +12,15 @@ namespace cuconst {
 static constexpr int MaxLevels = 3;
 
 bool isWindowsPath(llvm::StringRef path) {
-  return path.size() > 2 && llvm::isAlpha(path[0]) && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
+  return path.size() > 2 && llvm::isAlpha(path[0]) && path[1] == ':' &&
+         (path[2] == '/' || path[2] == '\\');
 }
 
 bool isRooted(llvm::StringRef path) { return path.starts_with("/") || isWindowsPath(path); }
 
-std::string withSlashes(llvm::StringRef path) { return llvm::sys::path::convert_to_slash(path, llvm::sys::path::Style::windows); }
+std::string withSlashes(llvm::StringRef path) {
+  return llvm::sys::path::convert_to_slash(path, llvm::sys::path::Style::windows);
+}
 
 std::string Relocation::apply(llvm::StringRef word) const {
   const bool isFromWindows = isWindowsPath(from + "/");

@@ -1,4 +1,5 @@
-// Maps the paths of a database that was written elsewhere, in a container or on Windows, onto the checkout.
+// Maps the paths of a database that was written elsewhere, in a container or on Windows, onto the
+// checkout.
 #pragma once
 
 #include <optional>

@@ -7,7 +7,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-
 namespace fs = llvm::sys::fs;
 using llvm::sys::path::filename;
 
@@ -48,15 +47,20 @@ static auto nearness(llvm::StringRef path, llvm::StringRef from) {
   return std::pair(commonFolder(path, from).size(), -static_cast<int64_t>(path.count('/')));
 }
 
-std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from, const Command &command) {
+std::optional<std::string> SourceTree::folderWith(const Include &include, llvm::StringRef from,
+                                                  const Command &command) {
   std::optional<std::string> best;
   const auto rank = [&](llvm::StringRef folder) {
-    return std::pair(llvm::is_contained(factsFor(folderOf(command.build.file.name)).includeFolders, folder), nearness(folder, from));
+    return std::pair(
+        llvm::is_contained(factsFor(folderOf(command.build.file.name)).includeFolders, folder),
+        nearness(folder, from));
   };
   for (llvm::StringRef folder : byName[filename(include.name).lower()])
-    if (folder.consume_back("/" + joinPath("", include.name)) && (!best || rank(folder) > rank(*best)))
+    if (folder.consume_back("/" + joinPath("", include.name)) &&
+        (!best || rank(folder) > rank(*best)))
       best = folder;
-  if (best && isStandard[include.name] && hidesStandardHeader(*best, command) && !isUnder(from, folderOf(*best)))
+  if (best && isStandard[include.name] && hidesStandardHeader(*best, command) &&
+      !isUnder(from, folderOf(*best)))
     return std::nullopt;
   return best;
 }
@@ -69,7 +73,8 @@ std::optional<std::string> SourceTree::fileLike(const Include &include, llvm::St
   llvm::sys::path::remove_dots(ending, true);
   std::optional<std::string> best;
   for (const llvm::StringRef file : byName[filename(name)])
-    if (file != from && file.ends_with_insensitive(ending) && (!best || nearness(file, from) > nearness(*best, from)))
+    if (file != from && file.ends_with_insensitive(ending) &&
+        (!best || nearness(file, from) > nearness(*best, from)))
       best = file;
   return best;
 }
@@ -79,8 +84,8 @@ bool SourceTree::hidesStandardHeader(const std::string &folder, const Command &c
   if (isNew)
     for (auto file = llvm::lower_bound(all, folder + "/");
          file != all.end() && isUnder(*file, folder) && !hides->second; ++file)
-      hides->second =
-          file->ends_with(".h") && installation.isStandardHeader(relativePath(*file, folder), command);
+      hides->second = file->ends_with(".h") &&
+                      installation.isStandardHeader(relativePath(*file, folder), command);
   return hides->second;
 }
 
@@ -93,7 +98,8 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
         continue;
       std::ignore = files();
       const std::optional<std::string> folder = folderWith(*include, from, command);
-      if (const std::optional<std::string> file = folder || isStandard[include->name] ? std::nullopt : fileLike(*include, from))
+      if (const std::optional<std::string> file =
+              folder || isStandard[include->name] ? std::nullopt : fileLike(*include, from))
         grew |= command.renamedHeaders.try_emplace(include->name, *file).second;
       if (!folder)
         continue;
@@ -114,7 +120,9 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
 
 bool SourceTree::fragmentsMayAskForRdc() {
   if (!fragmentsAsk)
-    fragmentsAsk = llvm::any_of(files(), [](const std::string &file) { return isScriptFragment(file) && readBuildScript(file).rdc != Rdc::Off; });
+    fragmentsAsk = llvm::any_of(files(), [](const std::string &file) {
+      return isScriptFragment(file) && readBuildScript(file).rdc != Rdc::Off;
+    });
   return *fragmentsAsk;
 }
 
@@ -122,7 +130,9 @@ const BuildFacts &SourceTree::factsFor(const std::string &folder) {
   if (const auto known = facts.find(folder); known != facts.end())
     return known->second;
   std::ignore = files();
-  const BuildFacts above = folder != root && isUnder(folder, root) ? factsFor(folderOf(folder)) : BuildFacts{.rdc = Rdc::Unknown};
+  const BuildFacts above = folder != root && isUnder(folder, root)
+                               ? factsFor(folderOf(folder))
+                               : BuildFacts{.rdc = Rdc::Unknown};
   BuildFacts made = above;
   std::set<Rdc> claims;
   for (const std::string &script : scripts.lookup(folder)) {
@@ -133,7 +143,8 @@ const BuildFacts &SourceTree::factsFor(const std::string &folder) {
     llvm::append_range(made.includeFolders, own.includeFolders);
   }
   // A folder's silence may mean that it inherits the setting.
-  if (claims.contains(Rdc::Off) && ((above.mentionsCuda && above.rdc != Rdc::Off) || fragmentsMayAskForRdc()))
+  if (claims.contains(Rdc::Off) &&
+      ((above.mentionsCuda && above.rdc != Rdc::Off) || fragmentsMayAskForRdc()))
     claims.insert(Rdc::Unknown);
   if (!claims.empty()) {
     made.mentionsCuda = true;

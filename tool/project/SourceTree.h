@@ -24,7 +24,8 @@ public:
 
 private:
   bool isLeftToSystem(const Include &include, const Command &command);
-  std::optional<std::string> folderWith(const Include &include, llvm::StringRef from, const Command &command);
+  std::optional<std::string> folderWith(const Include &include, llvm::StringRef from,
+                                        const Command &command);
   std::optional<std::string> fileLike(const Include &include, llvm::StringRef from);
   bool hidesStandardHeader(const std::string &folder, const Command &command);
   bool fragmentsMayAskForRdc();

@@ -35,10 +35,12 @@ struct SpelledSymbol {
 };
 
 /// The variables of the declaration that has a `__constant__` at that offset.
-std::vector<SpelledSymbol> symbolsDeclaredAt(const std::string &source, size_t offset, LineCounter &lines);
+std::vector<SpelledSymbol> symbolsDeclaredAt(const std::string &source, size_t offset,
+                                             LineCounter &lines);
 
 /// For a part of the source that is no C++ itself, such as a string or a Python module.
-std::vector<SpelledSymbol> symbolsInText(const std::string &source, size_t begin, size_t end, LineCounter &lines);
+std::vector<SpelledSymbol> symbolsInText(const std::string &source, size_t begin, size_t end,
+                                         LineCounter &lines);
 
 /// Whether `name(` is an attribute or an operator, and so no declarator.
 bool isAttributeLike(llvm::StringRef name);

@@ -1,8 +1,8 @@
 #include "tool/project/Survey.h"
 
-#include "tool/files/Files.h"
 #include "tool/cache/Dependencies.h"
 #include "tool/cache/Packing.h"
+#include "tool/files/Files.h"
 
 #include "tool/project/Libraries.h"
 
@@ -24,13 +24,19 @@ bool Survey::includesHip() const {
 }
 
 bool Survey::spells(llvm::StringRef identifier) const {
-  return llvm::any_of(details, [word = wordOf(identifier)](const File &file) { return file.outline->uses(word); });
+  return llvm::any_of(
+      details, [word = wordOf(identifier)](const File &file) { return file.outline->uses(word); });
 }
 
-const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) { return load(path, path, outlineOf); }
+const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
+  return load(path, path, outlineOf);
+}
 
 bool Surveyor::spellsConstant(llvm::StringRef path) {
-  const auto glance = [](llvm::StringRef source) { return Outline{.namesSymbols = source.contains("__constant__") || source.contains("MemcpyToSymbol")}; };
+  const auto glance = [](llvm::StringRef source) {
+    return Outline{.namesSymbols =
+                       source.contains("__constant__") || source.contains("MemcpyToSymbol")};
+  };
   return load(path.str() + "\n", path, glance).second.namesSymbols;
 }
 
@@ -38,13 +44,17 @@ const Outline &Surveyor::outlineOfSource(const Command &command) {
   const std::string &path = command.build.file.name;
   if (!command.window)
     return outline(path);
-  return load(path + "\n" + std::to_string(command.window->begin), path, [&](std::string &source) {
-           command.window->isolate(source);
-           return outlineOf(source);
-         }).second;
+  return load(path + "\n" + std::to_string(command.window->begin), path,
+              [&](std::string &source) {
+                command.window->isolate(source);
+                return outlineOf(source);
+              })
+      .second;
 }
 
-const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef key, llvm::StringRef path, llvm::function_ref<Outline(std::string &)> make) {
+const llvm::StringMapEntry<Outline> &
+Surveyor::load(llvm::StringRef key, llvm::StringRef path,
+               llvm::function_ref<Outline(std::string &)> make) {
   const auto [entry, isNew] = outlines.try_emplace(key);
   if (!isNew)
     return *entry;
@@ -96,7 +106,9 @@ llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
   }
   llvm::append_range(folders, command.includeFolders);
   if (include.isNext) {
-    const auto *own = llvm::find_if(llvm::reverse(folders), [&](llvm::StringRef folder) { return lookIn(folder) == from; }).base();
+    const auto *own = llvm::find_if(llvm::reverse(folders), [&](llvm::StringRef folder) {
+                        return lookIn(folder) == from;
+                      }).base();
     folders.erase(folders.begin(), own);
   }
   for (const llvm::StringRef folder : folders)
@@ -140,7 +152,8 @@ Survey Surveyor::survey(const Command &command) {
     flags = outlineOf(predefined);
   std::vector<const Outline *> seen{&flags};
   llvm::DenseSet<const Outline *> known;
-  const auto visit = [&](const auto &self, llvm::StringRef path, bool isCertain, const Include *by, size_t includer) -> void {
+  const auto visit = [&](const auto &self, llvm::StringRef path, bool isCertain, const Include *by,
+                         size_t includer) -> void {
     const auto &entry = load(path);
     const Outline &outline = survey.files.empty() ? outlineOfSource(command) : entry.second;
     if (!known.insert(&entry.second).second)

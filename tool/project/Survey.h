@@ -53,8 +53,6 @@ public:
   Survey survey(const Command &command);
   const Outline &outline(llvm::StringRef path) { return load(path).second; }
 
-  
-
   /// Whether the text has `__constant__` or an upload. It is quicker than an outline.
   bool spellsConstant(llvm::StringRef path);
 
@@ -65,7 +63,8 @@ public:
 private:
   const llvm::StringMapEntry<Outline> &load(llvm::StringRef path);
   /// Remembers under `key` what `make` finds in the file's text.
-  const llvm::StringMapEntry<Outline> &load(llvm::StringRef key, llvm::StringRef path, llvm::function_ref<Outline(std::string &)> make);
+  const llvm::StringMapEntry<Outline> &load(llvm::StringRef key, llvm::StringRef path,
+                                            llvm::function_ref<Outline(std::string &)> make);
   const Outline &outlineOfSource(const Command &command);
   /// Empty unless it is one of the user's files.
   llvm::StringRef resolve(const Include &include, llvm::StringRef from, const Command &command);

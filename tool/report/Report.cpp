@@ -117,7 +117,7 @@ static void addUnusedSuppressions(const Selection &selection, Suppressions &supp
 }
 
 static SymbolCount coverageOf(llvm::ArrayRef<Gap::Subject> spelled, llvm::ArrayRef<Gap> gaps,
-                           const Selection &selection) {
+                              const Selection &selection) {
   SymbolCount coverage;
   std::set<Gap::Subject> unchecked;
   for (const Gap &gap : gaps)

@@ -25,8 +25,10 @@ static void speakHip(const Outline &file, std::string &words) {
     const llvm::StringRef name = llvm::StringRef(words).substr(at).take_while(isInName);
     if (!llvm::isUpper(words[at + 4]) || (at && isInName(words[at - 1])) || file.uses(wordOf(name)))
       continue;
-    const auto twin = llvm::find_if(file.hipNames, [&](const std::string &each) { return cudaTwinOf(each) == name; });
-    words.replace(at, name.size(), twin == file.hipNames.end() ? "hip" + name.drop_front(4).str() : *twin);
+    const auto twin = llvm::find_if(
+        file.hipNames, [&](const std::string &each) { return cudaTwinOf(each) == name; });
+    words.replace(at, name.size(),
+                  twin == file.hipNames.end() ? "hip" + name.drop_front(4).str() : *twin);
   }
 }
 

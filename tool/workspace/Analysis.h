@@ -3,8 +3,8 @@
 
 #include "analysis/evidence/Finding.h"
 #include "analysis/evidence/SymbolMap.h"
-#include "tool/cache/Cache.h"
 #include "analysis/ir/Gap.h"
+#include "tool/cache/Cache.h"
 #include "tool/frontend/Parse.h"
 
 namespace cuconst {

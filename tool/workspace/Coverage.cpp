@@ -34,7 +34,8 @@ std::vector<Coverage::Hidden> Coverage::hiddenUses(llvm::ArrayRef<MappedSymbol> 
     code.forEachStretch([&](size_t file, const Stretch &stretch, bool) {
       if (wasRead(stretch) || !seen.insert(stretch).second)
         return;
-      if (!stretch.namesSymbols() && llvm::none_of(stretch.used(), [&](Word word) { return names.contains(word); }))
+      if (!stretch.namesSymbols() &&
+          llvm::none_of(stretch.used(), [&](Word word) { return names.contains(word); }))
         return;
       if (std::optional<Inactivity> why = code.explain(file, stretch.branch))
         hidden.push_back({stretch, unit, std::move(*why)});
@@ -54,7 +55,8 @@ std::string cureText(const Inactivity &why) {
 
 class Census {
 public:
-  Census(const Run &run, const Coverage &coverage, Analysis &analysis) : run(run), project(run.project), coverage(coverage), analysis(analysis) {}
+  Census(const Run &run, const Coverage &coverage, Analysis &analysis)
+      : run(run), project(run.project), coverage(coverage), analysis(analysis) {}
 
   void take() {
     for (const MappedSymbol &symbol : analysis.map)
@@ -65,7 +67,8 @@ public:
     for (const bool takesExterns : {false, true}) {
       llvm::StringSet<> seen;
       for (const size_t unit : unitsByStatus())
-        for (const auto &[file, details] : llvm::zip(project.inputs[unit].survey.files, project.inputs[unit].survey.details))
+        for (const auto &[file, details] :
+             llvm::zip(project.inputs[unit].survey.files, project.inputs[unit].survey.details))
           if (!details.outline->symbols.empty() && seen.insert(file).second)
             addSpelled(file, *details.outline, unit, takesExterns);
     }
@@ -96,15 +99,18 @@ private:
 
   bool isCounted(llvm::StringRef file, const SpelledSymbol &symbol) const {
     const auto found = byName.find(wordOf(symbol.name));
-    return found != byName.end() && (symbol.isExtern || llvm::any_of(found->second, [&](const Gap::Subject &other) {
-                                       return other.declaration.file.name == file;
-                                     }));
+    return found != byName.end() &&
+           (symbol.isExtern || llvm::any_of(found->second, [&](const Gap::Subject &other) {
+              return other.declaration.file.name == file;
+            }));
   }
 
   /// Counts a symbol that no program has. Its gap stands at its declaration.
-  void addLost(Gap::Kind kind, llvm::StringRef file, const SpelledSymbol &symbol, const std::string &cause) {
+  void addLost(Gap::Kind kind, llvm::StringRef file, const SpelledSymbol &symbol,
+               const std::string &cause) {
     const Location where = symbol.position.in(file);
-    analysis.gaps.push_back({kind, where, text("'{0}' {1}", symbol.name, cause), {count({symbol.name, where})}});
+    analysis.gaps.push_back(
+        {kind, where, text("'{0}' {1}", symbol.name, cause), {count({symbol.name, where})}});
   }
 
   void addSpelled(llvm::StringRef file, const Outline &outline, size_t unit, bool takesExterns) {
@@ -114,32 +120,42 @@ private:
         continue;
       const Stretch stretch = stretchAt(file, outline, symbol.position.offset);
       if (symbol.isInString) {
-        addLost(Gap::UnreadFile, file, symbol, "is declared in a string that is no whole CUDA source; keep the source in a file or in one raw string");
+        addLost(Gap::UnreadFile, file, symbol,
+                "is declared in a string that is no whole CUDA source; keep the source in a file "
+                "or in one raw string");
       } else if (const auto found = hidden.find(stretch); found != hidden.end()) {
         const Inactivity &why = found->second.why;
-        addLost(Gap::InactiveCode, file, symbol, text("is declared under {0}, {1}", why.directive, cureText(why)));
+        addLost(Gap::InactiveCode, file, symbol,
+                text("is declared under {0}, {1}", why.directive, cureText(why)));
         declaredIn[stretch].insert(wordOf(symbol.name));
       } else if (result.status == Status::Failed) {
         addLost(Gap::ParseError, file, symbol, "is in a unit that failed: " + firstCause(result));
       } else if (result.status == Status::Partial && project.inputs[unit].command.build.isCuda) {
-        const bool lacksHeader = !result.blindSpots.missingOwnHeaders.empty() || !result.blindSpots.missingLibraryHeaders.empty();
+        const bool lacksHeader = !result.blindSpots.missingOwnHeaders.empty() ||
+                                 !result.blindSpots.missingLibraryHeaders.empty();
         addLost(lacksHeader ? Gap::MissingHeader : Gap::ParseError, file, symbol,
-                "has a declaration that did not parse; the unit's first error is: " + firstCause(result));
+                "has a declaration that did not parse; the unit's first error is: " +
+                    firstCause(result));
       }
     }
   }
 
-  static std::string firstCause(const UnitResult &result) { return result.causes.empty() ? "unknown" : result.causes.front().message; }
+  static std::string firstCause(const UnitResult &result) {
+    return result.causes.empty() ? "unknown" : result.causes.front().message;
+  }
 
   void addUnread(const std::string &file) {
     const bool isPython = file.ends_with(".py");
     const std::string source = llvm::expectedToOptional(run.drafts.read(file)).value_or("");
     LineCounter lines(source);
-    for (const SpelledSymbol &symbol : isPython ? symbolsInText(source, 0, source.size(), lines) : project.surveyor->outline(file).symbols)
+    for (const SpelledSymbol &symbol : isPython ? symbolsInText(source, 0, source.size(), lines)
+                                                : project.surveyor->outline(file).symbols)
       if (!isCounted(file, symbol) && !symbol.isExtern)
         addLost(Gap::UnreadFile, file, symbol,
-                isPython ? "is declared in Python, which is not read; keep the kernels in a .cu file"
-                         : "is declared in a file that no unit reads; name the file on the command line, or exclude it");
+                isPython
+                    ? "is declared in Python, which is not read; keep the kernels in a .cu file"
+                    : "is declared in a file that no unit reads; name the file on the command "
+                      "line, or exclude it");
   }
 
   /// The symbols of the unit's files that have one of these names.
@@ -158,10 +174,14 @@ private:
     if (code.why.isForGood())
       return;
     std::vector<Gap::Subject> symbols = symbolsAmong(code.stretch.used(), code.unit);
-    llvm::erase_if(symbols, [&](const Gap::Subject &symbol) { return declaredIn[code.stretch].contains(wordOf(symbol.name)); });
+    llvm::erase_if(symbols, [&](const Gap::Subject &symbol) {
+      return declaredIn[code.stretch].contains(wordOf(symbol.name));
+    });
     if (!symbols.empty())
       analysis.gaps.push_back({Gap::InactiveCode, code.why.where,
-                               text("'{0}' is named under {1}, {2}", symbols.front().name, code.why.directive, cureText(code.why)), symbols});
+                               text("'{0}' is named under {1}, {2}", symbols.front().name,
+                                    code.why.directive, cureText(code.why)),
+                               symbols});
   }
 
   /// A failed unit may do anything with the symbols that it names. One that lacks a header of the
@@ -170,17 +190,23 @@ private:
     const Input &input = project.inputs[unit];
     const UnitResult &result = analysis.units[unit];
     if (result.status == Status::Failed && !input.survey.details.empty()) {
-      std::vector<Gap::Subject> symbols = symbolsAmong(input.survey.details.front().outline->names.words, unit);
-      llvm::erase_if(symbols, [&](const Gap::Subject &symbol) { return symbol.declaration.file.name == input.file(); });
+      std::vector<Gap::Subject> symbols =
+          symbolsAmong(input.survey.details.front().outline->names.words, unit);
+      llvm::erase_if(symbols, [&](const Gap::Subject &symbol) {
+        return symbol.declaration.file.name == input.file();
+      });
       if (!symbols.empty())
-        analysis.gaps.push_back({Gap::ParseError, Position().in(input.file()), "this unit failed: " + firstCause(result), symbols});
+        analysis.gaps.push_back({Gap::ParseError, Position().in(input.file()),
+                                 "this unit failed: " + firstCause(result), symbols});
     }
     if (result.status != Status::Partial || input.survey.isRelevant)
       return;
     for (const MissingHeader &header : input.missingHeaders)
       if (header.isCertain && !isLibraryHeader(header.include->name, header.include->isAngled))
-        analysis.gaps.push_back({Gap::MissingHeader, header.include->position.in(header.from),
-                                 text("'{0}' was not found, and may declare constant memory; add its folder with -I", header.include->name)});
+        analysis.gaps.push_back(
+            {Gap::MissingHeader, header.include->position.in(header.from),
+             text("'{0}' was not found, and may declare constant memory; add its folder with -I",
+                  header.include->name)});
   }
 
   const Run &run;
@@ -195,7 +221,9 @@ private:
 
 /// Several programs and variants may report one doubt.
 void mergeGaps(std::vector<Gap> &gaps) {
-  std::map<std::tuple<Location, Gap::Kind, std::string, std::vector<std::string>>, std::vector<Gap::Subject>> merged;
+  std::map<std::tuple<Location, Gap::Kind, std::string, std::vector<std::string>>,
+           std::vector<Gap::Subject>>
+      merged;
   for (const Gap &gap : gaps)
     llvm::append_range(merged[{gap.where, gap.kind, gap.message, gap.checks}], gap.symbols);
   gaps = {};

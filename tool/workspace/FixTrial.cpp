@@ -86,7 +86,8 @@ private:
     if (digestOf(bytes) == before.project.surveyor->outline(file.name).digest)
       known->second = std::move(bytes);
     else
-      plan.remarks.push_back("not fixing " + relativePath(file.name) + ": it changed during the run");
+      plan.remarks.push_back("not fixing " + relativePath(file.name) +
+                             ": it changed during the run");
     return known->second;
   }
 
@@ -102,7 +103,8 @@ private:
       plan.findings = std::move(together);
     } else if (candidates.size() == 1) {
       const Location &where = candidates.front()->where;
-      plan.remarks.push_back(text("not fixing {0}:{1}: {2}", relativePath(where.file.name), where.line, *harm));
+      plan.remarks.push_back(
+          text("not fixing {0}:{1}: {2}", relativePath(where.file.name), where.line, *harm));
     } else {
       admit(candidates.take_front(candidates.size() / 2));
       admit(candidates.drop_front(candidates.size() / 2));
@@ -129,7 +131,8 @@ private:
       if (now.errors <= old.errors && !nowFails)
         continue;
       for (const Note &cause : now.causes)
-        if (llvm::none_of(old.causes, [&](const Note &each) { return each.message == cause.message; }))
+        if (llvm::none_of(old.causes,
+                          [&](const Note &each) { return each.message == cause.message; }))
           return cause.message;
       return "it adds a parse error";
     }

@@ -20,6 +20,7 @@ struct FixPlan {
 };
 
 /// `findings` are those that the user is shown, and `before` is the result that they came from.
-FixPlan tryFixes(Workspace &workspace, const Result &before, llvm::ArrayRef<const Finding *> findings);
+FixPlan tryFixes(Workspace &workspace, const Result &before,
+                 llvm::ArrayRef<const Finding *> findings);
 
 } // namespace cuconst

@@ -11,17 +11,24 @@ Stretch stretchAt(llvm::StringRef file, const Outline &outline, uint32_t offset)
 
 InactiveCode::InactiveCode(const Input &input, const UnitResult &result) : input(input) {
   for (const llvm::StringRef file : input.survey.files)
-    inclusions.push_back(llvm::ArrayRef(result.read)
-                             .drop_front(llvm::partition_point(result.read, [&](const ReadFile &each) { return each.file.name < file; }) - result.read.begin())
-                             .take_while([&](const ReadFile &each) { return each.file.name == file; }));
+    inclusions.push_back(
+        llvm::ArrayRef(result.read)
+            .drop_front(
+                llvm::partition_point(result.read,
+                                      [&](const ReadFile &each) { return each.file.name < file; }) -
+                result.read.begin())
+            .take_while([&](const ReadFile &each) { return each.file.name == file; }));
 }
 
 bool InactiveCode::isActive(size_t file, Id<Branch> branch) const {
   const Branch &described = input.survey.details[file].outline->branches[branch];
-  return llvm::any_of(inclusions[file], [&](const ReadFile &each) { return !branch || !each.skips(described.end - 1); });
+  return llvm::any_of(inclusions[file], [&](const ReadFile &each) {
+    return !branch || !each.skips(described.end - 1);
+  });
 }
 
-void InactiveCode::forEachStretch(llvm::function_ref<void(size_t, const Stretch &, bool)> visit) const {
+void InactiveCode::forEachStretch(
+    llvm::function_ref<void(size_t, const Stretch &, bool)> visit) const {
   for (const auto &[file, details] : llvm::enumerate(input.survey.details)) {
     const Outline &outline = *details.outline;
     visit(file, {input.survey.files[file], &outline, None}, isActive(file, None));
@@ -39,7 +46,9 @@ Owner InactiveCode::ownerOf(llvm::StringRef macro) const {
         if (!definition.isConditional && isActive(file, None))
           fixedMacros->insert(definition.name);
   }
-  return isPlatformMacro(macro) ? Owner::Platform : fixedMacros->contains(wordOf(macro)) ? Owner::Source : Owner::Build;
+  return isPlatformMacro(macro)                 ? Owner::Platform
+         : fixedMacros->contains(wordOf(macro)) ? Owner::Source
+                                                : Owner::Build;
 }
 
 static std::string directiveOf(const Outline &outline, const Branch &branch) {
@@ -82,7 +91,8 @@ std::vector<Word> InactiveCode::words() const {
   forEachStretch([&](size_t file, const Stretch &stretch, bool isActive) {
     if (isActive || stretch.used().empty())
       return;
-    if (const std::optional<Inactivity> why = explain(file, stretch.branch); why && !why->isForGood())
+    if (const std::optional<Inactivity> why = explain(file, stretch.branch);
+        why && !why->isForGood())
       llvm::append_range(found, stretch.used());
   });
   sortUnique(found);

@@ -16,7 +16,9 @@ struct Stretch {
   const Branch &described() const { return outline->branches[branch]; }
   llvm::ArrayRef<Word> used() const { return branch ? described().used : outline->names.used; }
   bool namesSymbols() const { return branch ? described().namesSymbols : outline->namesSymbols; }
-  auto operator<=>(const Stretch &other) const { return std::tie(outline, branch) <=> std::tie(other.outline, other.branch); }
+  auto operator<=>(const Stretch &other) const {
+    return std::tie(outline, branch) <=> std::tie(other.outline, other.branch);
+  }
 };
 
 /// The stretch that holds an offset.
@@ -38,7 +40,8 @@ public:
   InactiveCode(const Input &input, const UnitResult &result);
 
   /// All of them but those in an `#if 0`, with the index of the file among the survey's.
-  void forEachStretch(llvm::function_ref<void(size_t file, const Stretch &, bool isActive)> visit) const;
+  void
+  forEachStretch(llvm::function_ref<void(size_t file, const Stretch &, bool isActive)> visit) const;
   /// Nothing where no condition is the cause, as in a header that calls itself a system header.
   std::optional<Inactivity> explain(size_t file, Id<Branch> branch) const;
   /// The identifiers of the inactive code that another command could turn on, sorted.

@@ -1,4 +1,5 @@
-// Carries precompiled headers from one run to the next, so that an edit costs only the user's own code.
+// Carries precompiled headers from one run to the next, so that an edit costs only the user's own
+// code.
 #pragma once
 
 #include "tool/frontend/SharedHeaders.h"
@@ -8,7 +9,8 @@ namespace cuconst {
 
 class KeptHeaders {
 public:
-  KeptHeaders(const Run &run, DependencyCheck &check) : run(run), check(check), room(uint64_t{run.settings.cacheMegabytes} << 19) {}
+  KeptHeaders(const Run &run, DependencyCheck &check)
+      : run(run), check(check), room(uint64_t{run.settings.cacheMegabytes} << 19) {}
 
   /// Fills their file, if the cache has them and their sources are untouched.
   std::optional<HeaderIndex> load(const SharedHeaders &headers);

@@ -17,8 +17,8 @@ struct PlannedProgram {
 class ProgramStep {
 public:
   ProgramStep(const Run &run, Verdicts &verdicts, Analysis &analysis)
-      : run(run), project(run.project), settings(run.settings), verdicts(verdicts), analysis(analysis),
-        inputs(project.inputs.size()), spots(inputs.size()), demand(inputs) {
+      : run(run), project(run.project), settings(run.settings), verdicts(verdicts),
+        analysis(analysis), inputs(project.inputs.size()), spots(inputs.size()), demand(inputs) {
     options.takesShortcuts = settings.takesShortcuts;
     for (const size_t index : llvm::seq(inputs.size())) {
       describe(index);
@@ -57,7 +57,8 @@ private:
     LinkInput &link = inputs[index];
     link.interface = result.interface ? &*result.interface : nullptr;
     // A parse error may have cost the unit its `main`.
-    link.definesMain = (link.interface && link.interface->definesMain) || (input.definesMain && (!link.interface || result.errors));
+    link.definesMain = (link.interface && link.interface->definesMain) ||
+                       (input.definesMain && (!link.interface || result.errors));
     link.isAnalysed = link.interface && result.status != Status::Skipped;
     link.isUnreadable = input.isExcluded || result.status == Status::Failed;
     if (!link.interface)
@@ -78,16 +79,19 @@ private:
     programs = {};
     for (const ProgramPlan &plan : plans)
       if (llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isAnalysed; })) {
-        PlannedProgram &program = programs.emplace_back(&plan, Surroundings{plan.hasMain, plan.isClosed, demand.unreadNames(plan, plans)});
+        PlannedProgram &program = programs.emplace_back(
+            &plan, Surroundings{plan.hasMain, plan.isClosed, demand.unreadNames(plan, plans)});
         program.key = keyOf(program);
       }
   }
 
   std::string keyOf(const PlannedProgram &program) const {
-    std::string key = pack(project.root, program.surroundings, options, llvm::join(settings.checks, ","), settings.dumpsTrace);
+    std::string key = pack(project.root, program.surroundings, options,
+                           llvm::join(settings.checks, ","), settings.dumpsTrace);
     for (const size_t index : program.plan->units)
       if (inputs[index].interface)
-        key += pack(project.root, project.inputs[index].command.build, spots[index], analysis.units[index].digest);
+        key += pack(project.root, project.inputs[index].command.build, spots[index],
+                    analysis.units[index].digest);
     return digestOf(key);
   }
 
@@ -99,8 +103,9 @@ private:
       if (const std::optional<std::string> bytes = run.cache.load(program.key))
         verdicts[program.key] = unpack<Verdict>(project.root, *bytes);
       else
-        workers.add(program.plan->units.size(), {[&] { return pack(project.root, verdictOn(program)); },
-                                                 [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
+        workers.add(program.plan->units.size(),
+                    {[&] { return pack(project.root, verdictOn(program)); },
+                     [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
     }
     workers.run();
   }
@@ -109,7 +114,9 @@ private:
     std::vector<Unit> units;
     for (const size_t index : planned.plan->units)
       if (inputs[index].interface)
-        units.push_back({project.inputs[index].command.build, unpack<Module>(project.root, analysis.units[index].code.expand()), spots[index]});
+        units.push_back({project.inputs[index].command.build,
+                         unpack<Module>(project.root, analysis.units[index].code.expand()),
+                         spots[index]});
     const Program program(std::move(units), planned.surroundings);
     return judge(program, options, settings.enabledChecks(), settings.dumpsTrace);
   }
@@ -140,7 +147,8 @@ private:
     if (const auto failure = failures.find(program.key); failure != failures.end())
       for (const size_t index : program.plan->units)
         if (inputs[index].isAnalysed)
-          analysis.units[index] = {Status::Failed, {{{}, "checking its program: " + failure->second}}};
+          analysis.units[index] = {Status::Failed,
+                                   {{{}, "checking its program: " + failure->second}}};
   }
 
   const Run &run;

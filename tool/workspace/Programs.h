@@ -1,4 +1,5 @@
-// Links the units into programs and judges each, and parses the units that a program turns out to need.
+// Links the units into programs and judges each, and parses the units that a program turns out to
+// need.
 #pragma once
 
 #include "analysis/evidence/Verdict.h"

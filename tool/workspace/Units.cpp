@@ -1,7 +1,7 @@
 // Schedules the work on units and on the headers that they share.
 #include "tool/files/Files.h"
-#include "tool/workspace/Analysis.h"
 #include "tool/frontend/HeaderPlan.h"
+#include "tool/workspace/Analysis.h"
 #include "tool/workspace/KeptHeaders.h"
 #include "tool/workspace/Variants.h"
 #include "tool/workspace/Workers.h"
@@ -28,7 +28,9 @@ const MissingHeader *surelyMissing(const Input &input) {
   return input.command.build.isCuda && found != input.missingHeaders.end() ? &*found : nullptr;
 }
 
-bool checksAllKernels(const Settings &settings) { return settings.checks.contains("divergent-parameter"); }
+bool checksAllKernels(const Settings &settings) {
+  return settings.checks.contains("divergent-parameter");
+}
 
 Keeping keepingOf(const Run &run) {
   if (!run.cache.isOn() || run.settings.shards)
@@ -39,9 +41,11 @@ Keeping keepingOf(const Run &run) {
 class Scheduler {
 public:
   Scheduler(const Run &run, Analysis &analysis)
-      : project(run.project), settings(run.settings), cache(run.cache), onProgress(run.onProgress), variant(run.variant), analysis(analysis),
+      : project(run.project), settings(run.settings), cache(run.cache), onProgress(run.onProgress),
+        variant(run.variant), analysis(analysis),
         options{run.drafts, project.root, checksAllKernels(settings), settings.takesShortcuts},
-        workers(settings.jobs, settings.timeoutSeconds), check(run.drafts), keeping(keepingOf(run)), kept(run, check) {}
+        workers(settings.jobs, settings.timeoutSeconds), check(run.drafts), keeping(keepingOf(run)),
+        kept(run, check) {}
 
   void run(const std::set<size_t> &units) {
     for (const size_t index : units)
@@ -52,7 +56,9 @@ public:
     if (settings.takesShortcuts && keeping != Keeping::None)
       plan = planHeaders(pending, keeping);
     llvm::erase_if(pending, std::mem_fn(&PendingUnit::isDone));
-    const auto hasKeptHeaders = [&](const PendingUnit &unit) { return unit.headers && isKept(*unit.headers); };
+    const auto hasKeptHeaders = [&](const PendingUnit &unit) {
+      return unit.headers && isKept(*unit.headers);
+    };
     if (settings.takesShortcuts && llvm::none_of(pending, hasKeptHeaders)) {
       for (PendingUnit &unit : pending)
         unit.headers = nullptr;
@@ -69,12 +75,15 @@ private:
   void consider(size_t index, const Input &input) {
     PendingUnit unit{index, &input, argumentsFor(input)};
     llvm::append_range(unit.arguments.own, flagsThatTouch(input, variant));
-    unit.key = pack(project.root, input.command.build, input.digest, input.command.window, unit.arguments, options.withParameters);
+    unit.key = pack(project.root, input.command.build, input.digest, input.command.window,
+                    unit.arguments, options.withParameters);
     unit.isDone = load(unit);
     pending.push_back(std::move(unit));
   }
 
-  bool isKept(const SharedHeaders &headers) const { return keeping == Keeping::All || (keeping == Keeping::Heavy && headers.isHeavy); }
+  bool isKept(const SharedHeaders &headers) const {
+    return keeping == Keeping::All || (keeping == Keeping::Heavy && headers.isHeavy);
+  }
 
   /// A unit that lacks a library's header stays partial, although it names no symbol.
   void settle(size_t index, UnitResult result) {
@@ -136,7 +145,8 @@ private:
     workers.add(weightOf(headers.base, size_t{1} << 40),
                 {[&] { return pack(project.root, precompile(headers)); },
                  [&](llvm::Expected<std::string> bytes) {
-                   const std::string packed = llvm::expectedToOptional(std::move(bytes)).value_or("");
+                   const std::string packed =
+                       llvm::expectedToOptional(std::move(bytes)).value_or("");
                    takeHeaders(headers, unpack<std::optional<HeaderIndex>>(project.root, packed));
                  },
                  [&] { headers.descriptor = memfd_create("headers", 0); }});
@@ -171,7 +181,7 @@ private:
                      if (!--users[used])
                        close(used->descriptor);
                    onProgress(++finished, pending.size());
-  }});
+                 }});
   }
 
   void keep(const PendingUnit &unit, ParseOutcome outcome, const SharedHeaders *headers) {
@@ -220,7 +230,8 @@ void analyseUnits(const Run &run, Analysis &analysis) {
   for (const auto &[index, input] : llvm::enumerate(run.project.inputs)) {
     UnitResult &result = analysis.units.emplace_back();
     if (input.isExcluded || !isInShard(input, run.project, run.settings)) {
-      result.causes = {{{}, input.isExcluded ? "excluded by the configuration" : "in another shard"}};
+      result.causes = {
+          {{}, input.isExcluded ? "excluded by the configuration" : "in another shard"}};
       continue;
     }
     if (!input.problem.empty()) {
@@ -229,9 +240,13 @@ void analyseUnits(const Run &run, Analysis &analysis) {
     }
     const MissingHeader *missing = surelyMissing(input);
     if (missing)
-      result = {Status::Partial, {{missing->include->position.in(missing->from), text("'{0}' file not found", missing->include->name)}}, 1};
+      result = {Status::Partial,
+                {{missing->include->position.in(missing->from),
+                  text("'{0}' file not found", missing->include->name)}},
+                1};
     const bool onlyParseCanTell = !missing && input.mayLackOwnHeader();
-    if (input.isRelevant(checksAllKernels(run.settings)) || onlyParseCanTell || !run.settings.takesShortcuts)
+    if (input.isRelevant(checksAllKernels(run.settings)) || onlyParseCanTell ||
+        !run.settings.takesShortcuts)
       wanted.insert(index);
   }
   parseUnits(run, wanted, analysis);

@@ -9,9 +9,12 @@ static llvm::StringRef macroOf(llvm::StringRef flag) { return flag.drop_front(2)
 
 std::vector<std::string> flagsThatTouch(const Input &input, llvm::ArrayRef<std::string> variant) {
   std::vector<std::string> flags;
-  for (const std::string &flag : input.command.build.isGuessed ? variant : llvm::ArrayRef<std::string>()) {
+  for (const std::string &flag :
+       input.command.build.isGuessed ? variant : llvm::ArrayRef<std::string>()) {
     const Word macro = wordOf(macroOf(flag));
-    if (llvm::any_of(input.survey.details, [&](const Survey::File &file) { return llvm::binary_search(file.outline->tested, macro); }))
+    if (llvm::any_of(input.survey.details, [&](const Survey::File &file) {
+          return llvm::binary_search(file.outline->tested, macro);
+        }))
       flags.push_back(flag);
   }
   return flags;
@@ -30,7 +33,8 @@ public:
   void tryAll() {
     for (const Coverage::Hidden &hidden : coverage.hiddenUses(base.map)) {
       const std::vector<std::string> flags = hidden.why.cure.list();
-      if (!coverage.wasRead(hidden.stretch) && isOurChoice(hidden.unit, flags) && tried.insert(flags).second)
+      if (!coverage.wasRead(hidden.stretch) && isOurChoice(hidden.unit, flags) &&
+          tried.insert(flags).second)
         tryOne(flags);
     }
   }
@@ -40,10 +44,13 @@ private:
   bool isOurChoice(size_t unit, llvm::ArrayRef<std::string> flags) const {
     const Command &command = run.project.inputs[unit].command;
     return command.triesVariants && !flags.empty() && parses[unit] < MaxVariants &&
-           llvm::none_of(flags, [&](const std::string &flag) {
-             return llvm::any_of(llvm::ArrayRef(command.macros).drop_front(command.assumedMacros),
-                                 [&](const std::string &given) { return macroOf(given) == macroOf(flag); });
-           });
+           llvm::none_of(
+               flags,
+               [&](const std::string &flag) {
+                 return llvm::any_of(
+                     llvm::ArrayRef(command.macros).drop_front(command.assumedMacros),
+                     [&](const std::string &given) { return macroOf(given) == macroOf(flag); });
+               });
   }
 
   void tryOne(const std::vector<std::string> &flags) {
@@ -55,7 +62,9 @@ private:
       if (base.units[index].interface && !flagsThatTouch(input, flags).empty())
         changed.insert(index), ++parses[index];
     parseUnits(variant, changed, other);
-    const auto cannotBeBuilt = [&](size_t unit) { return other.units[unit].isRefused && !base.units[unit].isRefused; };
+    const auto cannotBeBuilt = [&](size_t unit) {
+      return other.units[unit].isRefused && !base.units[unit].isRefused;
+    };
     if (llvm::any_of(changed, cannotBeBuilt))
       return;
     judgePrograms(variant, verdicts, other);

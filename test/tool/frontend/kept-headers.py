@@ -25,7 +25,10 @@ with tempfile.TemporaryDirectory() as scratch:
     def kept():
         return {entry.stat().st_ino for entry in cache.iterdir() if entry.stat().st_size > 1 << 20}
 
-    files = {"a.cu": SOURCE, "third_party/large.hpp": "#pragma once\nenum { Cells = 4 };\n" + PADDING}
+    files = {
+        "a.cu": SOURCE,
+        "third_party/large.hpp": "#pragma once\nenum { Cells = 4 };\n" + PADDING,
+    }
     linter.write_project(folder, files, "-Ithird_party")
     # The cache trusts no file that is newer than this.
     time.sleep(3)
@@ -40,5 +43,8 @@ with tempfile.TemporaryDirectory() as scratch:
     assert checks(36) == ["copy-size"]
 
     # With a symbol in it, it is the user's code.
-    header.write_text(header.read_text() + "__constant__ int c;\ninline void f() { cudaMemcpyToSymbol(&c, &c, 4); }\n")
+    header.write_text(
+        header.read_text()
+        + "__constant__ int c;\ninline void f() { cudaMemcpyToSymbol(&c, &c, 4); }\n"
+    )
     assert "symbol-argument" in checks(32)

@@ -18,24 +18,60 @@ CASES = [
     ("Makefile", "a: a.cu\r\n\tnvcc -dc -DWIDE a.cu # -Iz\r\n", "rdc WIDE"),
     ("Makefile", "a:\n\tnvcc -dc -DWIDE a.cu\nb:\n\tnvcc b.cu\n", ""),
     ("Makefile", "ifdef X\nNVCCFLAGS = -rdc=true -DWIDE\nendif\nNVCCFLAGS += -DWIDE=$(W)\n", ""),
-    ("CMakeLists.txt", f"add_executable(a a.cu)\n{PROPERTY}\ntarget_compile_definitions(a PRIVATE\n WIDE=3)", "rdc WIDE=3"),
-    ("CMakeLists.txt", f"add_executable(a a.cu)\nadd_library(b b.cu)\n{PROPERTY}\nadd_definitions(-DWIDE)", "WIDE"),
-    ("CMakeLists.txt", f"cuda_add_executable(a a.cu)\n{PROPERTY}\ninclude_directories(${{ROOT}}/z)", "z"),
-    ("CMakeLists.txt", "set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\nIF(X)\nadd_definitions(-DWIDE)\nENDIF()", "rdc"),
-    ("a.vcxproj", f"\ufeff{RDC}<Defines>WIDE;WIN32;%(Defines)</Defines><Include>$(ProjectDir)z\\</Include>", "rdc WIDE z"),
+    (
+        "CMakeLists.txt",
+        f"add_executable(a a.cu)\n{PROPERTY}\ntarget_compile_definitions(a PRIVATE\n WIDE=3)",
+        "rdc WIDE=3",
+    ),
+    (
+        "CMakeLists.txt",
+        f"add_executable(a a.cu)\nadd_library(b b.cu)\n{PROPERTY}\nadd_definitions(-DWIDE)",
+        "WIDE",
+    ),
+    (
+        "CMakeLists.txt",
+        f"cuda_add_executable(a a.cu)\n{PROPERTY}\ninclude_directories(${{ROOT}}/z)",
+        "z",
+    ),
+    (
+        "CMakeLists.txt",
+        "set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\nIF(X)\nadd_definitions(-DWIDE)\nENDIF()",
+        "rdc",
+    ),
+    (
+        "a.vcxproj",
+        f"\ufeff{RDC}<Defines>WIDE;WIN32;%(Defines)</Defines><Include>$(ProjectDir)z\\</Include>",
+        "rdc WIDE z",
+    ),
     ("a.vcxproj", f"{TWO_CONFIGURATIONS}{RDC}<Defines>WIDE</Defines>", ""),
-    ("xmake.lua", 'target("a")\n add_defines("WIDE=4") -- cuda\n add_includedirs("z")\n', "WIDE=4 z"),
-    ("setup.py", "CUDAExtension('a', extra_compile_args={'nvcc': ['-DWIDE', '-rdc=true']})\n", "rdc WIDE"),
+    (
+        "xmake.lua",
+        'target("a")\n add_defines("WIDE=4") -- cuda\n add_includedirs("z")\n',
+        "WIDE=4 z",
+    ),
+    (
+        "setup.py",
+        "CUDAExtension('a', extra_compile_args={'nvcc': ['-DWIDE', '-rdc=true']})\n",
+        "rdc WIDE",
+    ),
     ("setup.py", "if debug:\n    nvcc = ['-DWIDE']\n", ""),
 ]
 
 with tempfile.TemporaryDirectory() as scratch:
     for number, (name, text, expected) in enumerate(CASES):
         folder = Path(scratch, str(number))
-        for path, contents in {name: text, "a.cu": SOURCE, "y/size.h": "", "z/size.h": "", ".git/HEAD": ""}.items():
+        for path, contents in {
+            name: text,
+            "a.cu": SOURCE,
+            "y/size.h": "",
+            "z/size.h": "",
+            ".git/HEAD": "",
+        }.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_bytes(contents.encode())
-        said = linter.run(folder, ".", "--verbose", "--export-database=out/commands.json").stderr.decode()
+        said = linter.run(
+            folder, ".", "--verbose", "--export-database=out/commands.json"
+        ).stderr.decode()
         found = ["rdc"] * ("__CUDACC_RDC__" in said) + re.findall(r"build files: -D(\S+)", said)
         found += re.findall(r"include folders: (z)", said)
         assert " ".join(found) == expected, (text, said)

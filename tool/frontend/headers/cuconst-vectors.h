@@ -15,8 +15,8 @@ typedef unsigned short ushort;
   __CUCONST_BOTH V operator OP(V, V);                                                              \
   __CUCONST_BOTH V operator OP(V, S);                                                              \
   __CUCONST_BOTH V operator OP(S, V);                                                              \
-  __CUCONST_BOTH void operator OP##=(V &, V);                                                      \
-  __CUCONST_BOTH void operator OP##=(V &, S);
+  __CUCONST_BOTH void operator OP## = (V &, V);                                                    \
+  __CUCONST_BOTH void operator OP## = (V &, S);
 #define __CUCONST_VECTOR(V, S)                                                                     \
   __CUCONST_OPERATOR(V, S, +)                                                                      \
   __CUCONST_OPERATOR(V, S, -)                                                                      \
