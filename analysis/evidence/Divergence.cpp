@@ -83,7 +83,7 @@ static bool canChangeKeyword(const Evidence &evidence, const Symbol &symbol) {
 
 /// OptiX fills the launch parameters of its programs only in constant memory.
 static bool isOptixProgram(Routine entry) {
-  const auto [kind, name] = llvm::StringRef(entry->name).drop_front(2).split("__");
+  const auto [kind, name] = llvm::StringRef(entry->name).substr(2).split("__");
   return entry->name.starts_with("__") && !name.empty() &&
          llvm::is_contained({"raygen", "miss", "closesthit", "anyhit", "intersection", "exception",
                              "direct_callable", "continuation_callable"},
