@@ -2,6 +2,14 @@
 
 namespace cuconst {
 
+/// An upload to another instance of the same variable template, if there is one.
+static const SymbolCall *uploadOfSibling(const Evidence &evidence, const Symbol &symbol) {
+  for (const SymbolCall &call : evidence.uploads())
+    if (call.found()->location() == symbol.location() && call.found()->name() != symbol.name())
+      return &call;
+  return nullptr;
+}
+
 static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
     const KernelRead reader = evidence.readerOf(*symbol);
@@ -9,7 +17,7 @@ static void run(const Evidence &evidence, Findings &out) {
         symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) ||
         !out.seesAllUsesOf(*symbol))
       continue;
-    out.about(*symbol, symbol->location(),
+    Finding &finding = out.about(*symbol, symbol->location(),
               text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "
                    "with "
                    "cudaMemcpyToSymbol before the launch",
@@ -17,6 +25,9 @@ static void run(const Evidence &evidence, Findings &out) {
         .note(reader.read.location(), "read here")
         .note(reader.launch.location(), "by the kernel launched here")
         .assuming(evidence.assumptionOn(*symbol));
+    if (const SymbolCall *call = uploadOfSibling(evidence, *symbol))
+      finding.note(call->site.location(),
+                   text("this fills '{0}', which is another variable", call->found()->name()));
   }
 }
 

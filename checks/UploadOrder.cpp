@@ -168,10 +168,10 @@ private:
     const bool missesDevice = device && llvm::all_of(history.uploads, [&](const Event *each) {
                                 return each->device.number && each->device.number != device;
                               });
-    const bool hasOtherDevice =
-        (event.device.varies && last.device.identity != event.device.identity &&
-         !last.device.varies) ||
+    const bool changesDevice =
+        (event.device.varies && last.device.identity != event.device.identity) ||
         (device && first && first->device.number && first->device.number != device);
+    const bool hasOtherDevice = changesDevice && !last.device.varies;
     if (!missesDevice && !(hasOtherDevice && history.uploads.size() == 1))
       return;
     if (!startsEmpty(symbol) || !missesNoUpload(symbol, history.firstUnseenSet))

@@ -44,6 +44,9 @@ void Program::link(const Unit &unit, llvm::StringMap<Symbol *> &shared) {
       symbol = &variables.emplace_back(Symbol{declared, static_cast<unsigned>(variables.size())});
     else if (!symbol->variable->isDefined && (variable.isDefined || variable.isSymbol()))
       static_cast<Declaration &>(*symbol) = declared;
+    if (symbol != known && known->variable->isSymbol() && variable.isSymbol() &&
+        known->unit->build.file != unit.build.file)
+      known->hasRival = symbol->hasRival = true;
     symbol->declarations.push_back(declared);
     symbol->isNamedOnDevice |= variable.isNamedOnDevice;
     byVariable[&variable] = symbol;

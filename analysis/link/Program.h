@@ -27,9 +27,10 @@ struct Build {
   bool isGuessed = false;
   /// It is compiled while the program runs, and its symbols are filled by name.
   bool isRunTime = false;
+  /// We read it as host code, but the real build may give it to nvcc as CUDA.
+  bool mayBeCuda = false;
   auto fields() {
-    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-                    isRunTime);
+    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed, isRunTime, mayBeCuda);
   }
 };
 
@@ -93,6 +94,8 @@ struct Symbol : Declaration {
   /// In every unit that shares it; the base is the definition, where there is one.
   std::vector<Declaration> declarations;
   bool isNamedOnDevice = false;
+  /// Another unit defines it too, which links only without relocatable device code.
+  bool hasRival = false;
 
   const std::string &name() const { return variable->qualifiedName; }
   bool isConstant() const { return variable->space == Space::Constant; }
@@ -100,7 +103,7 @@ struct Symbol : Declaration {
   /// linkage.
   bool isPrivate() const {
     return !variable->isExternal ||
-           (variable->isSymbol() && unit->build.rdc == Rdc::Off && !unit->build.isByClang);
+(variable->isSymbol() && (unit->build.rdc == Rdc::Off || hasRival) && !unit->build.isByClang);
   }
 };
 

@@ -117,6 +117,13 @@ Range corners(const Number &a, const Number &b, llvm::function_ref<Wide(Wide, Wi
   return {saturate(low), saturate(high)};
 }
 
+/// A size that the program tests only from above, as in `if (side > 7) return;`. Where it is
+/// squared or made unsigned, we take it not to be negative.
+bool isCappedSize(const Number &number) {
+  return number.sources & FromGuard && number.isUniform() && number.low <= INT32_MIN &&
+         number.high > 0 && number.high < INT32_MAX;
+}
+
 Range resultRange(Operator op, Scalar type, const Number &a, const Number &b) {
   if (isComparison(op))
     return {0, 1};
@@ -129,6 +136,8 @@ Range resultRange(Operator op, Scalar type, const Number &a, const Number &b) {
   case Operator::Subtract:
     return corners(a, b, std::minus<Wide>());
   case Operator::Multiply:
+    if (isCappedSize(a) && isCappedSize(b))
+      return {0, a.high * b.high};
     return corners(a, b, std::multiplies<Wide>());
   case Operator::Divide:
     if (b.low > 0 && !mayHaveWrapped(a, type))
@@ -523,6 +532,11 @@ Number convert(const Number &number, Scalar from, Scalar to) {
   }
   if (number.exact && (number.low >= 0 || !number.isUniform()))
     return number;
+  if (isCappedSize(number)) {
+    Number size = number;
+    size.low = 0;
+    return size;
+  }
   Number result = bound(mix(combine(to.kind, to.bits), number), to);
   if (number.isUniform())
     result.step = std::gcd(saturate(number.base), number.step);

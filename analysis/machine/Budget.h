@@ -48,6 +48,9 @@ struct Budget {
   uint64_t stepsInLoop = 0;
   unsigned trips = 0;
   unsigned doubtfulTrips = 0;
+  /// Once a loop has taken this many steps, what it changes becomes unknown at once, without a
+  /// range. That takes two passes where ranges take five, which tells in loops that nest deeply.
+  uint64_t stepsForRanges = UINT64_MAX;
 
   uint64_t spent = 0;
   /// The part of `spent` that went to code without an effect that matters.
@@ -63,11 +66,13 @@ struct Budget {
 /// For a host run that starts in a function of so many operations.
 inline Budget hostBudget(size_t operations) {
   return {
-      .steps = 400'000 + 40 * operations, .stepsInLoop = 3'000, .trips = 33, .doubtfulTrips = 2};
+      .steps = 400'000 + 40 * operations, .stepsInLoop = 3'000, .trips = 33, .doubtfulTrips = 2, .stepsForRanges = 3'000};
 }
 /// On the host, one call is followed this often in a program, which keeps the work linear. A call
 /// that carries a symbol is always followed, since each one may be a mistake of its own.
 inline constexpr unsigned MaxVisits = 64;
+/// A loop without an effect that matters is no longer unrolled once all its runs have taken this.
+inline constexpr uint64_t StepsInIdleLoop = 30'000;
 /// A host function that does not matter is run for its values if one call takes no more than the
 /// first of these, and until all its calls have taken the second.
 inline constexpr uint64_t StepsInAttempt = 12'000;

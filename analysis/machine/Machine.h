@@ -247,7 +247,7 @@ private:
   // MachineControl.cpp
   Value evaluateIf(llvm::ArrayRef<NodeId> operands);
   void evaluateLoop(NodeId body);
-  void runLoop(NodeId body);
+  void runLoop(NodeId body, bool isHasty);
   void evaluateScope(LabelId label, NodeId body);
   void jump(LabelId label);
   /// Moves the present path there.
@@ -256,7 +256,7 @@ private:
   Decision *decide(const Decision *parent, const Number &condition, bool truth);
   Value choose(const Value &condition, const Value &a, const Value &b);
   State mergePaths(const State &a, const State &b, const Decision *entry);
-  bool widenState(const State &head, uint64_t name, unsigned round);
+  bool widenState(const State &head, uint64_t name, unsigned round, bool keepsRanges);
 
   // MachineExceptions.cpp
   Value evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands);
@@ -289,6 +289,8 @@ private:
 
   Contents scratch;
   uint64_t terms = 0;
+  /// By their bodies, the steps that loops have taken without making progress.
+  llvm::DenseMap<const Node *, uint64_t> idleSteps;
   /// The step at which the outermost attempt fails.
   uint64_t trialEnd = UINT64_MAX;
   /// The Op::Try that the run is in, and how many of them have a handler.

@@ -63,8 +63,6 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
 Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger) {
   const auto mergeObject = [&](ObjectId object, const Memory::Entry &left,
                                const Memory::Entry &right) {
-    if (startsEmpty(object) && (!left || !right))
-      return left ? left : right;
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
       return merger(x, y, combine(object, offset));
     };
@@ -74,10 +72,12 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
         Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell));
   };
   State result = a;
-  result.locals = Memory::merge(a.locals, b.locals, mergeObject);
+  result.locals = Memory::merge(a.locals, b.locals, mergeObject, Memory::Unmatched::Kept);
   result.globals = Memory::merge(a.globals, b.globals, mergeObject);
-  result.exposed = Memory::merge(a.exposed, b.exposed, mergeObject);
-  if (a.generation != b.generation)
+  const bool hasCalledUnseen = a.generation != b.generation;
+  result.exposed = Memory::merge(a.exposed, b.exposed, mergeObject,
+                                 hasCalledUnseen ? Memory::Unmatched::Dropped : Memory::Unmatched::Merged);
+  if (hasCalledUnseen)
     result.generation = freshTerm();
   return result;
 }
@@ -242,7 +242,7 @@ void Machine::evaluateScope(LabelId label, NodeId body) {
 }
 
 /// Makes the state cover `head` as well. Returns whether `head` covered it already.
-bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
+bool Machine::widenState(const State &head, uint64_t name, unsigned round, bool keepsRanges) {
   bool isStable = true;
   State wider =
       mergeMemory(head, state, [&](const Value &before, const Value &after, uint64_t cell) {
@@ -259,7 +259,7 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
           escape(after);
           result = mix(term, before.number, after.number);
         }
-        const Number lost = round > MaxRounds ? unknown().number : result.number;
+        const Number lost = keepsRanges ? result.number : unknownFrom(result.number).number;
         result.number = widen(before.number, lost, term);
         const Number &old = before.number;
         Number renamed = result.number;
@@ -284,12 +284,16 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round) {
 void Machine::evaluateLoop(NodeId body) {
   const uint64_t progressBefore = progress();
   const uint64_t costBefore = budget.spent - budget.refunded;
-  runLoop(body);
-  if (progress() == progressBefore)
-    budget.refunded = budget.spent - costBefore;
+  const uint64_t start = budget.spent;
+  const Node *const key = &frame->routine->nodes[body];
+  runLoop(body, idleSteps.lookup(key) > StepsInIdleLoop);
+  if (progress() != progressBefore)
+    return;
+  budget.refunded = budget.spent - costBefore;
+  idleSteps[key] += budget.spent - start;
 }
 
-void Machine::runLoop(NodeId body) {
+void Machine::runLoop(NodeId body, bool isHasty) {
   const llvm::SaveAndRestore depth(loops, loops + 1);
   const unsigned outerDoubtful = doubtfulLoops;
   const llvm::SaveAndRestore doubtful(doubtfulLoops);
@@ -310,7 +314,7 @@ void Machine::runLoop(NodeId body) {
     // How often a loop that matters is unrolled must not depend on the other work in it.
     const uint64_t free = progress() == progressAtStart ? 0 : budget.refunded - refundedAtStart;
     const bool isLong = budget.spent - start - free > budget.stepsInLoop;
-    if (isTired() || isLong || trips >= budget.trips || doubtfulTrips >= budget.doubtfulTrips)
+    if (isHasty || isTired() || isLong || trips >= budget.trips || doubtfulTrips >= budget.doubtfulTrips)
       break;
   }
 
@@ -318,7 +322,11 @@ void Machine::runLoop(NodeId body) {
   const uint64_t name = freshTerm();
   // Where lanes part, it takes two passes for their exits to show what differs between trips.
   unsigned passesDue = 1;
-  for (unsigned round = 1; !widenState(head, name, round) || round <= passesDue; ++round) {
+  for (unsigned round = 1;; ++round) {
+    const bool keepsRanges =
+        !isHasty && round <= MaxRounds && budget.spent - start <= budget.stepsForRanges;
+    if (widenState(head, name, round, keepsRanges) && round > passesDue)
+      break;
     head = state;
     evaluate(body);
     if (!state.isLive)

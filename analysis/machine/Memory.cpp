@@ -195,8 +195,9 @@ void Memory::erase(ObjectId object) {
     prune(prune, root, height);
 }
 
-Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift,
-                           Merger merger) {
+Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger, Unmatched unmatched) {
+  if ((!a || !b) && unmatched != Unmatched::Merged)
+    return unmatched == Unmatched::Dropped ? nullptr : a ? a : b;
   if (!shift)
     return merger(prefix, std::static_pointer_cast<Contents>(a),
                   std::static_pointer_cast<Contents>(b));
@@ -206,15 +207,15 @@ Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsign
   auto result = std::make_shared<Branch>(left);
   for (unsigned i = 0; i < Fan; ++i)
     if (left[i] != right[i])
-      (*result)[i] = merge(left[i], right[i], prefix * Fan + i, shift - Bits, merger);
+      (*result)[i] = merge(left[i], right[i], prefix * Fan + i, shift - Bits, merger, unmatched);
   return result;
 }
 
-Memory Memory::merge(Memory a, Memory b, Merger merger) {
+Memory Memory::merge(Memory a, Memory b, Merger merger, Unmatched unmatched) {
   while (a.height != b.height)
     (a.height < b.height ? a : b).grow();
   if (a.root != b.root)
-    a.root = merge(a.root, b.root, 0, a.height, merger);
+    a.root = merge(a.root, b.root, 0, a.height, merger, unmatched);
   return a;
 }
 

@@ -103,7 +103,9 @@ public:
   void erase(ObjectId object);
 
   using Merger = llvm::function_ref<Entry(ObjectId, const Entry &, const Entry &)>;
-  static Memory merge(Memory a, Memory b, Merger merger);
+  /// What becomes of an object that only one side has.
+  enum class Unmatched : uint8_t { Merged, Kept, Dropped };
+  static Memory merge(Memory a, Memory b, Merger merger, Unmatched unmatched = Unmatched::Merged);
 
 private:
   static constexpr unsigned Bits = 3;
@@ -113,7 +115,7 @@ private:
   using Branch = std::array<Link, Fan>;
 
   void grow();
-  static Link merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger);
+  static Link merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger, Unmatched unmatched);
 
   Link root;
   /// The tree has room for the objects below 2 to this power.

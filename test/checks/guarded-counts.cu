@@ -7,6 +7,14 @@ void tooWide(const float *cells, int side) {
   if (side < 1 || side > 5) abort();
   cudaMemcpyToSymbol(grid, cells, side * side * sizeof(float)); // finds copy-size
 }
+void cappedOnly(const float *cells, int side) {
+  if (side > 5) abort();
+  cudaMemcpyToSymbol(grid, cells, side * side * sizeof(float)); // finds copy-size
+}
+void cappedCount(const float *cells, int count) {
+  if (count > 20) abort();
+  cudaMemcpyToSymbol(grid, cells, count * sizeof(float)); // finds copy-size
+}
 void offByOne(const float *cells, unsigned count) {
   if (count <= 17) cudaMemcpyToSymbol(grid, cells, count * sizeof(float)); // finds copy-size
 }

@@ -108,6 +108,7 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   workspace.onProgress = std::ref(progress);
   const Result result = workspace.analyse(std::move(*project));
   progress.clear();
+  llvm::errs() << result.analysis.dump;
   if (settings.isVerbose)
     llvm::for_each(result.analysis.retries, say);
   if (!workspace.cache.problem.empty())

@@ -1,4 +1,5 @@
 #include "tool/frontend/Architecture.h"
+#include "tool/project/Outline.h"
 
 using namespace clang;
 
@@ -21,7 +22,7 @@ public:
 private:
   const SourceManager &sources() const { return preprocessor.getSourceManager(); }
   void test(const Token &name) {
-    if (name.getIdentifierInfo()->getName() == "__CUDA_ARCH__" &&
+    if (namesArchitecture(name.getIdentifierInfo()->getName()) &&
         !sources().isInSystemHeader(name.getLocation()))
       isTested = true;
   }
@@ -34,7 +35,7 @@ private:
     size_t end = rest.find('\n');
     while (end != StringRef::npos && rest.take_front(end).rtrim('\r').ends_with("\\"))
       end = rest.find('\n', end + 1);
-    isTested = rest.take_front(end).contains("__CUDA_ARCH__");
+    isTested = namesArchitecture(rest.take_front(end));
   }
   void MacroExpands(const Token &name, const MacroDefinition &macro, SourceRange,
                     const MacroArgs *) override {
@@ -42,7 +43,7 @@ private:
         !sources().isInSystemHeader(name.getLocation()))
       for (const Token &token : macro.getMacroInfo()->tokens())
         isTested |=
-            token.is(tok::identifier) && token.getIdentifierInfo()->getName() == "__CUDA_ARCH__";
+            token.is(tok::identifier) && namesArchitecture(token.getIdentifierInfo()->getName());
   }
 
   Preprocessor &preprocessor;

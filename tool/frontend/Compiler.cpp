@@ -126,6 +126,19 @@ static bool isInBackend(const SourceManager &sources, SourceLocation location) {
   return false;
 }
 
+/// In a header of Thrust, CUB, libcu++ or the half-precision types.
+static bool isInCccl(const SourceManager &sources, SourceLocation location) {
+  const StringRef file = sources.getFilename(sources.getSpellingLoc(location));
+  return llvm::any_of(std::array{"/thrust/", "/cub/", "/cuda/std/", "/cuda/__", "p16.h", "f16.h"},
+                      [&](const char *part) { return file.contains(part); });
+}
+
+/// Those libraries also bring in many of the standard headers.
+static bool namesLibrary(StringRef message) {
+  return llvm::any_of(std::array{"thrust", "'cub", "cub::", "std'", "'std::", "cuda::", "'cuda'", "half", "bfloat"},
+                      [&](const char *name) { return message.contains(name); });
+}
+
 bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) const {
   if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
     return false;
@@ -162,13 +175,13 @@ void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     addError(location, message.str().str());
     errors.back().isMissingHeader = diagnostic.getID() == diag::err_pp_file_not_found;
     errors.back().isRefusal = diagnostic.getID() == diag::err_pp_hash_error;
-    errors.back().isUsersOwn = llvm::is_contained<unsigned>(
-        {diag::err_pp_file_not_found, diag::err_ovl_no_viable_function_in_call,
-         diag::err_ovl_no_viable_member_function_in_call},
+    errors.back().isUnknownName = llvm::is_contained<unsigned>(
+        {diag::err_undeclared_var_use, diag::err_unknown_typename, diag::err_no_template},
         diagnostic.getID());
+    errors.back().involvesLibrary = namesLibrary(message);
   }
-  if (location.isValid() && diagnostic.getSourceManager().isInSystemHeader(location))
-    errors.back().isUsersOwn = false;
+  if (location.isValid() && isInCccl(diagnostic.getSourceManager(), location))
+    errors.back().involvesLibrary = true;
   if (onBlame)
     onBlame(location);
 }

@@ -15,8 +15,9 @@ struct ParseError {
   std::string message;
   /// Of the function or initialiser that it lies in; Both elsewhere.
   Side side = Side::Both;
-  /// More declarations in system headers could not cure it.
-  bool isUsersOwn = false;
+  bool isUnknownName = false;
+  /// It names, or points into, Thrust or a library that Thrust brings in.
+  bool involvesLibrary = false;
   bool isMissingHeader = false;
   /// An #error: the code says that it cannot be built so.
   bool isRefusal = false;

@@ -1,4 +1,5 @@
 #include "tool/frontend/Functors.h"
+#include "tool/frontend/SymbolReach.h"
 
 #include "analysis/lowering/Traits.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -21,25 +22,6 @@ bool isModelled(const FunctionDecl &callee) {
                             lowering::standardOf(named));
 }
 
-/// Whether a template's body could lead to a symbol.
-bool matters(const Stmt *stmt) {
-  if (!stmt)
-    return false;
-  const auto *name = dyn_cast<DeclRefExpr>(stmt);
-  const auto *member = dyn_cast<MemberExpr>(stmt);
-  if (const ValueDecl *used = name ? name->getDecl() : member ? member->getMemberDecl() : nullptr)
-    if (!isSystem(*used) && (isa<FunctionDecl>(used) || used->hasAttr<CUDAConstantAttr>() ||
-                             used->hasAttr<CUDADeviceAttr>()))
-      return true;
-  if (const auto *call = dyn_cast<CallExpr>(stmt);
-      call && !isa<CXXOperatorCallExpr>(call) && !call->getDirectCallee()) {
-    const auto *lookup = dyn_cast<UnresolvedLookupExpr>(call->getCallee());
-    if (!lookup || lookup->getName().getAsString().starts_with("cu") ||
-        llvm::any_of(lookup->decls(), [](const NamedDecl *each) { return !isSystem(*each); }))
-      return true;
-  }
-  return llvm::any_of(stmt->children(), matters);
-}
 
 bool mayBeCalledByLibrary(const FunctionDecl &method) {
   const bool hasNameOfRequirement =
@@ -129,6 +111,7 @@ bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
   Finder finder;
   for (Decl *declaration : declarations)
     finder.TraverseDecl(declaration);
+  SymbolReach reach(declarations);
   bool isComplete = true;
   for (CXXRecordDecl *record : finder.records)
     for (Decl *member : record->decls()) {
@@ -143,7 +126,7 @@ bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
       const FunctionDecl *pattern = generic  ? generic->getTemplatedDecl()
                                     : isOpen ? method
                                              : method->getTemplateInstantiationPattern();
-      if (!pattern || (!isOpen && method->hasBody()) || !matters(pattern->getBody()))
+      if (!pattern || (!isOpen && method->hasBody()) || !reach.leadsToSymbol(*pattern))
         continue;
       if (!isOpen && method->getOverloadedOperator() == OO_Call)
         sema.InstantiateFunctionDefinition(method->getLocation(), method, true);

@@ -85,9 +85,8 @@ public:
     std::vector<ParseFault> errors;
     for (const ParseError &error : compiler.errors)
       errors.push_back({error.location, error.message});
-    const Build &build = input.command.build;
     pass.module = lower({compiler.instance->getSema(), std::move(declarations), errors,
-                         pass.reading.names, build.isCuda || !build.isGuessed});
+                         pass.reading.names, !input.command.build.mayBeCuda});
     pass.reading.names = {};
     pass.verdict = Pass::Done;
   }
@@ -98,7 +97,8 @@ private:
     if (compiler.disk->hasHollowBackends ||
         (shortcuts.headers && shortcuts.headers->index.hasHollowBackends))
       for (const ParseError &error : compiler.errors)
-        if (!error.isUsersOwn && pass.answersFor(error.side))
+        if (pass.answersFor(error.side) && !error.isMissingHeader &&
+            (error.involvesLibrary || (error.isUnknownName && pass.reading.unfound.empty())))
           return &error;
     return nullptr;
   }

@@ -77,6 +77,39 @@ llvm::Error Completion::complete(Input &input) {
   return llvm::Error::success();
 }
 
+/// The file under the folder that has this name in any letter case; empty if there is none.
+static std::string findInAnyCase(std::string path, llvm::StringRef name) {
+  for (const llvm::StringRef part : llvm::split(name, '/')) {
+    std::string next = joinPath(path, part);
+    std::error_code error;
+    for (llvm::sys::fs::directory_iterator entry(path, error), end;
+         !error && entry != end && !llvm::sys::fs::exists(next); entry.increment(error))
+      if (llvm::sys::path::filename(entry->path()).equals_insensitive(part))
+        next = entry->path();
+    path = std::move(next);
+  }
+  return llvm::sys::fs::is_regular_file(path) ? realPath(path) : "";
+}
+
+Survey Completion::surveyInAnyCase(Command &command) {
+  Survey survey = surveyor.survey(command);
+  const size_t renamed = command.renamedHeaders.size();
+  for (const auto &[include, from] : survey.outside) {
+    // What stands under a condition is mostly for another system.
+    if (include->name.empty() || include->isConditional ||
+        installation.isSystemHeader(include->name, command))
+      continue;
+    std::vector<std::string> folders{folderOf(from)};
+    llvm::append_range(folders, command.quoteFolders);
+    llvm::append_range(folders, command.includeFolders);
+    for (const std::string &folder : folders)
+      if (const std::string file = findInAnyCase(folder, withSlashes(include->name));
+          !file.empty() && file != from)
+        command.renamedHeaders.try_emplace(include->name, file);
+  }
+  return command.renamedHeaders.size() > renamed ? surveyInAnyCase(command) : survey;
+}
+
 /// A small library may wrap CUDA's calls, and costs little to read.
 static constexpr size_t LargeLibraryBytes = 1 << 20;
 

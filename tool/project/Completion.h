@@ -12,6 +12,8 @@ public:
 
   /// Adds the user's own flags, and finds the toolkit and the C++ library.
   llvm::Error complete(Input &input);
+  /// Also finds the headers that are named as only Windows allows: "..\\Mesh.H" for ../mesh.h.
+  Survey surveyInAnyCase(Command &command);
   /// Makes system folders of the include folders that hold a large library, and surveys again.
   void setLibrariesApart(Input &input);
   /// Fills `missingHeaders` and `replacedHeaders`, once the unit has its survey.

@@ -191,6 +191,7 @@ private:
       command.build.isCuda = true;
     }
     command.isHip |= isPortable;
+    command.build.mayBeCuda = !command.build.isCuda;
     if (!namesOnlyFiles && !command.build.isRunTime)
       takeBuildFacts(sourceTree->factsFor(folderOf(input.file())), input);
     return llvm::Error::success();
@@ -201,6 +202,8 @@ private:
     Command &command = input.command;
     if (command.build.rdc == Rdc::Unknown && command.build.isCuda)
       command.build.rdc = facts.rdc;
+    const bool hasDeviceCode = input.survey.details.front().outline->uses(wordOf("threadIdx"));
+    command.build.mayBeCuda &= !facts.mentionsCuda || facts.changesLanguage || hasDeviceCode;
     for (const std::string &flag : facts.macros) {
       const Word name = wordOf(llvm::StringRef(flag).drop_front(2).split('=').first);
       const auto defines = [&](const Survey::File &file) {

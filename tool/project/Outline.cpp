@@ -18,6 +18,10 @@ void EmbeddedSource::isolate(std::string &source) const {
       source[at] = ' ';
 }
 
+bool namesArchitecture(StringRef text) {
+  return text.count("__CUDA_ARCH_") > text.count("__CUDA_ARCH_LIST__");
+}
+
 bool Outline::uses(Word word) const { return llvm::binary_search(names.words, word); }
 
 Id<Branch> Outline::branchAt(uint32_t offset) const {
@@ -70,7 +74,7 @@ public:
   Outline run() {
     if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
       outline.problem = "it is UTF-16, which CUDA compilers on Linux do not read";
-    outline.testsArchitecture = StringRef(source).contains("__CUDA_ARCH__");
+    outline.testsArchitecture = namesArchitecture(source);
     for (tokens.next(); tokens.token.isNot(tok::eof);)
       if (tokens.token.is(tok::hash) && tokens.token.isAtStartOfLine()) {
         readDirective();

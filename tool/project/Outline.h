@@ -106,4 +106,7 @@ struct Outline {
 
 Outline outlineOf(const std::string &source);
 
+/// Whether the text has __CUDA_ARCH__, or another macro that only the device's pass defines.
+bool namesArchitecture(llvm::StringRef text);
+
 } // namespace cuconst

@@ -165,7 +165,7 @@ private:
     for (Input &input : inputs) {
       if (llvm::Error error = completion.complete(input))
         return error;
-      input.survey = project.surveyor->survey(input.command);
+      input.survey = completion.surveyInAnyCase(input.command);
       project.inputs.push_back(std::move(input));
     }
     return llvm::Error::success();

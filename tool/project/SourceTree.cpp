@@ -139,6 +139,7 @@ const BuildFacts &SourceTree::factsFor(const std::string &folder) {
     const BuildFacts own = readBuildScript(script);
     if (own.mentionsCuda || own.rdc != Rdc::Off)
       claims.insert(own.rdc);
+    made.changesLanguage |= own.changesLanguage;
     llvm::append_range(made.macros, own.macros);
     llvm::append_range(made.includeFolders, own.includeFolders);
   }

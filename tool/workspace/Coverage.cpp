@@ -130,6 +130,10 @@ private:
         declaredIn[stretch].insert(wordOf(symbol.name));
       } else if (result.status == Status::Failed) {
         addLost(Gap::ParseError, file, symbol, "is in a unit that failed: " + firstCause(result));
+      } else if (project.inputs[unit].command.build.mayBeCuda && !symbol.isExtern) {
+        addLost(Gap::UnreadFile, file, symbol,
+                "is declared only in code that is read as host C++; if nvcc compiles that as "
+                "CUDA, lint it with '-- -x cu' or a compilation database");
       } else if (result.status == Status::Partial && project.inputs[unit].command.build.isCuda) {
         const bool lacksHeader = !result.blindSpots.missingOwnHeaders.empty() ||
                                  !result.blindSpots.missingLibraryHeaders.empty();
