@@ -50,6 +50,8 @@ struct DeviceRead {
   double scatteredShare = 0;
   Spread spread = Spread::Nowhere;
   bool isByData = false;
+  /// That data is a label, such as an atom's element, of which a warp mostly has very few.
+  bool isByLabel = false;
   bool isInLoop = false;
   bool isCopiedToShared = false;
   /// In a loop of unknown length: its lanes differ anew on each trip, or it is a broadcast.

@@ -24,8 +24,9 @@ inline Budget quickBudget(uint64_t steps) {
   return {.steps = steps, .stepsInLoop = steps, .trips = 1, .doubtfulTrips = 1};
 }
 
+/// A second doubtful trip shows that a grid-stride loop ends there, if the grid covers its data.
 inline Budget unrollingBudget(uint64_t steps) {
-  return {.steps = steps, .stepsInLoop = steps / 2, .trips = MaxTrips, .doubtfulTrips = 1};
+  return {.steps = steps, .stepsInLoop = steps / 2, .trips = MaxTrips, .doubtfulTrips = 2};
 }
 
 } // namespace cuconst

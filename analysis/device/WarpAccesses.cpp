@@ -147,6 +147,8 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
     value.loadedFrom = recordRead(address, size, site);
     return value;
   }
+  if (address.number.sources & FromData && type.isInteger() && type.bits >= 32)
+    indirectLoads.insert(site);
   const Object &object = objects[address.object];
   if (object.kind == Object::Parameter && !address.number.isUniform()) {
     if (code.withParameters && site)

@@ -17,6 +17,8 @@ static constexpr int64_t WidestLoad = 8;
 static constexpr int64_t WordSize = 4;
 /// A table with more entries is not taken for the weights of a stencil.
 static constexpr int64_t MaxStencil = 1024;
+/// The likely ways of a lookup by a label.
+static constexpr unsigned LabelsInWarp = 2;
 
 double WarpRun::weight() const { return wideningLoops ? std::pow(TripsInPass, wideningLoops) : 1; }
 
@@ -64,6 +66,12 @@ static bool hasDoubtOfPosition(const Decision *path) {
   return false;
 }
 
+/// In `radius[elementOf[type[i]]]` the index is an attribute of an attribute, and is trusted to fit
+/// the table. A sample or a hash would have to be cut down to fit.
+bool WarpRun::isPickedByLabel(const Value &address) const {
+  return indirectLoads.contains(address.origin) && address.number.high >= INT32_MAX;
+}
+
 ObservedRead WarpRun::describeRead(const Value &address, int64_t size, Site site) const {
   const Object &object = objects[address.object];
   const Number &offset = address.number;
@@ -81,6 +89,7 @@ ObservedRead WarpRun::describeRead(const Value &address, int64_t size, Site site
                      .cause = address.origin,
                      .ways = countWays(offset, state.active),
                      .isByData = (offset.sources & FromData) != 0,
+                     .isByLabel = isPickedByLabel(address),
                      .isInLoop = loops > 0}};
   read.isFolded = offset.value() && !offset.sources;
   if (object.size > 0 && !offset.isConcrete()) {
@@ -142,8 +151,13 @@ void WarpRun::countRequests(ObservedRead &total, const ObservedRead &read, const
   total.spread = std::max(total.spread, isAtEdge ? Spread::Edges : Spread::Anywhere);
   if (isRepeated || isAtEdge)
     return countBroadcast();
-  total.divergesOnEachTrip |= wideningLoops > 0;
-  total.requests.likely += (read.seenWays - 1) * loads(WidestLoad) * weight();
+  // All of a warp's labels may well be the same.
+  if (read.isByLabel)
+    countBroadcast();
+  else
+    total.divergesOnEachTrip |= wideningLoops > 0;
+  const unsigned likelyWays = read.isByLabel ? LabelsInWarp : read.seenWays;
+  total.requests.likely += (likelyWays - 1) * loads(WidestLoad) * weight();
   if (read.seenWays >= std::min<int64_t>(WarpSize, warps.threads()))
     total.scatteredShare = 1;
 }

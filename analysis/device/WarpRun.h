@@ -99,6 +99,7 @@ private:
   void countRequests(ObservedRead &total, const ObservedRead &read, const Value &address,
                      int64_t size, bool isOneOfSeveral);
   bool isClampedAtEdge(const Value &address, int64_t size) const;
+  bool isPickedByLabel(const Value &address) const;
   /// How many times the code at hand is likely to run for each time that we run it.
   double weight() const;
   void countWork();
@@ -126,6 +127,8 @@ private:
   llvm::DenseMap<const ObservedRead *, uint64_t> lastRequest;
   std::multiset<uint64_t> lastRequests;
   std::set<Site> uncoalesced;
+  /// The loads of a whole integer from an address that per-thread data picks.
+  std::set<Site> indirectLoads;
   uint64_t stepsCounted = 0;
   llvm::DenseMap<const Symbol *, ObjectId> globals;
   llvm::StringMap<std::array<Number, 3>> builtins;

@@ -35,7 +35,15 @@ static Divergence kindOf(const DeviceRead &read) {
   return read.isByData ? Divergence::ByData : Divergence::ByPosition;
 }
 
-static std::vector<ReadGroup> groupsOf(const Evidence &evidence, Divergence kind) {
+/// Whether the read is advised against whatever it costs. A lookup by a label only can have that
+/// many ways, which is enough where the kernel does little else.
+static bool isScattered(const DeviceRead &read, const DeviceRun &run, const CheckOptions &options) {
+  const bool isHidden = read.isByLabel && run.work > WorkThatHidesRequest * WarpSize / 4;
+  return read.scatteredShare > 0.5 && read.seenWays >= options.minWays && !isHidden;
+}
+
+/// The groups that are of symbols, or those that are of parameters.
+static std::vector<ReadGroup> groupsOf(const Evidence &evidence, bool areParameters) {
   const CheckOptions &options = evidence.options;
   std::map<std::pair<Location, Location>, ReadGroup> groups;
   for (const DeviceRun &run : evidence.device.runs)
@@ -57,11 +65,11 @@ static std::vector<ReadGroup> groupsOf(const Evidence &evidence, Divergence kind
         group.worstRun = &run;
       }
       group.spread = std::max(group.spread, read.spread);
-      group.isScattered |= read.scatteredShare > 0.5 && read.seenWays >= options.minWays;
+      group.isScattered |= isScattered(read, run, options);
     }
   std::vector<ReadGroup> chosen;
   for (ReadGroup &group : llvm::make_second_range(groups))
-    if (group.worst && kindOf(*group.worst) == kind)
+    if (group.worst && !group.worst->symbol == areParameters)
       chosen.push_back(std::move(group));
   return chosen;
 }
@@ -110,15 +118,16 @@ static bool isWorthGiving(const Advice &advice) {
 }
 
 std::vector<Advice> adviceOn(const Evidence &evidence, Divergence kind) {
-  std::vector<ReadGroup> groups = groupsOf(evidence, kind);
+  std::vector<ReadGroup> groups = groupsOf(evidence, kind == Divergence::OfParameter);
   std::vector<Advice> all;
   if (evidence.options.reportsByWays) {
     for (ReadGroup &group : groups)
       all.push_back({std::move(group)});
-    return all;
+  } else {
+    all = join(std::move(groups));
+    llvm::erase_if(all, std::not_fn(isWorthGiving));
   }
-  all = join(std::move(groups));
-  llvm::erase_if(all, std::not_fn(isWorthGiving));
+  llvm::erase_if(all, [&](const Advice &advice) { return kindOf(*advice.front().worst) != kind; });
   return all;
 }
 
@@ -137,8 +146,15 @@ struct Balance {
 } // namespace
 
 std::set<Location> servedByBroadcast(const DeviceFacts &device) {
+  FunctionSet launchedWide;
+  for (const DeviceRun &run : device.runs)
+    if (run.shape != "1")
+      launchedWide.insert(run.entry.function);
   std::set<Location> served;
   for (const DeviceRun &run : device.runs) {
+    // One thread of a kernel that otherwise has many is a self-test or a set-up step.
+    if (run.shape == "1" && launchedWide.contains(run.entry.function))
+      continue;
     std::map<const Symbol *, Balance> balances;
     for (const DeviceRead &read : run.reads) {
       Balance &balance = balances[read.symbol];

@@ -37,7 +37,8 @@ static std::string describeCost(const ReadGroup &group) {
     return "only at the edges of the grid";
   const Cost cost = group.cost();
   if (!cost.max && !cost.min)
-    return text("up to {0} on each trip", counted(group.worst->ways.max - 1, "extra request"));
+    return text("up to {0} a read, for an unknown number of trips",
+                counted(group.worst->ways.max - 1, "extra request"));
   if (!cost.max)
     return text("at least {0} in each warp", counted(cost.min, "extra request"));
   const std::string most = counted(*cost.max, "extra request");
