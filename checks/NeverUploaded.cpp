@@ -17,14 +17,17 @@ static void run(const Evidence &evidence, Findings &out) {
         symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) ||
         !out.seesAllUsesOf(*symbol))
       continue;
-    Finding &finding = out.about(*symbol, symbol->location(),
-              text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "
+    Finding &finding =
+        out.about(
+               *symbol, symbol->location(),
+               text(
+                   "'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "
                    "with "
                    "cudaMemcpyToSymbol before the launch",
                    symbol->name()))
-        .note(reader.read.location(), "read here")
-        .note(reader.launch.location(), "by the kernel launched here")
-        .assuming(evidence.assumptionOn(*symbol));
+            .note(reader.read.location(), "read here")
+            .note(reader.launch.location(), "by the kernel launched here")
+            .assuming(evidence.assumptionOn(*symbol));
     if (const SymbolCall *call = uploadOfSibling(evidence, *symbol))
       finding.note(call->site.location(),
                    text("this fills '{0}', which is another variable", call->found()->name()));

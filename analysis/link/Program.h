@@ -30,7 +30,8 @@ struct Build {
   /// We read it as host code, but the real build may give it to nvcc as CUDA.
   bool mayBeCuda = false;
   auto fields() {
-    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed, isRunTime, mayBeCuda);
+    return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
+                    isRunTime, mayBeCuda);
   }
 };
 
@@ -103,7 +104,8 @@ struct Symbol : Declaration {
   /// linkage.
   bool isPrivate() const {
     return !variable->isExternal ||
-(variable->isSymbol() && (unit->build.rdc == Rdc::Off || hasRival) && !unit->build.isByClang);
+           (variable->isSymbol() && (unit->build.rdc == Rdc::Off || hasRival) &&
+            !unit->build.isByClang);
   }
 };
 

@@ -65,8 +65,11 @@ struct Budget {
 
 /// For a host run that starts in a function of so many operations.
 inline Budget hostBudget(size_t operations) {
-  return {
-      .steps = 400'000 + 40 * operations, .stepsInLoop = 3'000, .trips = 33, .doubtfulTrips = 2, .stepsForRanges = 3'000};
+  return {.steps = 400'000 + 40 * operations,
+          .stepsInLoop = 3'000,
+          .trips = 33,
+          .doubtfulTrips = 2,
+          .stepsForRanges = 3'000};
 }
 /// On the host, one call is followed this often in a program, which keeps the work linear. A call
 /// that carries a symbol is always followed, since each one may be a mistake of its own.

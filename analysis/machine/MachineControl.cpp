@@ -75,8 +75,9 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
   result.locals = Memory::merge(a.locals, b.locals, mergeObject, Memory::Unmatched::Kept);
   result.globals = Memory::merge(a.globals, b.globals, mergeObject);
   const bool hasCalledUnseen = a.generation != b.generation;
-  result.exposed = Memory::merge(a.exposed, b.exposed, mergeObject,
-                                 hasCalledUnseen ? Memory::Unmatched::Dropped : Memory::Unmatched::Merged);
+  result.exposed =
+      Memory::merge(a.exposed, b.exposed, mergeObject,
+                    hasCalledUnseen ? Memory::Unmatched::Dropped : Memory::Unmatched::Merged);
   if (hasCalledUnseen)
     result.generation = freshTerm();
   return result;
@@ -314,7 +315,8 @@ void Machine::runLoop(NodeId body, bool isHasty) {
     // How often a loop that matters is unrolled must not depend on the other work in it.
     const uint64_t free = progress() == progressAtStart ? 0 : budget.refunded - refundedAtStart;
     const bool isLong = budget.spent - start - free > budget.stepsInLoop;
-    if (isHasty || isTired() || isLong || trips >= budget.trips || doubtfulTrips >= budget.doubtfulTrips)
+    if (isHasty || isTired() || isLong || trips >= budget.trips ||
+        doubtfulTrips >= budget.doubtfulTrips)
       break;
   }
 

@@ -195,7 +195,8 @@ void Memory::erase(ObjectId object) {
     prune(prune, root, height);
 }
 
-Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger, Unmatched unmatched) {
+Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift,
+                           Merger merger, Unmatched unmatched) {
   if ((!a || !b) && unmatched != Unmatched::Merged)
     return unmatched == Unmatched::Dropped ? nullptr : a ? a : b;
   if (!shift)

@@ -115,7 +115,8 @@ private:
   using Branch = std::array<Link, Fan>;
 
   void grow();
-  static Link merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger, Unmatched unmatched);
+  static Link merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger,
+                    Unmatched unmatched);
 
   Link root;
   /// The tree has room for the objects below 2 to this power.

@@ -21,11 +21,13 @@ std::vector<std::pair<llvm::StringRef, llvm::StringRef>> standInHeaders() {
 static bool usesCxx20(const Survey &survey) {
   const auto isNewHeader = [](const auto &use) {
     return !use.first->isConditional &&
-           llvm::is_contained({"bit", "compare", "concepts", "numbers", "ranges", "span"}, use.first->name);
+           llvm::is_contained({"bit", "compare", "concepts", "numbers", "ranges", "span"},
+                              use.first->name);
   };
   return llvm::any_of(survey.outside, isNewHeader) ||
          survey.details.front().outline->uses(wordOf("consteval")) ||
-         (survey.spells("concept") && survey.spells("requires") && !survey.spells("__cpp_concepts"));
+         (survey.spells("concept") && survey.spells("requires") &&
+          !survey.spells("__cpp_concepts"));
 }
 
 static std::string standardFor(const Input &input) {
@@ -33,7 +35,9 @@ static std::string standardFor(const Input &input) {
   const clang::LangStandard *given =
       clang::LangStandard::getLangStandardForName(input.command.standard);
   if (!given || given->isCPlusPlus() == isC || given->isOpenCL())
-    return isC ? "gnu17" : input.command.build.isGuessed && usesCxx20(input.survey) ? "gnu++20" : "gnu++17";
+    return isC                                                        ? "gnu17"
+           : input.command.build.isGuessed && usesCxx20(input.survey) ? "gnu++20"
+                                                                      : "gnu++17";
   // Code for an older toolkit meets headers that have dropped its dialect.
   const bool needs17 = input.command.toolkit.version >= 13000 && input.survey.includesCccl();
   if (!isC && !given->isCPlusPlus17() && (needs17 || !given->isCPlusPlus11()))

@@ -135,8 +135,9 @@ static bool isInCccl(const SourceManager &sources, SourceLocation location) {
 
 /// Those libraries also bring in many of the standard headers.
 static bool namesLibrary(StringRef message) {
-  return llvm::any_of(std::array{"thrust", "'cub", "cub::", "std'", "'std::", "cuda::", "'cuda'", "half", "bfloat"},
-                      [&](const char *name) { return message.contains(name); });
+  return llvm::any_of(
+      std::array{"thrust", "'cub", "cub::", "std'", "'std::", "cuda::", "'cuda'", "half", "bfloat"},
+      [&](const char *name) { return message.contains(name); });
 }
 
 bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) const {

@@ -22,7 +22,6 @@ bool isModelled(const FunctionDecl &callee) {
                             lowering::standardOf(named));
 }
 
-
 bool mayBeCalledByLibrary(const FunctionDecl &method) {
   const bool hasNameOfRequirement =
       method.getIdentifier() &&

@@ -206,8 +206,9 @@ BuildFacts readBuildScript(const std::string &path) {
   const Dialect dialect = dialectOf(path);
   BuildFacts facts{script.contains_insensitive("nvcc") ||
                    (dialect != Dialect::Other && script.contains_insensitive("cuda"))};
-  static const llvm::Regex asCuda("-x[ =]*\"?(cu|hip)|LANGUAGE +(CUDA|HIP)|SOURCE_PROPERTY_FORMAT|"
-                                  "<CudaCompile Include=\"[^\"]*[.]c(c|pp|xx)?\"|nvcc_wrapper|hipcc");
+  static const llvm::Regex asCuda(
+      "-x[ =]*\"?(cu|hip)|LANGUAGE +(CUDA|HIP)|SOURCE_PROPERTY_FORMAT|"
+      "<CudaCompile Include=\"[^\"]*[.]c(c|pp|xx)?\"|nvcc_wrapper|hipcc");
   facts.changesLanguage = facts.mentionsCuda && asCuda.match(script);
   // xmake's default is the opposite of nvcc's.
   if (dialect == Dialect::XMake)

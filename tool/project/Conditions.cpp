@@ -9,8 +9,8 @@ namespace cuconst {
 bool isPlatformMacro(llvm::StringRef name) {
   return (name.starts_with("__") &&
           (name.ends_with("__") || name.starts_with("__cpp") || name.starts_with("__has"))) ||
-name.starts_with("__HIP") || name.starts_with("__CUDA_ARCH_") || name.starts_with("_MSC_") || name.starts_with("_M_") ||
-         name.contains("_VERSION") ||
+         name.starts_with("__HIP") || name.starts_with("__CUDA_ARCH_") ||
+         name.starts_with("_MSC_") || name.starts_with("_M_") || name.contains("_VERSION") ||
          llvm::is_contained({"__cplusplus", "__linux", "__unix", "_WIN32", "_WIN64", "WIN32",
                              "WIN64", "_WINDOWS", "linux", "unix"},
                             name);
