@@ -6,9 +6,14 @@ static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
     const Build &build = symbol->unit->build;
     const Variable &variable = *symbol->variable;
-    if (!symbol->isConstant() || build.rdc != Rdc::Off || !variable.externPlace ||
-        (variable.isDefined ? build.isByClang || variable.externPlace == variable.place
-                            : !symbol->isNamedOnDevice && !evidence.host.useOf(*symbol).mayBeSet))
+    if (!symbol->isConstant() || build.rdc != Rdc::Off || !variable.externPlace)
+      continue;
+    // If nvcc would refuse a project that people build, it is our assumption that is wrong.
+    const bool isRejected = variable.isDefined && variable.externPlace != variable.place &&
+                            !build.isByClang && !build.isRdcAssumed;
+    const bool usesOwnCopy =
+        !variable.isDefined && (symbol->isNamedOnDevice || evidence.host.useOf(*symbol).mayBeSet);
+    if (!isRejected && !usesOwnCopy)
       continue;
     Finding &finding = out.about(
         *symbol, symbol->site(variable.externPlace).location(),

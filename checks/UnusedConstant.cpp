@@ -20,9 +20,8 @@ static void run(const Evidence &evidence, Findings &out) {
     // A header's symbol is there for all who include it, so only an upload shows that it was meant
     // for us.
     const bool isInHeader = symbol->location().file != symbol->unit->build.file;
-    const bool hasUsedTwin = llvm::any_of(evidence.twinsOf(*symbol), [&](const Symbol *twin) {
-      return twin->location() == symbol->location() && twin->isNamedOnDevice;
-    });
+    const bool hasUsedTwin =
+        llvm::any_of(evidence.twinsOf(*symbol), std::mem_fn(&Symbol::isNamedOnDevice));
     if ((isInHeader && uploads.empty()) || hasUsedTwin || mayBeReadOtherwise(evidence, *symbol) ||
         !out.seesAllUsesOf(*symbol))
       continue;

@@ -210,7 +210,9 @@ private:
 
   /// The upload stands behind a flag that all devices share.
   void checkOnceFlag(const Event &event, const Symbol &symbol) {
-    const Site elsewhere = evidence.host.threadChoosesDevice;
+    // Code that picks its own devices behind the flag, as in a loop over all, serves every thread.
+    const bool picksOwnDevice = trace.guards[event.device.chosenUnder].isOnce;
+    const Site elsewhere = picksOwnDevice ? Site() : evidence.host.threadChoosesDevice;
     if (!trace.guards[event.guard].isOnce || !(event.device.varies || elsewhere) ||
         !evidence.readerOf(symbol))
       return;

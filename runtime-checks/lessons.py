@@ -50,7 +50,10 @@ class Program:
         return [word for word in self.nvcc_arguments if not word.endswith(".cu")]
 
     def lint(self, linter: Path, *options: str) -> "subprocess.CompletedProcess[str]":
-        command = [str(linter), "--checks=*", *options, *self.units, "--", *self.flags]
+        # The lessons are small, and some have no kernel that would read their symbol.
+        is_about_use = self.source.parent.parent.name == "unused-constant"
+        checks = "--checks=*" if is_about_use else "--checks=*,-unused-constant"
+        command = [str(linter), checks, *options, *self.units, "--", *self.flags]
         return subprocess.run(
             command, cwd=self.source.parent, capture_output=True, text=True, check=False
         )

@@ -49,10 +49,11 @@ void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<
     const event::Upload &upload = event.upload();
     // A team's body has run once. Its threads differ by their number, or by the trips of a loop.
     const bool isInTeam = trace.threads[event.thread].isTeam && !event.device.varies;
+    const bool sharesDevice = event.device.number || event.device.chosenBy != event.thread;
     const auto clashes = [&](const Staging &other) {
       const event::Upload &theirs = other.upload->upload();
       const bool isOtherTrip = isInTeam && other.upload->thread == event.thread &&
-                               other.upload->site == event.site && event.device.number;
+other.upload->site == event.site && sharesDevice;
       return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) &&
              other.upload->device.identity == event.device.identity &&
              theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) &&

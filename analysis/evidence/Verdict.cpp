@@ -22,6 +22,9 @@ static std::vector<OpenQuestion> questionsOfRuns(const Evidence &evidence) {
     if (const SymbolUse &use = host.useOf(*symbol);
         use.takenBy && host.doubts[use.takenBy].kind != Gap::ParseError)
       questions.push_back({host.doubts[use.takenBy], symbol});
+  for (const Symbol *symbol : evidence.program.symbols)
+    if (!symbol->unit->blindSpots.missingAfterSymbols.empty())
+      questions.push_back({*evidence.blindSpotOn(*symbol), symbol});
   return questions;
 }
 

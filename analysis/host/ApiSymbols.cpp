@@ -139,18 +139,21 @@ void ApiRun::apply(const model::LookUpByName &model) {
     return !made.name.empty() && (each->name() == made.name || (*each)->key == made.name) &&
            (each->name() == (*each)->name || (*each)->key == made.name);
   });
+  // We do not know which module is asked, so the name must mean one symbol in the whole project.
+  const bool isCertain =
+      matches.size() == 1 && !study.program.unread(wordOf((*matches[0])->name)).isSymbolOutside;
   for (const Symbol *match : matches) {
     made.symbol = match;
     study.facts.lookUps.push_back(made);
-    study.facts.uses[match].addressIsLost |= matches.size() > 1;
+    study.facts.uses[match].addressIsLost |= !isCertain;
   }
   if (matches.empty())
     study.facts.lookUps.push_back(made);
-  machine.writeWord(argument(model.address), matches.size() == 1
+  machine.writeWord(argument(model.address), isCertain
                                                  ? recorder.deviceAddressOf(*matches[0], call.site)
                                                  : machine.unknown());
   Value size =
-      matches.size() == 1 ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
+      isCertain ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
   size.meaning = Meaning::Bytes;
   machine.writeWord(argument(model.size), size);
 }

@@ -32,7 +32,8 @@ uint32_t Timeline::context() {
 void Timeline::append(Event event) {
   const Number current = device().number;
   event.device = {current.value(), current.identity(),
-                  !current.value() && current.sources & (FromCaller | FromPosition)};
+!current.value() && current.sources & (FromCaller | FromPosition),
+                  lastChoice.chosenUnder, lastChoice.chosenBy};
   event.context = context();
   event.guard = machine.guard();
   event.thread = thread;
@@ -77,6 +78,7 @@ Stream Timeline::streamOf(const Value &handle) const {
 void Timeline::setDevice(const Value &device, Site site) {
   if (thread && !device.integer())
     machine.study.facts.threadChoosesDevice = site;
+  lastChoice = {.chosenUnder = machine.guard(), .chosenBy = thread};
   machine.study.want(device.number);
   machine.writeWord(currentDevice, device);
 }

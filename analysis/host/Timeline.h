@@ -73,6 +73,7 @@ private:
 
   HostMachine &machine;
   Value currentDevice;
+  Device lastChoice;
   /// The number of locks that the thread holds. It lies in memory, as it belongs to the path.
   Value lockCount;
   uint32_t thread = 0;

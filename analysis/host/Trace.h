@@ -62,6 +62,9 @@ struct Device {
   uint64_t identity = 0;
   /// The caller of an entry point, or the number of a thread, picks it.
   bool varies = false;
+  /// The guard and the thread of the latest call that chose a device.
+  uint32_t chosenUnder = 0;
+  uint32_t chosenBy = 0;
 };
 
 /// The bytes of an upload.

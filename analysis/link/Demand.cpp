@@ -208,10 +208,15 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
       const auto imports = [&](const Entry &entry) {
         return entry.name == name && entry.isImported();
       };
+      const auto isSymbol = [&](const Entry &entry) {
+        return entry.name == name && entry.isSymbol && entry.isDefined;
+      };
       if (isStillToRead(input))
         names[name].isUsed = true;
       else if (!input.interface || llvm::any_of(input.interface->entries, imports))
         names[name].isUsedOutside = true;
+      if (input.interface && llvm::any_of(input.interface->entries, isSymbol))
+        names[name].isSymbolOutside = true;
     }
   }
 

@@ -29,9 +29,11 @@ struct Build {
   bool isRunTime = false;
   /// We read it as host code, but the real build may give it to nvcc as CUDA.
   bool mayBeCuda = false;
+  /// `rdc` is what we read out of build files.
+  bool isRdcAssumed = false;
   auto fields() {
     return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-                    isRunTime, mayBeCuda);
+isRunTime, mayBeCuda, isRdcAssumed);
   }
 };
 
@@ -42,7 +44,11 @@ struct BlindSpots {
   /// The headers that were not found. Those of the project's own may name anything.
   std::vector<Note> missingOwnHeaders;
   std::vector<Note> missingLibraryHeaders;
-  auto fields() { return std::tie(inactiveWords, missingOwnHeaders, missingLibraryHeaders); }
+  /// Those of the project's own that come after a symbol, and so may hold its kernels.
+  std::vector<Note> missingAfterSymbols;
+  auto fields() {
+    return std::tie(inactiveWords, missingOwnHeaders, missingLibraryHeaders, missingAfterSymbols);
+  }
 };
 
 struct Unit {
@@ -62,7 +68,11 @@ struct UnreadName {
   bool isUsed = false;
   /// A unit uses it that cannot be read, or that we could place in no program.
   bool isUsedOutside = false;
-  auto fields() { return std::tie(name, isDefined, steers, isUsed, isUsedOutside); }
+  /// A unit that we could place in no program has a symbol of that name too.
+  bool isSymbolOutside = false;
+  auto fields() {
+    return std::tie(name, isDefined, steers, isUsed, isUsedOutside, isSymbolOutside);
+  }
 };
 
 /// What a program knows of the project around it.

@@ -120,9 +120,17 @@ static void addSlots(const CXXMethodDecl &method, std::vector<std::string> &slot
     addSlots(*overridden, slots);
 }
 
+/// Making one of the library's exceptions can fail only for want of memory, which we rule out.
+static bool makesStandardException(const FunctionDecl &function) {
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(&function);
+  return constructor && constructor->getParent()->isInStdNamespace() &&
+         !constructor->getParent()->forallBases(
+             [](const CXXRecordDecl *base) { return base->getName() != "exception"; });
+}
+
 static bool mayThrow(const FunctionDecl &function) {
   const auto *prototype = function.getType()->getAs<FunctionProtoType>();
-  if (!prototype || isa<CXXDestructorDecl>(function) ||
+  if (!prototype || isa<CXXDestructorDecl>(function) || makesStandardException(function) ||
       (function.isExternC() && isLibraryFunction(function)))
     return false;
   return !isNoexceptExceptionSpec(prototype->getExceptionSpecType()) || !prototype->isNothrow();

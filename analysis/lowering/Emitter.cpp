@@ -113,8 +113,10 @@ NodeId Emitter::load(NodeId address, Scalar type, SourceLocation location) {
 }
 
 NodeId Emitter::store(NodeId address, NodeId value, Scalar type, SourceLocation location) {
-  return add({.op = Op::Store, .type = type, .place = placeOfAccess(address, location)},
-             {address, value});
+  // A local structure may be the source of an upload, so a change of its field has a place.
+  const PlaceId place = (*this)[address].op == Op::Field ? tables.places.at(location)
+                                                         : placeOfAccess(address, location);
+  return add({.op = Op::Store, .type = type, .place = place}, {address, value});
 }
 
 NodeId Emitter::copy(NodeId to, NodeId from, QualType type, SourceLocation location) {

@@ -8,6 +8,8 @@ namespace cuconst::lowering {
 namespace {
 
 constexpr int64_t CountOffset = 8;
+/// So many copies of a value are made one by one, which keeps the value of each.
+constexpr int64_t FewElements = 8;
 
 /// Another allocator may pin or manage the memory, and a vector<bool> has no elements.
 bool liesInHostMemory(QualType container) {
@@ -116,10 +118,12 @@ private:
   NodeId constructEach(NodeId start, NodeId number, Expr *model) {
     if (!model && element.isTrivialType(context))
       return None;
-    if (model && isPlainData() && emit[number].op == Op::Constant && types.scalar(element).kind)
+    const bool isFixed = emit[number].op == Op::Constant;
+    const bool isTable = model && isPlainData() && !(isFixed && emit[number].value <= FewElements);
+    if (isTable && isFixed && types.scalar(element).kind)
       return emit.add({.op = Op::Fill, .value = emit[number].value * types.sizeOf(element)},
                       {start, lowerOpen(body, *model)});
-    if (model && isPlainData())
+    if (isTable)
       return emit.unknown({}, start);
     return emit.repeat(number, [&](NodeId position) {
       return construct(emit.index(start, position, element), element,

@@ -7,9 +7,14 @@ using namespace clang;
 
 namespace cuconst::lowering {
 
+/// In the file itself or in a macro's argument, and not in a macro's body.
+static bool isWrittenOut(SourceLocation at, const SourceManager &sources) {
+  return sources.getFileLoc(at) == sources.getSpellingLoc(at);
+}
+
 CallSpelling::CallSpelling(Body &body, const Expr &call) : Part(body) {
   const SourceLocation end = call.getEndLoc();
-  isEditable = end.isValid() && sources.getFileLoc(end) == sources.getSpellingLoc(end) &&
+  isEditable = end.isValid() && isWrittenOut(end, sources) &&
                !holdsDirective(places.textOf(call.getSourceRange()));
 }
 
@@ -31,10 +36,7 @@ static const Expr &withoutCasts(const Expr &expr) {
 
 /// A macro's own tokens may be any others in another build.
 static bool isTight(const Expr &expr, const SourceManager &sources) {
-  const auto isWrittenOut = [&](SourceLocation at) {
-    return sources.getFileLoc(at) == sources.getSpellingLoc(at);
-  };
-  if (!isWrittenOut(expr.getBeginLoc()) || !isWrittenOut(expr.getEndLoc()))
+  if (!isWrittenOut(expr.getBeginLoc(), sources) || !isWrittenOut(expr.getEndLoc(), sources))
     return false;
   if (const auto *operation = dyn_cast<CXXOperatorCallExpr>(&expr))
     return operation->getOperator() == OO_Subscript || operation->getOperator() == OO_Call;
@@ -42,7 +44,12 @@ static bool isTight(const Expr &expr, const SourceManager &sources) {
              SubstNonTypeTemplateParmExpr>(expr);
 }
 
+/// A container's `size()` counts elements, whoever has passed the container.
 static bool namesParameter(const Stmt *stmt) {
+  if (const auto *call = dyn_cast_or_null<CXXMemberCallExpr>(stmt);
+      call && call->getMethodDecl() && isSystem(*call->getMethodDecl()) &&
+      call->getMethodDecl()->getNameAsString() == "size")
+    return false;
   const auto *name = dyn_cast_or_null<DeclRefExpr>(stmt);
   if (name)
     return isa<ParmVarDecl>(name->getDecl());
@@ -84,10 +91,12 @@ PlaceId CallSpelling::argument(const Expr &expr, bool isSymbol) {
                     .bareType = types.of(bare.getType()),
                     .isTight = isTight(bare, sources),
                     .comesFromCaller = namesParameter(&expr)};
-  if (const auto *literal = dyn_cast<StringLiteral>(&bare); literal && isSymbol)
-    spelling.bare = literal->getBeginLoc().isFileID() && isValidAsciiIdentifier(literal->getBytes())
-                        ? nameForGlobal(literal->getBytes(), literal->getBeginLoc())
+  if (const auto *literal = dyn_cast<StringLiteral>(&bare); literal && isSymbol) {
+    const SourceLocation at = literal->getBeginLoc();
+    spelling.bare = isWrittenOut(at, sources) && isValidAsciiIdentifier(literal->getBytes())
+                        ? nameForGlobal(literal->getBytes(), sources.getFileLoc(at))
                         : "";
+  }
   return places.spelled(expr.getBeginLoc(), editable(expr.getSourceRange()), std::move(spelling));
 }
 

@@ -23,8 +23,9 @@ inline constexpr unsigned MaxRounds = 10;
 // Past these, a call is not entered.
 
 inline constexpr unsigned MaxCallDepth = 96;
-/// Recursion is followed this deep.
+/// Recursion is followed this deep; or the second, as long as the values decide every branch in it.
 inline constexpr unsigned MaxReentries = 2;
+inline constexpr unsigned MaxDecidedReentries = 8;
 /// The functions that one virtual or indirect call may run.
 inline constexpr size_t MaxTargets = 16;
 

@@ -202,6 +202,8 @@ protected:
     Frame *caller = nullptr;
     uint32_t serial = 0;
     unsigned depth = 0;
+    /// The path on which it was entered.
+    const Decision *entry = nullptr;
     std::vector<ObjectId> locals;
     std::vector<std::pair<LabelId, Waiting>> labels;
     /// The outermost label that a jump has aimed at since the current construct began.

@@ -128,14 +128,19 @@ bool Machine::attempt(uint64_t allowance, llvm::function_ref<void()> work) {
 
 bool Machine::hasRoomFor(const Function &function) const {
   unsigned entries = 0;
+  bool isDecided = true;
   for (const Frame *outer = frame; outer; outer = outer->caller)
-    entries += outer->routine.function == &function;
-  return function.body && entries < MaxReentries && (!frame || frame->depth < MaxCallDepth);
+    if (outer->routine.function == &function) {
+      ++entries;
+      isDecided &= outer->entry == state.path;
+    }
+  return function.body && entries < (isDecided ? MaxDecidedReentries : MaxReentries) &&
+         (!frame || frame->depth < MaxCallDepth);
 }
 
 Value Machine::enter(const Call &call) {
   const Function &function = *call.callee.function;
-  Frame inner{call.callee, frame, ++frames, frame ? frame->depth + 1 : 0, {}, {}};
+  Frame inner{call.callee, frame, ++frames, frame ? frame->depth + 1 : 0, state.path};
   inner.locals.resize(function.locals.size());
   frame = &inner;
   std::vector<ObjectId> borrowed;

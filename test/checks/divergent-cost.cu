@@ -12,10 +12,15 @@ __global__ void fewWaysOften(float *o) { for (int k = 0; k < 16; ++k) *o += t[2 
 __global__ void hoistable(float *o) { for (int k = 0; k < 10; ++k) o[k] = t[threadIdx.x % 8]; } // finds divergent-index 8
 // CHECK: :[[@LINE+1]]:{{.*}} up to 32 ways (up to 31 extra requests in each warp)
 __global__ void byData(float *o, const int *i) { *o = t[i[threadIdx.x]]; } // finds divergent-lookup 1..32
-// CHECK: :[[@LINE+1]]:{{.*}} (up to 3 extra requests on each trip)
+// CHECK: :[[@LINE+1]]:{{.*}} (up to 3 extra requests a read, for an unknown number of trips)
 __global__ void openLoop(float *o, int n) { for (int k = 0; k < n; ++k) *o += t[4 * k + threadIdx.x % 4]; } // finds divergent-index 4
 // CHECK: :[[@LINE+1]]:{{.*}} 32 ways (only in the first block)
 __global__ void firstOfTwo(float *o) { if (blockIdx.x == 0) for (int k = 0; k < 8; ++k) *o += t[32 * k + threadIdx.x]; } // finds divergent-index 32
+// CHECK: :[[@LINE+1]]:{{.*}} 8 ways (28 to 84 extra requests in each warp)
+__global__ void readAgain(float *o) { for (int k = 0; k < 12; ++k) o[k] = t[k % 4 * 8 + threadIdx.x % 8]; } // finds divergent-index 8
+// CHECK: :[[@LINE+1]]:{{.*}} 32 ways (about 31 extra requests in each warp)
+template <int> __global__ void gridStride(float *o, int n) { for (int i = GID; i < n; i += blockDim.x * gridDim.x) o[i] = t[i]; } // finds divergent-index 32
+__global__ void onlyLabel(float *o, const int *type, const int *element) { o[GID] = t[element[type[GID]]]; } // finds divergent-lookup 1..32
 __global__ void clampedIndex(float *o, int n) { o[GID] = t[min(GID, n - 1)]; } // finds divergent-index 1..32
 __global__ void someLeft(float *o, const int *i) {
   const int kind = i[threadIdx.x];
@@ -43,6 +48,16 @@ __global__ void hiddenByWork(float *o) {
   o[threadIdx.x] = x;
 }
 __global__ void hiddenByMemory(float *o) { o[64 * GID] = t[threadIdx.x % 16]; }
+__global__ void labelsOfNeighbours(float *o, const int *type, const int *element, const int *list, int n) {
+  float sum = t[element[type[GID]]];
+  for (int k = 0; k < n; ++k) {
+    const float radius = t[element[type[list[k * n + GID]]]];
+    sum += 1 / (expf(-16 * (radius / o[k * n + GID] - 1)) + 1);
+  }
+  o[GID] = sum;
+}
+__constant__ void (*handlers[16])(float *);
+__global__ void hiddenByCall(float *o, const int *i) { handlers[i[GID]](o); }
 __global__ void firstOfMany(float *o) { if (blockIdx.x == 0) *o = t[threadIdx.x]; }
 __global__ void ruledOut(float *o, const int *i) {
   const int kind = i[threadIdx.x];
@@ -69,6 +84,7 @@ __global__ void windowByTest(float *o, int radius) {
 
 void launch(float *o, int n, int radius) {
   firstOfTwo<<<2, 64>>>(o);
+  gridStride<0><<<4, 256>>>(o, 1024);
   firstOfMany<<<500, 64>>>(o);
   window<0><<<1024, 128>>>(o, 1 << 17, 8);
   window<1><<<n / 128, 128>>>(o, n, 8);

@@ -18,10 +18,14 @@ for side in ("bad", "good"):
             ],
         )
         report = linter.report(folder, "--checks=*", "--no-cache")
-        assert {file["status"] for file in report["files"]} == {"analysed"}, report["files"]
+        assert linter.is_all_analysed(report), report["files"]
         for lesson in programs:
             fired = [
-                f["check"] for f in report["findings"] if f["file"].startswith(f"{lesson.folder}/")
+                f["check"]
+                for f in report["findings"]
+                if f["file"].startswith(f"{lesson.folder}/")
+                # Some lessons have no kernel that would read their symbol.
+                and (f["check"] != "unused-constant" or f["check"] == lesson.check)
             ]
             assert fired == [lesson.check] * (side == "bad"), (lesson.name, side, fired)
         if side == "bad":

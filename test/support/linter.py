@@ -39,3 +39,12 @@ def write_project(folder, files, *flags):
 
 def checks(parsed):
     return [finding["check"] for finding in parsed["findings"]]
+
+
+def is_all_analysed(report):
+    """A file that holds a kernel in a string is two units, of which the outer may be skipped."""
+    analysed = {file["file"] for file in report["files"] if file["status"] == "analysed"}
+    return all(
+        file["file"] in analysed and file["status"] in ("analysed", "skipped")
+        for file in report["files"]
+    )

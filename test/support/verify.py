@@ -28,7 +28,7 @@ NEIGHBOUR = """#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
-__constant__ int unread;
+__constant__ int unread; // NOLINT(unused-constant)
 """
 
 

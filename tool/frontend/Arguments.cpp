@@ -62,7 +62,9 @@ static void addGccMacros(const Gcc &gcc, bool isCxx, std::vector<std::string> &m
                       text("__GNUC_MINOR__={0}", version.getMinor().value_or(0)),
                       text("__GNUC_PATCHLEVEL__={0}", version.getSubminor().value_or(0)));
   if (isCxx)
-    macros.push_back(text("__GNUG__={0}", version.getMajor()));
+    llvm::append_values(macros, text("__GNUG__={0}", version.getMajor()), "__GNUC_STDC_INLINE__=1");
+  llvm::append_values(macros, "__SCHAR_WIDTH__=8", "__LONG_LONG_WIDTH__=64",
+                      "__FLT_EVAL_METHOD__=0", "__FLT_EVAL_METHOD_TS_18661_3__=0");
   llvm::append_values(macros, "__clang__", "__clang_major__", "__clang_minor__",
                       "__clang_patchlevel__", "__clang_version__", "__llvm__");
 }

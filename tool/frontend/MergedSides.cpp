@@ -4,11 +4,29 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaCUDA.h"
+#include "clang/Sema/TemplateInstCallback.h"
 
 using namespace clang;
 
 namespace cuconst {
 namespace {
+
+/// For a symbol's constructor, a library's traits ask about host functions, as std::pair's do.
+class InitialiserMerger : public TemplateInstantiationCallback {
+public:
+  explicit InitialiserMerger(SemaCUDA &cuda) : cuda(cuda) {}
+
+  void atTemplateBegin(const Sema &, const Sema::CodeSynthesisContext &) override {
+    if (cuda.CurCUDATargetCtx.Kind == SemaCUDA::CTCK_InitGlobalVar)
+      cuda.CurCUDATargetCtx.Target = CUDAFunctionTarget::HostDevice;
+  }
+  void atTemplateEnd(const Sema &, const Sema::CodeSynthesisContext &) override {}
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
+
+private:
+  SemaCUDA &cuda;
+};
 
 class Merger : public PPCallbacks {
 public:
@@ -18,9 +36,12 @@ public:
                    FileID) override {
     if (!instance.hasSema())
       return;
-    instance.getSema().CUDA().PopForceHostDevice();
+    Sema &sema = instance.getSema();
+    if (sema.TemplateInstCallbacks.empty())
+      sema.TemplateInstCallbacks.push_back(std::make_unique<InitialiserMerger>(sema.CUDA()));
+    sema.CUDA().PopForceHostDevice();
     if (!SrcMgr::isSystem(kind))
-      instance.getSema().CUDA().PushForceHostDevice();
+      sema.CUDA().PushForceHostDevice();
   }
 
 private:

@@ -231,7 +231,10 @@ void sortMissingHeaders(const Pass &pass, BlindSpots &spots) {
         isLibraryHeader(header.name, header.isAngled) || (isAllDeclared && !header.followsSymbol);
     (isHarmless ? spots.missingLibraryHeaders : spots.missingOwnHeaders)
         .push_back({header.where, header.name});
+    if (!isHarmless && header.followsSymbol)
+      spots.missingAfterSymbols.push_back({header.where, header.name});
   }
+  sortUnique(spots.missingAfterSymbols);
   sortUnique(spots.missingLibraryHeaders);
   sortUnique(spots.missingOwnHeaders);
 }

@@ -128,6 +128,22 @@ private:
     return unread;
   }
 
+  /// The headers that no unit reads, in the folders where such a header has a symbol.
+  std::set<std::string> headersNearUnread() {
+    std::set<std::string> folders;
+    for (const std::string &file : findUnread())
+      if (isHeader(file))
+        folders.insert(folderOf(file));
+    const llvm::StringSet<> read = filesRead();
+    std::set<std::string> headers;
+    for (const std::string &folder : folders)
+      for (const std::string &file : listing.filesUnder(folder))
+        if (isHeader(file) && folderOf(file) == folder && !read.contains(file) &&
+            !settings.excluded.contains(file))
+          headers.insert(file);
+    return headers;
+  }
+
   SourceTree &tree(std::string start) {
     for (const std::string &path : search.surveyed)
       start = commonFolder(start, path);
@@ -160,10 +176,11 @@ private:
           return input.survey.spells("nvrtcCompileProgram") || input.survey.spells("jitify");
         });
     std::vector<Input> found;
-    for (const std::string &file : mayCompileHeaders ? findUnread() : std::set<std::string>())
-      if (isHeader(file) && project.surveyor->outline(file).uses(wordOf("__global__")))
+    for (const std::string &file : mayCompileHeaders ? headersNearUnread() : std::set<std::string>())
+      if (project.surveyor->outline(file).uses(wordOf("__global__")))
         if (llvm::Error error = complete(found.emplace_back(guessRunTime(file))))
           return error;
+    llvm::erase_if(found, [](const Input &input) { return !input.survey.isRelevant; });
     dropIncluded(found);
     llvm::StringSet<> seen;
     for (const Input &input : project.inputs)
@@ -200,8 +217,10 @@ private:
   /// A macro that the unit does not spell would only keep it from sharing headers.
   void takeBuildFacts(const BuildFacts &facts, Input &input) {
     Command &command = input.command;
-    if (command.build.rdc == Rdc::Unknown && command.build.isCuda)
+    if (command.build.rdc == Rdc::Unknown && command.build.isCuda) {
       command.build.rdc = facts.rdc;
+      command.build.isRdcAssumed = true;
+    }
     const bool hasDeviceCode = input.survey.details.front().outline->uses(wordOf("threadIdx"));
     command.build.mayBeCuda &= !facts.mentionsCuda || facts.changesLanguage || hasDeviceCode;
     for (const std::string &flag : facts.macros) {
@@ -230,6 +249,7 @@ private:
     input.command.language = Language::Cuda;
     input.command.build.isRunTime = true;
     input.command.build.rdc = Rdc::Off;
+    input.command.build.isRdcAssumed = true;
     return input;
   }
 

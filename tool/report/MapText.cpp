@@ -33,9 +33,9 @@ std::string describeRead(const MappedRead &read) {
 }
 
 static const char *whyNoReader(const ReportedSymbol &symbol) {
-  if (symbol.isRead)
-    return "device code that no kernel is seen to reach";
-  return symbol.isInDoubt ? "unknown, as some code was not checked" : "nothing";
+  if (symbol.isInDoubt)
+    return "unknown, as some code was not checked";
+  return symbol.isRead ? "device code that no kernel is seen to reach" : "nothing";
 }
 
 std::vector<std::pair<std::string, std::string>> factsOf(const ReportedSymbol &symbol) {

@@ -82,6 +82,8 @@ class Program:
     header: list[str] = field(default_factory=list)
     definitions: list[str] = field(default_factory=list)
     names: int = 0
+    # Padding has numbers of its own, so that it renames nothing in the story.
+    paddings: int = 1000
 
     def __post_init__(self):
         story = STORIES[self.recipe.story]
@@ -89,10 +91,10 @@ class Program:
         body = ["allocate();"]
         for index, step in enumerate(story.steps):
             if self.recipe.padding:
-                body.append(self.fill(self.recipe.padding))
+                body.append(self.pad())
             body.append(self.dress(step, [e for e in self.recipe.layers if e.step == index]))
         if self.recipe.padding:
-            body.append(self.fill(self.recipe.padding))
+            body.append(self.pad())
         lines = "".join(f"  {statement}\n" for statement in body if statement)
         self.definitions.append(f"int main() {{\n{lines}  return verdict();\n}}")
 
@@ -105,9 +107,13 @@ class Program:
             if signature := FUNCTION.match(piece):
                 self.header.append(f"{signature[1]};")
 
+    def pad(self):
+        self.paddings += 1
+        return self.fill(self.recipe.padding, **{"@": str(self.paddings)})
+
     def fill(self, form, **slots):
         """Adds the form's pieces to the program, and gives the code that uses them."""
-        self.names += 1
+        self.names += "@" not in slots
         slots = {"RUN": "", "SKIP": "", "@": str(self.names)} | slots
         use, *pieces = (
             re.sub("|".join(slots), lambda slot: slots[slot[0]], piece)

@@ -1,5 +1,5 @@
-// RUN: %verify %s
-// RUN: %verify %s --cuda-path=%cuda12
+// RUN: %verify %s --min-ways=4
+// RUN: %verify %s --min-ways=4 --cuda-path=%cuda12
 //--- nvcc/a.cu
 // flags: --extended-lambda -Xcompiler -fopenmp -arch=sm_80
 #include <omp.h>

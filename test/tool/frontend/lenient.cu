@@ -53,7 +53,7 @@ __constant__ float gain;
 __global__ void shade(float3 *o) { *o += normalize(light * 2.f - make_float3(gain)) * dot(light, *o); }
 int main() {
   const double wide = 1;
-  checkCudaErrors(cudaMemcpyToSymbol(gain, &wide, sizeof wide)); // finds copy-size
+  checkCudaErrors(cudaMemcpyToSymbol(gain, &wide, sizeof wide)); // finds copy-type
   shade<<<1, 1>>>(nullptr);
   getLastCudaError("shade");
 }

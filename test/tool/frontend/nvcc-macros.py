@@ -11,7 +11,10 @@ from pathlib import Path
 import linter
 
 # What each compiler says of its own features and built-in types, and nvcc's build number.
-OWN = re.compile(r"__cpp_|__(B?FLT\d|DEC)|__(U?INT_FAST|GCC_|GXX_ABI)|__CUDACC_VER_BUILD__")
+OWN = re.compile(
+    r"__cpp_|__(B?FLT\d|DEC|SIZEOF_FLOAT80|\w+_IS_IEC_60559)|__(U?INT_FAST|GCC_|GXX_ABI)"
+    r"|__(ATOMIC_HLE|HAVE_SPECULATION|MMX_WITH_SSE)|__CUDACC_VER_BUILD__"
+)
 CLANG_ONLY = ["__clang__", "__clang_major__", "__llvm__", "__CUDA__", "__CLANG_RDC__"]
 
 

@@ -84,7 +84,12 @@ def main(folder):
             s for s in steps.stderr.splitlines() if " -E " in s and "__CUDA_ARCH__=" not in s
         )
         flags, macros = re.findall(rf"{source.name}: (?:macros )?((?:-x|__).*)", verbose)
-        ours = flags.split() + [f"-D{macro}" for macro in macros.split()]
+        # A bare name is one that we undefine. The host compiler's own are in nvcc-macros.py.
+        ours = flags.split() + [
+            f"-D{macro}"
+            for macro in macros.split()
+            if "=" in macro and not re.match(r"__(GNU|FLT_|\w+_WIDTH)", macro)
+        ]
         assert meaning(ours, folder) == meaning(shlex.split(host), folder), (command, ours, host)
 
 

@@ -26,8 +26,8 @@ with tempfile.TemporaryDirectory() as scratch:
         assert {file.name: file.read_text() for file in folder.iterdir()} == pasted, lesson.name
         entries += [linter.entry(folder / unit, *lesson.good.flags) for unit in lesson.good.units]
     linter.write_database(root, entries)
-    report = linter.report(root, "--checks=*")
-    assert {file["status"] for file in report["files"]} == {"analysed"}, report["files"]
+    report = linter.report(root, "--checks=*,-unused-constant")
+    assert linter.is_all_analysed(report), report["files"]
     assert not report["findings"], report["findings"]
 
     advice = linter.run(root, "--lesson", "static-in-header", text=True).stdout
