@@ -174,7 +174,7 @@ private:
   void keep(Routine entry, const ObservedLaunch &observation) {
     const auto &[launch, seen] = observation;
     DeviceRun &run = facts.runs.emplace_back(entry, launch.site, shapeOf(launch.block), seen.work,
-                                             seen.uncoalescedPlaces);
+                                             seen.slowPlaces);
     for (const ObservedRead &read : llvm::make_second_range(seen.reads)) {
       run.reads.push_back(read);
       if (!read.symbol || !read.isFolded)

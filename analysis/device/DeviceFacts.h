@@ -72,8 +72,9 @@ struct DeviceRun {
   std::string shape;
   /// The likely number of operations in an average warp.
   double work = 0;
-  /// The places at which each lane needs a sector of global memory to itself.
-  unsigned uncoalescedPlaces = 0;
+  /// The places at which each lane needs a sector of global memory to itself, or that call through
+  /// a pointer.
+  unsigned slowPlaces = 0;
   std::vector<DeviceRead> reads;
 };
 

@@ -66,7 +66,7 @@ struct Observations {
   std::array<bool, 3> usesBlockIndex{};
   /// See DeviceRun.
   double work = 0;
-  unsigned uncoalescedPlaces = 0;
+  unsigned slowPlaces = 0;
   uint64_t steps = 0;
 
   bool anyRead(llvm::function_ref<bool(const ObservedRead &)> test) const;

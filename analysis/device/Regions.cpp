@@ -119,7 +119,7 @@ Observations average(llvm::ArrayRef<Region> regions, const Warps &all) {
   for (const Region &region : regions) {
     mean.sightings.include(region.seen->sightings);
     mean.work += region.share * region.seen->work;
-    mean.uncoalescedPlaces = std::max(mean.uncoalescedPlaces, region.seen->uncoalescedPlaces);
+    mean.slowPlaces = std::max(mean.slowPlaces, region.seen->slowPlaces);
     for (const auto &[key, read] : region.seen->reads) {
       ObservedRead &total = mean.reads[key];
       total.takeWorse(read);

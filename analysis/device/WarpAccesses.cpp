@@ -97,8 +97,13 @@ void WarpRun::noteGlobalAccess(const Value &address, Site site) {
       offset.exact &&
       std::abs(saturate(Wide{offset.rows->front()[1]} - offset.rows->front()[0])) > SectorSize;
   const bool isGathered = offset.sources & FromData && offset.limit == WarpSize;
-  if ((isStrided || isGathered) && uncoalesced.insert(site).second)
-    ++seen.uncoalescedPlaces;
+  if (isStrided || isGathered)
+    noteSlowPlace(site);
+}
+
+void WarpRun::noteSlowPlace(Site site) {
+  slowPlaces.insert(site);
+  seen.slowPlaces = slowPlaces.size();
 }
 
 Value WarpRun::fetch(const Value &address, Site site) {

@@ -232,6 +232,8 @@ Value WarpRun::skipCall(const Call &call) {
 Value WarpRun::call(const Call &call) {
   if (call.callee && call.callee->isSystem && !call.callee->body)
     return libraryCall(call);
+  if (!call.callee)
+    noteSlowPlace(call.site);
   const Routine callee =
       call.callee ? code.program.graph.resolve(call.callee).onDevice() : Routine();
   std::optional<Call> linked;

@@ -143,7 +143,8 @@ void WarpRun::countRequests(ObservedRead &total, const ObservedRead &read, const
   };
   total.requests.max += wideningLoops ? INFINITY : (read.ways.max - 1) * loads(WordSize);
   const bool isSure = !isOneOfSeveral && !wideningLoops && !(state.path && state.path->doubts);
-  if (isSure && !isRepeated)
+  const bool isFirst = allRequests.insert(request).second;
+  if (isSure && isFirst)
     total.requests.min += read.ways.min - 1;
   if (read.seenWays == 1)
     return;

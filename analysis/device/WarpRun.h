@@ -89,6 +89,7 @@ private:
   void checkExtent(const Value &address, int64_t size, Site site);
   void markStaged(const Value &stored, Site store);
   void noteGlobalAccess(const Value &address, Site site);
+  void noteSlowPlace(Site site);
 
   // WarpReads.cpp
   /// Returns the number for Value::loadedFrom. `isOneOfSeveral`: the pointer may lead elsewhere.
@@ -126,7 +127,9 @@ private:
   /// What each divergent read last asked for, and the same as a bag.
   llvm::DenseMap<const ObservedRead *, uint64_t> lastRequest;
   std::multiset<uint64_t> lastRequests;
-  std::set<Site> uncoalesced;
+  /// What divergent reads have ever asked for.
+  std::set<uint64_t> allRequests;
+  std::set<Site> slowPlaces;
   /// The loads of a whole integer from an address that per-thread data picks.
   std::set<Site> indirectLoads;
   uint64_t stepsCounted = 0;

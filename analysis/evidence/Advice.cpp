@@ -12,8 +12,8 @@ namespace cuconst {
 static constexpr double FewestRequests = 7;
 /// It also hides one extra request behind this many operations.
 static constexpr double WorkThatHidesRequest = 400;
-/// And this many behind an access at which each lane needs a sector of global memory.
-static constexpr double RequestsBehindUncoalesced = 32;
+/// And this many behind an uncoalesced access, or a call through a pointer.
+static constexpr double RequestsBehindSlowPlace = 32;
 
 Cost ReadGroup::cost() const {
   Requests most;
@@ -38,7 +38,7 @@ static Divergence kindOf(const DeviceRead &read) {
 /// Whether the read is advised against whatever it costs. A lookup by a label only can have that
 /// many ways, which is enough where the kernel does little else.
 static bool isScattered(const DeviceRead &read, const DeviceRun &run, const CheckOptions &options) {
-  const bool isHidden = read.isByLabel && run.work > WorkThatHidesRequest * WarpSize / 4;
+  const bool isHidden = read.isByLabel && run.work > WorkThatHidesRequest;
   return read.scatteredShare > 0.5 && read.seenWays >= options.minWays && !isHidden;
 }
 
@@ -112,7 +112,7 @@ static bool isWorthGiving(const Advice &advice) {
   return llvm::any_of(likely, [](const auto &entry) {
     const auto &[run, requests] = entry;
     const double hidden = std::max({FewestRequests, run->work / WorkThatHidesRequest,
-                                    run->uncoalescedPlaces * RequestsBehindUncoalesced});
+                                    run->slowPlaces * RequestsBehindSlowPlace});
     return std::round(requests) >= hidden;
   });
 }
