@@ -51,6 +51,8 @@ def run_lesson(lesson: Lesson, built: dict[str, gpu.Built]) -> dict[str, Any]:
 
 def other_tools(entry: dict[str, Any], built: dict[str, gpu.Built]) -> dict[str, bool]:
     """A tool reveals the fault if it objects to bad.cu and not to good.cu."""
+    if "skipped" in entry["bad"]:
+        return {}
     bad, good = built["bad"], built["good"]
     return {
         "nvcc": bool(bad.messages) and not good.messages,
@@ -103,12 +105,15 @@ def main() -> int:
             print(f"{verdict:8}{lesson.name}")
             for side, seen in entry.items():
                 print(f"{side:>14}: {seen.get('output', seen.get('skipped'))}", flush=True)
-            if args.record and not is_skipped:
-                entry["revealed by"] = other_tools(entry, built)
             if "fixed" in entry:
                 entry["fixed"]["sha256"] = fixed[lesson.name].digest()
             entry["sha256"] = lesson.digest()
         if args.record:
+            # Unlike the lessons, these runs are not timed, so they may share the GPU.
+            entries = list(record["lessons"].values())
+            for entry, tools in zip(entries, pool.map(other_tools, entries, builds), strict=True):
+                if tools:
+                    entry["revealed by"] = tools
             record["ways"] = counters.measure(scratch)
             record["waits"] = waits.measure(scratch)
             args.record.write_text(json.dumps(record, indent=1) + "\n")
