@@ -226,6 +226,26 @@ private:
                                     : "each thread chooses its device here");
   }
 
+  /// The program has an upload, but the values in `main` keep every run from it.
+  void checkUnreachedUpload(const Symbol &symbol, const Event &reader) {
+    const auto *launch = reader.as<event::Launch>();
+    const std::vector<size_t> &uploads = evidence.host.useOf(symbol).uploads;
+    const auto isSureRead = [&](const SureRead &read) {
+      return read.symbol == &symbol && read.kernel.function == launch->kernel.function;
+    };
+    if (!launch || trace.kind != Trace::Main || uploads.empty() ||
+        llvm::none_of(evidence.device.sureReads, isSureRead) || !startsEmpty(symbol) ||
+        !missesNoUpload(symbol, nullptr))
+      return;
+    out.about(symbol, reader.site.location(),
+              text("no run reaches the upload of '{0}', so this kernel reads zeros; upload it on "
+                   "the way to the launch",
+                   symbol.name()))
+        .note(evidence.host.symbolCalls[uploads[0]].site.location(), "the upload")
+        .assuming(evidence.assumptionOn(symbol))
+        .warning();
+  }
+
   void checkLateUpload(const Symbol &symbol, const History &history) {
     const Event *early = history.earlyReader;
     if (!early || symbol->hasInitialiser || !symbol.isConstant() ||
@@ -233,13 +253,15 @@ private:
       return;
     const Event *unseenSet = history.firstUnseenSet;
     const Event *late = history.lateUpload;
+    if (!late && !unseenSet)
+      return checkUnreachedUpload(symbol, *early);
     const Event *next = history.nextReader;
     // Another launch after the upload makes the first a warm-up, unless a loop repeats it.
     const bool isRepeated =
         next && next->is<event::Launch>() && next->site == early->site &&
         trace.contexts[next->context].route == trace.contexts[early->context].route;
     const bool isWarmUp = next && next->is<event::Launch>() && !isRepeated;
-    if (isWarmUp || (!late && !unseenSet) ||
+    if (isWarmUp ||
         (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
         !startsEmpty(symbol))
       return;

@@ -34,6 +34,9 @@ public:
 
   void run() {
     for (const Event &event : trace.events) {
+      if (event.is<event::WaitForDevice, event::WaitForEvent>() ||
+          (event.is<event::Work>() && event.blocks))
+        lastWait = &event;
       if (const auto *unseen = event.as<event::Unseen>())
         for (const unsigned index : unseen->sets)
           histories.erase(&evidence.program.variables[index]);
@@ -51,6 +54,9 @@ public:
 
 private:
   bool races(const Event &earlier, const Event &later, const Symbol &symbol) {
+    // A wait under a condition counts, so we would like to know whether that holds.
+    if (lastWait > &earlier && earlier.stream.id != later.stream.id)
+      out.want(ordering.doubtOnWay(*lastWait, later));
     if (ordering.finishesBefore(earlier, later))
       return false;
     out.want(ordering.doubtOnWay(earlier, later));
@@ -93,6 +99,8 @@ private:
 
   void checkSource(const Event &event, const event::HostWrite &write) {
     std::vector<const Event *> &pending = pinnedUploads[write.object];
+    if (lastWait && !pending.empty())
+      out.want(ordering.doubtOnWay(*lastWait, event));
     llvm::erase_if(pending,
                    [&](const Event *upload) { return ordering.finishesBefore(*upload, event); });
     for (const Event *upload : pending) {
@@ -192,6 +200,7 @@ private:
   Findings &out;
   std::map<const Symbol *, History> histories;
   std::map<ObjectId, std::vector<const Event *>> pinnedUploads;
+  const Event *lastWait = nullptr;
   const Event *lastReport = nullptr;
   std::set<const Symbol *> reportedSymbols;
   std::set<Site> reportedPartners;

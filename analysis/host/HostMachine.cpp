@@ -122,6 +122,7 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
 void HostMachine::escape(const Value &pointer) {
   forEachReachable(pointer, [&](const Value &reached) {
     Object &object = objects[reached.object];
+    study.hasLostTrack |= object.function != nullptr;
     if (const Symbol *symbol = shadowOf(reached))
       study.facts.uses[symbol].shadowEscapes = true;
     else if (!object.isReadOnly() && object.kind != Object::Handle)

@@ -121,11 +121,19 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
       // The thread never ends, and the others go on beside it.
       state = before;
       forgetGlobals({.writes = study.written}, None);
+    } else if (state.isLive && team == Team::Single) {
+      mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t cell) {
+        if (!after.sameAs(old))
+          setByOneThread[cell] = after;
+        return after;
+      });
     } else if (state.isLive && team == Team::Region) {
       // The body has run once for the whole team, so what it counted is not the team's count.
       const Decision *const path = state.path;
-      state = mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t) {
-        return after.sameAs(old) || after.isPointer() ? after
+      state = mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t cell) {
+        const auto single = setByOneThread.find(cell);
+        const bool isSetOnce = single != setByOneThread.end() && after.sameAs(single->second);
+        return after.sameAs(old) || after.isPointer() || isSetOnce ? after
                                                       : unknownFrom({.doubt = after.number.doubt});
       });
       state.path = path;

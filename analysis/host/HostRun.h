@@ -51,6 +51,8 @@ private:
   LibraryState libraries;
   /// The call that unseen code is running in.
   Site unseenCall;
+  /// For each cell, what a part of an OpenMP region that only one thread runs has left there.
+  llvm::DenseMap<uint64_t, Value> setByOneThread;
 };
 
 } // namespace cuconst

@@ -67,6 +67,11 @@ static bool mayUploadOnce(const Study &study, Routine routine) {
          });
 }
 
+static bool isOnlyAddressed(const Program &program, Routine routine) {
+  return !program.isExported(*routine.function) &&
+         !program.graph.predecessors(*routine.function).empty();
+}
+
 static void runEverything(Study &study) {
   const Program &program = study.program;
   std::vector<Routine> candidates;
@@ -87,8 +92,10 @@ static void runEverything(Study &study) {
   for (const Routine routine : program.graph.routines())
     if (routine->isMain() && routine->body && started.insert(routine.function).second)
       HostRun(study, routine, Trace::Main).run();
+  const bool knowsAllCalls = program.isWhole() && !study.hasLostTrack && study.facts.refusals.empty();
   startWhere(Trace::Entry, [&](Routine routine) {
-    return !program.graph.isCalled(*routine.function) && !study.entered.contains(routine.function);
+    return !program.graph.isCalled(*routine.function) && !study.entered.contains(routine.function) &&
+           !(knowsAllCalls && isOnlyAddressed(program, routine));
   });
   while (startWhere(Trace::Alone, [&](Routine routine) {
     return !study.entered.contains(routine.function) || study.skipped.contains(routine.function) ||

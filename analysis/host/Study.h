@@ -29,6 +29,9 @@ struct Study {
   /// The variables that some function may write.
   VariableSet written;
 
+  /// Some run has left out a call, or has lost a function's address. Until then, a function that
+  /// no run has entered is never called.
+  bool hasLostTrack = false;
   FunctionSet entered;
   /// The functions that matter and that some run has not entered.
   FunctionSet skipped;

@@ -19,6 +19,7 @@ Effects HostRun::handedEffects(const Call &call) {
   Effects effects;
   const auto include = [&](Routine declared) {
     const Routine routine = study.program.graph.resolve(declared);
+    study.hasLostTrack = true;
     effects.include(study.effects.of(*routine.function));
     if (routine->side == Side::Kernel)
       modelOf(call, nullptr).launchUnseen(routine);
@@ -38,6 +39,7 @@ Effects HostRun::handedEffects(const Call &call) {
 
 Value HostRun::summarise(const Call &call, const Effects &given, DoubtId doubt) {
   Effects effects = given;
+  study.hasLostTrack = true;
   if (given.callsUnseen)
     effects.sets |= study.fromOutside.sets;
   if (given.callsUnseen || given.matters)
@@ -52,7 +54,7 @@ Value HostRun::summarise(const Call &call, const Effects &given, DoubtId doubt) 
   }
   forgetGlobals(effects, doubt);
   addUnseen(effects, doubt, call.site);
-  mayThrow();
+  mayThrow(doubt);
   return bound(unknownBecause(doubt).number, call.type);
 }
 
@@ -78,6 +80,8 @@ Value HostRun::callLibrary(const Call &call) {
   const Effects handed = handedEffects(call);
   for (const unsigned index : handed.writes)
     escape(addressOf(study.program.variables[index]));
+  // A function that we have not read may change the globals that other files can name.
+  hasHandedOver |= handed.callsUnseen;
   if (handed.matters || handed.usesGpu || handed.callsUnseen)
     addUnseen(handed,
               study.doubt({.site = call.site,
@@ -87,14 +91,14 @@ Value HostRun::callLibrary(const Call &call) {
               call.site);
 
   const bool isStandard = callee.scope.starts_with("std");
-  if (hasHandedOver && !isStandard)
+  if ((hasHandedOver && !isStandard) || handed.callsUnseen)
     forgetExposed();
   for (const auto &[position, argument] : llvm::enumerate(call.arguments)) {
     recorder.loseDeviceAddresses(argument.value);
     handOver(argument, None, !isStandard && position >= callee.hiddenParameters());
   }
   if (callee.mayThrow)
-    mayThrow();
+    mayThrow(None);
   return bound(unknownFrom({.sources = static_cast<uint16_t>(inputs.sources & FromCaller)}).number,
                call.type);
 }

@@ -38,6 +38,8 @@ public:
       return makeString();
     if (call.kind == Standard::Span && call.form == LibraryCall::Constructor)
       return makeSpan();
+    if (call.kind == Standard::Span && is({"subspan", "first", "last"}) && given())
+      return makeSubspan();
     if (call.kind == Standard::List && call.form == LibraryCall::Constructor)
       return done(emit.zero(self(), call.type));
     return call.kind == Standard::Array ? changeArray() : None;
@@ -295,6 +297,18 @@ private:
     }
     steps.add(emit.store(self(), start));
     return done(fixedCount(call.type) ? number : setCount(number));
+  }
+
+  NodeId makeSubspan() {
+    self();
+    const NodeId number = steps.keep(value(0), Int64);
+    const NodeId rest = emit.binary(Operator::Subtract, Int64, count(), number);
+    const bool givesCount = given() == 2 && !isa<CXXDefaultArgExpr>(call.arguments[1]);
+    const NodeId start = is({"first"}) ? first() : at(is({"last"}) ? rest : number);
+    const NodeId length = givesCount ? value(1) : is({"subspan"}) ? rest : number;
+    steps.add(emit.store(emit.field(resultAddress(), CountOffset), length, Int64));
+    steps.add(emit.store(resultAddress(), start));
+    return doneWithResult();
   }
 
   NodeId changeArray() {

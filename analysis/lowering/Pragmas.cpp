@@ -21,6 +21,16 @@ static Construct constructOf(ArrayRef<StringRef> words) {
   return among(words[1], {"critical", "ordered"}) ? Construct::Exclusive : Construct::Other;
 }
 
+bool picksFirstThread(const Expr &condition) {
+  const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
+  if (!test || test->getOpcode() != BO_EQ)
+    return false;
+  const auto *call = dyn_cast<CallExpr>(test->getLHS()->IgnoreParenImpCasts());
+  const auto *number = dyn_cast<IntegerLiteral>(test->getRHS()->IgnoreParenImpCasts());
+  return call && number && number->getValue().isZero() && call->getDirectCallee() &&
+         call->getDirectCallee()->getNameAsString() == "omp_get_thread_num";
+}
+
 void Pragmas::scan(FileID file) {
   const SourceManager &sources = context.getSourceManager();
   const std::optional<llvm::MemoryBufferRef> buffer = sources.getBufferOrNone(file);

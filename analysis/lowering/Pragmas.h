@@ -15,6 +15,9 @@ enum class Construct : uint8_t {
   Exclusive,
 };
 
+/// `omp_get_thread_num() == 0`, which says the same as `#pragma omp master`.
+bool picksFirstThread(const clang::Expr &condition);
+
 class Pragmas {
 public:
   explicit Pragmas(const clang::ASTContext &context) : context(context) {}

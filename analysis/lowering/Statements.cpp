@@ -130,7 +130,10 @@ private:
     steps.add(lowerStatement(body, stmt.getInit()));
     steps.add(lowerStatement(body, stmt.getConditionVariableDeclStmt()));
     const NodeId ifTrue = lowerBlock(body, stmt.getThen());
-    steps.add(lowerBranch(body, *stmt.getCond(), ifTrue, lowerBlock(body, stmt.getElse())));
+    if (!stmt.getElse() && picksFirstThread(*stmt.getCond()))
+      steps.add(emit.thread(Team::Single, ifTrue, stmt.getBeginLoc()));
+    else
+      steps.add(lowerBranch(body, *stmt.getCond(), ifTrue, lowerBlock(body, stmt.getElse())));
     return steps.finish();
   }
 

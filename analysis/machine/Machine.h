@@ -157,7 +157,7 @@ protected:
   /// The result of a library function that is known to be pure arithmetic.
   std::optional<Value> calculate(const Call &call);
   /// Code that we do not run may throw something here.
-  void mayThrow();
+  void mayThrow(DoubtId doubt);
 
   // Memory.
 

@@ -32,11 +32,11 @@ void Machine::evaluateThrow(const Node &node, llvm::ArrayRef<Value> operands) {
   leaveFor(catchers.back());
 }
 
-void Machine::mayThrow() {
+void Machine::mayThrow(DoubtId doubt) {
   if (!handlers || !state.isLive)
     return;
   State onward = state;
-  clobber(exceptionSlot(), 16);
+clobber(exceptionSlot(), 16, {.doubt = doubt});
   leaveFor(catchers.back());
   state = std::move(onward);
 }
@@ -46,7 +46,7 @@ Value Machine::catches(llvm::StringRef type) {
   llvm::SmallVector<bool> verdicts;
   for (const Value &list : lists.alternatives()) {
     if (!list.object)
-      return bound(unknown().number, Bool);
+      return bound(unknownFrom(list.number).number, Bool);
     verdicts.push_back(llvm::is_contained(llvm::split(*objects[list.object].name, '\n'), type));
   }
   return llvm::all_equal(verdicts) ? Number::constant(verdicts[0]) : bound(unknown().number, Bool);
@@ -68,7 +68,7 @@ Value Machine::evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands) {
 
   if (thrown) {
     State plain = std::exchange(state, std::move(*thrown));
-    const Value didThrow = bound(unknown().number, Bool);
+    const Value didThrow = bound(unknownFrom(exceptionAtHand().number).number, Bool);
     if (plain.isLive)
       state.path = decide(entry, didThrow.number, true);
     evaluate(operands[1]);

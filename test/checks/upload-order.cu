@@ -52,3 +52,30 @@ int main(int count, char **) {
   everywhereReader<<<1, 1>>>(nullptr);
   cudaDeviceReset();
 }
+//--- unreached/main.cu
+__constant__ int dead, asked, optional;
+__global__ void readDead(int *o) { *o = dead + asked; }
+__global__ void readOptional(int *o, bool isOn) { if (isOn) *o = optional; }
+static void fill(bool isOn, int v) { if (isOn) { cudaMemcpyToSymbol(dead, &v, 4); cudaMemcpyToSymbol(optional, &v, 4); } }
+int main(int count, char **) {
+  fill(false, 1);
+  if (count > 1) cudaMemcpyToSymbol(asked, &count, 4);
+  readDead<<<1, 1>>>(nullptr); // finds upload-order
+  readOptional<<<1, 1>>>(nullptr, false);
+}
+//--- all-devices-once/main.cu
+#include <thread>
+__constant__ int c;
+__global__ void use(int *o) { *o = c; }
+void prepare() {
+  static bool isDone;
+  if (isDone) return;
+  int count = 0, v = 1;
+  cudaGetDeviceCount(&count);
+  for (int device = 0; device < count; ++device) { cudaSetDevice(device); cudaMemcpyToSymbol(c, &v, 4); }
+  isDone = true;
+}
+int main(int count, char **) {
+  prepare();
+  std::thread([=] { cudaSetDevice(count); use<<<1, 1>>>(nullptr); }).join();
+}
