@@ -229,11 +229,13 @@ private:
   /// The program has an upload, but the values in `main` keep every run from it.
   void checkUnreachedUpload(const Symbol &symbol, const Event &reader) {
     const auto *launch = reader.as<event::Launch>();
-    const std::vector<size_t> &uploads = evidence.host.useOf(symbol).uploads;
+    const SymbolUse &use = evidence.host.useOf(symbol);
+    const Site upload =
+        use.uploads.empty() ? use.deadUpload : evidence.host.symbolCalls[use.uploads[0]].site;
     const auto isSureRead = [&](const SureRead &read) {
       return read.symbol == &symbol && read.kernel.function == launch->kernel.function;
     };
-    if (!launch || trace.kind != Trace::Main || uploads.empty() ||
+    if (!launch || trace.kind != Trace::Main || !upload ||
         llvm::none_of(evidence.device.sureReads, isSureRead) || !startsEmpty(symbol) ||
         !missesNoUpload(symbol, nullptr))
       return;
@@ -241,7 +243,7 @@ private:
               text("no run reaches the upload of '{0}', so this kernel reads zeros; upload it on "
                    "the way to the launch",
                    symbol.name()))
-        .note(evidence.host.symbolCalls[uploads[0]].site.location(), "the upload")
+        .note(upload.location(), "the upload")
         .assuming(evidence.assumptionOn(symbol))
         .warning();
   }
@@ -261,8 +263,7 @@ private:
         next && next->is<event::Launch>() && next->site == early->site &&
         trace.contexts[next->context].route == trace.contexts[early->context].route;
     const bool isWarmUp = next && next->is<event::Launch>() && !isRepeated;
-    if (isWarmUp ||
-        (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
+    if (isWarmUp || (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
         !startsEmpty(symbol))
       return;
     if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))

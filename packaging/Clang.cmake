@@ -1,9 +1,13 @@
 # Defines cuconst-llvm, for Clang and LLVM; CUCONST_RUNTIME_FLAGS, for linking a program; and
 # CUCONST_CLANG_HEADERS, the files of CUCONST_CLANG_HEADER_FOLDER that are built into the linter.
-option(CUCONST_STATIC "Link Clang and its libraries in, so that the program needs only glibc" ON)
+option(CUCONST_STATIC "Link Clang and its libraries in" ON)
 
 if(CUCONST_STATIC)
-  find_library(ZLIB_LIBRARY libz.a REQUIRED)
+  # A build for this machine takes the machine's zlib, with its updates. One for the packages, which
+  # has the licences at hand, bundles it.
+  if(CUCONST_LICENCES)
+    find_library(ZLIB_LIBRARY libz.a REQUIRED)
+  endif()
   find_library(CUCONST_ZSTD libzstd.a REQUIRED)
 endif()
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)

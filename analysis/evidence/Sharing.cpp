@@ -53,7 +53,7 @@ void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<
     const auto clashes = [&](const Staging &other) {
       const event::Upload &theirs = other.upload->upload();
       const bool isOtherTrip = isInTeam && other.upload->thread == event.thread &&
-other.upload->site == event.site && sharesDevice;
+                               other.upload->site == event.site && sharesDevice;
       return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) &&
              other.upload->device.identity == event.device.identity &&
              theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) &&

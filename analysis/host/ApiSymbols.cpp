@@ -152,8 +152,7 @@ void ApiRun::apply(const model::LookUpByName &model) {
   machine.writeWord(argument(model.address), isCertain
                                                  ? recorder.deviceAddressOf(*matches[0], call.site)
                                                  : machine.unknown());
-  Value size =
-      isCertain ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
+  Value size = isCertain ? Value(Number::constant(matches[0]->type().size)) : machine.unknown();
   size.meaning = Meaning::Bytes;
   machine.writeWord(argument(model.size), size);
 }

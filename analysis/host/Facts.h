@@ -170,6 +170,8 @@ struct Launch {
 };
 
 struct SymbolUse {
+  /// An upload that stands in code which no run can reach.
+  Site deadUpload;
   /// Host code that can run gives it to something other than a download or a size query.
   bool mayBeSet = false;
   bool shadowEscapes = false;

@@ -100,6 +100,15 @@ void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
     firstValues.erase(object);
 }
 
+/// A small variable that this call sets for the next one. Of one that other files name too, such as
+/// an option, we ask more: the function that tests it must be one that sets it.
+bool HostMachine::mayBeOnceFlag(const Object &global) const {
+  const unsigned index = study.program.symbolOf(*global.variable).index;
+  const Routine setter = global.isExposed ? frame->routine : root;
+  return !startsProgram && global.size <= 8 && !global.variable->isThreadLocal &&
+         study.effects.of(*setter.function).writes.test(index);
+}
+
 Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
   const Object &described = objects[object];
   const bool isGlobal = described.kind == Object::Global;
@@ -111,10 +120,7 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
     return first->second;
   Number held = Number::uniform(combine(object, generation));
   held.doubt = described.doubt;
-  const bool isFlag = described.variable && described.size <= 8 &&
-                      !described.variable->isThreadLocal &&
-                      study.effects.of(*root.function)
-                          .writes.test(study.program.symbolOf(*described.variable).index);
+  const bool isFlag = described.variable && mayBeOnceFlag(described);
   held.sources = described.kind == Object::Outside ? FromCaller : isFlag ? FromStatic : 0;
   return Contents({0, Unbounded, held, true});
 }

@@ -12,6 +12,7 @@ public:
   using Machine::contents;
   using Machine::forEachReachable;
   using Machine::freshTerm;
+  using Machine::latestThrower;
   using Machine::pointerTo;
 
   Value unknown() override { return Number::uniform(freshTerm()); }
@@ -62,6 +63,7 @@ protected:
 private:
   void expose(ObjectId object, DoubtId doubt);
   void exposeIfShared(const Symbol &variable, ObjectId object);
+  bool mayBeOnceFlag(const Object &global) const;
   void findFirstValue(const Symbol &variable, ObjectId object);
 
   const bool startsProgram;

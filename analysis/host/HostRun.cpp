@@ -83,6 +83,7 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
   // A pointer that we have lost may lead to anything that unseen code has had.
   if (!address.isPointer() && !address.isNull() && hasHandedOver)
     forgetExposed();
+  hasPublishedShadow |= objectAt(address).kind == Object::Global && shadowOf(value);
   if (isQuiet || !site || address.choices)
     return false;
   const std::optional<int64_t> offset =
@@ -133,8 +134,9 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
       state = mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t cell) {
         const auto single = setByOneThread.find(cell);
         const bool isSetOnce = single != setByOneThread.end() && after.sameAs(single->second);
-        return after.sameAs(old) || after.isPointer() || isSetOnce ? after
-                                                      : unknownFrom({.doubt = after.number.doubt});
+        return after.sameAs(old) || after.isPointer() || isSetOnce
+                   ? after
+                   : unknownFrom({.doubt = after.number.doubt});
       });
       state.path = path;
     }

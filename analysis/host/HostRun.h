@@ -51,6 +51,8 @@ private:
   LibraryState libraries;
   /// The call that unseen code is running in.
   Site unseenCall;
+  /// A global holds the address of a symbol, so any function may come to use it.
+  bool hasPublishedShadow = false;
   /// For each cell, what a part of an OpenMP region that only one thread runs has left there.
   llvm::DenseMap<uint64_t, Value> setByOneThread;
 };

@@ -123,7 +123,8 @@ bool Ordering::leadsTo(const Event &earlier, const Event &later) const {
 }
 
 DoubtId Ordering::doubtOnWay(const Event &earlier, const Event &later) const {
-  DoubtId doubt;
+  // A `try` that has not ended before the later event passes over both, or over the later alone.
+  DoubtId doubt = later.thrower >= earlier.thrower ? DoubtId() : earlier.thrower;
   for (uint32_t guard = earlier.guard; !encloses(guard, later.guard);
        guard = trace.guards[guard].parent)
     doubt = std::max(doubt, trace.guards[guard].doubt);

@@ -92,9 +92,11 @@ static void runEverything(Study &study) {
   for (const Routine routine : program.graph.routines())
     if (routine->isMain() && routine->body && started.insert(routine.function).second)
       HostRun(study, routine, Trace::Main).run();
-  const bool knowsAllCalls = program.isWhole() && !study.hasLostTrack && study.facts.refusals.empty();
+  const bool knowsAllCalls =
+      program.isWhole() && !study.hasLostTrack && study.facts.refusals.empty();
   startWhere(Trace::Entry, [&](Routine routine) {
-    return !program.graph.isCalled(*routine.function) && !study.entered.contains(routine.function) &&
+    return !program.graph.isCalled(*routine.function) &&
+           !study.entered.contains(routine.function) &&
            !(knowsAllCalls && isOnlyAddressed(program, routine));
   });
   while (startWhere(Trace::Alone, [&](Routine routine) {
@@ -108,6 +110,20 @@ static void runEverything(Study &study) {
       HostRun(study, routine, Trace::Alone).run();
 }
 
+static void noteDeadUploads(Study &study, Routine routine) {
+  for (const Node &node : routine->nodes) {
+    const FunctionId callee = node.op == Op::Call ? routine->calleeOf(node) : None;
+    const Api *api = callee ? study.apiOf(routine.module->functions[callee]) : nullptr;
+    if (!api || !api->is<model::Upload>() || study.reached.contains(&node))
+      continue;
+    forEachVariableUse(*routine.function, routine->nodes.idOf(node), [&](const Node &use, bool) {
+      if (use.op == Op::Global)
+        study.facts.uses[&study.program.symbolOf(*routine.module, use.ref.as<Variable>())]
+            .deadUpload = {routine.module, node.place};
+    });
+  }
+}
+
 static void noteMentions(Study &study) {
   const Program &program = study.program;
   const FunctionSet onHost = program.graph.reachableFrom([&](Routine routine) {
@@ -116,6 +132,9 @@ static void noteMentions(Study &study) {
   for (const Function *function : onHost)
     for (const unsigned index : study.effects.setBy(*function))
       study.facts.uses[&program.variables[index]].mayBeSet = true;
+  for (const Routine routine : program.graph.routines())
+    if (!study.effects.setBy(*routine.function).empty())
+      noteDeadUploads(study, routine);
 }
 
 static void sumUp(HostFacts &facts) {

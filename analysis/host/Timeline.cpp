@@ -32,11 +32,12 @@ uint32_t Timeline::context() {
 void Timeline::append(Event event) {
   const Number current = device().number;
   event.device = {current.value(), current.identity(),
-!current.value() && current.sources & (FromCaller | FromPosition),
+                  !current.value() && current.sources & (FromCaller | FromPosition),
                   lastChoice.chosenUnder, lastChoice.chosenBy};
   event.context = context();
   event.guard = machine.guard();
   event.thread = thread;
+  event.thrower = machine.latestThrower();
   event.lock = machine.read(lockCount, Int64).isNull() ? 0 : lockings;
   if (const auto *upload = event.as<event::Upload>(); upload && upload->source)
     sources.insert(upload->source);
@@ -76,7 +77,7 @@ Stream Timeline::streamOf(const Value &handle) const {
 }
 
 void Timeline::setDevice(const Value &device, Site site) {
-  if (thread && !device.integer())
+  if (thread && site && !device.integer())
     machine.study.facts.threadChoosesDevice = site;
   lastChoice = {.chosenUnder = machine.guard(), .chosenBy = thread};
   machine.study.want(device.number);

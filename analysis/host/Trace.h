@@ -164,6 +164,8 @@ struct Event {
   uint32_t thread = 0;
   /// Equal for events between which the thread holds a lock; 0 if it holds none.
   uint32_t lock = 0;
+  /// Unseen code that may throw, and so pass over this event.
+  DoubtId thrower;
 
   template <class Kind> const Kind *as() const { return std::get_if<Kind>(&what); }
   template <class... Kinds> bool is() const { return (std::holds_alternative<Kinds>(what) || ...); }

@@ -112,7 +112,7 @@ Value HostRun::callUndefined(const Call &call) {
       study.doubt({.site = call.site,
                    .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
                    .name = nameOf(callee)});
-  if (elsewhere.steers)
+  if (elsewhere.steers || hasPublishedShadow)
     study.facts.wanted.insert(doubt);
   // A file that is still to be read calls nothing that matters, or it would have been read.
   Effects effects = elsewhere.isDefined && call.arguments.empty() ? Effects() : handedEffects(call);

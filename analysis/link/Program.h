@@ -33,7 +33,7 @@ struct Build {
   bool isRdcAssumed = false;
   auto fields() {
     return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-isRunTime, mayBeCuda, isRdcAssumed);
+                    isRunTime, mayBeCuda, isRdcAssumed);
   }
 };
 

@@ -158,6 +158,8 @@ protected:
   std::optional<Value> calculate(const Call &call);
   /// Code that we do not run may throw something here.
   void mayThrow(DoubtId doubt);
+  /// Such code that has come before, in a `try` that the run is still in.
+  DoubtId latestThrower() const;
 
   // Memory.
 
@@ -195,6 +197,8 @@ protected:
     const Decision *entry = nullptr;
     /// Each with the number of paths that it stands for.
     llvm::SmallVector<std::pair<State, size_t>, 0> states;
+    /// For a `try`: the latest unseen code that may have thrown.
+    DoubtId thrower;
   };
 
   struct Frame {

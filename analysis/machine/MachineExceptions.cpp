@@ -35,10 +35,19 @@ void Machine::evaluateThrow(const Node &node, llvm::ArrayRef<Value> operands) {
 void Machine::mayThrow(DoubtId doubt) {
   if (!handlers || !state.isLive)
     return;
+  if (doubt)
+    catchers.back().thrower = doubt;
   State onward = state;
-clobber(exceptionSlot(), 16, {.doubt = doubt});
+  clobber(exceptionSlot(), 16, {.doubt = doubt});
   leaveFor(catchers.back());
   state = std::move(onward);
+}
+
+DoubtId Machine::latestThrower() const {
+  for (const Waiting &catcher : llvm::reverse(catchers))
+    if (catcher.thrower)
+      return catcher.thrower;
+  return None;
 }
 
 Value Machine::catches(llvm::StringRef type) {
@@ -64,7 +73,10 @@ Value Machine::evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands) {
   Value result = evaluate(operands[0]);
   handlers -= !onlyCleansUp;
   std::optional<State> thrown = collect(catchers.back());
+  const DoubtId thrower = catchers.back().thrower;
   catchers.pop_back();
+  if (onlyCleansUp && thrower)
+    catchers.back().thrower = thrower;
 
   if (thrown) {
     State plain = std::exchange(state, std::move(*thrown));

@@ -176,9 +176,10 @@ void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic
     addError(location, message.str().str());
     errors.back().isMissingHeader = diagnostic.getID() == diag::err_pp_file_not_found;
     errors.back().isRefusal = diagnostic.getID() == diag::err_pp_hash_error;
-    errors.back().isUnknownName = llvm::is_contained<unsigned>(
-        {diag::err_undeclared_var_use, diag::err_unknown_typename, diag::err_no_template, diag::err_no_member},
-        diagnostic.getID());
+    errors.back().isUnknownName =
+        llvm::is_contained<unsigned>({diag::err_undeclared_var_use, diag::err_unknown_typename,
+                                      diag::err_no_template, diag::err_no_member},
+                                     diagnostic.getID());
     errors.back().involvesLibrary = namesLibrary(message);
   }
   if (location.isValid() && isInCccl(diagnostic.getSourceManager(), location))

@@ -176,7 +176,8 @@ private:
           return input.survey.spells("nvrtcCompileProgram") || input.survey.spells("jitify");
         });
     std::vector<Input> found;
-    for (const std::string &file : mayCompileHeaders ? headersNearUnread() : std::set<std::string>())
+    for (const std::string &file :
+         mayCompileHeaders ? headersNearUnread() : std::set<std::string>())
       if (project.surveyor->outline(file).uses(wordOf("__global__")))
         if (llvm::Error error = complete(found.emplace_back(guessRunTime(file))))
           return error;

@@ -64,8 +64,7 @@ private:
     if (!link.interface)
       return;
     spots[index] = result.blindSpots;
-    if (input.command.build.isGuessed)
-      spots[index].inactiveWords = InactiveCode(input, result).words();
+    spots[index].inactiveWords = InactiveCode(input, result).words();
   }
 
   void parse(const std::set<size_t> &units) {
