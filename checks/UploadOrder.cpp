@@ -216,14 +216,34 @@ private:
     if (!trace.guards[event.guard].isOnce || !(event.device.varies || elsewhere) ||
         !evidence.readerOf(symbol))
       return;
-    uint32_t flag = event.guard;
-    while (trace.guards[trace.guards[flag].parent].isOnce)
-      flag = trace.guards[flag].parent;
-    if (flags.insert(flag).second)
+    const uint32_t flag = flagOf(event);
+    if (!flags.contains(flag) && !isReadBehindFlag(event, symbol) && flags.insert(flag).second)
       reportOnce(event, symbol)
           .note(event.device.varies ? trace.root.site().location() : elsewhere.location(),
                 event.device.varies ? "the caller chooses the device"
                                     : "each thread chooses its device here");
+  }
+
+  /// The outermost of the event's guards that tests a flag, or 0.
+  uint32_t flagOf(const Event &event) const {
+    uint32_t flag = trace.guards[event.guard].isOnce ? event.guard : 0;
+    while (trace.guards[trace.guards[flag].parent].isOnce)
+      flag = trace.guards[flag].parent;
+    return flag;
+  }
+
+  /// If the next reader stands behind the flag too, that flag is not about the upload.
+  bool isReadBehindFlag(const Event &upload, const Symbol &symbol) const {
+    const auto reads = [&](const Event &event) {
+      if (const auto *unseen = event.as<event::Unseen>())
+        return unseen->reads.test(symbol.index);
+      const auto *made = event.as<event::Launch>();
+      return made && llvm::any_of(evidence.device.readsOf(made->kernel),
+                                  [&](const SymbolRead &read) { return read.symbol == &symbol; });
+    };
+    const auto later = llvm::ArrayRef(trace.events).drop_front(&upload - trace.events.data());
+    const Event *reader = llvm::find_if(later, reads);
+    return reader != later.end() && flagOf(*reader) == flagOf(upload);
   }
 
   /// The program has an upload, but the values in `main` keep every run from it.
