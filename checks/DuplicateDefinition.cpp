@@ -31,7 +31,7 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
     if (uploads.empty() ||
         (copy->hasInitialiser && (twin->isNamedOnDevice || twin->location() != copy.location())))
       continue;
-    if (!out.seesAllUsesOf(copy))
+    if (!out.seesAllHostUsesOf(copy))
       return;
     Finding &finding =
         out.about(copy, copy.location(),

@@ -15,7 +15,7 @@ static void run(const Evidence &evidence, Findings &out) {
   for (const Allocation &allocation : evidence.host.allocations) {
     const Symbol &symbol = *allocation.result.symbol;
     if (symbol.type().pointers.empty() || !symbol.isNamedOnDevice ||
-        isPublished(evidence, symbol) || !out.seesAllUsesOf(symbol))
+        isPublished(evidence, symbol) || !out.seesAllHostUsesOf(symbol))
       continue;
     const Site argument = allocation.resultArgument;
     Finding &finding =

@@ -15,7 +15,7 @@ static void run(const Evidence &evidence, Findings &out) {
     const KernelRead reader = evidence.readerOf(*symbol);
     if (!symbol->isConstant() || !reader || !symbol->variable->isDefined ||
         symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) ||
-        !out.seesAllUsesOf(*symbol))
+        !out.seesAllHostUsesOf(*symbol))
       continue;
     Finding &finding =
         out.about(
@@ -28,6 +28,9 @@ static void run(const Evidence &evidence, Findings &out) {
             .note(reader.read.location(), "read here")
             .note(reader.launch.location(), "by the kernel launched here")
             .assuming(evidence.assumptionOn(*symbol));
+    if (reader.isGuessed)
+      finding.assuming(
+          {reader.launch.location(), "assuming that this pointer leads to that kernel"});
     if (const SymbolCall *call = uploadOfSibling(evidence, *symbol))
       finding.note(call->site.location(),
                    text("this fills '{0}', which is another variable", call->found()->name()));
@@ -43,7 +46,7 @@ of a finding. Where only a library's header is missing, the finding is a warning
 )",
     R"(
 - A symbol with an initialiser, or one that no launched kernel reads.
-- A symbol that a library exports, that the driver API looks up by name, or whose address is fetched.
+- A symbol that a library's header offers, that the driver API looks up by name, or whose address is fetched.
 )",
     run};
 

@@ -75,7 +75,7 @@ static void run(const Evidence &evidence, Findings &out) {
       known->second = uploadsOf(evidence, symbol);
     const std::optional<SureRead> part =
         known->second.empty() ? std::nullopt : unsetPartOf(read, known->second);
-    if (!part || !out.seesAllUsesOf(symbol))
+    if (!part || !out.seesAllHostUsesOf(symbol))
       continue;
     reported.insert(symbol.location());
     const auto covering =

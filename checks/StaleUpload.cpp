@@ -132,7 +132,7 @@ private:
         evidence.otherUploader(symbol, trace))
       return;
     out.want(change.doubt);
-    if (change.doubt || !out.seesAllUsesOf(symbol))
+    if (change.doubt || !out.seesAllHostUsesOf(symbol))
       return;
     const Site place =
         trace.siteIn(trace.commonContext(*suspect.write, *suspect.launch), *suspect.write);

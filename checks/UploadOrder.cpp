@@ -116,7 +116,7 @@ private:
                 {.site = unseenSet->site,
                  .message = "which symbol this uploads is not known; name the symbol in the call"});
     out.doubt(symbol, doubtOf(unseenSet));
-    return !unseenSet && out.seesAllUsesOf(symbol);
+    return !unseenSet && out.seesAllHostUsesOf(symbol);
   }
 
   /// Whether the trace holds every upload since the program's start.
@@ -283,7 +283,11 @@ private:
         next && next->is<event::Launch>() && next->site == early->site &&
         trace.contexts[next->context].route == trace.contexts[early->context].route;
     const bool isWarmUp = next && next->is<event::Launch>() && !isRepeated;
-    if (isWarmUp || (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
+    // Code that both sets and reads it, and that we did not follow here, had a run of its own.
+    const bool isSelfContained = early->is<event::Unseen>() && unseenSet && unseenSet <= early &&
+                                 evidence.isPreparedAtEachLaunch(symbol);
+    if (isWarmUp || isSelfContained ||
+        (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
         !startsEmpty(symbol))
       return;
     if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))

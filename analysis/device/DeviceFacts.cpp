@@ -143,15 +143,33 @@ private:
   }
 
   void observe(Routine entry, llvm::ArrayRef<const Launch *> launches) {
-    if (!entry->body || !matters(entry) || !observed.insert(entry.function).second)
+    if (!entry->body || !matters(entry) || (launches.empty() && program.isLeftToOthers(entry)) ||
+        !observed.insert(entry.function).second)
       return;
+    if (const auto first = tooLong.find(entry.site().location()); first != tooLong.end())
+      return takeAsAlike(entry, first->second);
     const std::vector<ObservedLaunch> seen = observeLaunches(code, entry, launches);
     std::map<unsigned, SymbolRead> reads = readsBySymbol(seen);
     for (const ObservedLaunch &each : seen) {
+      for (const DeviceDoubt &doubt : llvm::make_second_range(each.seen.sightings.doubts))
+        if (doubt.doubt.kind == Gap::Budget)
+          tooLong.try_emplace(entry.site().location(), doubt.doubt);
       keep(entry, each);
       addUnseenReads(entry, each.seen.sightings, reads);
     }
     llvm::append_range(facts.readsByKernel[entry.function], llvm::make_second_range(reads));
+  }
+
+  /// Another instance of the template was too long to follow, so this one gets the same gap.
+  void takeAsAlike(Routine entry, const Doubt &doubt) {
+    Sightings sightings;
+    sightings.skipped.insert(entry.function);
+    std::map<unsigned, SymbolRead> reads;
+    addUnseenReads(entry, sightings, reads);
+    for (const SymbolRead &read : llvm::make_second_range(reads)) {
+      facts.doubts.push_back({read.symbol, doubt});
+      facts.readsByKernel[entry.function].push_back(read);
+    }
   }
 
   /// Adds the symbols that only code which the run has left out reads.
@@ -214,6 +232,8 @@ private:
   DeviceCode code;
   FunctionSet addressed;
   FunctionSet observed;
+  /// By their places, the kernels that have run out of budget.
+  std::map<Location, Doubt> tooLong;
   Sightings all;
   Extents extents;
   DeviceFacts facts;

@@ -32,8 +32,8 @@ void Findings::doubt(const Symbol &symbol, Doubt cause) {
   questions.push_back({std::move(cause), &symbol, {running->name.str()}});
 }
 
-bool Findings::seesAllUsesOf(const Symbol &symbol) {
-  std::optional<Doubt> blindSpot = evidence.blindSpotOn(symbol);
+bool Findings::seesAllUsesOf(const Symbol &symbol, Side side) {
+  std::optional<Doubt> blindSpot = evidence.blindSpotOn(symbol, side);
   if (blindSpot)
     doubt(symbol, *blindSpot);
   return !blindSpot;

@@ -47,7 +47,9 @@ public:
   /// More parsing may change the running check's verdict; if there can be none, it stands.
   void want(DoubtId cause) { wanted.insert(cause); }
   /// Whether we have read all code that can name the symbol. If not, that is a doubt.
-  bool seesAllUsesOf(const Symbol &symbol);
+  bool seesAllUsesOf(const Symbol &symbol, Side side = Side::Both);
+  /// The same for the code that could upload it.
+  bool seesAllHostUsesOf(const Symbol &symbol) { return seesAllUsesOf(symbol, Side::Host); }
 
   std::deque<Finding> all;
   std::vector<OpenQuestion> questions;

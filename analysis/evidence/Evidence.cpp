@@ -12,10 +12,11 @@ Evidence::Evidence(const Program &program, const CheckOptions &options, bool wit
     : program(program), options(options), effects(program),
       host(gatherHostFacts(program, effects, options.deviceApis)),
       device(studyKernels(program, effects, host, {withParameters, options.takesShortcuts})) {
-  for (const Launch &launch : host.launches)
-    if (launch.canRun)
-      for (const SymbolRead &read : device.readsOf(launch.kernel))
-        readers.try_emplace(read.symbol, launch.site, read.where);
+  for (const bool isGuessed : {false, true})
+    for (const Launch &launch : host.launches)
+      if (launch.canRun && launch.isGuessed == isGuessed)
+        for (const SymbolRead &read : device.readsOf(launch.kernel))
+          readers.try_emplace(read.symbol, launch.site, read.where, isGuessed);
   for (const Trace &trace : host.traces) {
     orderings.emplace_back(trace);
     for (const Event &event : trace.events)
@@ -34,6 +35,7 @@ Evidence::Evidence(const Program &program, const CheckOptions &options, bool wit
       }
     }
   findLostUses();
+  findPrepared();
 }
 
 void Evidence::findLostUses() {
@@ -46,8 +48,12 @@ void Evidence::findLostUses() {
         const Symbol *symbol = use.op == Op::Global
                                    ? &program.symbolOf(*routine.module, use.ref.as<Variable>())
                                    : nullptr;
-        if (symbol && symbol->isConstant())
-          lostUses.emplace(symbol, Doubt{Gap::ParseError, {routine.module, node.place}, cause});
+        if (!symbol || !symbol->isConstant())
+          return;
+        const Doubt doubt{Gap::ParseError, {routine.module, node.place}, cause};
+        lostUses.emplace(symbol, doubt);
+        if (routine->runsOnHost())
+          lostOnHost.try_emplace(symbol, doubt);
       });
     }
 }
@@ -62,8 +68,11 @@ static std::vector<const Unit *> unitsThatSee(const Program &program, const Symb
   return units;
 }
 
-std::optional<Doubt> Evidence::blindSpotOn(const Symbol &symbol) const {
-  if (const auto lost = lostUses.find(&symbol); lost != lostUses.end())
+std::optional<Doubt> Evidence::blindSpotOn(const Symbol &symbol, Side side) const {
+  const bool isHostOnly = side == Side::Host;
+  if (const auto lost = lostOnHost.find(&symbol); lost != lostOnHost.end())
+    return lost->second;
+  if (const auto lost = lostUses.find(&symbol); lost != lostUses.end() && !isHostOnly)
     return lost->second;
   const Word name = wordOf(symbol->name);
   const Site declared = symbol.site(symbol->place);
@@ -72,14 +81,17 @@ std::optional<Doubt> Evidence::blindSpotOn(const Symbol &symbol) const {
       return Doubt{Gap::MissingHeader, declared,
                    text("'{0}' was not found, and may use '{1}'; add its folder with -I",
                         missing[0].message, symbol.name())};
-    if (unit->build.isGuessed && llvm::binary_search(unit->blindSpots.inactiveWords, name))
+    const BlindSpots &spots = unit->blindSpots;
+    if (unit->build.isGuessed &&
+        llvm::binary_search(isHostOnly ? spots.inactiveHostWords : spots.inactiveWords, name))
       return Doubt{Gap::InactiveCode, declared,
                    text("code that {0} leaves out with #if names '{1}'; give the build's macros "
                         "with -D or a compilation database",
                         shortName(unit->build.file), symbol.name())};
   }
-  if (const UnreadName elsewhere = program.unread(name);
-      !symbol.isPrivate() && (elsewhere.isUsed || elsewhere.isUsedOutside))
+  const UnreadName elsewhere = program.unread(name);
+  const bool isNamedOutside = isHostOnly ? elsewhere.isUsedOnHostOutside : elsewhere.isUsedOutside;
+  if (!symbol.isPrivate() && (elsewhere.isUsed || isNamedOutside))
     return Doubt{
         Gap::UnreadFile,
         declared,
@@ -96,7 +108,20 @@ Note Evidence::assumptionOn(const Symbol &symbol) const {
       return {missing[0].where,
               text("assuming that '{0}', which was not found, does not upload '{1}'",
                    missing[0].message, symbol.name())};
+  if (!symbol.isPrivate() && !program.isWhole())
+    return {symbol.location(),
+            text("assuming that no file outside the project declares '{0}' extern and uploads it",
+                 symbol.name())};
   return {};
+}
+
+/// Other files could link to it, but no header offers it to them.
+bool Evidence::isKeptToItself(const Symbol &symbol) const {
+  const auto isInHeader = [](const Declaration &each) {
+    return each->externPlace &&
+           each.site(each->externPlace).location().file != each.unit->build.file;
+  };
+  return symbol.unit->build.isInTree && llvm::none_of(symbol.declarations, isInHeader);
 }
 
 bool Evidence::missesDevice(const HostAccess &access) const {
@@ -122,7 +147,8 @@ bool Evidence::isSetOnlyByCalls(const Symbol &symbol) const {
                               llvm::any_of(host.lookUps, mayBeLookedUp);
   const bool isReachedByPointer =
       device.of(symbol).escapes || symbol->isNamedByInitialiser || host.useOf(symbol).addressIsLost;
-  return !isFilledByName && !isReachedByPointer && (symbol.isPrivate() || program.isWhole());
+  return !isFilledByName && !isReachedByPointer &&
+         (symbol.isPrivate() || program.isWhole() || isKeptToItself(symbol));
 }
 
 bool Evidence::isNeverSet(const Symbol &symbol) const {
@@ -138,6 +164,25 @@ const Trace *Evidence::otherUploader(const Symbol &symbol, const Trace &trace) c
         if (other != &trace)
           return other;
   return nullptr;
+}
+
+void Evidence::findPrepared() {
+  // For each launch, what it reads and no trace has uploaded before it.
+  std::map<std::pair<Site, const Function *>, VariableSet> unprepared;
+  for (const Trace &trace : host.traces) {
+    VariableSet uploaded;
+    for (const Event &event : trace.events)
+      if (const auto *upload = event.as<event::Upload>(); upload && upload->symbol) {
+        uploaded.set(upload->symbol->index);
+      } else if (const auto *launch = event.as<event::Launch>()) {
+        const VariableSet &reads = effects.of(*launch->kernel.function).reads;
+        prepared |= reads;
+        unprepared.try_emplace({event.site, launch->kernel.function}, reads)
+            .first->second.intersectWithComplement(uploaded);
+      }
+  }
+  for (const VariableSet &symbols : llvm::make_second_range(unprepared))
+    prepared.intersectWithComplement(symbols);
 }
 
 std::vector<const Symbol *> Evidence::twinsOf(const Symbol &symbol) const {

@@ -27,6 +27,8 @@ struct CheckOptions {
 struct KernelRead {
   Site launch;
   Site read;
+  /// The launch goes through a pointer, which may lead to another kernel.
+  bool isGuessed = false;
 
   explicit operator bool() const { return static_cast<bool>(launch); }
 };
@@ -56,9 +58,11 @@ public:
   bool isNeverSet(const Symbol &symbol) const;
   /// Another entry point than the trace's own uploads it; null if none does.
   const Trace *otherUploader(const Symbol &symbol, const Trace &trace) const;
-  /// Code that we could not read and that may name the symbol.
-  std::optional<Doubt> blindSpotOn(const Symbol &symbol) const;
-  /// What we assume of a library's missing header; blank if none is missing.
+  /// In some trace, each of its launches comes after an upload.
+  bool isPreparedAtEachLaunch(const Symbol &symbol) const { return prepared.test(symbol.index); }
+  /// Code that we could not read and that may name the symbol: on the host, or on both sides.
+  std::optional<Doubt> blindSpotOn(const Symbol &symbol, Side side = Side::Both) const;
+  /// What we assume of a library's missing header or of other files; blank if nothing.
   Note assumptionOn(const Symbol &symbol) const;
 
   const Program &program;
@@ -71,12 +75,16 @@ public:
 
 private:
   void findLostUses();
+  void findPrepared();
+  bool isKeptToItself(const Symbol &symbol) const;
 
   std::vector<Ordering> orderings;
+  VariableSet prepared;
   llvm::DenseMap<const Symbol *, KernelRead> readers;
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const Trace *, 2>> uploaders;
   /// Reads of a shadow whose value then serves as the symbol; that call is the mistake.
   std::set<Site> misusedReads;
+  llvm::DenseMap<const Symbol *, Doubt> lostOnHost;
   /// The names that failing uploads were meant for.
   llvm::StringSet<> namesMeant;
 };

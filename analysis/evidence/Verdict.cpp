@@ -41,7 +41,9 @@ static std::vector<Gap> gapsOf(llvm::ArrayRef<OpenQuestion> questions) {
                   "this code did not parse ({0}); give the build's flags or a compilation database",
                   doubt.message)
             : doubt.message;
-    const auto [entry, isNew] = gaps.try_emplace({where, message}, Gap{doubt.kind, where, message});
+    // A function that is too long is one gap, wherever its runs have stopped.
+    const Location place = doubt.kind == Gap::Budget ? Location{where.file} : where;
+    const auto [entry, isNew] = gaps.try_emplace({place, message}, Gap{doubt.kind, where, message});
     Gap &gap = entry->second;
     gap.symbols.push_back({symbol->name(), symbol->location()});
     if (checks.empty() || (!isNew && gap.checks.empty()))

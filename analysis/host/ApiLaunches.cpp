@@ -64,18 +64,22 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
     study.facts.launches.push_back(std::move(made));
 }
 
-/// A pointer that we have lost may lead to any kernel whose address is taken.
+/// A pointer that we have lost may lead to any kernel whose address is taken and whose parameters
+/// fit.
 void ApiRun::launchAnyKernel(const Launch &shape, DoubtId doubt) {
   event::Unseen unseen{.doubt = doubt, .mayWait = true};
-  for (const Routine kernel : study.program.graph.addressed())
-    if (kernel->side == Side::Kernel) {
+  for (const Routine kernel : study.program.graph.stored())
+    if (kernel->side == Side::Kernel &&
+        (api || kernel->parameterCount + 3 == call.arguments.size())) {
       unseen.reads |= study.effects.of(*kernel.function).reads;
       study.facts.launches.push_back(
           {.kernel = kernel,
            .site = call.site,
            .grid = shape.grid,
            .block = shape.block,
-           .canRun = study.program.live.contains(timeline.trace.root.function)});
+           .canRun = study.program.live.contains(timeline.trace.root.function) &&
+                     study.program.live.contains(kernel.function),
+           .isGuessed = true});
     }
   if (!doubt)
     unseen.doubt = study.doubt(

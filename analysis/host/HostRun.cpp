@@ -59,7 +59,7 @@ void HostRun::run() {
          text("'{0}' is too long to follow beyond this point; split it into smaller functions",
               root->name)});
     const Effects &effects = study.effects.of(*root.function);
-    study.facts.refusals.emplace_back(doubt, effects.sets | effects.reads);
+    study.facts.refusals.emplace_back(doubt, (effects.sets | effects.reads) - study.fixedTables);
     addUnseen(effects, doubt, budget.refusal);
   }
   if (study.program.live.contains(root.function) && !timeline.trace.events.empty())
@@ -206,8 +206,10 @@ Value HostRun::callDefined(const Call &call) {
   const Effects &effects = study.effects.of(callee);
   const bool carries = carriesSymbol(call);
   const bool matters = effects.matters || carries;
-  if (matters && canEnter(callee) &&
-      (carries || !call.node || ++study.visits[call.node] <= MaxVisits))
+  const bool onlyShapesMatter =
+      effects.sets.empty() && !effects.reads.empty() && study.fixedTables.contains(effects.reads);
+  const unsigned visits = onlyShapesMatter ? MaxVisitsForShapes : MaxVisits;
+  if (matters && canEnter(callee) && (carries || !call.node || ++study.visits[call.node] <= visits))
     return follow(call);
   if (!matters)
     if (const std::optional<Value> returned = followIfCheap(call))

@@ -19,7 +19,11 @@ const SymbolUse &HostFacts::useOf(const Symbol &symbol) const {
 Study::Study(const Program &program, const EffectTable &effects,
              llvm::ArrayRef<DeviceApi> deviceApis)
     : program(program), effects(effects), deviceApis(deviceApis) {
+  for (const Symbol *symbol : program.symbols)
+    if (symbol->isConstant() && (*symbol)->hasInitialiser)
+      fixedTables.set(symbol->index);
   for (const Routine routine : program.graph.routines()) {
+    fixedTables.intersectWithComplement(effects.setBy(*routine.function));
     if (program.isExported(*routine.function))
       fromOutside.include(effects.of(*routine.function));
     if (routine->kind != Function::Initialiser || !routine->callees.empty())
@@ -76,7 +80,7 @@ static void runEverything(Study &study) {
   const Program &program = study.program;
   std::vector<Routine> candidates;
   llvm::copy_if(program.graph.routines(), std::back_inserter(candidates), [&](Routine routine) {
-    return routine->side == Side::Host && routine->body &&
+    return routine->side == Side::Host && routine->body && !program.isLeftToOthers(routine) &&
            study.effects.of(*routine.function).matters;
   });
   FunctionSet started;

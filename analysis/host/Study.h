@@ -28,6 +28,8 @@ struct Study {
   Effects fromOutside;
   /// The variables that some function may write.
   VariableSet written;
+  /// The constants that have an initialiser, and that no function may set.
+  VariableSet fixedTables;
 
   /// Some run has left out a call, or has lost a function's address. Until then, a function that
   /// no run has entered is never called.

@@ -131,7 +131,7 @@ Value HostRun::callUnknown(const Call &call) {
   if (call.slot)
     candidates = graph.overridersOf(*call.slot.function);
   else
-    llvm::copy_if(graph.addressed(), std::back_inserter(candidates), [&](Routine each) {
+    llvm::copy_if(graph.stored(), std::back_inserter(candidates), [&](Routine each) {
       return each->runsOnHost() && each->parameterCount == call.arguments.size();
     });
   const bool mayLieElsewhere =

@@ -11,8 +11,30 @@ CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules) {
     }
   for (const Routine caller : all)
     addEdges(caller);
-  FunctionSet listed;
-  llvm::erase_if(pointedTo, [&](Routine each) { return !listed.insert(each.function).second; });
+  for (std::vector<Routine> *list : {&pointedTo, &held}) {
+    FunctionSet listed;
+    llvm::erase_if(*list, [&](Routine each) { return !listed.insert(each.function).second; });
+  }
+}
+
+/// Whether the function only calls the target, or gives it to a library as an argument.
+static bool onlyHandsOver(Routine routine, FunctionId target) {
+  const auto isTarget = [&](const Node &node) {
+    return node.op == Op::Function && node.ref.as<Function>() == target;
+  };
+  ptrdiff_t uses = llvm::count_if(routine->nodes, isTarget);
+  for (const Node &node : routine->nodes) {
+    if ((node.op != Op::Call && node.op != Op::Launch) || !routine->calleeOf(node))
+      continue;
+    const Function &callee = routine.module->functions[routine->calleeOf(node)];
+    uses -= routine->calleeOf(node) == target;
+    for (size_t position = 1; position < node.count; ++position) {
+      const Node &argument = routine->operand(node, position);
+      uses -= (callee.isSystem || callee.isUndeclared) && argument.op == Op::Argument &&
+              isTarget(routine->operand(argument, 0));
+    }
+  }
+  return uses <= 0;
 }
 
 void CallGraph::define(Routine routine) {
@@ -44,6 +66,9 @@ void CallGraph::addEdges(Routine caller) {
   for (const FunctionId id : caller->addressed) {
     pointedTo.push_back(resolve(caller.sibling(id)));
     link(pointedTo.back());
+    // A long list is a table, and looking through the body for each entry would be slow.
+    if (caller->addressed.size() > 16 || !onlyHandsOver(caller, id))
+      held.push_back(pointedTo.back());
     llvm::for_each(overridersOf(caller.module->functions[id]), link);
   }
   if (caller->deviceTwin)

@@ -20,6 +20,9 @@ public:
   llvm::ArrayRef<Routine> overridersOf(const Function &declared) const;
   /// The functions whose address some code takes.
   llvm::ArrayRef<Routine> addressed() const { return pointedTo; }
+  /// Those of them that the program's own pointers may hold. One that goes straight to a library,
+  /// as to pthread_create, is not among them.
+  llvm::ArrayRef<Routine> stored() const { return held; }
   llvm::ArrayRef<Routine> routines() const { return all; }
   /// What it calls or takes the address of.
   llvm::ArrayRef<Routine> successors(const Function &function) const;
@@ -39,6 +42,7 @@ private:
 
   std::vector<Routine> all;
   std::vector<Routine> pointedTo;
+  std::vector<Routine> held;
   llvm::StringMap<Routine> definitions;
   /// Null where several functions have the name.
   llvm::StringMap<Routine> byName;

@@ -151,6 +151,26 @@ std::vector<size_t> Demand::nearestDefiners(size_t caller, const Entry &entry) c
   return nearest;
 }
 
+std::set<size_t> Demand::lastCallees(const ProgramPlan &plan) const {
+  constexpr size_t UnitsOfLargeProgram = 20;
+  const auto parsed = llvm::to_vector(llvm::make_filter_range(
+      plan.units, [&](size_t unit) { return inputs[unit].interface != nullptr; }));
+  if (parsed.size() < UnitsOfLargeProgram)
+    return {};
+  llvm::DenseSet<uint64_t> known;
+  for (const size_t unit : parsed)
+    for (const Entry &entry : inputs[unit].interface->entries)
+      if (entry.isDefined)
+        known.insert(entry.key);
+  std::set<size_t> needed;
+  for (const size_t unit : parsed)
+    for (const Entry &entry : inputs[unit].interface->entries)
+      if (entry.isImported() && entry.isFunction && known.insert(entry.key).second)
+        llvm::copy_if(nearestDefiners(unit, entry), std::inserter(needed, needed.end()),
+                      [&](size_t definer) { return isStillToRead(inputs[definer]); });
+  return needed.size() <= parsed.size() / 3 ? needed : std::set<size_t>();
+}
+
 bool Demand::steers(Word name, llvm::DenseSet<Word> &seen) const {
   return seen.insert(name).second && llvm::any_of(definersOf(name), [&](const Definer &definer) {
            return definer.definition->steers ||
@@ -205,18 +225,17 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
   for (const size_t unit : outsiders(plan, all)) {
     const LinkInput &input = inputs[unit];
     for (const Word name : finder.usedBy(input)) {
-      const auto imports = [&](const Entry &entry) {
-        return entry.name == name && entry.isImported();
-      };
-      const auto isSymbol = [&](const Entry &entry) {
-        return entry.name == name && entry.isSymbol && entry.isDefined;
-      };
-      if (isStillToRead(input))
-        names[name].isUsed = true;
-      else if (!input.interface || llvm::any_of(input.interface->entries, imports))
-        names[name].isUsedOutside = true;
-      if (input.interface && llvm::any_of(input.interface->entries, isSymbol))
-        names[name].isSymbolOutside = true;
+      UnreadName &described = names[name];
+      described.isUsed |= isStillToRead(input);
+      described.isUsedOutside |= !input.interface && input.isUnreadable;
+      described.isUsedOnHostOutside |= !input.interface && input.isUnreadable;
+      for (const Entry &entry :
+           input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>())
+        if (entry.name == name) {
+          described.isUsedOutside |= entry.isImported();
+          described.isUsedOnHostOutside |= entry.isImported() && entry.isNamedOnHost;
+          described.isSymbolOutside |= entry.isSymbol && entry.isDefined;
+        }
     }
   }
 

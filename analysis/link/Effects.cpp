@@ -41,14 +41,18 @@ void forEachVariableUse(const Function &function, NodeId root,
   }
 }
 
-/// The Op::Global nodes that only name the symbol of a download or of a query for its size.
+/// The Op::Global nodes that only name the symbol of a download, of a query for its size, or of a
+/// mistaken cudaFree.
 static llvm::DenseSet<const Node *> queriesIn(Routine routine) {
   llvm::DenseSet<const Node *> queries;
   for (const Node &node : routine->nodes) {
     if (node.op != Op::Call)
       continue;
     const Function &callee = routine.module->functions[routine->calleeOf(node)];
-    const Api *api = namesSymbols(callee.name) ? apiOf(callee) : nullptr;
+    const Api *api = apiOf(callee);
+    if (api && api->is<model::Free>())
+      forEachVariableUse(*routine.function, routine->nodes.idOf(node),
+                         [&](const Node &use, bool) { queries.insert(&use); });
     if (api && api->is<model::Download, model::SymbolSize>() &&
         api->symbol().index + 1U < node.count)
       queries.insert(&routine->operand(routine->operand(node, api->symbol().index + 1), 0));
@@ -123,7 +127,7 @@ EffectTable::EffectTable(const Program &program) : program(program) {
       for (const Routine caller : graph.predecessors(*callee))
         flow(table[callee], caller.function);
     }
-    for (const Routine target : graph.addressed())
+    for (const Routine target : graph.stored())
       ofPointers.include(table[target.function]);
     for (const Function *caller : indirectCallers)
       flow(ofPointers, caller);

@@ -64,18 +64,24 @@ Interface interfaceOf(const Module &module) {
       lead(found->second, target, true);
     lead(found->second, module.functions[id].deviceTwin, false);
   }
+  llvm::DenseSet<VariableId> namedOnHost;
+  for (const Function &function : module.functions)
+    if (function.side == Side::Host && function.kind != Function::Initialiser)
+      namedOnHost.insert_range(function.variables);
   for (const Variable &variable : module.variables) {
     const bool isLinked =
         variable.isExternal && variable.space != Space::Builtin && variable.space != Space::Unknown;
     if (!isLinked || !(variable.isDefined || variable.isUsed))
       continue;
-    made.entries.push_back({.key = wordOf(variable.key),
-                            .name = wordOf(variable.name),
-                            .isFunction = false,
-                            .isDefined = variable.isDefined,
-                            .isExternal = true,
-                            .isInline = variable.isInline,
-                            .isSymbol = variable.isSymbol()});
+    made.entries.push_back(
+        {.key = wordOf(variable.key),
+         .name = wordOf(variable.name),
+         .isFunction = false,
+         .isDefined = variable.isDefined,
+         .isExternal = true,
+         .isInline = variable.isInline,
+         .isSymbol = variable.isSymbol(),
+         .isNamedOnHost = namedOnHost.contains(module.variables.idOf(variable))});
     lead(made.entries.size() - 1, variable.initialiser, false);
   }
   return made;

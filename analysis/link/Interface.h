@@ -19,6 +19,7 @@ struct Interface {
     /// The linker keeps one of several definitions.
     bool isInline = false;
     bool isSymbol = false;
+    bool isNamedOnHost = false;
     bool isAddressed = false;
     bool touchesSymbol = false;
     bool callsIndirectly = false;
@@ -28,7 +29,8 @@ struct Interface {
     std::vector<uint64_t> aliases;
     auto fields() {
       return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline, isSymbol,
-                      isAddressed, touchesSymbol, callsIndirectly, successors, aliases);
+                      isNamedOnHost, isAddressed, touchesSymbol, callsIndirectly, successors,
+                      aliases);
     }
 
     bool isExported() const { return isDefined && isExternal && !isInline; }

@@ -64,6 +64,7 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
     pointerMembers.insert_range(unit.code.pointerMembers);
     deviceCallsVirtual |= unit.code.deviceCallsVirtual;
     lacksOwnHeader |= !unit.blindSpots.missingOwnHeaders.empty();
+    inactiveWords.insert_range(unit.blindSpots.idleCalls);
     if (unit.build.isGuessed)
       inactiveWords.insert_range(unit.blindSpots.inactiveWords);
   }

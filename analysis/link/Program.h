@@ -31,9 +31,11 @@ struct Build {
   bool mayBeCuda = false;
   /// `rdc` is what we read out of build files.
   bool isRdcAssumed = false;
+  /// It was found in a folder, whose other sources we have seen too.
+  bool isInTree = false;
   auto fields() {
     return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-                    isRunTime, mayBeCuda, isRdcAssumed);
+                    isRunTime, mayBeCuda, isRdcAssumed, isInTree);
   }
 };
 
@@ -41,20 +43,35 @@ struct Build {
 struct BlindSpots {
   /// Identifiers that stand in code which the preprocessor has left out, sorted.
   std::vector<Word> inactiveWords;
+  /// Those of them that stand outside the bodies of device functions.
+  std::vector<Word> inactiveHostWords;
+  /// The functions that templates may call which only a library would instantiate.
+  std::vector<Word> idleCalls;
   /// The headers that were not found. Those of the project's own may name anything.
   std::vector<Note> missingOwnHeaders;
   std::vector<Note> missingLibraryHeaders;
   /// Those of the project's own that come after a symbol, and so may hold its kernels.
   std::vector<Note> missingAfterSymbols;
   auto fields() {
-    return std::tie(inactiveWords, missingOwnHeaders, missingLibraryHeaders, missingAfterSymbols);
+    return std::tie(inactiveWords, inactiveHostWords, idleCalls, missingOwnHeaders,
+                    missingLibraryHeaders, missingAfterSymbols);
   }
+};
+
+/// Whether earlier programs have a unit too, as a library's examples have the library.
+enum class Visit : uint8_t {
+  First,
+  /// They answer for its code that cannot run in this program.
+  Again,
+  /// Its code is followed from `main` and from other units, but starts no run of its own.
+  Often,
 };
 
 struct Unit {
   Build build;
   Module code;
   BlindSpots blindSpots;
+  Visit visit = Visit::First;
 };
 
 /// A name that units of the project have which are not parsed into this program.
@@ -68,10 +85,12 @@ struct UnreadName {
   bool isUsed = false;
   /// A unit uses it that cannot be read, or that we could place in no program.
   bool isUsedOutside = false;
+  bool isUsedOnHostOutside = false;
   /// A unit that we could place in no program has a symbol of that name too.
   bool isSymbolOutside = false;
   auto fields() {
-    return std::tie(name, isDefined, steers, isUsed, isUsedOutside, isSymbolOutside);
+    return std::tie(name, isDefined, steers, isUsed, isUsedOutside, isUsedOnHostOutside,
+                    isSymbolOutside);
   }
 };
 
@@ -133,7 +152,7 @@ public:
   llvm::ArrayRef<const Symbol *> named(llvm::StringRef name) const;
   /// Blank if no unit outside the program has the name.
   UnreadName unread(Word name) const;
-  /// Whether code that a guessed command leaves out has the name.
+  /// Whether code has the name that a guessed command leaves out, or that is not instantiated.
   bool isNamedWhereInactive(Word name) const;
 
   /// It has a `main`, and nothing unknown is linked to it.
@@ -141,6 +160,11 @@ public:
   bool deviceUses(const PointerSlot &slot) const;
   /// Whether code that we do not have may call the function by its name.
   bool isExported(const Function &function) const;
+  /// Whether the runs may leave the function to another program.
+  bool isLeftToOthers(Routine routine) const {
+    const Visit visit = unitOf(*routine.module).visit;
+    return visit == Visit::Often || (visit == Visit::Again && !live.contains(routine.function));
+  }
   /// It has the entry points of an OptiX pipeline, which fills its launch parameters.
   bool isOptixModule(const Unit &unit) const { return optixModules.contains(&unit); }
 

@@ -75,6 +75,8 @@ inline Budget hostBudget(size_t operations) {
 /// On the host, one call is followed this often in a program, which keeps the work linear. A call
 /// that carries a symbol is always followed, since each one may be a mistake of its own.
 inline constexpr unsigned MaxVisits = 64;
+/// The same where its kernels read only tables that nothing uploads: no order can be wrong there.
+inline constexpr unsigned MaxVisitsForShapes = 4;
 /// A loop without an effect that matters is no longer unrolled once all its runs have taken this.
 inline constexpr uint64_t StepsInIdleLoop = 30'000;
 /// A host function that does not matter is run for its values if one call takes no more than the

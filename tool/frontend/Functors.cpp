@@ -106,12 +106,12 @@ private:
 
 } // namespace
 
-bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
+IdleTemplates instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
   Finder finder;
   for (Decl *declaration : declarations)
     finder.TraverseDecl(declaration);
   SymbolReach reach(declarations);
-  bool isComplete = true;
+  std::string remaining;
   for (CXXRecordDecl *record : finder.records)
     for (Decl *member : record->decls()) {
       FunctionDecl *method = member->getAsFunction();
@@ -130,10 +130,10 @@ bool instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declarations) {
       if (!isOpen && method->getOverloadedOperator() == OO_Call)
         sema.InstantiateFunctionDefinition(method->getLocation(), method, true);
       else
-        isComplete = false;
+        remaining = method->getQualifiedNameAsString();
     }
   sema.PerformPendingInstantiations();
-  return isComplete;
+  return {remaining, reach.calledElsewhere};
 }
 
 } // namespace cuconst

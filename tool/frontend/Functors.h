@@ -1,6 +1,8 @@
 // With library bodies skipped, nothing instantiates the user's templates that only a library calls.
 #pragma once
 
+#include "analysis/ir/Word.h"
+
 #include "llvm/ADT/ArrayRef.h"
 
 namespace clang {
@@ -10,8 +12,15 @@ class Sema;
 
 namespace cuconst {
 
-/// Instantiates the call operators of the class templates that are given to a library. Returns
-/// false if a template that could matter remains, whose arguments only the library's bodies tell.
-bool instantiateFunctors(clang::Sema &sema, llvm::ArrayRef<clang::Decl *> declarations);
+/// What is left of the templates whose arguments only a library's bodies tell.
+struct IdleTemplates {
+  /// The name of one that could reach a symbol; empty if none could.
+  std::string important;
+  /// The functions of other units that they may call.
+  std::vector<Word> calls;
+};
+
+/// Instantiates the call operators of the class templates that are given to a library.
+IdleTemplates instantiateFunctors(clang::Sema &sema, llvm::ArrayRef<clang::Decl *> declarations);
 
 } // namespace cuconst

@@ -54,6 +54,10 @@ bool isInPrelude(llvm::StringRef name) {
       name);
 }
 
+bool isInChain(llvm::StringRef name, const SharedHeaders *headers) {
+  return headers && (llvm::is_contained(headers->names, name) || isInChain(name, headers->base));
+}
+
 using Units = std::vector<PendingUnit *>;
 
 /// The tier's headers that would be parsed often enough to repay precompiling.
@@ -69,7 +73,8 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier, Keeping ke
     const size_t parses = llvm::sum_of(llvm::make_second_range(byUnit));
     const bool isKept =
         keeping == Keeping::All || (keeping == Keeping::Heavy && isHeavy(name, command));
-    if ((parses < 2 && !isKept) || (command.build.isCuda && isInPrelude(name)))
+    if ((parses < 2 && !isKept) || (command.build.isCuda && isInPrelude(name)) ||
+        isInChain(name, units.front()->headers))
       continue;
     // A library behind -isystem is likely to be large, and most of the system's own are small.
     if (isInSystemFolders(name, command) ||
@@ -123,12 +128,12 @@ public:
 } // namespace
 
 std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping) {
-  std::map<std::vector<std::string>, Units> groups;
+  std::map<std::pair<std::vector<std::string>, uint64_t>, Units> groups;
   for (PendingUnit &unit : units)
-    groups[unit.arguments.shared].push_back(&unit);
+    groups[{unit.arguments.shared, unit.headers ? unit.headers->index.digest : 0}].push_back(&unit);
   Planner planner(keeping);
   for (const Units &group : llvm::make_second_range(groups)) {
-    if (group.front()->input->command.build.isCuda &&
+    if (group.front()->input->command.build.isCuda && !group.front()->headers &&
         (group.size() > 1 || passesOver(*group.front()) > 1 || keeping == Keeping::All))
       planner.extend(group, {});
     planner.branch(group, {Tier::Cccl, Tier::Tidy, Tier::Other});

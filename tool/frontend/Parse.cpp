@@ -35,6 +35,7 @@ struct Pass {
   cuconst::Module module;
   std::vector<ParseError> errors;
   Reading reading;
+  std::vector<Word> idleCalls;
   bool testsArchitecture = false;
   bool mindsSides = false;
 
@@ -71,9 +72,11 @@ public:
       pass.objection = "error: " + error->message;
       return;
     }
-    if (!instantiateFunctors(compiler.instance->getSema(), declarations) && shortcuts.skipsBodies) {
+    const IdleTemplates idle = instantiateFunctors(compiler.instance->getSema(), declarations);
+    pass.idleCalls = idle.calls;
+    if (!idle.important.empty() && shortcuts.skipsBodies) {
       pass.verdict = Pass::NeedsBodies;
-      pass.objection = "only a library instantiates one of its templates";
+      pass.objection = "only a library instantiates " + idle.important;
       return;
     }
     if (audit)
@@ -248,6 +251,8 @@ void addPass(const Pass &pass, UnitResult &result) {
   }
   result.errors += pass.errors.size();
   sortMissingHeaders(pass, result.blindSpots);
+  llvm::append_range(result.blindSpots.idleCalls, pass.idleCalls);
+  sortUnique(result.blindSpots.idleCalls);
   llvm::append_range(result.read, pass.reading.files);
   sortUnique(result.read);
 }

@@ -47,6 +47,8 @@ struct SharedHeaders {
   int descriptor = -1;
   bool isBuilt = false;
   HeaderIndex index;
+  /// Under this the cache has the index's dependencies.
+  std::string dependencyKey;
 
   std::string memoryFile() const { return "/proc/self/fd/" + std::to_string(descriptor); }
   /// The names by which Clang knows the source that they are made from, and the result. They are

@@ -1,5 +1,6 @@
 #include "tool/frontend/SymbolReach.h"
 #include "analysis/lowering/Traits.h"
+#include "analysis/models/Registry.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -8,9 +9,11 @@ namespace cuconst {
 using namespace clang;
 using lowering::isSystem;
 
-static bool isOfToolkit(DeclarationName name) {
-  return name.isIdentifier() && name.getAsIdentifierInfo() &&
-         name.getAsIdentifierInfo()->getName().starts_with("cu");
+/// The other calls of the toolkit matter only on a path that a run follows, and no run enters a
+/// library.
+static bool takesSymbol(DeclarationName name) {
+  const IdentifierInfo *identifier = name.getAsIdentifierInfo();
+  return identifier && namesSymbols(identifier->getName());
 }
 
 bool SymbolReach::leadsToSymbol(const FunctionDecl &function) {
@@ -22,12 +25,18 @@ bool SymbolReach::leadsToSymbol(const FunctionDecl &function) {
 
 bool SymbolReach::search(const FunctionDecl &function) {
   if (isSystem(function))
-    return isOfToolkit(function.getDeclName());
+    return takesSymbol(function.getDeclName());
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
   const FunctionDecl *definition = (pattern ? pattern : &function)->getDefinition();
-  // Another unit has its code.
-  if (!definition)
-    return !function.isImplicit() && !function.isPureVirtual() && !function.isTemplated();
+  if (!definition) {
+    const auto *method = dyn_cast<CXXMethodDecl>(&function);
+    const NamedDecl *named = &function;
+    if (method && !method->getIdentifier())
+      named = method->getParent();
+    if (!function.isImplicit() && !function.isTemplated())
+      calledElsewhere.push_back(wordOf(named->getNameAsString()));
+    return false;
+  }
   if (!seen.insert(definition).second)
     return false;
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition))
@@ -59,7 +68,7 @@ bool SymbolReach::search(const Stmt *stmt) {
   }
 
   if (const auto *lookup = dyn_cast<OverloadExpr>(stmt))
-    if (isOfToolkit(lookup->getName()) || searchAllNamed(lookup->getName()))
+    if (takesSymbol(lookup->getName()) || searchAllNamed(lookup->getName()))
       return true;
   if (const auto *open = dyn_cast<CXXDependentScopeMemberExpr>(stmt);
       open && searchAllNamed(open->getMember()))
@@ -67,8 +76,7 @@ bool SymbolReach::search(const Stmt *stmt) {
   if (const auto *open = dyn_cast<DependentScopeDeclRefExpr>(stmt);
       open && searchAllNamed(open->getDeclName()))
     return true;
-  return isa<CUDAKernelCallExpr>(stmt) ||
-         llvm::any_of(stmt->children(), [&](const Stmt *child) { return search(child); });
+  return llvm::any_of(stmt->children(), [&](const Stmt *child) { return search(child); });
 }
 
 bool SymbolReach::searchAllNamed(DeclarationName name) {

@@ -1,7 +1,9 @@
 // Tells from the source alone whether a function, or a template without instances, can lead to a
-// symbol or to the GPU. A call that depends on a template's arguments may reach any of the user's
-// functions of that name.
+// symbol. A call that depends on a template's arguments may reach any of the user's functions of
+// that name.
 #pragma once
+
+#include "analysis/ir/Word.h"
 
 #include "clang/AST/Decl.h"
 
@@ -13,6 +15,9 @@ public:
   explicit SymbolReach(llvm::ArrayRef<clang::Decl *> declarations) : declarations(declarations) {}
 
   bool leadsToSymbol(const clang::FunctionDecl &function);
+
+  /// The functions of other units that the searches have met, named as in an Interface.
+  std::vector<Word> calledElsewhere;
 
 private:
   bool search(const clang::FunctionDecl &function);

@@ -210,6 +210,7 @@ private:
     }
     command.isHip |= isPortable;
     command.build.mayBeCuda = !command.build.isCuda;
+    command.build.isInTree = !namesOnlyFiles;
     if (!namesOnlyFiles && !command.build.isRunTime)
       takeBuildFacts(sourceTree->factsFor(folderOf(input.file())), input);
     return llvm::Error::success();

@@ -72,6 +72,8 @@ bool NameScanner::readIdentifier(llvm::StringRef name, llvm::StringRef after) {
   const bool isAnnounced = llvm::is_contained({"class", "struct", "union", "namespace"}, previous);
   head.opensScope |= llvm::is_contained({"class", "struct", "union", "namespace"}, name);
   head.isExtern |= name == "extern";
+  head.isForDevice |= name == "__global__" || name == "__device__";
+  head.isForHost |= name == "__host__";
   const bool isFunction = after.starts_with("(") && !isAttributeLike(name);
   if (isFunction || name == "operator") {
     if (head.names.size() == MaxNames)

@@ -13,6 +13,11 @@ public:
   /// than declare something.
   bool read(const Tokens &tokens);
 
+  /// Whether the last token stands in the body of a function that only the device runs.
+  bool isInDeviceBody() const {
+    return state.braces && state.head.isForDevice && !state.head.isForHost;
+  }
+
   /// Each branch of an #if starts from the state at the #if, since each may open the same brace.
   void openChain() { saved.push_back(state); }
   void nextBranch();
@@ -28,6 +33,8 @@ private:
     int parentheses = 0;
     bool opensScope = false;
     bool isExtern = false;
+    bool isForDevice = false;
+    bool isForHost = false;
     bool hasValue = false;
     bool isInMemberInitialisers = false;
   };

@@ -92,8 +92,10 @@ public:
     sortUnique(outline.tested);
     sortUnique(outline.hipNames);
     outline.speaksHip = hipLead > 0;
-    for (Branch &each : outline.branches)
+    for (Branch &each : outline.branches) {
       sortUnique(each.used);
+      sortUnique(each.usedOnHost);
+    }
     outline.names.functions = scanner.takeFunctions();
     return std::move(outline);
   }
@@ -109,7 +111,7 @@ private:
     const bool isUse = scanner.read(tokens);
     if (tokens.isIdentifier()) {
       words[wordOf(text)] |= isUse;
-      outline.namesSymbols |= readIdentifier(isUse);
+      outline.namesSymbols |= readIdentifier(isUse, false);
       if (text == "__constant__" && !branch().isComment)
         llvm::append_range(outline.symbols, symbolsDeclaredAt(source, tokens.offset(), lines));
       hipLead += hasApiPrefix(text, "hip") - hasApiPrefix(text, "cuda");
@@ -125,13 +127,16 @@ private:
   }
 
   /// In code or in a macro's body. Returns whether it can name a symbol.
-  bool readIdentifier(bool isUse) {
+  bool readIdentifier(bool isUse, bool isInMacro) {
     const StringRef text = tokens.text();
     const bool namesSymbols = isTrigger(tokens);
     if (isConditional()) {
-      branch().namesSymbols |= namesSymbols;
+      // The HIP side of a portability layer gives the same calls as its CUDA side.
+      branch().namesSymbols |= namesSymbols && !(isInMacro && hasApiPrefix(text, "hip"));
       if (isUse)
         branch().used.push_back(wordOf(text));
+      if (isUse && !scanner.isInDeviceBody())
+        branch().usedOnHost.push_back(wordOf(text));
     }
     outline.hasTextureReferences |= isTextureReference(tokens);
     if (hasApiPrefix(text, "hip"))
@@ -231,7 +236,7 @@ private:
       if (!tokens.isIdentifier())
         continue;
       definition.body.push_back(wordOf(tokens.text()));
-      definition.namesSymbols |= readIdentifier(true);
+      definition.namesSymbols |= readIdentifier(true, true);
     }
     llvm::append_range(outline.names.used, definition.body);
     outline.definitions.push_back(std::move(definition));

@@ -42,11 +42,13 @@ struct Branch {
   bool isGuard = false;
   /// It is an `#if 0`, or lies in one.
   bool isComment = false;
-  /// These two leave out the branches inside it. `used` is as in FileNames.
+  /// These three leave out the branches inside it. `used` is as in FileNames.
   bool namesSymbols = false;
   std::vector<Word> used;
+  std::vector<Word> usedOnHost;
   auto fields() {
-    return std::tie(begin, end, condition, outer, previous, isGuard, isComment, namesSymbols, used);
+    return std::tie(begin, end, condition, outer, previous, isGuard, isComment, namesSymbols, used,
+                    usedOnHost);
   }
 };
 

@@ -47,9 +47,14 @@ std::vector<SpelledSymbol> symbolsDeclaredAt(const std::string &source, size_t o
     const llvm::StringRef text = tokens.text();
     const bool isOutermost = !depth && !angles;
     const bool opensType = text == "{" && (name == "struct" || name == "union" || name.empty());
-    const bool endsName =
-        llvm::is_contained({"[", "=", ";", ",", "{"}, text) ||
-        (text == "(" && !isAttributeLike(previous) && !tokens.rest().starts_with("(*"));
+    // In `int ALIGN(32) table[4]` the name is still to come.
+    const llvm::StringRef pastArguments =
+        text == "(" ? tokens.rest().split(')').second.ltrim() : "";
+    const bool isMacroCall =
+        isAttributeLike(previous) ||
+        (!pastArguments.empty() && (llvm::isAlpha(pastArguments[0]) || pastArguments[0] == '_'));
+    const bool endsName = llvm::is_contained({"[", "=", ";", ",", "{"}, text) ||
+                          (text == "(" && !isMacroCall && !tokens.rest().starts_with("(*"));
     if (isOutermost && !isPastName && endsName && !opensType && !name.empty()) {
       found.push_back({name.str(), lines.at(name.data() - source.data()), isExtern});
       isPastName = true;

@@ -5,6 +5,7 @@
 #include "analysis/evidence/SymbolMap.h"
 #include "analysis/ir/Gap.h"
 #include "tool/cache/Cache.h"
+#include "tool/frontend/HeaderPool.h"
 #include "tool/frontend/Parse.h"
 
 namespace cuconst {
@@ -12,6 +13,8 @@ namespace cuconst {
 struct Analysis {
   /// One for each of the project's inputs.
   std::vector<UnitResult> units;
+  /// For each program, its units that name symbols.
+  std::vector<std::vector<size_t>> programs;
   /// Of every check, before suppressions, and in no order.
   std::vector<Finding> findings;
   std::vector<MappedSymbol> map;
@@ -36,6 +39,7 @@ struct Run {
   const Drafts &drafts;
   Cache &cache;
   const Progress &onProgress;
+  HeaderPool &headers;
   /// The -D and -U flags of the variant that is being tried, if one is.
   std::vector<std::string> variant = {};
 };

@@ -86,17 +86,18 @@ std::optional<Inactivity> InactiveCode::explain(size_t file, Id<Branch> branch) 
   return found;
 }
 
-std::vector<Word> InactiveCode::words() const {
-  std::vector<Word> found;
+void InactiveCode::addWords(BlindSpots &spots) const {
   forEachStretch([&](size_t file, const Stretch &stretch, bool isActive) {
     if (isActive || stretch.used().empty())
       return;
     if (const std::optional<Inactivity> why = explain(file, stretch.branch);
-        why && !why->isForGood())
-      llvm::append_range(found, stretch.used());
+        why && !why->isForGood()) {
+      llvm::append_range(spots.inactiveWords, stretch.used());
+      llvm::append_range(spots.inactiveHostWords, stretch.usedOnHost());
+    }
   });
-  sortUnique(found);
-  return found;
+  sortUnique(spots.inactiveWords);
+  sortUnique(spots.inactiveHostWords);
 }
 
 } // namespace cuconst

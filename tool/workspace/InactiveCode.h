@@ -15,6 +15,9 @@ struct Stretch {
 
   const Branch &described() const { return outline->branches[branch]; }
   llvm::ArrayRef<Word> used() const { return branch ? described().used : outline->names.used; }
+  llvm::ArrayRef<Word> usedOnHost() const {
+    return branch ? described().usedOnHost : outline->names.used;
+  }
   bool namesSymbols() const { return branch ? described().namesSymbols : outline->namesSymbols; }
   auto operator<=>(const Stretch &other) const {
     return std::tie(outline, branch) <=> std::tie(other.outline, other.branch);
@@ -44,8 +47,8 @@ public:
   forEachStretch(llvm::function_ref<void(size_t file, const Stretch &, bool isActive)> visit) const;
   /// Nothing where no condition is the cause, as in a header that calls itself a system header.
   std::optional<Inactivity> explain(size_t file, Id<Branch> branch) const;
-  /// The identifiers of the inactive code that another command could turn on, sorted.
-  std::vector<Word> words() const;
+  /// Fills in the identifiers of the inactive code that another command could turn on.
+  void addWords(BlindSpots &spots) const;
 
 private:
   bool isActive(size_t file, Id<Branch> branch) const;

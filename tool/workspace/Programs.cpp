@@ -11,8 +11,17 @@ namespace {
 struct PlannedProgram {
   const ProgramPlan *plan = nullptr;
   Surroundings surroundings;
+  /// For each of its units.
+  std::map<size_t, Visit> visits;
   std::string key;
 };
+
+Visit visitAfter(unsigned earlierPrograms) {
+  constexpr unsigned ProgramsThatRunAllEntries = 2;
+  return earlierPrograms == 0                          ? Visit::First
+         : earlierPrograms < ProgramsThatRunAllEntries ? Visit::Again
+                                                       : Visit::Often;
+}
 
 class ProgramStep {
 public:
@@ -33,6 +42,11 @@ public:
       while (!(wanted = demand.callers()).empty())
         parse(wanted);
       plan();
+      for (const PlannedProgram &program : programs)
+        if (verdicts.empty())
+          wanted.merge(demand.lastCallees(*program.plan));
+      if (!wanted.empty())
+        continue;
       judgeNew();
       wanted = unitsWanted();
     } while (!wanted.empty());
@@ -64,7 +78,7 @@ private:
     if (!link.interface)
       return;
     spots[index] = result.blindSpots;
-    spots[index].inactiveWords = InactiveCode(input, result).words();
+    InactiveCode(input, result).addWords(spots[index]);
   }
 
   void parse(const std::set<size_t> &units) {
@@ -76,10 +90,13 @@ private:
   void plan() {
     plans = planPrograms(inputs, project.isComplete);
     programs = {};
+    std::vector<unsigned> earlier(inputs.size());
     for (const ProgramPlan &plan : plans)
       if (llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isAnalysed; })) {
         PlannedProgram &program = programs.emplace_back(
             &plan, Surroundings{plan.hasMain, plan.isClosed, demand.unreadNames(plan, plans)});
+        for (const size_t unit : plan.units)
+          program.visits[unit] = visitAfter(earlier[unit]++);
         program.key = keyOf(program);
       }
   }
@@ -90,7 +107,7 @@ private:
     for (const size_t index : program.plan->units)
       if (inputs[index].interface)
         key += pack(project.root, project.inputs[index].command.build, spots[index],
-                    analysis.units[index].digest);
+                    program.visits.at(index), analysis.units[index].digest);
     return digestOf(key);
   }
 
@@ -115,7 +132,7 @@ private:
       if (inputs[index].interface)
         units.push_back({project.inputs[index].command.build,
                          unpack<Module>(project.root, analysis.units[index].code.expand()),
-                         spots[index]});
+                         spots[index], planned.visits.at(index)});
     const Program program(std::move(units), planned.surroundings);
     return judge(program, options, settings.enabledChecks(), settings.dumpsTrace);
   }
@@ -143,6 +160,8 @@ private:
     llvm::append_range(analysis.gaps, verdict.gaps);
     llvm::append_range(analysis.map, verdict.map);
     analysis.dump += verdict.trace;
+    llvm::copy_if(program.plan->units, std::back_inserter(analysis.programs.emplace_back()),
+                  [&](size_t unit) { return inputs[unit].isAnalysed; });
     if (const auto failure = failures.find(program.key); failure != failures.end())
       for (const size_t index : program.plan->units)
         if (inputs[index].isAnalysed)

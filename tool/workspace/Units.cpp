@@ -42,7 +42,7 @@ class Scheduler {
 public:
   Scheduler(const Run &run, Analysis &analysis)
       : project(run.project), settings(run.settings), cache(run.cache), onProgress(run.onProgress),
-        variant(run.variant), analysis(analysis),
+        pool(run.headers), variant(run.variant), analysis(analysis),
         options{run.drafts, project.root, checksAllKernels(settings), settings.takesShortcuts},
         workers(settings.jobs, settings.timeoutSeconds), check(run.drafts), keeping(keepingOf(run)),
         kept(run, check) {}
@@ -52,22 +52,33 @@ public:
       consider(index, project.inputs[index]);
     if (llvm::all_of(pending, std::mem_fn(&PendingUnit::isDone)))
       return;
+    std::deque<SharedHeaders> made;
     // Kept headers are found again only if the plan is the one that was made for all the units.
     if (settings.takesShortcuts && keeping != Keeping::None)
-      plan = planHeaders(pending, keeping);
+      made = planHeaders(pending, keeping);
     llvm::erase_if(pending, std::mem_fn(&PendingUnit::isDone));
     const auto hasKeptHeaders = [&](const PendingUnit &unit) {
       return unit.headers && isKept(*unit.headers);
     };
-    if (settings.takesShortcuts && llvm::none_of(pending, hasKeptHeaders)) {
+    const auto hasPooledHeaders = [&](const PendingUnit &unit) { return pool.bestFor(unit); };
+    const bool followsEarlierRound =
+        keeping != Keeping::All && llvm::any_of(pending, hasPooledHeaders);
+    if (settings.takesShortcuts &&
+        (followsEarlierRound || llvm::none_of(pending, hasKeptHeaders))) {
       for (PendingUnit &unit : pending)
-        unit.headers = nullptr;
-      plan = planHeaders(pending, Keeping::None);
+        unit.headers = pool.bestFor(unit);
+      made = planHeaders(pending, Keeping::None);
     }
+    plan = &pool.adopt(std::move(made));
+    std::set<const SharedHeaders *> ready{nullptr};
     for (const PendingUnit &unit : pending)
-      for (const SharedHeaders *headers = unit.headers; headers; headers = headers->base)
+      for (const SharedHeaders *headers = unit.headers; headers; headers = headers->base) {
         ++users[headers];
-    release(nullptr);
+        if (headers->isBuilt)
+          ready.insert(headers);
+      }
+    for (const SharedHeaders *headers : ready)
+      release(headers);
     workers.run([&] { onProgress(finished, pending.size()); });
   }
 
@@ -112,7 +123,7 @@ private:
 
   /// Starts all that has waited for these headers.
   void release(const SharedHeaders *ready) {
-    for (SharedHeaders &headers : plan)
+    for (SharedHeaders &headers : *plan)
       if (headers.base == ready && users[&headers])
         addHeaders(headers);
     for (const PendingUnit &unit : pending)
@@ -157,7 +168,8 @@ private:
       headers.index = std::move(*index);
       headers.isBuilt = true;
       const std::string list = pack(project.root, headers.index.dependencies);
-      cache.store(dependencyKeys[&headers] = digestOf(list), list);
+      cache.store(headers.dependencyKey = digestOf(list), list);
+      pool.offer(headers);
       if (isKept(headers))
         kept.store(headers);
     }
@@ -178,7 +190,7 @@ private:
                      analysis.units[unit.index] = {Status::Failed,
                                                    {{{}, llvm::toString(bytes.takeError())}}};
                    for (const SharedHeaders *used = unit.headers; used; used = used->base)
-                     if (!--users[used])
+                     if (!--users[used] && !pool.holds(used))
                        close(used->descriptor);
                    onProgress(++finished, pending.size());
                  }});
@@ -191,7 +203,7 @@ private:
     if (outcome.result.status != Status::Failed)
       cache.store(unit.key,
                   pack(project.root, CacheEntry{outcome.result, std::move(outcome.dependencies),
-                                                dependencyKeys[headers]}));
+                                                headers ? headers->dependencyKey : ""}));
     settle(unit.index, std::move(outcome.result));
   }
 
@@ -199,6 +211,7 @@ private:
   const Settings &settings;
   Cache &cache;
   const Progress &onProgress;
+  HeaderPool &pool;
   llvm::ArrayRef<std::string> variant;
   Analysis &analysis;
   ParseOptions options;
@@ -208,9 +221,8 @@ private:
   KeptHeaders kept;
   llvm::StringMap<bool> sharedHold;
   std::vector<PendingUnit> pending;
-  std::deque<SharedHeaders> plan;
+  std::deque<SharedHeaders> *plan = nullptr;
   std::map<const SharedHeaders *, size_t> users;
-  std::map<const SharedHeaders *, std::string> dependencyKeys;
   size_t finished = 0;
 };
 

@@ -4,6 +4,9 @@ namespace cuconst {
 
 /// How often one unit is parsed again.
 static constexpr unsigned MaxVariants = 6;
+/// Each variant has its whole program checked again. This many bytes of that program's sources
+/// with symbols may be, in all.
+static constexpr size_t MaxBytesCheckedAgain = 300'000;
 
 static llvm::StringRef macroOf(llvm::StringRef flag) { return flag.drop_front(2).split('=').first; }
 
@@ -25,7 +28,8 @@ namespace {
 class Variants {
 public:
   Variants(const Run &run, Verdicts &verdicts, Coverage &coverage, Analysis &base)
-      : run(run), verdicts(verdicts), coverage(coverage), base(base), parses(base.units.size()) {
+      : run(run), verdicts(verdicts), coverage(coverage), base(base), parses(base.units.size()),
+        repeats(base.programs.size()) {
     for (const Finding &finding : base.findings)
       reported.emplace(finding.check, finding.where, finding.symbol);
   }
@@ -53,6 +57,25 @@ private:
                });
   }
 
+  /// Counts a variant in which these units change, unless that would go past the limit.
+  bool charge(const std::set<size_t> &changed) {
+    std::vector<size_t> after = repeats;
+    for (const auto &[bytes, units] : llvm::zip(after, base.programs)) {
+      if (llvm::none_of(units, [&](size_t unit) { return changed.contains(unit); }))
+        continue;
+      for (const size_t unit : units)
+        for (const Survey::File &file : run.project.inputs[unit].survey.details)
+          if (!file.include || file.outline->namesSymbols)
+            bytes += file.outline->size;
+      if (bytes > MaxBytesCheckedAgain)
+        return false;
+    }
+    repeats = std::move(after);
+    for (const size_t unit : changed)
+      ++parses[unit];
+    return true;
+  }
+
   void tryOne(const std::vector<std::string> &flags) {
     Run variant = run;
     variant.variant = flags;
@@ -60,7 +83,9 @@ private:
     std::set<size_t> changed;
     for (const auto &[index, input] : llvm::enumerate(run.project.inputs))
       if (base.units[index].interface && !flagsThatTouch(input, flags).empty())
-        changed.insert(index), ++parses[index];
+        changed.insert(index);
+    if (!charge(changed))
+      return;
     parseUnits(variant, changed, other);
     const auto cannotBeBuilt = [&](size_t unit) {
       return other.units[unit].isRefused && !base.units[unit].isRefused;
@@ -82,7 +107,9 @@ private:
   Verdicts &verdicts;
   Coverage &coverage;
   Analysis &base;
+  /// How many variants each unit has had, and how many bytes of each program were checked again.
   std::vector<unsigned> parses;
+  std::vector<size_t> repeats;
   std::set<std::vector<std::string>> tried;
   std::set<std::tuple<std::string, Location, std::string>> reported;
 };

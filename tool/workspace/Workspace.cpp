@@ -19,7 +19,8 @@ llvm::Expected<Project> Workspace::load() {
 
 Result Workspace::analyse(Project project) {
   Result result{std::move(project), {}};
-  const Run run{result.project, settings, drafts, cache, onProgress};
+  HeaderPool headers;
+  const Run run{result.project, settings, drafts, cache, onProgress, headers};
   analyseUnits(run, result.analysis);
   if (!settings.shards)
     analysePrograms(run, result.analysis);

@@ -1,6 +1,6 @@
 // RUN: %verify %s
-// RUN: %verify %s --cuda-path=%cuda12
 // RUN: %unpack
+// RUN: %exits 1 cuconst-lint --cuda-path=%cuda12 spared/a.cu needed/a.cu -- 2>&1 | grep "1 error, 1 warning; 2 units analysed"
 // RUN: %exits 1 cuconst-lint --no-cache --verbose spared/a.cu -- 2>&1 | not grep 'parsed again'
 //--- spared/a.cu
 #include <curand_kernel.h>

@@ -1,0 +1,34 @@
+#include "tool/frontend/HeaderPool.h"
+
+#include <unistd.h>
+
+namespace cuconst {
+
+/// Each takes some tens of megabytes.
+static constexpr size_t MaxHeld = 12;
+
+HeaderPool::~HeaderPool() {
+  for (const SharedHeaders *headers : held)
+    close(headers->descriptor);
+}
+
+void HeaderPool::offer(const SharedHeaders &headers) {
+  if (held.size() < MaxHeld && (!headers.base || holds(headers.base)))
+    held.push_back(&headers);
+}
+
+const SharedHeaders *HeaderPool::bestFor(const PendingUnit &unit) const {
+  const Survey &survey = unit.input->survey;
+  const SharedHeaders *best = nullptr;
+  for (const SharedHeaders *each : held) {
+    const bool isUsed = each->names.empty() || llvm::any_of(survey.outside, [&](const auto &use) {
+                          return llvm::is_contained(each->names, use.first->name);
+                        });
+    const bool lacksBackends = each->index.hasHollowBackends && !survey.sparesBackends();
+    if (each->base == best && each->arguments == unit.arguments.shared && isUsed && !lacksBackends)
+      best = each;
+  }
+  return best;
+}
+
+} // namespace cuconst
