@@ -29,8 +29,7 @@ static void run(const Evidence &evidence, Findings &out) {
             .note(reader.launch.location(), "by the kernel launched here")
             .assuming(evidence.assumptionOn(*symbol));
     if (reader.isGuessed)
-      finding.assuming(
-          {reader.launch.location(), "assuming that this pointer leads to that kernel"});
+      finding.assuming({reader.launch.location(), "assuming that this does launch that kernel"});
     if (const SymbolCall *call = uploadOfSibling(evidence, *symbol))
       finding.note(call->site.location(),
                    text("this fills '{0}', which is another variable", call->found()->name()));

@@ -31,10 +31,12 @@ class Contents:
     files: list[File]
 
 
-def glibc_needed(objdump: str, program: Path) -> int:
+def glibc_needed(objdump: str, program: Path, is_portable: bool) -> int:
     headers = subprocess.check_output([objdump, "--private-headers", program], text=True)
     for entry, value in re.findall(r"^ +(NEEDED|RPATH|RUNPATH) +(.*)", headers, re.MULTILINE):
-        if not PART_OF_GLIBC.fullmatch(value):
+        # A build for this machine alone takes the machine's zlib.
+        is_own_zlib = value == "libz.so.1" and not is_portable
+        if not PART_OF_GLIBC.fullmatch(value) and not is_own_zlib:
             raise NotSelfContained(f"the program needs more than glibc: {entry} {value}")
     return max(int(minor) for minor in re.findall(r"\bGLIBC_2\.(\d+)", headers))
 
@@ -43,7 +45,8 @@ def install(build: Path, prefix: Path) -> Contents:
     command = ["cmake", "--install", str(build), "--strip", "--prefix", str(prefix)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     built = json.loads((build / "package.json").read_text())
-    glibc = glibc_needed(built["objdump"], prefix / "bin" / NAME)
+    is_portable = any(prefix.glob("share/doc/*/licences"))
+    glibc = glibc_needed(built["objdump"], prefix / "bin" / NAME, is_portable)
     files = [
         File(
             str(path.relative_to(prefix)),

@@ -22,7 +22,7 @@ environment["PYTHONPATH"] = os.pathsep.join([f"{here}/support", f"{root}/runtime
 environment["PYTHONDONTWRITEBYTECODE"] = "1"
 environment["XDG_CACHE_HOME"] = f"{build}/test/cache"
 environment["HOME"] = f"{build}/test/home"
-for name in ("CUDA_HOME", "CUDA_PATH", "CUCONST_SEED"):
+for name in ("CUDA_HOME", "CUDA_PATH", "CUCONST_SEED", "CUCONST_REPIN"):
     if name in os.environ:
         environment[name] = os.environ[name]
 

@@ -92,7 +92,8 @@ void ApiRun::launchUnseen(Routine kernel) {
   study.facts.launches.push_back(
       {.kernel = study.program.graph.resolve(kernel),
        .site = call.site,
-       .canRun = study.program.live.contains(timeline.trace.root.function)});
+       .canRun = study.program.live.contains(timeline.trace.root.function),
+       .isGuessed = true});
 }
 
 void ApiRun::launchWithChevrons() {

@@ -165,7 +165,7 @@ struct Launch {
   /// The functor's first argument counts up from lane to lane.
   bool passesIndex = false;
   bool canRun = true;
-  /// It goes through a pointer that we have lost, and this is one of the kernels that would fit.
+  /// It goes through a pointer that we have lost, or happens in code that was handed the kernel.
   bool isGuessed = false;
   /// Why its sizes or arguments are unknown.
   DoubtId doubt;

@@ -66,8 +66,7 @@ static bool mayUploadOnce(const Study &study, Routine routine) {
   return study.facts.threadChoosesDevice && !effects.sets.empty() &&
          llvm::any_of(routine->variables, [&](VariableId id) {
            const Symbol &variable = study.program.symbolOf(*routine.module, id);
-           return !variable->isSymbol() && !variable->isExternal &&
-                  effects.writes.test(variable.index);
+           return !variable->isSymbol() && effects.writes.test(variable.index);
          });
 }
 

@@ -94,6 +94,10 @@ void InactiveCode::addWords(BlindSpots &spots) const {
         why && !why->isForGood()) {
       llvm::append_range(spots.inactiveWords, stretch.used());
       llvm::append_range(spots.inactiveHostWords, stretch.usedOnHost());
+      // An `extern` declaration is no use, but it must agree with the definition.
+      for (const SpelledSymbol &symbol : stretch.outline->symbols)
+        if (symbol.isExtern && stretch.branch == stretch.outline->branchAt(symbol.position.offset))
+          spots.inactiveWords.push_back(wordOf(symbol.name));
     }
   });
   sortUnique(spots.inactiveWords);

@@ -32,9 +32,10 @@ with tempfile.TemporaryDirectory() as folder:
     gaps = {name: (gap["kind"], gap["line"]) for gap in report["gaps"] for name in gap["symbols"]}
     lines = {"one": 2, "two": 2, "three": 2, "four": 3, "five": 4, "six": 5, "seven": 6}
     assert gaps == {name: ("inactive-code", line) for name, line in lines.items()} | {
+        "guarded": ("missing-header", 3),
         "in_header": ("unread-file", 1),
         "in_string": ("unread-file", 1),
         "in_python": ("unread-file", 3),
         "lost": ("missing-header", 3),
     }, gaps
-    assert report["coverage"] == {"symbols": 13, "checked": 2}, report["coverage"]
+    assert report["coverage"] == {"symbols": 13, "checked": 1}, report["coverage"]
