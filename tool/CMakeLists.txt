@@ -7,6 +7,14 @@ cuconst_folder(tool/report USES workspace)
 cuconst_folder(tool/lsp USES report)
 cuconst_folder(tool/cli USES lsp)
 
+# The functions of Clang that frontend/Leniency.cpp stands in for.
+set(conversion _ZN5clang4Sema32BuildConvertedConstantExpressionEPNS_4ExprENS_8QualTypeENS_7CCEKindEPNS_9NamedDeclE)
+set(check _ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
+set_source_files_properties(frontend/Leniency.cpp PROPERTIES COMPILE_DEFINITIONS
+  "CUCONST_CONVERSION=\"${conversion}\";CUCONST_INITIALISER_CHECK=\"${check}\"")
+target_link_options(cuconst-frontend INTERFACE
+  LINKER:--wrap=${conversion},--wrap=${check},--undefined=__wrap_${check})
+
 configure_file(files/Built.h.in files/Built.h)
 
 # cuconst_embed(FUNCTION ROOT FILE...) defines a function of Embedded.h that gives these files.

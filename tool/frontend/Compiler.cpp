@@ -1,5 +1,6 @@
 #include "tool/frontend/Compiler.h"
 #include "analysis/lowering/Lower.h"
+#include "tool/frontend/BracedSizes.h"
 #include "tool/frontend/Hollow.h"
 #include "tool/project/Installation.h"
 
@@ -48,7 +49,9 @@ Compiler::Compiler(llvm::IntrusiveRefCntPtr<Disk> disk, llvm::ArrayRef<std::stri
 
 void Compiler::watchTokens(std::function<void(const Token &)> onToken) {
   instance->getPreprocessor().setTokenWatcher(
-      [this, onToken = std::move(onToken)](const Token &token) {
+      [this, sizes = BracedSizes(instance->getPreprocessor()),
+       onToken = std::move(onToken)](const Token &token) mutable {
+        sizes.see(token);
         if (forgiven)
           std::exchange(forgiven, nullptr)->setInvalidDecl(false);
         onToken(token);
@@ -152,10 +155,8 @@ bool Compiler::counts(DiagnosticsEngine::Level level, const Diagnostic &diagnost
 }
 
 void Compiler::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) {
-  // nvcc allows a __shared__ variable more constructors than Clang does, and GCC lets an array of
-  // variable length have an initialiser.
-  if (llvm::is_contained<unsigned>({diag::err_shared_var_init, diag::err_variable_object_no_init},
-                                   diagnostic.getID()) &&
+  // GCC lets an array of variable length have an initialiser.
+  if (diagnostic.getID() == diag::err_variable_object_no_init &&
       !instance->getSema().inTemplateInstantiation()) {
     isInError = false;
     forgiven = declarationAt(instance->getSema(), diagnostic.getLocation());

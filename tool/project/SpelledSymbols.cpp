@@ -32,8 +32,7 @@ std::vector<SpelledSymbol> symbolsDeclaredAt(const std::string &source, size_t o
                                              LineCounter &lines) {
   const llvm::StringRef before =
       llvm::StringRef(source).slice(offset - std::min<size_t>(offset, 40), offset);
-  bool isExtern =
-      before.substr(before.find_last_of(";\n{") + 1).contains("extern ") && !before.contains('=');
+  bool isExtern = before.substr(before.find_last_of(";\n{") + 1).contains("extern ");
   std::vector<SpelledSymbol> found;
   // The last identifier before a declarator ends, or before its bounds or its value, is its name.
   llvm::StringRef name;

@@ -88,7 +88,7 @@ std::optional<Inactivity> InactiveCode::explain(size_t file, Id<Branch> branch) 
 
 void InactiveCode::addWords(BlindSpots &spots) const {
   forEachStretch([&](size_t file, const Stretch &stretch, bool isActive) {
-    if (isActive || stretch.used().empty())
+    if (isActive || (stretch.used().empty() && !stretch.namesSymbols()))
       return;
     if (const std::optional<Inactivity> why = explain(file, stretch.branch);
         why && !why->isForGood()) {

@@ -57,3 +57,14 @@ int main() {
   shade<<<1, 1>>>(nullptr);
   getLastCudaError("shade");
 }
+//--- narrowing/a.cu
+#include <type_traits>
+__constant__ int c;
+template <int Flags> std::enable_if_t<Flags & 2> upload(int *v) { cudaMemcpyToSymbol(&c, v, 4); } // finds symbol-argument
+template <int Flags> std::enable_if_t<!(Flags & 2)> upload(int *) {}
+void both(int *v) { upload<2>(v), upload<1>(v); }
+//--- braces/a.cu
+__constant__ int t[32] = {1};
+template <class T> struct Sum { T value; __device__ Sum() : value(0) {} };
+template <class T> __global__ void add(T *o) { __shared__ Sum<T> sum; *o = sum.value + t[threadIdx.y]; } // finds divergent-index 32
+void launch(int *o, int n) { add<<<{n, 1}, {1, (0, 32)}>>>(o); }
