@@ -12,10 +12,12 @@ static const SymbolCall *uploadOfSibling(const Evidence &evidence, const Symbol 
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
-    const KernelRead reader = evidence.readerOf(*symbol);
-    if (!symbol->isConstant() || !reader || !symbol->variable->isDefined ||
-        symbol->variable->hasInitialiser || !evidence.isNeverSet(*symbol) ||
-        !out.seesAllHostUsesOf(*symbol))
+    if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->variable->hasInitialiser ||
+        !evidence.isNeverSet(*symbol))
+      continue;
+    const KernelRead reader =
+        evidence.readerOf(*symbol) ? evidence.readerOf(*symbol) : evidence.idleReaderOf(*symbol);
+    if (!reader || !out.seesAllHostUsesOf(*symbol))
       continue;
     Finding &finding =
         out.about(
@@ -29,7 +31,8 @@ static void run(const Evidence &evidence, Findings &out) {
             .note(reader.launch.location(), "by the kernel launched here")
             .assuming(evidence.assumptionOn(*symbol));
     if (reader.isGuessed)
-      finding.assuming({reader.launch.location(), "assuming that this does launch that kernel"});
+      finding.assuming(
+          {reader.launch.location(), "assuming that this runs, and launches that kernel"});
     if (const SymbolCall *call = uploadOfSibling(evidence, *symbol))
       finding.note(call->site.location(),
                    text("this fills '{0}', which is another variable", call->found()->name()));

@@ -38,6 +38,20 @@ Evidence::Evidence(const Program &program, const CheckOptions &options, bool wit
   findPrepared();
 }
 
+KernelRead Evidence::idleReaderOf(const Symbol &symbol) const {
+  const auto maySet = [&](Routine routine) {
+    return effects.setBy(*routine.function).test(symbol.index);
+  };
+  if (!(symbol.isPrivate() || isKeptToItself(symbol)) ||
+      llvm::any_of(program.graph.routines(), maySet))
+    return {};
+  for (const Launch &launch : host.launches)
+    for (const SymbolRead &read : device.readsOf(launch.kernel))
+      if (read.symbol == &symbol && !launch.isGuessed)
+        return {launch.site, read.where, true};
+  return {};
+}
+
 void Evidence::findLostUses() {
   for (const Routine routine : program.graph.routines())
     for (const Node &node : routine->nodes) {

@@ -27,7 +27,7 @@ struct CheckOptions {
 struct KernelRead {
   Site launch;
   Site read;
-  /// The launch goes through a pointer, which may lead to another kernel.
+  /// The launch may never run, or may start another kernel.
   bool isGuessed = false;
 
   explicit operator bool() const { return static_cast<bool>(launch); }
@@ -39,6 +39,8 @@ public:
   Evidence(const Program &program, const CheckOptions &options, bool withParameters);
 
   KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
+  /// A launch in a function that nothing calls, where no function at all could set the symbol.
+  KernelRead idleReaderOf(const Symbol &symbol) const;
   auto uploads() const {
     return llvm::make_filter_range(
         host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });

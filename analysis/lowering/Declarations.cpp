@@ -2,6 +2,8 @@
 
 #include "clang/Basic/SourceManager.h"
 
+#include "clang/Sema/SemaCUDA.h"
+
 using namespace clang;
 
 namespace cuconst::lowering {
@@ -33,11 +35,16 @@ Space Declarations::spaceOf(const VarDecl &declaration) const {
              : Space::Unknown;
 }
 
-static bool hasInitialiser(const VarDecl &declaration) {
+/// A default constructor that does nothing, such as `Sphere() {}`, leaves the zeros as they are.
+static bool hasInitialiser(const VarDecl &declaration, Sema &sema) {
   const Expr *first = declaration.getAnyInitializer();
   const auto *construction = dyn_cast_or_null<CXXConstructExpr>(first);
-  return first && !(construction && construction->getConstructor()->isTrivial() &&
-                    !construction->getNumArgs());
+  if (!construction || construction->getNumArgs())
+    return first != nullptr;
+  CXXConstructorDecl *constructor = construction->getConstructor();
+  return !constructor->isTrivial() &&
+         !(isDeclaredConstant(declaration) &&
+           sema.CUDA().isEmptyConstructor(declaration.getLocation(), constructor));
 }
 
 Variable Declarations::describe(const VarDecl &declaration) {
@@ -66,7 +73,7 @@ Variable Declarations::describe(const VarDecl &declaration) {
       best.getType().isConstant(context) && !isInitialisedInPlace(best) && !made.isVolatile;
   made.isThreadLocal = best.getTLSKind() != VarDecl::TLS_None;
   made.isUsed = best.isUsed() || (tables.faults.any() && best.isReferenced());
-  made.hasInitialiser = hasInitialiser(best) || lostItsInitialiser(tables, best);
+  made.hasInitialiser = hasInitialiser(best, tables.unit.sema) || lostItsInitialiser(tables, best);
   for (const VarDecl *each : best.redecls())
     if (each->hasExternalStorage() && !each->hasInit())
       made.externPlace = tables.places.at(each->getLocation());
