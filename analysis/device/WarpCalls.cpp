@@ -217,6 +217,13 @@ Value WarpRun::skipCall(const Call &call) {
       const Symbol *symbol = constantAt(reached);
       if (!symbol)
         return;
+      // We do not know the parameters of a function whose header is missing. One member or
+      // element is taken to be passed as a value.
+      if (call.callee && call.callee->isUndeclared && !argument.type->isPointer() &&
+          !argument.type->isArray) {
+        recordRead(reached, 1, call.site);
+        return;
+      }
       Value anywhere = reached;
       anywhere.number = result;
       recordRead(anywhere, 1, call.site);

@@ -49,10 +49,12 @@ void HostRun::run() {
   // The hooks expect some function to be running.
   Frame outside{.routine = root};
   frame = &outside;
+  budget.mostEffort = std::max(study.effortLeft / 2, LeastEffortInRun);
   if (timeline.trace.kind == Trace::Main)
     runInitialisers();
   follow(callFromOutside());
   frame = nullptr;
+  study.effortLeft -= std::min(study.effortLeft, budget.effort());
   if (budget.refusal) {
     const DoubtId doubt = study.doubt(
         {Gap::Budget, budget.refusal,

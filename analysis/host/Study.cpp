@@ -22,6 +22,10 @@ Study::Study(const Program &program, const EffectTable &effects,
   for (const Symbol *symbol : program.symbols)
     if (symbol->isConstant() && (*symbol)->hasInitialiser)
       fixedTables.set(symbol->index);
+  size_t operations = 0;
+  for (const Routine routine : program.graph.routines())
+    operations += routine->nodes.size();
+  effortLeft = effortInProgram(operations);
   for (const Routine routine : program.graph.routines()) {
     fixedTables.intersectWithComplement(effects.setBy(*routine.function));
     if (program.isExported(*routine.function))

@@ -34,6 +34,7 @@ struct Study {
   /// Some run has left out a call, or has lost a function's address. Until then, a function that
   /// no run has entered is never called.
   bool hasLostTrack = false;
+  uint64_t effortLeft = 0;
   FunctionSet entered;
   /// The functions that matter and that some run has not entered.
   FunctionSet skipped;

@@ -53,7 +53,12 @@ struct Budget {
   /// range. That takes two passes where ranges take five, which tells in loops that nest deeply.
   uint64_t stepsForRanges = UINT64_MAX;
 
+  /// The run gives up at this effort, however little of it mattered.
+  uint64_t mostEffort = UINT64_MAX;
+
   uint64_t spent = 0;
+  /// The objects whose contents had to be merged. Where memory is large, these take the time.
+  uint64_t merges = 0;
   /// The part of `spent` that went to code without an effect that matters.
   uint64_t refunded = 0;
   /// Where the run gave up, if it did.
@@ -61,7 +66,8 @@ struct Budget {
 
   bool isTired() const { return spent - refunded > steps; }
   /// The run gives up every path that it is on.
-  bool isExhausted() const { return spent - refunded > 4 * steps; }
+  bool isExhausted() const { return spent - refunded > 4 * steps || effort() > mostEffort; }
+  uint64_t effort() const { return spent + 4 * merges; }
 };
 
 /// For a host run that starts in a function of so many operations.
@@ -72,6 +78,10 @@ inline Budget hostBudget(size_t operations) {
           .doubtfulTrips = 2,
           .stepsForRanges = 3'000};
 }
+/// For all host runs of a program of so many operations together. It keeps the worst case to
+/// seconds. Once it is spent, each further run has enough for a small function.
+inline uint64_t effortInProgram(size_t operations) { return 30'000'000 + 100 * operations; }
+inline constexpr uint64_t LeastEffortInRun = 50'000;
 /// On the host, one call is followed this often in a program, which keeps the work linear. A call
 /// that carries a symbol is always followed, since each one may be a mistake of its own.
 inline constexpr unsigned MaxVisits = 64;

@@ -66,6 +66,7 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
       return merger(x, y, combine(object, offset));
     };
+    ++budget.merges;
     const Contents absent =
         left && right ? Contents() : untouched(object, left ? b.generation : a.generation);
     return std::make_shared<Contents>(
