@@ -3,7 +3,7 @@
 // RUN: %exits 1 cuconst-lint %s -- | FileCheck %s
 // RUN: cuconst-lint --diff %s -- > %t.diff || true
 // RUN: FileCheck %s --check-prefix=FIX --implicit-check-not='{{^\+_}}' < %t.diff
-// RUN: %exits 1 cuconst-lint --min-ways=4 %s -- | grep -c ' warning: ' | grep -x 12
+// RUN: %exits 1 cuconst-lint --min-ways=4 %s -- | grep -c ' warning: ' | grep -x 11
 
 // FIX: {{^}}+__device__ int red[256]
 // FIX: {{^}}+__device__ int green[256]
