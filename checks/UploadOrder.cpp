@@ -102,6 +102,8 @@ private:
         out.want(ordering.leadsTo(*history.uploads[0], event)
                      ? None
                      : ordering.doubtOnWay(*history.uploads[0], event));
+      if (!history.firstLaunch && history.uploads[0]->thrower > event.thrower)
+        out.want(history.uploads[0]->thrower);
       checkReset(event, symbol, history);
       checkDevice(event, symbol, history);
     }

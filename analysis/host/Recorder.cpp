@@ -61,8 +61,9 @@ std::vector<Pointer> Recorder::describeEach(const Value &value, Site site) {
   };
   if (llvm::all_of(all, isLikeFirst))
     return all;
-  // A branch taken since the choice may well test the same condition.
-  if (machine.guard() > value.choices->madeAt) {
+  // A branch taken since the choice may well test the same condition. And a run that starts from an
+  // unknown state takes sides that no real run does.
+  if (machine.guard() > value.choices->madeAt || timeline.trace.kind == Trace::Alone) {
     machine.escape(value);
     return {describe(machine.unknown(), site)};
   }

@@ -2,6 +2,7 @@
 #include "analysis/host/Study.h"
 
 #include "analysis/host/HostRun.h"
+#include "analysis/link/Interface.h"
 #include "analysis/link/Relevance.h"
 
 namespace cuconst {
@@ -30,6 +31,9 @@ Study::Study(const Program &program, const EffectTable &effects,
     fixedTables.intersectWithComplement(effects.setBy(*routine.function));
     if (program.isExported(*routine.function))
       fromOutside.include(effects.of(*routine.function));
+    if (routine->isDefined && routine->isExternal && !routine->isInline &&
+        program.unread(nameOf(*routine.function)).isUsed)
+      writtenForUnread |= effects.of(*routine.function).writes;
     if (routine->kind != Function::Initialiser || !routine->callees.empty())
       written |= effects.of(*routine.function).writes;
   }

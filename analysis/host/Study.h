@@ -26,6 +26,8 @@ struct Study {
 
   /// What the functions may do that code outside the program can call.
   Effects fromOutside;
+  /// The variables that those functions may write whose names a file uses that we have not read.
+  VariableSet writtenForUnread;
   /// The variables that some function may write.
   VariableSet written;
   /// The constants that have an initialiser, and that no function may set.

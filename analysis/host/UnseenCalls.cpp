@@ -122,6 +122,8 @@ Value HostRun::callUndefined(const Call &call) {
     if (shadowOf(argument.value) || recorder.symbolBehind(argument.value))
       study.facts.wanted.insert(doubt);
   effects.callsUnseen = true;
+  if (elsewhere.isDefined)
+    effects.writes |= study.writtenForUnread;
   return summarise(call, effects, doubt);
 }
 

@@ -1,0 +1,21 @@
+// What a file that names no symbol does can still decide a finding, so it is read.
+// RUN: %verify %s
+//--- callback/main.cu
+__constant__ char table[4];
+int count;
+void shrink() { count = 4; }
+void prepare();
+int main(int, char **words) { count = 8; prepare(); cudaMemcpyToSymbol(table, words, count); }
+//--- callback/prepare.cpp
+void shrink();
+void prepare() { shrink(); }
+//--- thrower/main.cu
+__constant__ int c;
+__global__ void use(int *o) { *o = c; }
+void fail();
+int main(int count, char **) {
+  try { fail(); cudaMemcpyToSymbol(c, &count, 4); } catch (int) {}
+  use<<<1, 1>>>(nullptr); // finds upload-order
+}
+//--- thrower/fail.cpp
+void fail() { throw 1; }
