@@ -75,7 +75,8 @@ Value Machine::evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands) {
   std::optional<State> thrown = collect(catchers.back());
   const DoubtId thrower = catchers.back().thrower;
   catchers.pop_back();
-  if (onlyCleansUp && thrower)
+  // The handlers may let it through, or throw it again.
+  if (thrower && !catchers.empty())
     catchers.back().thrower = thrower;
 
   if (thrown) {

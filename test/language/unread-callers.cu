@@ -5,7 +5,7 @@ __constant__ char table[4];
 int count;
 void shrink() { count = 4; }
 void prepare();
-int main(int, char **words) { count = 8; prepare(); cudaMemcpyToSymbol(table, words, count); }
+int main(int, char **words) { count = 8; prepare(); cudaMemcpyToSymbol(table, words[0], count); }
 //--- callback/prepare.cpp
 void shrink();
 void prepare() { shrink(); }
