@@ -70,8 +70,11 @@ void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Qu
                              .sourceBytes = {source.number.value(), made.count.value},
                              .sourceIsPinned = isPinned(source),
                              .sourceIsMaster = !isLocalScalar && !machine.shadowOf(source)};
-  if (queue.at && queue.kind == model::Queue::Stream)
+  if (queue.at && queue.kind == model::Queue::Stream) {
     study.want(argument(queue.at).number);
+    // Its source may be pinned.
+    study.want(source.number);
+  }
   enqueue({.what = upload,
            .stream = {.isKnown = !made.address.isConditional},
            .blocks = queue.kind == model::Queue::Blocking && !isFromDevice},

@@ -61,6 +61,7 @@ std::vector<Pointer> Recorder::describeEach(const Value &value, Site site) {
   };
   if (llvm::all_of(all, isLikeFirst))
     return all;
+  machine.study.want(value.number);
   // A branch taken since the choice may well test the same condition. And a run that starts from an
   // unknown state takes sides that no real run does.
   if (machine.guard() > value.choices->madeAt || timeline.trace.kind == Trace::Alone) {

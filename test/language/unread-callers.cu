@@ -19,3 +19,15 @@ int main(int count, char **) {
 }
 //--- thrower/fail.cpp
 void fail() { throw 1; }
+//--- started/main.cu
+__constant__ float table[4];
+__global__ void use(const float *from, float *to) { *to = *from; }
+bool isReady = false;
+int main() {
+  void *where = table;
+  if (isReady) cudaGetSymbolAddress(&where, table);
+  use<<<1, 1>>>((const float *)where, nullptr);
+}
+//--- started/start.cpp
+extern bool isReady;
+static struct Start { Start() { isReady = true; } } start;
