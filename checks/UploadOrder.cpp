@@ -95,15 +95,18 @@ private:
     }
   }
 
+  /// Unread code may decide whether the upload runs: by a condition, or by throwing before it.
+  void wantDoubtsOnUpload(const Event &upload, const Event &launch) {
+    out.want(ordering.leadsTo(upload, launch) ? None : ordering.doubtOnWay(upload, launch));
+    if (upload.thrower > launch.thrower)
+      out.want(upload.thrower);
+  }
+
   void launch(const Event &event, const Symbol &symbol, History &history) {
     noteReader(event, history);
     if (!history.uploads.empty()) {
       if (!history.firstLaunch)
-        out.want(ordering.leadsTo(*history.uploads[0], event)
-                     ? None
-                     : ordering.doubtOnWay(*history.uploads[0], event));
-      if (!history.firstLaunch && history.uploads[0]->thrower > event.thrower)
-        out.want(history.uploads[0]->thrower);
+        wantDoubtsOnUpload(*history.uploads[0], event);
       checkReset(event, symbol, history);
       checkDevice(event, symbol, history);
     }

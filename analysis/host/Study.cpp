@@ -24,10 +24,8 @@ Study::Study(const Program &program, const EffectTable &effects,
     if (symbol->isConstant() && (*symbol)->hasInitialiser)
       fixedTables.set(symbol->index);
   size_t operations = 0;
-  for (const Routine routine : program.graph.routines())
-    operations += routine->nodes.size();
-  effortLeft = effortInProgram(operations);
   for (const Routine routine : program.graph.routines()) {
+    operations += routine->nodes.size();
     fixedTables.intersectWithComplement(effects.setBy(*routine.function));
     if (program.isExported(*routine.function))
       fromOutside.include(effects.of(*routine.function));
@@ -37,6 +35,7 @@ Study::Study(const Program &program, const EffectTable &effects,
     if (routine->kind != Function::Initialiser || !routine->callees.empty())
       written |= effects.of(*routine.function).writes;
   }
+  effortLeft = effortInProgram(operations);
 }
 
 DoubtId Study::doubt(Doubt made) {

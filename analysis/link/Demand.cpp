@@ -227,8 +227,8 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
     for (const Word name : finder.usedBy(input)) {
       UnreadName &described = names[name];
       described.isUsed |= isStillToRead(input);
-      described.isUsedOutside |= !input.interface && input.isUnreadable;
-      described.isUsedOnHostOutside |= !input.interface && input.isUnreadable;
+      if (!input.interface && input.isUnreadable)
+        described.isUsedOutside = described.isUsedOnHostOutside = true;
       for (const Entry &entry :
            input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>())
         if (entry.name == name) {

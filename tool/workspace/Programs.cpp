@@ -42,8 +42,8 @@ public:
       while (!(wanted = demand.callers()).empty())
         parse(wanted);
       plan();
-      for (const PlannedProgram &program : programs)
-        if (verdicts.empty())
+      if (verdicts.empty())
+        for (const PlannedProgram &program : programs)
           wanted.merge(demand.lastCallees(*program.plan));
       if (!wanted.empty())
         continue;
