@@ -23,7 +23,7 @@ struct Requests {
 };
 
 /// Where in a grid of several blocks the lanes of a read differ.
-enum class Spread : uint8_t { Nowhere, FirstBlock, Edges, Anywhere };
+enum class Spread : uint8_t { Nowhere, FirstBlock, Edges, Boundaries, Anywhere };
 
 /// One place that reads constant memory, in one launch.
 struct DeviceRead {

@@ -123,6 +123,15 @@ bool WarpRun::isClampedAtEdge(const Value &address, int64_t size) const {
          threads > 4.0 * static_cast<double>(entries);
 }
 
+Spread WarpRun::spreadOf(const Value &address, int64_t size) const {
+  if (isClampedAtEdge(address, size))
+    return Spread::Edges;
+  const SourceSet sources = address.number.sources;
+  const bool stepsAtBoundary = sources & FromBoundary && !(sources & (FromPosition | FromData));
+  const bool isInThinSlice = state.path && state.path->isRare;
+  return stepsAtBoundary || isInThinSlice ? Spread::Boundaries : Spread::Anywhere;
+}
+
 void WarpRun::countRequests(ObservedRead &total, const ObservedRead &read, const Value &address,
                             int64_t size, bool isOneOfSeveral) {
   const auto countBroadcast = [&] {
@@ -148,9 +157,9 @@ void WarpRun::countRequests(ObservedRead &total, const ObservedRead &read, const
     total.requests.min += read.ways.min - 1;
   if (read.seenWays == 1)
     return;
-  const bool isAtEdge = isClampedAtEdge(address, size);
-  total.spread = std::max(total.spread, isAtEdge ? Spread::Edges : Spread::Anywhere);
-  if (isRepeated || isAtEdge)
+  const Spread spread = spreadOf(address, size);
+  total.spread = std::max(total.spread, spread);
+  if (isRepeated || spread != Spread::Anywhere)
     return countBroadcast();
   // All of a warp's labels may well be the same.
   if (read.isByLabel)

@@ -100,6 +100,7 @@ private:
   void countRequests(ObservedRead &total, const ObservedRead &read, const Value &address,
                      int64_t size, bool isOneOfSeveral);
   bool isClampedAtEdge(const Value &address, int64_t size) const;
+  Spread spreadOf(const Value &address, int64_t size) const;
   bool isPickedByLabel(const Value &address) const;
   /// How many times the code at hand is likely to run for each time that we run it.
   double weight() const;

@@ -35,6 +35,8 @@ static std::string describeCost(const ReadGroup &group) {
     return "only in the first block";
   if (group.spread == Spread::Edges)
     return "only at the edges of the grid";
+  if (group.spread == Spread::Boundaries)
+    return "only at a boundary in the grid";
   const Cost cost = group.cost();
   if (!cost.max && !cost.min)
     return text("up to {0} a read, for an unknown number of trips",

@@ -31,8 +31,8 @@ void ApiRun::describeCopy(SymbolCall &made) {
   }
   for (const Role role : {Role::Symbol, Role::Count, Role::Offset, Role::Kind})
     study.want(argument(at(role)).number);
-  // The files that name a global source may change it after the upload.
-  if (buffer.variable && buffer.doubt)
+  // The files that name a global source, or a pointer to it, may change it after the upload.
+  if ((buffer.variable || buffer.isHostAllocation()) && buffer.doubt)
     study.facts.wanted.insert(buffer.doubt);
 }
 

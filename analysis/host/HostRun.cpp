@@ -86,6 +86,9 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
   if (!address.isPointer() && !address.isNull() && hasHandedOver)
     forgetExposed();
   hasPublishedShadow |= objectAt(address).kind == Object::Global && shadowOf(value);
+  if (const Object &holder = objectAt(address);
+      holder.variable && objectAt(value).isHostAllocation())
+    objectAt(value).doubt = std::max(objectAt(value).doubt, holder.doubt);
   if (isQuiet || !site || address.choices)
     return false;
   const std::optional<int64_t> offset =

@@ -1,5 +1,6 @@
 // C++'s operators and conversions on numbers.
 #include "analysis/ir/SortUnique.h"
+#include "analysis/machine/Boundaries.h"
 #include "analysis/machine/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -455,12 +456,7 @@ Number bound(Number number, Scalar type) {
   return number;
 }
 
-Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
-  if (a.value() && b.value()) {
-    Number result = Number::constant(compute(op, type, a.base, b.base));
-    result.sources = a.sources | b.sources;
-    return result;
-  }
+static Number applyToUnknown(Operator op, Scalar type, const Number &a, const Number &b) {
   if (auto result = mapLanes({&a, &b}, [&](auto x) { return compute(op, type, x[0], x[1]); }))
     return *result;
   if (type.kind != Scalar::Float)
@@ -497,6 +493,18 @@ Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
   if (!result.isUniform() && (range.low < all.low || range.high > all.high))
     range = all;
   return within(std::move(result), range);
+}
+
+Number apply(Operator op, Scalar type, const Number &a, const Number &b) {
+  if (a.value() && b.value()) {
+    Number result = Number::constant(compute(op, type, a.base, b.base));
+    result.sources = a.sources | b.sources;
+    return result;
+  }
+  Number result = applyToUnknown(op, type, a, b);
+  if (isComparison(op) && type.isInteger())
+    markBoundary(result, op, a, b);
+  return result;
 }
 
 Number convert(const Number &number, Scalar from, Scalar to) {

@@ -21,6 +21,8 @@ struct Decision {
   unsigned doubts = 0;
   unsigned partings = 0;
   bool isUnseen = false;
+  /// Only a thin slice of the grid takes the path.
+  bool isRare = false;
   /// The other side left by a jump or did not return, so this is the way on.
   bool isWayOn = false;
 };
@@ -53,7 +55,7 @@ struct Object {
   bool hasEscaped = false;
   /// Code that we cannot see has its address, and may change it whenever that code is called.
   bool isExposed = false;
-  /// Why it has escaped or is exposed.
+  /// Why it has escaped or is exposed, or why unseen code could find it through a global.
   DoubtId doubt;
   /// Host memory that cudaHostRegister has pinned.
   bool isRegistered = false;
@@ -65,6 +67,7 @@ struct Object {
   bool isReadOnly() const {
     return kind == String || kind == Code || kind == Vtable || (variable && variable->isConst);
   }
+  bool isHostAllocation() const { return kind == Heap || kind == Pinned; }
   /// A pointer to it is surely not null. Allocations are taken to succeed.
   bool exists() const { return kind != Outside; }
 };

@@ -16,7 +16,8 @@ Decision *Machine::decide(const Decision *parent, const Number &condition, bool 
   return &decisions.emplace_back(parent, static_cast<uint32_t>(decisions.size() + 1), condition,
                                  truth, doubtsOn(parent) + !isSettled,
                                  partingsOn(parent) + !condition.isUniform(),
-                                 isUnseen || (parent && parent->isUnseen));
+                                 isUnseen || (parent && parent->isUnseen),
+                                 condition.rareOutcome == truth || (parent && parent->isRare));
 }
 
 Value Machine::choose(const Value &condition, const Value &a, const Value &b) {

@@ -1,5 +1,6 @@
 // Making, comparing and merging numbers.
 #include "analysis/ir/SortUnique.h"
+#include "analysis/machine/Boundaries.h"
 #include "analysis/machine/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -282,11 +283,7 @@ static Number either(const Number &a, const Number &b, uint64_t name) {
   return normalise(result);
 }
 
-Number select(const Number &condition, const Number &a, const Number &b) {
-  if (const std::optional<int64_t> truth = condition.value())
-    return *truth ? a : b;
-  if (a.sameAs(b))
-    return spanning(a, a, b);
+static Number selectUnlike(const Number &condition, const Number &a, const Number &b) {
   const uint64_t name = combine(combine(condition.identity(), a.identity()), b.identity());
   if (condition.isUniform()) {
     Number result = either(a, b, name);
@@ -313,6 +310,16 @@ Number select(const Number &condition, const Number &a, const Number &b) {
   result.limit = std::min(WarpSize, limitOf(a) + limitOf(b));
   if (condition.sources & FromBlock && isClamp(a, b))
     result.sources |= FromClamp;
+  return result;
+}
+
+Number select(const Number &condition, const Number &a, const Number &b) {
+  if (const std::optional<int64_t> truth = condition.value())
+    return *truth ? a : b;
+  if (a.sameAs(b))
+    return spanning(a, a, b);
+  Number result = selectUnlike(condition, a, b);
+  result.rareOutcome = rareOutcomeOfChoice(condition, a, b);
   return result;
 }
 

@@ -33,6 +33,7 @@ enum NumberSource : SourceSet {
   FromBlock = 128,  ///< blockIdx, in a grid of several blocks
   FromClamp = 256,  ///< a position in the grid on one side of a limit, and that limit on the other
   FromMemory = 512, ///< data other than that of constant tables
+  FromBoundary = 1024, ///< on which side of a limit a position in a wide grid lies
 };
 
 /// When `exact`, lane l holds `rows[k][l] + U` for one k, or `base + U` if there are no rows. U is
@@ -57,6 +58,8 @@ struct Number {
   SourceSet sources = 0;
   uint8_t limit = WarpSize;
   bool exact = true;
+  /// As a condition, it has this outcome only in a thin slice of the grid, as `y == 0` has `true`.
+  std::optional<bool> rareOutcome;
   /// The latest of the doubts that make it unknown.
   DoubtId doubt;
 

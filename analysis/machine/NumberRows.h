@@ -10,13 +10,6 @@ using Wide = __int128;
 inline int64_t saturate(Wide value) {
   return static_cast<int64_t>(std::clamp<Wide>(value, -Unbounded, Unbounded));
 }
-/// Whether a choice between the two is one between a position in the grid and a limit.
-inline bool isClamp(const Number &a, const Number &b) {
-  const Number &position = a.isUniform() ? b : a;
-  return a.isUniform() != b.isUniform() && position.exact && position.term &&
-         position.sources & FromBlock;
-}
-
 Rows rowsOf(const Number &number);
 /// Labels each lane with the first lane that agrees with it in both rows.
 Row meet(const Row &a, const Row &b);

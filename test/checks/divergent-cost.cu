@@ -82,6 +82,36 @@ __global__ void windowByTest(float *o, int radius) {
     o[x] += weights[k + radius];
 }
 
+__global__ void onWalls(float *o, const int *flags, int y0, int height) {
+  const int y = blockIdx.y + y0;
+  if (y == 0 || y == height - 1)
+    o[GID] = t[flags[GID]];
+}
+__global__ void leavesInside(float *o, const int *flags, int wall) {
+  if (blockIdx.y != wall)
+    return;
+  o[GID] = t[flags[GID]];
+}
+__global__ void offWalls(float *o, const int *flags, int wall) {
+  const bool isWall = blockIdx.y == wall;
+  if (!isWall)
+    o[GID] = t[flags[GID]]; // finds divergent-lookup 1..32
+}
+__global__ void everyOtherRow(float *o, const int *flags) {
+  if (blockIdx.y % 2 == 0)
+    o[GID] = t[flags[GID]]; // finds divergent-lookup 1..32
+}
+__global__ void bySegment(float *o, const int *ends, int segments) {
+  int segment = 0;
+  for (int k = 0; k < segments; ++k)
+    if (GID >= ends[k])
+      ++segment;
+  o[GID] = t[segment];
+}
+__global__ void bySegmentAndLane(float *o, int end) {
+  o[GID] = t[threadIdx.x % 32 + (GID >= end ? 32 : 0)]; // finds divergent-index 32
+}
+
 void launch(float *o, int n, int radius) {
   firstOfTwo<<<2, 64>>>(o);
   gridStride<0><<<4, 256>>>(o, 1024);

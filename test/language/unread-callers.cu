@@ -31,3 +31,19 @@ int main() {
 //--- started/start.cpp
 extern bool isReady;
 static struct Start { Start() { isReady = true; } } start;
+//--- pinned/main.cu
+__constant__ float table[4];
+__global__ void use(float *to) { *to = table[3]; }
+float *staging;
+void refill();
+int main() {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  cudaMallocHost(&staging, sizeof table);
+  cudaMemcpyToSymbolAsync(table, staging, sizeof table, 0, cudaMemcpyHostToDevice, stream);
+  use<<<1, 1, 0, stream>>>(nullptr);
+  refill();
+}
+//--- pinned/refill.cpp
+extern float *staging;
+void refill() { staging[3] = 9; } // finds upload-race
