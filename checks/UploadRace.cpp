@@ -208,6 +208,28 @@ private:
 
 } // namespace
 
+static std::string describe(const Sharing &sharing, const Symbol &symbol) {
+  switch (sharing.kind) {
+  case Sharing::ByThreads:
+    return text("several threads upload their own values to '{0}', so one thread's kernel can "
+                "read another's; {1}, or hold a lock from the upload until the kernel is done",
+                symbol.name(), Cure);
+  case Sharing::ByStreams:
+    return text("'{0}' stages its data in '{1}', so if it is called with two streams, one "
+                "call's kernel can read the other's data; {2}",
+                sharing.entry->name, symbol.name(), Cure);
+  case Sharing::ByHandles:
+    return text("'{0}' stages a handle's own data in '{1}', so if two handles are in use at once, "
+                "one's kernel can read the other's data; {2}",
+                sharing.entry->name, symbol.name(), Cure);
+  case Sharing::ByObjects:
+    return text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, "
+                "one's kernel reads the other's data; {2}",
+                sharing.entry->name, symbol.name(), Cure);
+  }
+  llvm_unreachable("every kind has a message");
+}
+
 static void run(const Evidence &evidence, Findings &out) {
   const size_t before = out.all.size();
   for (const auto &[trace, ordering] : evidence.traces())
@@ -219,22 +241,9 @@ static void run(const Evidence &evidence, Findings &out) {
     const Symbol &symbol = *sharing.upload->upload().symbol;
     if (!raced.insert(symbol.location()).second)
       continue;
-    const std::string message =
-        sharing.kind == Sharing::ByThreads
-            ? text("several threads upload their own values to '{0}', so one thread's kernel can "
-                   "read another's; {1}, "
-                   "or hold a lock from the upload until the kernel is done",
-                   symbol.name(), Cure)
-        : sharing.kind == Sharing::ByStreams
-            ? text("'{0}' stages its data in '{1}', so if it is called with two streams, one "
-                   "call's kernel can read the other's data; {2}",
-                   sharing.entry->name, symbol.name(), Cure)
-            : text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, "
-                   "one's kernel reads the other's data; {2}",
-                   sharing.entry->name, symbol.name(), Cure);
-    out.add(sharing.upload->site.location(), &symbol, message)
-        .note(sharing.launch->site.location(), "read by this launch")
-        .warning();
+    Finding &finding = out.add(sharing.upload->site.location(), &symbol, describe(sharing, symbol));
+    finding.note(sharing.launch->site.location(), "read by this launch").warning();
+    finding.restsOnCallers = sharing.kind != Sharing::ByThreads;
   }
 }
 

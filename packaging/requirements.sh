@@ -88,6 +88,7 @@ need_clang() {
 # conda_toolkit NAME CUDA CUBLAS CURAND CUFFT CUSPARSE CUSOLVER: headers alone, at these versions.
 conda_toolkit() {
   conda_install "$1" --no-deps "cuda-"{cudart-dev,cccl,crt-dev,nvcc-dev}"_$platform=$2" \
+    "cuda-nvrtc-dev=$2" \
     "libcublas-dev=$3" "libcurand-dev=$4" "libcufft-dev=$5" "libcusparse-dev=$6" "libcusolver-dev=$7"
 }
 

@@ -8,9 +8,10 @@ namespace cuconst {
 
 std::string shortName(const Path &file) { return llvm::sys::path::filename(file.name).str(); }
 
-Evidence::Evidence(const Program &program, const CheckOptions &options, bool withParameters)
-    : program(program), options(options), effects(program),
-      host(gatherHostFacts(program, effects, options.deviceApis)),
+Evidence::Evidence(const Program &program, const CheckOptions &options, const EffectTable &effects,
+                   const HostFacts &host, bool withParameters)
+    : program(program), options(options), effects(effects), host(host),
+      libraryTraces(traceLibraries(program, effects, options.deviceApis)),
       device(studyKernels(program, effects, host, {withParameters, options.takesShortcuts})) {
   for (const bool isGuessed : {false, true})
     for (const Launch &launch : host.launches)

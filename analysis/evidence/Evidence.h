@@ -35,8 +35,9 @@ struct KernelRead {
 
 class Evidence {
 public:
-  /// `withParameters`: reads of kernel parameters count too.
-  Evidence(const Program &program, const CheckOptions &options, bool withParameters);
+  /// Runs the kernels. `withParameters`: reads of kernel parameters count too.
+  Evidence(const Program &program, const CheckOptions &options, const EffectTable &effects,
+           const HostFacts &host, bool withParameters);
 
   KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
   /// A launch in a function that nothing calls, where no function at all could set the symbol.
@@ -69,8 +70,9 @@ public:
 
   const Program &program;
   const CheckOptions &options;
-  const EffectTable effects;
-  const HostFacts host;
+  const EffectTable &effects;
+  const HostFacts &host;
+  const std::vector<Trace> libraryTraces;
   const DeviceFacts device;
   /// The code that names a symbol and did not parse.
   std::multimap<const Symbol *, Doubt> lostUses;

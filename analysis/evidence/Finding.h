@@ -27,6 +27,8 @@ struct Finding {
   std::vector<int64_t> lanes;
   std::vector<Note> notes;
   std::vector<Edit> fix;
+  /// It holds only if callers that we do not have use the code in some way.
+  bool restsOnCallers = false;
 
   Finding &note(const Location &place, std::string text);
   Finding &warning();
@@ -36,7 +38,7 @@ struct Finding {
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
     return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes,
-                    fix);
+                    fix, restsOnCallers);
   }
 };
 

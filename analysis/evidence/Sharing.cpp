@@ -87,15 +87,27 @@ bool waitsAfter(const Trace &trace, const Event &launch) {
                       });
 }
 
+/// A table that a kernel has just made on the caller's stream is taken to be that caller's own.
+bool stagesCallersData(const Trace &trace, const Event &upload) {
+  const Data &data = upload.upload().data;
+  const Event *previous = &upload == trace.events.data() ? nullptr : &upload - 1;
+  return data.isCallers || (data.isOnDevice && previous && previous->is<event::Launch>() &&
+                            previous->stream.isCallers);
+}
+
 void findInStreams(const Trace &trace, llvm::ArrayRef<Staging> stagings,
                    std::vector<Sharing> &found) {
   for (const Staging &staging : stagings) {
-    const event::Upload &upload = staging.upload->upload();
-    const bool isCured = staging.isLocked() ? waitsUnderLock(trace, *staging.launch)
-                                            : waitsAfter(trace, *staging.launch);
-    if (staging.launch->stream.isCallers && upload.data.isCallers && upload.bytes.offset &&
-        !isCured)
-      found.push_back({Sharing::ByStreams, trace.root, staging.upload, staging.launch});
+    const Stream &stream = staging.launch->stream;
+    // Handles have streams of their own so that several threads can each use one. A wait that holds
+    // up only its own thread is no cure for that.
+    const bool isCured = staging.isLocked()
+                             ? waitsUnderLock(trace, *staging.launch)
+                             : !stream.isOfHandle && waitsAfter(trace, *staging.launch);
+    if (stream.isCallers && stagesCallersData(trace, *staging.upload) &&
+        staging.upload->upload().bytes.offset && !isCured)
+      found.push_back({stream.isOfHandle ? Sharing::ByHandles : Sharing::ByStreams, trace.root,
+                       staging.upload, staging.launch});
   }
 }
 
@@ -128,6 +140,8 @@ std::vector<Sharing> findSharing(const Evidence &evidence) {
     if (trace.root->hasThis)
       findInObjects(trace, stagings, evidence, found);
   }
+  for (const Trace &trace : evidence.libraryTraces)
+    findInStreams(trace, stagingsOf(evidence, trace).all, found);
   std::set<Site> launches;
   std::erase_if(found,
                 [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });

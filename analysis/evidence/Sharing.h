@@ -7,7 +7,7 @@
 namespace cuconst {
 
 struct Sharing {
-  enum Kind : uint8_t { ByThreads, ByStreams, ByObjects };
+  enum Kind : uint8_t { ByThreads, ByStreams, ByHandles, ByObjects };
   Kind kind = ByThreads;
   Routine entry;
   const Event *upload = nullptr;

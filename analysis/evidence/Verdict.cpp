@@ -60,13 +60,28 @@ static std::vector<Gap> gapsOf(llvm::ArrayRef<OpenQuestion> questions) {
   return list;
 }
 
+/// Those that some unit which is still to be read defines or uses.
+static std::vector<Word> unreadAmong(std::vector<Word> names, const Program &program) {
+  llvm::erase_if(names, [&](Word name) {
+    const UnreadName elsewhere = program.unread(name);
+    return !elsewhere.isDefined && !elsewhere.isUsed;
+  });
+  sortUnique(names);
+  return names;
+}
+
+static std::vector<Word> namesOf(const std::set<DoubtId> &ids, const HostFacts &host) {
+  std::vector<Word> names;
+  for (const DoubtId id : ids)
+    names.push_back(host.doubts[id].name);
+  return names;
+}
+
 static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &findings,
                                      llvm::ArrayRef<OpenQuestion> questions) {
   const HostFacts &host = evidence.host;
-  std::vector<Word> names;
-  for (const std::set<DoubtId> *ids : {&host.wanted, &findings.wanted})
-    for (const DoubtId id : *ids)
-      names.push_back(host.doubts[id].name);
+  std::vector<Word> names = namesOf(host.wanted, host);
+  llvm::append_range(names, namesOf(findings.wanted, host));
   for (const OpenQuestion &question : questions)
     names.push_back(question.doubt.name);
   // The shape of a launch matters only where lanes differ.
@@ -74,20 +89,20 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
   for (const Launch &launch : host.launches)
     if (launch.doubt && llvm::any_of(evidence.device.readsOf(launch.kernel), diverges))
       names.push_back(host.doubts[launch.doubt].name);
-  llvm::erase_if(names, [&](Word name) {
-    const UnreadName elsewhere = evidence.program.unread(name);
-    return !elsewhere.isDefined && !elsewhere.isUsed;
-  });
-  sortUnique(names);
-  return names;
+  return unreadAmong(std::move(names), evidence.program);
 }
 
-Verdict judge(const Program &program, const CheckOptions &options,
-              llvm::ArrayRef<const Check *> checks, bool dumpsTrace) {
-  const bool withParameters =
-      llvm::any_of(checks, [](const Check *check) { return check->name == "divergent-parameter"; });
-  const Evidence evidence(program, options, withParameters);
-  const Findings findings(evidence, checks);
+Verdict judge(const Program &program, const Request &request) {
+  const EffectTable effects(program);
+  const HostFacts host = gatherHostFacts(program, effects, request.options.deviceApis);
+  if (std::vector<Word> wanted = unreadAmong(namesOf(host.wanted, host), program);
+      request.mayBeProvisional && !wanted.empty())
+    return {.wantedNames = std::move(wanted), .isProvisional = true};
+
+  const bool withParameters = llvm::any_of(
+      request.checks, [](const Check *check) { return check->name == "divergent-parameter"; });
+  const Evidence evidence(program, request.options, effects, host, withParameters);
+  const Findings findings(evidence, request.checks);
   std::vector<OpenQuestion> questions = questionsOfRuns(evidence);
   llvm::append_range(questions, findings.questions);
   Verdict verdict{{findings.all.begin(), findings.all.end()},
@@ -96,7 +111,7 @@ Verdict judge(const Program &program, const CheckOptions &options,
                   namesWanted(evidence, findings, questions)};
   llvm::raw_string_ostream out(verdict.trace);
   for (const Trace &trace :
-       dumpsTrace ? llvm::ArrayRef(evidence.host.traces) : llvm::ArrayRef<Trace>())
+       request.dumpsTrace ? llvm::ArrayRef(evidence.host.traces) : llvm::ArrayRef<Trace>())
     print(trace, evidence.host.doubts, out);
   return verdict;
 }

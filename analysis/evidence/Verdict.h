@@ -14,11 +14,20 @@ struct Verdict {
   std::vector<Word> wantedNames;
   /// For --dump-trace.
   std::string trace;
+  /// It has nothing but `wantedNames`.
+  bool isProvisional = false;
 
-  auto fields() { return std::tie(findings, map, gaps, wantedNames, trace); }
+  auto fields() { return std::tie(findings, map, gaps, wantedNames, trace, isProvisional); }
 };
 
-Verdict judge(const Program &program, const CheckOptions &options,
-              llvm::ArrayRef<const Check *> checks, bool dumpsTrace);
+struct Request {
+  CheckOptions options;
+  std::vector<const Check *> checks;
+  bool dumpsTrace = false;
+  /// If the host runs already want more units, the kernels and the checks can wait for those.
+  bool mayBeProvisional = false;
+};
+
+Verdict judge(const Program &program, const Request &request);
 
 } // namespace cuconst

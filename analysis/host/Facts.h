@@ -198,6 +198,7 @@ struct HostFacts {
   std::vector<LookUp> lookUps;
   std::vector<Launch> launches;
   std::vector<Trace> traces;
+
   llvm::DenseMap<const Symbol *, SymbolUse> uses;
 
   Table<Doubt> doubts;
@@ -229,5 +230,9 @@ struct DeviceApi {
 /// Runs a program's host code from each entry point.
 HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
                           llvm::ArrayRef<DeviceApi> deviceApis);
+/// In a program with a `main`: what the entry points of its libraries do for an unknown caller, if
+/// they both set and read a symbol. The doubts of these traces are not kept.
+std::vector<Trace> traceLibraries(const Program &program, const EffectTable &effects,
+                                  llvm::ArrayRef<DeviceApi> deviceApis);
 
 } // namespace cuconst

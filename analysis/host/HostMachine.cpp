@@ -121,7 +121,7 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
   Number held = Number::uniform(combine(object, generation));
   held.doubt = described.doubt;
   const bool isFlag = described.variable && mayBeOnceFlag(described);
-  held.sources = described.kind == Object::Outside ? FromCaller : isFlag ? FromStatic : 0;
+  held.sources = isFlag ? FromStatic : described.sources();
   return Contents({0, Unbounded, held, true});
 }
 

@@ -104,7 +104,8 @@ std::vector<Bytes> Recorder::uninitialisedIn(const Value &address, int64_t size)
 
 Data Recorder::dataAt(const Value &address, int64_t size) {
   const Object &object = machine.objectAt(address);
-  Data data{.isGlobal = object.kind == Object::Global};
+  Data data{.isGlobal = object.kind == Object::Global,
+            .isOnDevice = object.kind == Object::DeviceMemory};
   uint16_t sources = address.number.value() ? 0 : address.number.sources;
   if (!address.object || object.hasEscaped || !address.number.value()) {
     const bool isUnseenVector = object.kind == Object::Heap && object.size < 0 && object.detail;

@@ -181,4 +181,26 @@ HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
   return std::move(study.facts);
 }
 
+std::vector<Trace> traceLibraries(const Program &program, const EffectTable &effects,
+                                  llvm::ArrayRef<DeviceApi> deviceApis) {
+  const auto isInLibrary = [&](Routine routine) {
+    return program.unitOf(*routine.module).isInLibrary;
+  };
+  const auto stagesForCaller = [&](Routine routine) {
+    const Effects &own = effects.of(*routine.function);
+    return routine->side == Side::Host && routine->body && routine->isExternal &&
+           !routine->isInline && own.sets.intersects(own.reads) && isInLibrary(routine) &&
+           program.unitOf(*routine.module).visit == Visit::First &&
+           llvm::none_of(program.graph.predecessors(*routine.function), isInLibrary);
+  };
+  const auto entries =
+      llvm::to_vector(llvm::make_filter_range(program.graph.routines(), stagesForCaller));
+  if (!program.surroundings.hasMain || entries.empty())
+    return {};
+  Study study(program, effects, deviceApis);
+  for (const Routine entry : entries)
+    HostRun(study, entry, Trace::Entry).run();
+  return std::move(study.facts.traces);
+}
+
 } // namespace cuconst

@@ -71,9 +71,10 @@ Stream Timeline::streamOf(const Value &handle) const {
   // 1 is cudaStreamLegacy, and 2 is cudaStreamPerThread.
   if (number == 2 || (number == 0 && machine.buildAtHand().hasPerThreadStream))
     return {Stream::perThread(thread)};
-  const bool isCallers = machine.objectAt(handle).kind == Object::Outside ||
-                         (!number && handle.number.sources & FromCaller);
-  return {.isKnown = number == 0 || number == 1, .isCallers = isCallers};
+  const SourceSet sources = number ? 0 : handle.number.sources;
+  return {.isKnown = number == 0 || number == 1,
+          .isCallers = machine.objectAt(handle).kind == Object::Outside || sources & FromCaller,
+          .isOfHandle = (sources & FromHandle) != 0};
 }
 
 void Timeline::setDevice(const Value &device, Site site) {

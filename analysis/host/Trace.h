@@ -55,6 +55,8 @@ struct Stream {
   bool isBlocking = true;
   /// The unknown caller of an entry point has chosen it.
   bool isCallers = false;
+  /// That caller keeps it in an object or a handle.
+  bool isOfHandle = false;
 };
 
 struct Device {
@@ -79,6 +81,8 @@ struct Data {
   /// It depends on the arguments of an entry point, or on the number of a thread.
   bool isCallers = false;
   bool isPerThread = false;
+  /// It is in device memory, where we do not see what kernels make of it.
+  bool isOnDevice = false;
 
   bool surelyDiffersFrom(const Data &other) const {
     return print != other.print && isTold && other.isTold;

@@ -72,6 +72,8 @@ struct Unit {
   Module code;
   BlindSpots blindSpots;
   Visit visit = Visit::First;
+  /// It is built into a library, so it may have other callers than this program.
+  bool isInLibrary = false;
 };
 
 /// A name that units of the project have which are not parsed into this program.

@@ -54,7 +54,7 @@ Value Machine::addressOf(Object::Kind kind, const Node &node) {
 
 Value Machine::unknownFrom(const Number &cause) {
   Value made = unknown();
-  made.number.sources |= cause.sources & (FromCaller | FromPosition);
+  made.number.sources |= cause.sources & (FromCaller | FromHandle | FromPosition);
   made.number.doubt = cause.doubt;
   return made;
 }

@@ -68,6 +68,8 @@ struct Object {
     return kind == String || kind == Code || kind == Vtable || (variable && variable->isConst);
   }
   bool isHostAllocation() const { return kind == Heap || kind == Pinned; }
+  /// What its contents depend on, whoever has changed them.
+  SourceSet sources() const { return kind == Outside ? FromCaller | FromHandle : 0; }
   /// A pointer to it is surely not null. Allocations are taken to succeed.
   bool exists() const { return kind != Outside; }
 };

@@ -24,9 +24,9 @@ const Contents &Machine::contents(ObjectId object) {
   if (!isLost)
     if (const Contents *found = memoryOf(object).find(object))
       return *found;
-  Contents made =
-      isLost ? Contents({0, Unbounded, unknownFrom({.doubt = objects[object].doubt}), true})
-             : untouched(object, state.generation);
+  const Number cause{.sources = objects[object].sources(), .doubt = objects[object].doubt};
+  Contents made = isLost ? Contents({0, Unbounded, unknownFrom(cause), true})
+                         : untouched(object, state.generation);
   scratch = std::move(made);
   return scratch;
 }
@@ -112,8 +112,11 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
       escape(cell.value);
   if (result.number.isUniform())
     result.origin = address.origin;
+  // An entry of a table that a handle's number picks is no part of that handle.
+  Number picker = offset;
+  picker.sources &= ~FromHandle;
   if (result.number.value() != 0)
-    result.number = mix(0, result.number, offset);
+    result.number = mix(0, result.number, picker);
   return result;
 }
 
@@ -220,7 +223,8 @@ void Machine::clobber(const Value &pointer, int64_t size, const Number &cause) {
       return;
     const bool isPart = size != Unbounded && reached.number.value();
     const int64_t from = isPart ? reached.number.base : 0;
-    const Value lost = unknownFrom(cause);
+    Value lost = unknownFrom(cause);
+    lost.number.sources |= objects[reached.object].sources();
     Contents &held = editContents(reached.object);
     // No call changes an object's class.
     llvm::SmallVector<Cell, 0> vtables;

@@ -34,6 +34,7 @@ enum NumberSource : SourceSet {
   FromClamp = 256,  ///< a position in the grid on one side of a limit, and that limit on the other
   FromMemory = 512, ///< data other than that of constant tables
   FromBoundary = 1024, ///< on which side of a limit a position in a wide grid lies
+  FromHandle = 2048,   ///< an object that the unknown caller of an entry point passes
 };
 
 /// When `exact`, lane l holds `rows[k][l] + U` for one k, or `base + U` if there are no rows. U is

@@ -28,6 +28,14 @@ void waitsForItself(float value, float *o, cudaStream_t stream) {
   cudaStreamSynchronize(stream);
 }
 
+static cudaStream_t streamOfDevice[8];
+void onOwnDevice(int device, float value, float *o) {
+  cudaMemcpyToSymbolAsync(awaited, &value, 4, 0, cudaMemcpyHostToDevice, streamOfDevice[device]);
+  readAwaited<<<1, 1, 0, streamOfDevice[device]>>>(o);
+  cudaDeviceSynchronize();
+}
+void makeStream(int device) { cudaStreamCreate(&streamOfDevice[device]); }
+
 struct Filter { Filter(float); void run(float *); };
 Filter::Filter(float value) { cudaMemcpyToSymbol(ofObject, &value, 4); } // finds upload-race
 void Filter::run(float *o) { readObject<<<1, 1>>>(o); }

@@ -151,6 +151,14 @@ bool asksForRdc(const Statement &statement) {
          asks.match(text);
 }
 
+bool makesLibrary(const Statement &statement) {
+  const std::string command = StringRef(statement.words.front()).lower();
+  const auto has = [&](StringRef word) { return llvm::is_contained(statement.words, word); };
+  if (StringRef(command).ends_with("add_library"))
+    return !has("INTERFACE") && !has("IMPORTED") && !has("ALIAS") && !has("OBJECT");
+  return command == "lib_ltlibraries" || has("-shared") || has("--shared");
+}
+
 bool isPlainMacro(StringRef macro) {
   const StringRef name = macro.split('=').first;
   const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
@@ -172,6 +180,7 @@ void take(const Statement &statement, const std::string &home, BuildFacts &facts
     return;
   if (asksForRdc(statement) && facts.rdc != Rdc::On)
     facts.rdc = statement.isCertain ? Rdc::On : Rdc::Unknown;
+  facts.makesLibrary |= makesLibrary(statement);
   const std::string command = StringRef(statement.words.front()).lower();
   const bool listsMacros = command.ends_with("compile_definitions") || command == "add_defines";
   const bool listsFolders = command.ends_with("include_directories") ||

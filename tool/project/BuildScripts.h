@@ -9,6 +9,7 @@ struct BuildFacts {
   bool mentionsCuda = false;
   /// It may give nvcc a .c or .cpp file as CUDA.
   bool changesLanguage = false;
+  bool makesLibrary = false;
   /// On only if the file asks for it always and for all its targets; Unknown if it may.
   Rdc rdc = Rdc::Off;
   /// As -DNAME or -DNAME=VALUE; those that it sets always and for all its targets.

@@ -46,6 +46,8 @@ struct Command {
   std::string cudaPath;
   /// CMake's target; empty if unknown.
   std::string target;
+  /// Where the target is unknown: a build file in its folder, or above, makes a library.
+  bool mayBeInLibrary = false;
   bool isByNvcc = false;
 
   /// As Clang spells them: -DNAME=VALUE and -UNAME.

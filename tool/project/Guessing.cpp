@@ -223,6 +223,7 @@ private:
       command.build.rdc = facts.rdc;
       command.build.isRdcAssumed = true;
     }
+    command.mayBeInLibrary = facts.makesLibrary;
     const bool hasDeviceCode = input.survey.details.front().outline->uses(wordOf("threadIdx"));
     command.build.mayBeCuda &= !facts.mentionsCuda || facts.changesLanguage || hasDeviceCode;
     for (const std::string &flag : facts.macros) {

@@ -140,6 +140,7 @@ const BuildFacts &SourceTree::factsFor(const std::string &folder) {
     if (own.mentionsCuda || own.rdc != Rdc::Off)
       claims.insert(own.rdc);
     made.changesLanguage |= own.changesLanguage;
+    made.makesLibrary |= own.makesLibrary;
     llvm::append_range(made.macros, own.macros);
     llvm::append_range(made.includeFolders, own.includeFolders);
   }

@@ -42,13 +42,17 @@ public:
       while (!(wanted = demand.callers()).empty())
         parse(wanted);
       plan();
-      if (verdicts.empty())
+      if (run.variant.empty())
         for (const PlannedProgram &program : programs)
           wanted.merge(demand.lastCallees(*program.plan));
       if (!wanted.empty())
         continue;
-      judgeNew();
+      judgeNew(/*mayBeProvisional=*/true);
       wanted = unitsWanted();
+      if (wanted.empty()) {
+        judgeNew(/*mayBeProvisional=*/false);
+        wanted = unitsWanted();
+      }
     } while (!wanted.empty());
     llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
   }
@@ -73,6 +77,8 @@ private:
     // A parse error may have cost the unit its `main`.
     link.definesMain = (link.interface && link.interface->definesMain) ||
                        (input.definesMain && (!link.interface || result.errors));
+    if (link.definesMain)
+      targetsWithMain.insert(input.command.target);
     link.isAnalysed = link.interface && result.status != Status::Skipped;
     link.isUnreadable = input.isExcluded || result.status == Status::Failed;
     if (!link.interface)
@@ -107,34 +113,44 @@ private:
     for (const size_t index : program.plan->units)
       if (inputs[index].interface)
         key += pack(project.root, project.inputs[index].command.build, spots[index],
-                    program.visits.at(index), analysis.units[index].digest);
+                    program.visits.at(index), isInLibrary(index), analysis.units[index].digest);
     return digestOf(key);
   }
 
-  void judgeNew() {
+  bool isInLibrary(size_t unit) const {
+    const Command &command = project.inputs[unit].command;
+    return command.target.empty() ? command.mayBeInLibrary && !inputs[unit].definesMain
+                                  : !targetsWithMain.contains(command.target);
+  }
+
+  void judgeNew(bool mayBeProvisional) {
     Workers workers(settings.jobs, settings.timeoutSeconds);
     for (const PlannedProgram &program : programs) {
-      if (!verdicts.try_emplace(program.key).second)
+      const auto [known, isNew] = verdicts.try_emplace(program.key);
+      const std::optional<std::string> stored = isNew ? run.cache.load(program.key) : std::nullopt;
+      if (stored)
+        known->second = unpack<Verdict>(project.root, *stored);
+      const bool isDue = (isNew && !stored) || (known->second.isProvisional && !mayBeProvisional);
+      if (!isDue)
         continue;
-      if (const std::optional<std::string> bytes = run.cache.load(program.key))
-        verdicts[program.key] = unpack<Verdict>(project.root, *bytes);
-      else
-        workers.add(program.plan->units.size(),
-                    {[&] { return pack(project.root, verdictOn(program)); },
-                     [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
+      known->second = {};
+      workers.add(program.plan->units.size(),
+                  {[&] { return pack(project.root, verdictOn(program, mayBeProvisional)); },
+                   [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
     }
     workers.run();
   }
 
-  Verdict verdictOn(const PlannedProgram &planned) const {
+  Verdict verdictOn(const PlannedProgram &planned, bool mayBeProvisional) const {
     std::vector<Unit> units;
     for (const size_t index : planned.plan->units)
       if (inputs[index].interface)
         units.push_back({project.inputs[index].command.build,
                          unpack<Module>(project.root, analysis.units[index].code.expand()),
-                         spots[index], planned.visits.at(index)});
+                         spots[index], planned.visits.at(index), isInLibrary(index)});
     const Program program(std::move(units), planned.surroundings);
-    return judge(program, options, settings.enabledChecks(), settings.dumpsTrace);
+    return judge(program,
+                 {options, settings.enabledChecks(), settings.dumpsTrace, mayBeProvisional});
   }
 
   void keep(const PlannedProgram &program, llvm::Expected<std::string> bytes) {
@@ -178,6 +194,7 @@ private:
   /// One of each for each of the project's inputs.
   std::vector<LinkInput> inputs;
   std::vector<BlindSpots> spots;
+  llvm::StringSet<> targetsWithMain;
   Demand demand;
   std::vector<ProgramPlan> plans;
   /// Those of the plans that have a symbol.

@@ -94,6 +94,8 @@ private:
       return;
     judgePrograms(variant, verdicts, other);
     coverage.addReadings(other.units);
+    // A guess at the callers of a build that is itself a guess would be one too many.
+    std::erase_if(other.findings, std::mem_fn(&Finding::restsOnCallers));
     for (Finding &finding : other.findings)
       if (reported.emplace(finding.check, finding.where, finding.symbol).second) {
         finding.notes.push_back({finding.where, "in a build with " + llvm::join(flags, " ")});
