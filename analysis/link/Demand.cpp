@@ -151,24 +151,16 @@ std::vector<size_t> Demand::nearestDefiners(size_t caller, const Entry &entry) c
   return nearest;
 }
 
-std::set<size_t> Demand::lastCallees(const ProgramPlan &plan) const {
+std::set<size_t> Demand::lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
   constexpr size_t UnitsOfLargeProgram = 20;
-  const auto parsed = llvm::to_vector(llvm::make_filter_range(
-      plan.units, [&](size_t unit) { return inputs[unit].interface != nullptr; }));
-  if (parsed.size() < UnitsOfLargeProgram)
+  const size_t parsed =
+      llvm::count_if(plan.units, [&](size_t unit) { return inputs[unit].interface != nullptr; });
+  if (parsed < UnitsOfLargeProgram)
     return {};
-  llvm::DenseSet<uint64_t> known;
-  for (const size_t unit : parsed)
-    for (const Entry &entry : inputs[unit].interface->entries)
-      if (entry.isDefined)
-        known.insert(entry.key);
-  std::set<size_t> needed;
-  for (const size_t unit : parsed)
-    for (const Entry &entry : inputs[unit].interface->entries)
-      if (entry.isImported() && entry.isFunction && known.insert(entry.key).second)
-        llvm::copy_if(nearestDefiners(unit, entry), std::inserter(needed, needed.end()),
-                      [&](size_t definer) { return isStillToRead(inputs[definer]); });
-  return needed.size() <= parsed.size() / 3 ? needed : std::set<size_t>();
+  std::set<size_t> left;
+  llvm::copy_if(outsiders(plan, all), std::inserter(left, left.end()),
+                [&](size_t unit) { return isStillToRead(inputs[unit]); });
+  return left.size() <= parsed ? left : std::set<size_t>();
 }
 
 bool Demand::steers(Word name, llvm::DenseSet<Word> &seen) const {

@@ -19,9 +19,9 @@ public:
   /// The unparsed units that may call a function that matters.
   std::set<size_t> callers() const;
 
-  /// The unparsed units that define what a program calls, if it has few of them for its size.
-  /// Parsing them costs less than checking a large program again for each one that it wants.
-  std::set<size_t> lastCallees(const ProgramPlan &plan) const;
+  /// The unparsed units that may be linked to a large program, once it has few of them for its
+  /// size. Parsing them all costs less than checking it again for each one that it wants.
+  std::set<size_t> lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
   /// What the rest of the project does with the names that a program's units import and export.
   std::vector<UnreadName> unreadNames(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all);

@@ -44,7 +44,7 @@ public:
       plan();
       if (run.variant.empty())
         for (const PlannedProgram &program : programs)
-          wanted.merge(demand.lastCallees(*program.plan));
+          wanted.merge(demand.lastUnits(*program.plan, plans));
       if (!wanted.empty())
         continue;
       judgeNew(/*mayBeProvisional=*/true);
