@@ -1,5 +1,7 @@
 // Decides which device code to run, and keeps what the checks need of it.
+#include "analysis/device/FixedReads.h"
 #include "analysis/device/Launches.h"
+#include "analysis/device/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -83,10 +85,20 @@ std::map<unsigned, SymbolRead> readsBySymbol(llvm::ArrayRef<ObservedLaunch> laun
   return reads;
 }
 
+/// What the runs of one kernel template's instances have shown so far.
+struct Template {
+  unsigned instances = 0;
+  /// By the symbol's index.
+  std::map<unsigned, SymbolRead> reads;
+  /// Set once an instance has run out of budget.
+  std::optional<Doubt> tooLong;
+};
+
 class DeviceStudy {
 public:
   DeviceStudy(const Program &program, const EffectTable &effects, const DeviceOptions &options)
-      : program(program), code{program, effects, options.withParameters} {
+      : program(program), code{program, effects, options.withParameters},
+        fixedReads(program, effects) {
     if (options.takesShortcuts && !options.withParameters)
       code.sketch.emplace(program, effects);
   }
@@ -146,18 +158,38 @@ private:
     if (!entry->body || !matters(entry) || (launches.empty() && program.isLeftToOthers(entry)) ||
         !observed.insert(entry.function).second)
       return;
-    if (const auto first = tooLong.find(entry.site().location()); first != tooLong.end())
-      return takeAsAlike(entry, first->second);
+    Template &family = templates[entry.site().location()];
+    if (family.instances >= MaxFixedInstances && takeAsFixed(entry, family))
+      return;
+    if (family.tooLong)
+      return takeAsAlike(entry, *family.tooLong);
     const std::vector<ObservedLaunch> seen = observeLaunches(code, entry, launches);
     std::map<unsigned, SymbolRead> reads = readsBySymbol(seen);
     for (const ObservedLaunch &each : seen) {
       for (const DeviceDoubt &doubt : llvm::make_second_range(each.seen.sightings.doubts))
-        if (doubt.doubt.kind == Gap::Budget)
-          tooLong.try_emplace(entry.site().location(), doubt.doubt);
+        if (doubt.doubt.kind == Gap::Budget && !family.tooLong)
+          family.tooLong = doubt.doubt;
       keep(entry, each);
       addUnseenReads(entry, each.seen.sightings, reads);
     }
     llvm::append_range(facts.readsByKernel[entry.function], llvm::make_second_range(reads));
+    ++family.instances;
+    family.reads.merge(reads);
+  }
+
+  /// Does without a run if the instance can only broadcast symbols that the others have read.
+  bool takeAsFixed(Routine entry, const Template &family) {
+    std::vector<SymbolRead> reads;
+    for (const unsigned index : code.effects.of(*entry.function).reads) {
+      const auto earlier = family.reads.find(index);
+      if (earlier == family.reads.end())
+        return false;
+      reads.push_back({earlier->second.symbol, earlier->second.where, Ways()});
+    }
+    if (code.withParameters || !fixedReads.areAllFixed(entry))
+      return false;
+    facts.readsByKernel[entry.function] = std::move(reads);
+    return true;
   }
 
   /// Another instance of the template was too long to follow, so this one gets the same gap.
@@ -230,10 +262,11 @@ private:
 
   const Program &program;
   DeviceCode code;
+  FixedReads fixedReads;
   FunctionSet addressed;
   FunctionSet observed;
-  /// By their places, the kernels that have run out of budget.
-  std::map<Location, Doubt> tooLong;
+  /// By their places.
+  std::map<Location, Template> templates;
   Sightings all;
   Extents extents;
   DeviceFacts facts;

@@ -19,6 +19,9 @@ inline constexpr unsigned MaxTrips = 300;
 /// Beyond this many sets of arguments for one block shape, only what they share counts.
 inline constexpr size_t MaxContexts = 4;
 
+/// After so many instances of a kernel template, one whose reads are all fixed is not run.
+inline constexpr unsigned MaxFixedInstances = 16;
+
 /// Unrolls nothing, which is enough to show that reads are uniform.
 inline Budget quickBudget(uint64_t steps) {
   return {.steps = steps, .stepsInLoop = steps, .trips = 1, .doubtfulTrips = 1};

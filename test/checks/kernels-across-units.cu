@@ -32,3 +32,25 @@ __device__ int eighth() { return threadIdx.x % 8; }
 __device__ int byLane(int), byBlock(int), eighth();
 __global__ void kernel(int *o) { *o = byLane(eighth()) + byBlock(blockIdx.x); }
 int main() { kernel<<<4, 64>>>(nullptr); }
+//--- instances/main.cu
+// Later instances whose reads are fixed are not run. They still read, and others are still run.
+struct Settings { float gain, table[32]; };
+__constant__ Settings settings;
+__device__ float lookUp() { return settings.table[threadIdx.x % 32]; } // finds divergent-index 32
+template <int N> __global__ void apply(float *o) {
+  *o = N * settings.gain;
+  if constexpr (N == 40)
+    *o += lookUp();
+}
+template <int N> void runUpTo(float *o) {
+  if constexpr (N > 1)
+    runUpTo<N - 1>(o);
+  apply<N><<<1, 32>>>(o);
+}
+int main() {
+  const Settings mine{};
+  cudaMemcpyToSymbol(settings, &mine, sizeof mine);
+  runUpTo<40>(nullptr);
+  cudaDeviceReset();
+  apply<39><<<1, 32>>>(nullptr); // finds upload-order
+}
