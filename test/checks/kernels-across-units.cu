@@ -51,6 +51,6 @@ int main() {
   const Settings mine{};
   cudaMemcpyToSymbol(settings, &mine, sizeof mine);
   runUpTo<40>(nullptr);
-  cudaDeviceReset();
-  apply<39><<<1, 32>>>(nullptr); // finds upload-order
+  cudaDeviceReset(); // finds upload-order
+  apply<39><<<1, 32>>>(nullptr);
 }

@@ -2,6 +2,7 @@
 
 #include "tool/files/Files.h"
 #include "tool/project/Installation.h"
+#include "tool/project/Libraries.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -36,7 +37,8 @@ bool isInSystemFolders(llvm::StringRef name, const Command &command) {
 }
 
 bool isHeavy(llvm::StringRef name, const Command &command) {
-  return isCcclHeader(name) || isInSystemFolders(name, command);
+  return isCcclHeader(name) || isInSystemFolders(name, command) ||
+         (isOfLargeLibrary(name) && Installation().isStandardHeader(name, command));
 }
 
 size_t passesOver(const PendingUnit &unit) {
@@ -77,7 +79,7 @@ std::vector<std::string> commonHeaders(const Units &units, Tier tier, Keeping ke
         isInChain(name, units.front()->headers))
       continue;
     // A library behind -isystem is likely to be large, and most of the system's own are small.
-    if (isInSystemFolders(name, command) ||
+    if (isHeavy(name, command) ||
         ((tier != Tier::Other || parses >= 8) && Installation().isStandardHeader(name, command)))
       names.push_back(name.str());
   }

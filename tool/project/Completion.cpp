@@ -125,7 +125,10 @@ static bool isThirdParty(llvm::StringRef folder, llvm::StringRef repository) {
 }
 
 void Completion::setLibrariesApart(Input &input) {
-  if (!settings.takesShortcuts || input.survey.bytes < LargeLibraryBytes)
+  // The survey does not enter the system's headers, so it misses the folders that only they use.
+  const bool hasInstalledLibrary = llvm::any_of(
+      input.survey.outside, [](const auto &use) { return isOfLargeLibrary(use.first->name); });
+  if (!settings.takesShortcuts || (input.survey.bytes < LargeLibraryBytes && !hasInstalledLibrary))
     return;
   const auto [repository, isNew] = repositories.try_emplace(folderOf(input.file()));
   if (isNew)
@@ -142,7 +145,9 @@ void Completion::setLibrariesApart(Input &input) {
         bytes += details.outline->size;
         namesSymbols |= details.outline->namesSymbols;
       }
-    if (bytes >= LargeLibraryBytes && !namesSymbols)
+    const bool servesInstalledLibrary =
+        hasInstalledLibrary && !bytes && isUnder(folder, "/usr/include");
+    if ((bytes >= LargeLibraryBytes && !namesSymbols) || servesInstalledLibrary)
       libraries.push_back(folder);
   }
   const auto isLibrary = [&](const std::string &folder) {

@@ -22,6 +22,12 @@ bool isLibraryHeader(llvm::StringRef name, bool isAngled) {
                       [&](llvm::StringRef start) { return lower.starts_with(start); });
 }
 
+bool isOfLargeLibrary(llvm::StringRef name) {
+  return llvm::is_contained(
+      {"ATen", "Eigen", "boost", "c10", "cutlass", "opencv2", "pybind11", "tensorflow", "torch"},
+      name.split('/').first);
+}
+
 llvm::StringRef standInFor(llvm::StringRef name) {
   return llvm::StringSwitch<llvm::StringRef>(name)
       .Cases({"hip/hip_runtime.h", "hip/hip_runtime_api.h", "hip/hip_vector_types.h",

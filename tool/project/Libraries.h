@@ -15,4 +15,7 @@ llvm::StringRef standInFor(llvm::StringRef name);
 /// defines it.
 std::string cudaTwinOf(llvm::StringRef hipName);
 
+/// Whether it belongs to a library that is known to take seconds to parse.
+bool isOfLargeLibrary(llvm::StringRef name);
+
 } // namespace cuconst
