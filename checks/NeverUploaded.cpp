@@ -2,10 +2,13 @@
 
 namespace cuconst {
 
-/// An upload to another instance of the same variable template, if there is one.
+/// An upload in its own unit to another instance of the same variable template, which nothing
+/// reads: it was meant for this one.
 static const SymbolCall *uploadOfSibling(const Evidence &evidence, const Symbol &symbol) {
   for (const SymbolCall &call : evidence.uploads())
-    if (call.found()->location() == symbol.location() && call.found()->name() != symbol.name())
+    if (const Symbol &other = *call.found(); other.location() == symbol.location() &&
+                                             other.name() != symbol.name() &&
+                                             other.unit == symbol.unit && !evidence.readerOf(other))
       return &call;
   return nullptr;
 }
@@ -17,25 +20,29 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     const KernelRead reader =
         evidence.readerOf(*symbol) ? evidence.readerOf(*symbol) : evidence.idleReaderOf(*symbol);
-    if (!reader || !out.seesAllHostUsesOf(*symbol))
+    // Whatever keeps an upload from running may well keep the kernel from it too.
+    const bool isGuessAgainstCode = reader.isGuessed && evidence.host.useOf(*symbol).deadUpload;
+    if (!reader || isGuessAgainstCode || !out.seesAllHostUsesOf(*symbol))
       continue;
+    const SymbolCall *astray = uploadOfSibling(evidence, *symbol);
+    const std::string cure = astray
+                                 ? text("upload it in the place of '{0}'", astray->found()->name())
+                                 : "fill it with cudaMemcpyToSymbol before the launch";
     Finding &finding =
-        out.about(
-               *symbol, symbol->location(),
-               text(
-                   "'{0}' is never uploaded and has no initialiser, so kernels read zeros; fill it "
-                   "with "
-                   "cudaMemcpyToSymbol before the launch",
-                   symbol->name()))
+        out.about(*symbol, symbol->location(),
+                  text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; {1}",
+                       symbol->name(), cure))
             .note(reader.read.location(), "read here")
             .note(reader.launch.location(), "by the kernel launched here")
             .assuming(evidence.assumptionOn(*symbol));
     if (reader.isGuessed)
       finding.assuming(
           {reader.launch.location(), "assuming that this runs, and launches that kernel"});
-    if (const SymbolCall *call = uploadOfSibling(evidence, *symbol))
-      finding.note(call->site.location(),
-                   text("this fills '{0}', which is another variable", call->found()->name()));
+    if (!astray)
+      continue;
+    finding.mistake = astray->found()->name();
+    finding.note(astray->site.location(),
+                 text("this fills '{0}', which is another variable", finding.mistake));
   }
 }
 

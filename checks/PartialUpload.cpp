@@ -29,13 +29,14 @@ static std::string partAt(const Symbol &symbol, int64_t offset) {
 }
 
 /// The first element or field of a stretch that no upload sets.
-static std::optional<SureRead> unsetPartOf(const SureRead &read,
+static std::optional<SureRead> unsetPartOf(const DeviceFacts &device, const SureRead &read,
                                            llvm::ArrayRef<const SymbolCall *> uploads) {
   const Type &type = read.symbol->type();
   const int64_t step = type.leaf.kind == Scalar::None ? read.end - read.begin : type.leaf.bytes();
   for (SureRead part = read; part.begin < std::min(read.end, type.size); part.begin = part.end) {
     part.end = std::min(read.end, part.begin + step);
-    if (llvm::none_of(uploads, [&](const SymbolCall *call) { return sets(*call, part); }))
+    if (llvm::none_of(uploads, [&](const SymbolCall *call) { return sets(*call, part); }) &&
+        !device.discards(read.kernel, *read.symbol, part.begin, part.end))
       return part;
   }
   return std::nullopt;
@@ -74,7 +75,7 @@ static void run(const Evidence &evidence, Findings &out) {
     if (isNew)
       known->second = uploadsOf(evidence, symbol);
     const std::optional<SureRead> part =
-        known->second.empty() ? std::nullopt : unsetPartOf(read, known->second);
+        known->second.empty() ? std::nullopt : unsetPartOf(evidence.device, read, known->second);
     if (!part || !out.seesAllHostUsesOf(symbol))
       continue;
     reported.insert(symbol.location());
@@ -105,7 +106,7 @@ and no call fails.
     R"(
 - A partial copy, when kernels read only that part or their index is not known.
 - Several uploads that each fill a part, and a symbol with an initialiser.
-- Padding, and fields that no kernel reads.
+- Padding, fields that no kernel reads, and a part that the kernel replaces in its own copy.
 )",
     run};
 

@@ -86,15 +86,20 @@ private:
     }
   }
 
-  /// Whether the kernel reads what has changed. Of a table, it is taken to read any element.
+  /// Whether the kernel reads what has changed. Of a table, it is taken to read any element
+  /// that it does not replace in its own copy.
   bool reads(const Event &launch, const event::Upload &upload,
              const event::HostWrite &change) const {
-    const Type &type = upload.symbol->type();
-    if (change.doubt || type.members.empty())
+    if (change.doubt)
       return true;
     const Bytes changed{*change.bytes.offset - *upload.sourceBytes.offset +
                             upload.bytes.offset.value_or(0),
                         change.bytes.size};
+    if (changed.size && evidence.device.discards(launch.as<event::Launch>()->kernel, *upload.symbol,
+                                                 *changed.offset, *changed.offset + *changed.size))
+      return false;
+    if (upload.symbol->type().members.empty())
+      return true;
     return upload.bytes.offset &&
            llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
              return read.symbol == upload.symbol &&

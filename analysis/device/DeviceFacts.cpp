@@ -31,6 +31,13 @@ const SymbolOnDevice &DeviceFacts::of(const Symbol &symbol) const {
   return found == symbols.end() ? untouched : found->second;
 }
 
+bool DeviceFacts::discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const {
+  return llvm::any_of(discardedReads, [&](const SureRead &read) {
+    return read.symbol == &symbol && read.kernel.function == kernel.function &&
+           read.begin <= begin && end <= read.end;
+  });
+}
+
 llvm::ArrayRef<SymbolRead> DeviceFacts::readsOf(Routine kernel) const {
   const auto found = readsByKernel.find(kernel.function);
   return found == readsByKernel.end() ? llvm::ArrayRef<SymbolRead>()
@@ -235,10 +242,15 @@ private:
         symbol.needsUnrolling = read.isInLoop;
       }
     }
-    for (const auto &[key, bytes] : seen.extents.surelyRead)
-      for (const auto &[begin, end] : bytes.ranges)
-        facts.sureReads.push_back({bytes.symbol, begin, end, key.where,
-                                   launch.kernel ? launch.kernel : entry, launch.site});
+    const auto list = [&](const std::map<AccessKey, ReadBytes> &places, std::vector<SureRead> &to) {
+      const Launch &by = observation.launch;
+      for (const auto &[key, bytes] : places)
+        for (const auto &[begin, end] : bytes.ranges)
+          to.push_back(
+              {bytes.symbol, begin, end, key.where, by.kernel ? by.kernel : entry, by.site});
+    };
+    list(seen.extents.surelyRead, facts.sureReads);
+    list(seen.extents.discarded, facts.discardedReads);
     for (const auto &[key, overrun] : seen.extents.overruns)
       extents.add(key, overrun);
     all.include(seen.sightings);

@@ -146,6 +146,8 @@ struct SymbolOnDevice {
 struct DeviceFacts {
   std::vector<DeviceRun> runs;
   std::vector<SureRead> sureReads;
+  /// Bytes that a kernel copies, and replaces before it uses them.
+  std::vector<SureRead> discardedReads;
   std::vector<DeviceWriteFact> writes;
   std::vector<Misalignment> misalignments;
   std::vector<Overrun> overruns;
@@ -155,6 +157,7 @@ struct DeviceFacts {
 
   /// Blank for a symbol that device code does not touch.
   const SymbolOnDevice &of(const Symbol &symbol) const;
+  bool discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const;
   /// For a kernel or a functor, as a Launch names it.
   llvm::ArrayRef<SymbolRead> readsOf(Routine kernel) const;
 };

@@ -61,8 +61,9 @@ static Observations observeLaunch(DeviceCode &code, Routine entry, const Launch 
   const Warps all = allWarpsOf(*entry.function, launch);
   Observations seen = survey(code, entry, all);
   Extents extents = std::move(seen.extents);
-  const bool hasMoreToShow = seen.anyRead(
-      [](const ObservedRead &read) { return read.symbol && (read.isInLoop || !read.isFolded); });
+  const bool hasMoreToShow = seen.copiesToLocal || seen.anyRead([](const ObservedRead &read) {
+    return read.symbol && (read.isInLoop || !read.isFolded);
+  });
   if (seen.anyRead([](const ObservedRead &read) { return read.seenWays > 1; })) {
     const uint64_t inWarp = StepsInLaunch / all.inBlock();
     const uint64_t steps = all.block[0] % WarpSize

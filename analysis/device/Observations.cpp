@@ -57,11 +57,12 @@ void Extents::add(const AccessKey &key, const Overrun &overrun) {
 }
 
 void Extents::include(const Extents &other) {
-  for (const auto &[key, bytes] : other.surelyRead) {
-    ReadBytes &mine = surelyRead.try_emplace(key, bytes.symbol).first->second;
-    for (const auto &[begin, end] : bytes.ranges)
-      mine.add(begin, end);
-  }
+  for (const auto member : {&Extents::surelyRead, &Extents::discarded})
+    for (const auto &[key, bytes] : other.*member) {
+      ReadBytes &mine = (this->*member).try_emplace(key, bytes.symbol).first->second;
+      for (const auto &[begin, end] : bytes.ranges)
+        mine.add(begin, end);
+    }
   for (const auto &[key, overrun] : other.overruns)
     add(key, overrun);
 }

@@ -52,6 +52,8 @@ struct Sightings {
 /// What holds only if the warps that were run exist.
 struct Extents {
   std::map<AccessKey, ReadBytes> surelyRead;
+  /// See LocalCopies.h.
+  std::map<AccessKey, ReadBytes> discarded;
   std::map<AccessKey, Overrun> overruns;
 
   void add(const AccessKey &key, const Overrun &overrun);
@@ -64,6 +66,8 @@ struct Observations {
   Extents extents;
   /// The axes of `blockIdx` that the code uses.
   std::array<bool, 3> usesBlockIndex{};
+  /// It copies from a symbol into a local array or structure.
+  bool copiesToLocal = false;
   /// See DeviceRun.
   double work = 0;
   unsigned slowPlaces = 0;

@@ -150,8 +150,11 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
     checkExtent(address, size, site);
     Value value = fetch(address, site);
     value.loadedFrom = recordRead(address, size, site);
+    const Symbol &symbol = *constantAt(address);
+    localCopies.noteRead(value.loadedFrom, keyOf(site, symbol), symbol, address);
     return value;
   }
+  localCopies.noteLoad(address, size);
   if (address.number.sources & FromData && type.isInteger() && type.bits >= 32)
     indirectLoads.insert(site);
   const Object &object = objects[address.object];
@@ -193,7 +196,16 @@ void WarpRun::markStaged(const Value &stored, Site store) {
         llvm::is_contained({lineOf((*origin)->where), lineOf(store)}, lineOf(read->where));
 }
 
-bool WarpRun::interceptWrite(const Value &address, int64_t, const Value &value, Site site) {
+void WarpRun::storeToLocal(const Value &address, int64_t size, const Value &value) {
+  if (objects[address.object].size <= size)
+    return;
+  seen.copiesToLocal |= value.loadedFrom != 0;
+  // Only these runs are the same with and without shortcuts, and unroll the loop of a copy.
+  if (isBrief && budget.trips > 1)
+    localCopies.noteStore(address, size, value, seen.extents);
+}
+
+bool WarpRun::interceptWrite(const Value &address, int64_t size, const Value &value, Site site) {
   Object &object = objects[address.object];
   if (const Symbol *symbol = constantAt(address)) {
     seen.sightings.escaped.insert(symbol);
@@ -203,6 +215,8 @@ bool WarpRun::interceptWrite(const Value &address, int64_t, const Value &value, 
   // A parameter that is written lives in local memory.
   if (object.kind == Object::Parameter)
     object.kind = Object::Local;
+  if (address.object && object.kind == Object::Local)
+    storeToLocal(address, size, value);
   if (address.choices || (address.object && !object.variable))
     return false;
   noteGlobalAccess(address, site);

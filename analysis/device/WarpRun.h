@@ -1,7 +1,7 @@
 // Runs device code for one warp, and records how it touches constant memory.
 #pragma once
 
-#include "analysis/device/Observations.h"
+#include "analysis/device/LocalCopies.h"
 #include "analysis/device/Sketch.h"
 #include "analysis/machine/Machine.h"
 
@@ -87,6 +87,7 @@ private:
   Value fetchOneOf(const Value &address, int64_t size, Site site);
   void checkAlignment(const Value &address, int64_t width, Site site);
   void checkExtent(const Value &address, int64_t size, Site site);
+  void storeToLocal(const Value &address, int64_t size, const Value &value);
   void markStaged(const Value &stored, Site store);
   void noteGlobalAccess(const Value &address, Site site);
   void noteSlowPlace(Site site);
@@ -125,6 +126,7 @@ private:
   /// The reads by position since the last write to memory other than locals.
   llvm::SmallSetVector<ObservedRead *, 4> unstored;
   std::map<AccessKey, LastRead> lastReads;
+  LocalCopies localCopies;
   /// What each divergent read last asked for, and the same as a bag.
   llvm::DenseMap<const ObservedRead *, uint64_t> lastRequest;
   std::multiset<uint64_t> lastRequests;

@@ -27,6 +27,8 @@ struct Finding {
   std::vector<int64_t> lanes;
   std::vector<Note> notes;
   std::vector<Edit> fix;
+  /// Tells apart mistakes that show at one place, in one symbol, and need a cure each.
+  std::string mistake;
   /// It holds only if callers that we do not have use the code in some way.
   bool restsOnCallers = false;
 
@@ -38,7 +40,7 @@ struct Finding {
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
     return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes,
-                    fix, restsOnCallers);
+                    fix, mistake, restsOnCallers);
   }
 };
 

@@ -143,7 +143,7 @@ static void noteMentions(Study &study) {
     for (const unsigned index : study.effects.setBy(*function))
       study.facts.uses[&program.variables[index]].mayBeSet = true;
   for (const Routine routine : program.graph.routines())
-    if (!study.effects.setBy(*routine.function).empty())
+    if (routine->runsOnHost() && touchesSymbol(routine))
       noteDeadUploads(study, routine);
 }
 

@@ -24,16 +24,28 @@ Effects HostRun::handedEffects(const Call &call) {
     if (routine->side == Side::Kernel)
       modelOf(call, nullptr).launchUnseen(routine);
   };
-  for (const Argument &argument : call.arguments)
-    forEachReachable(argument.value, [&](const Value &reached) {
-      const Object &object = objectAt(reached);
-      if (object.function)
-        include({object.site.module, object.function});
-      // A library knows the virtual functions only of classes that derive from its own.
-      if (object.dynamicClass && call.callee && !call.callee->isSystem && !call.callee->isDefined)
-        for (const Class::Override &each : object.dynamicClass->overrides)
-          include({object.site.module, &object.site.module->functions[each.target]});
-    });
+  const auto visit = [&](const Value &reached) {
+    const Object &object = objectAt(reached);
+    if (object.function)
+      include({object.site.module, object.function});
+    // A library knows the virtual functions only of classes that derive from its own.
+    if (object.dynamicClass && call.callee && !call.callee->isSystem && !call.callee->isDefined)
+      for (const Class::Override &each : object.dynamicClass->overrides)
+        include({object.site.module, &object.site.module->functions[each.target]});
+  };
+  const bool isStandard = call.callee && call.callee->scope.starts_with("std");
+  for (const Argument &argument : call.arguments) {
+    const Value &given = argument.value;
+    // Printing `entry.label` is no way to `entry.function` beside it.
+    const bool isOneObject = isStandard && argument.type && !argument.type->isPointer() &&
+                             argument.type->size > 0 && given.object && given.number.value() &&
+                             !objectAt(given).function;
+    if (!isOneObject)
+      forEachReachable(given, visit);
+    else
+      for (const Cell &cell : contents(given.object).slice(given.number.base, argument.type->size))
+        forEachReachable(cell.value, visit);
+  }
   return effects;
 }
 

@@ -25,6 +25,26 @@ static bool onlyReads(const Node &node, size_t position, bool isItselfOnlyRead) 
          (node.op == Op::Copy && position == 1) || (isItselfOnlyRead && isPart);
 }
 
+/// The outcome of a condition such as `Size != 0 && isOn` in an instance with a Size of 0.
+static std::optional<bool> fixedOutcome(const Function &function, const Node &condition) {
+  const auto operand = [&](size_t position) -> const Node & {
+    return function.operand(condition, position);
+  };
+  if (condition.op == Op::Constant)
+    return condition.value != 0;
+  if (condition.op == Op::If) {
+    const std::optional<bool> first = fixedOutcome(function, operand(0));
+    return first ? fixedOutcome(function, operand(*first ? 1 : 2)) : std::nullopt;
+  }
+  if (condition.op != Op::Binary || !condition.type.isInteger() || operand(0).op != Op::Constant ||
+      operand(1).op != Op::Constant)
+    return std::nullopt;
+  const auto op = condition.detailAs<Operator>();
+  if (op != Operator::Equal && op != Operator::NotEqual)
+    return std::nullopt;
+  return (operand(0).value == operand(1).value) == (op == Operator::Equal);
+}
+
 void forEachVariableUse(const Function &function, NodeId root,
                         llvm::function_ref<void(const Node &, bool)> visit) {
   llvm::SmallVector<std::pair<NodeId, bool>> pending{{root, false}};
@@ -35,7 +55,11 @@ void forEachVariableUse(const Function &function, NodeId root,
     const Node &node = function.nodes[id];
     if (node.op == Op::Local || node.op == Op::Global)
       visit(node, !isOnlyRead);
-    if (node.op != Op::Sequence || seen.insert(id).second)
+    const std::optional<bool> outcome =
+        node.op == Op::If ? fixedOutcome(function, function.operand(node, 0)) : std::nullopt;
+    if (outcome)
+      pending.emplace_back(function.operandsOf(node)[*outcome ? 1 : 2], false);
+    else if (node.op != Op::Sequence || seen.insert(id).second)
       for (const auto &[position, operand] : llvm::enumerate(function.operandsOf(node)))
         pending.emplace_back(operand, onlyReads(node, position, isOnlyRead));
   }

@@ -52,7 +52,7 @@ private:
 };
 
 /// Calls `visit` with each Op::Local and Op::Global under `root`, and whether the code may change
-/// that variable.
+/// that variable. It leaves out a branch that constants rule out.
 void forEachVariableUse(const Function &function, NodeId root,
                         llvm::function_ref<void(const Node &, bool mayChange)> visit);
 

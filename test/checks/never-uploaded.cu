@@ -39,3 +39,35 @@ __constant__ int built;
 template <class T> struct Owner { Owner(T v) { cudaMemcpyToSymbol(built, &v, 4); } };
 __global__ void use(int *o) { *o = built; }
 int main() { const auto owner = std::make_unique<Owner<int>>(1); use<<<1, 1>>>(nullptr); }
+//--- two-uploads-astray/table.h
+template <int N> static __constant__ int table; // finds never-uploaded // finds never-uploaded
+template <int N> static __global__ void use(int *o) { *o = table<N>; }
+template <int N> static void run(int value) {
+  if (N != 0 && value)
+    cudaMemcpyToSymbol(table<N>, &value, 4);
+  use<0><<<1, 1>>>(nullptr);
+}
+//--- two-uploads-astray/test.cu
+#include "table.h"
+void test() { run<3>(1), run<0>(1); }
+//--- two-uploads-astray/main.cu
+#include "table.h"
+void test();
+int main() { test(); run<100>(1); }
+//--- label-beside-kernel/main.cu
+#include <iostream>
+#include <string>
+__constant__ int ofIdleKernel;
+__global__ void idle(int *o) { *o = ofIdleKernel; }
+struct Entry { std::string label; void (*kernel)(int *); };
+int main() { const Entry entry{"idle", idle}; std::cout << entry.label; }
+//--- instance-left-out/main.cu
+template <int N> __constant__ int table;
+template <int N> __global__ void use(int *o) { *o = table<N>; }
+void (*pick(void (*)(int *)))(int *);
+template <int N> void run(int value) {
+  if (N != 0)
+    cudaMemcpyToSymbol(table<N>, &value, 4);
+  pick(use<N>)<<<1, 1>>>(nullptr);
+}
+int main() { run<0>(1); }

@@ -18,7 +18,9 @@ __global__ void media(double *o) {
 }
 void fill(Medium *medium);
 
+void mine(unsigned *o);
 int main() {
+  mine(nullptr);
   const float six[6] = {1, 2, 3, 4, 5, 6};
   cudaMemcpyToSymbol(tooShort, six, 4 * sizeof(float)); // finds partial-upload
   cudaMemcpyToSymbol(inPieces, six, 4 * sizeof(float));
@@ -40,4 +42,21 @@ int main() {
   cudaMemcpyToSymbol(zeroed, &c, sizeof c);
   cudaMemcpyToSymbol(filledElsewhere, &d, sizeof d);
   media<<<1, 1>>>(nullptr);
+}
+
+static __constant__ unsigned patched[20], usedFirst[20];
+__global__ void search(unsigned *o, unsigned nonce) {
+  unsigned header[20], other[20];
+  for (int i = 0; i < 20; i += 2) *(uint2 *)&header[i] = *(uint2 *)&patched[i];
+  for (int i = 0; i < 20; ++i) other[i] = usedFirst[i];
+  *o = other[19];
+  header[19] = other[19] = nonce;
+  for (int i = 0; i < 20; ++i) *o += header[i] + other[i];
+}
+void mine(unsigned *o) {
+  unsigned header[20];
+  for (int i = 0; i < 19; ++i) header[i] = i;
+  cudaMemcpyToSymbol(patched, header, sizeof header);
+  cudaMemcpyToSymbol(usedFirst, header, sizeof header); // finds partial-upload
+  search<<<1, 1>>>(o, 7);
 }

@@ -72,3 +72,19 @@ int main() {
   here<<<1, 1>>>(nullptr);
   runThere();
 }
+//--- nonce/main.cu
+__constant__ unsigned block[20];
+__global__ void search(unsigned *o, unsigned nonce) {
+  unsigned header[20];
+  for (int i = 0; i < 20; ++i) header[i] = block[i];
+  header[19] = nonce + threadIdx.x;
+  for (int i = 0; i < 20; ++i) *o += header[i];
+}
+unsigned work[20];
+int main(int rounds, char **) {
+  cudaMemcpyToSymbol(block, work, sizeof work);
+  for (int round = 0; round < rounds; ++round) {
+    search<<<1, 32>>>(nullptr, work[19]);
+    work[19] += 32;
+  }
+}

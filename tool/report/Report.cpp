@@ -48,7 +48,7 @@ size_t Report::count(Status status) const {
 }
 
 static auto subjectOf(const Finding &finding) {
-  return std::tie(finding.where, finding.check, finding.symbol);
+  return std::tie(finding.where, finding.check, finding.symbol, finding.mistake);
 }
 
 /// Keeps the gravest finding on each subject. A fix stays only if it suits all that led there.
