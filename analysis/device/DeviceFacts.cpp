@@ -104,9 +104,9 @@ struct Template {
 class DeviceStudy {
 public:
   DeviceStudy(const Program &program, const EffectTable &effects, const DeviceOptions &options)
-      : program(program), code{program, effects, options.withParameters},
+      : program(program), code{program, effects, options.withParameters, options.takesShortcuts},
         fixedReads(program, effects) {
-    if (options.takesShortcuts && !options.withParameters)
+    if (!options.withParameters)
       code.sketch.emplace(program, effects);
   }
 

@@ -29,14 +29,21 @@ static Warps allWarpsOf(const Function &entry, const Launch &launch) {
 
 /// One run for all warps, with no loop unrolled.
 static Observations survey(DeviceCode &code, Routine entry, const Warps &all) {
-  if (code.sketch) {
+  const auto runSketch = [&] {
+    return WarpRun(code, all, quickBudget(StepsInRun)).runSketch(entry, *code.sketch);
+  };
+  if (code.sketch && code.takesShortcuts) {
     Observations cheap = WarpRun(code, all, quickBudget(CheapSteps)).runBriefly(entry);
     if (cheap.steps < CheapSteps)
       return cheap;
-    if (auto seen = WarpRun(code, all, quickBudget(StepsInRun)).runSketch(entry, *code.sketch))
-      return std::move(*seen);
+    if (std::optional<Observations> sketched = runSketch())
+      return std::move(*sketched);
   }
-  return WarpRun(code, all, quickBudget(StepsInRun)).run(entry);
+  Observations whole = WarpRun(code, all, quickBudget(StepsInRun)).run(entry);
+  const bool wasTooLong = whole.steps > StepsInRun;
+  if (code.sketch && !code.takesShortcuts && wasTooLong)
+    return runSketch().value_or(std::move(whole));
+  return whole;
 }
 
 /// The first and the last warp that surely exist. Indices mostly have their extremes there.

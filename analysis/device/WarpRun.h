@@ -18,7 +18,9 @@ struct DeviceCode {
   const Program &program;
   const EffectTable &effects;
   bool withParameters = false;
-  /// Is tried first, if there is one.
+  /// The sketch is tried before the whole kernel, and not only where that is too long.
+  bool takesShortcuts = true;
+  /// There is none if reads of parameters count.
   std::optional<Sketch> sketch;
 };
 

@@ -46,6 +46,7 @@ public:
   void doubt(const Symbol &symbol, Doubt cause);
   /// More parsing may change the running check's verdict; if there can be none, it stands.
   void want(DoubtId cause) { wanted.insert(cause); }
+  void wantUsersOf(const Symbol &symbol) { wantedNames.push_back(wordOf(symbol->name)); }
   /// Whether we have read all code that can name the symbol. If not, that is a doubt.
   bool seesAllUsesOf(const Symbol &symbol, Side side = Side::Both);
   /// The same for the code that could upload it.
@@ -54,6 +55,7 @@ public:
   std::deque<Finding> all;
   std::vector<OpenQuestion> questions;
   std::set<DoubtId> wanted;
+  std::vector<Word> wantedNames;
 
 private:
   void dropDisputedFixes();

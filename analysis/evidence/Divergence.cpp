@@ -161,8 +161,13 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
     finding.cost = first.cost();
     finding.lanes = worst.lanes;
     addNotes(finding, advice);
-    if (canMove)
-      offerGlobalMemory(finding, evidence, advice, served);
+    if (!canMove)
+      continue;
+    offerGlobalMemory(finding, evidence, advice, served);
+    // A file that uses the name stands in the way of the fix until it has been read.
+    for (const ReadGroup &group : advice)
+      if (const Symbol &symbol = *group.worst->symbol; symbol->isExternal)
+        out.wantUsersOf(symbol);
   }
 }
 

@@ -82,6 +82,7 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
   const HostFacts &host = evidence.host;
   std::vector<Word> names = namesOf(host.wanted, host);
   llvm::append_range(names, namesOf(findings.wanted, host));
+  llvm::append_range(names, findings.wantedNames);
   for (const OpenQuestion &question : questions)
     names.push_back(question.doubt.name);
   // The shape of a launch matters only where lanes differ.

@@ -50,7 +50,7 @@ std::string cureText(const Inactivity &why) {
     return "which this command leaves out; add " + llvm::join(why.cure.list(), " ");
   if (why.isForGood())
     return "which the source turns off";
-  return "which is for another compiler, architecture or system; lint that build too";
+  return "which is for another build, such as another compiler's or architecture's; lint that too";
 }
 
 class Census {
