@@ -190,6 +190,27 @@ bool isModest(const Number &number) {
              : modest(number.base);
 }
 
+/// What `zipRows` gives for a sum, difference or product. Most steps of an index have one uniform
+/// operand, so that case is spelled out for speed.
+std::optional<Number> combineRows(Operator op, const Number &a, const Number &b) {
+  if (op == Operator::Add && a.isUniform() && !b.isUniform())
+    return combineRows(op, b, a);
+  if (a.isUniform() || !b.isUniform())
+    return zipRows({&a, &b}, [&](auto x) { return compute(op, Int64, x[0], x[1]); });
+  const auto other = static_cast<uint64_t>(b.base);
+  const uint64_t factor = op == Operator::Multiply ? other : 1;
+  const uint64_t shift = op == Operator::Add ? other : op == Operator::Subtract ? -other : 0;
+  auto rows = std::make_shared<Rows>(*a.rows);
+  for (Row &row : *rows)
+    for (int64_t &entry : row)
+      entry = static_cast<int64_t>(static_cast<uint64_t>(entry) * factor + shift);
+  Number result;
+  result.choice = rows->size() > 1 ? a.choice : 0;
+  result.sources = a.sources | b.sources;
+  result.rows = std::move(rows);
+  return result;
+}
+
 std::optional<Number> linear(Operator op, Scalar type, const Number &a, const Number &b) {
   if (op == Operator::Multiply && a.value())
     return linear(op, type, b, a);
@@ -205,8 +226,7 @@ std::optional<Number> linear(Operator op, Scalar type, const Number &a, const Nu
   } else if (factor && type.kind == Scalar::Unsigned && type.bits == 32) {
     scale = Number::constant(wrap(*factor, Int32)); // adding 0xffffffff subtracts 1
   }
-  std::optional<Number> result =
-      zipRows({&a, &scale}, [&](auto x) { return compute(op, Int64, x[0], x[1]); });
+  std::optional<Number> result = combineRows(op, a, scale);
   if (!result)
     return std::nullopt;
   if (op == Operator::Multiply) {
@@ -307,6 +327,17 @@ Number enumerate(const Number &number) {
   return sample(number, name, all, [](Wide v) { return static_cast<int64_t>(v); }).value_or(number);
 }
 
+/// Whether the sign of `gap` can change at any lane, or at none, as for `i < n` with an unknown
+/// `n`. A row for each such place would say no more than "some lanes", and be slow to work with.
+bool mayTurnAnywhere(const Number &gap) {
+  if (!gap.rows || gap.rows->size() > 1 || gap.step != 1)
+    return false;
+  const Row &row = gap.rows->front();
+  const Terms terms(gap, row);
+  const auto [least, most] = std::ranges::minmax(row);
+  return terms.first < -most && terms.last > -least && countDistinct(row, AllLanes) == WarpSize;
+}
+
 std::optional<Number> compare(Operator op, Scalar type, const Number &a, const Number &b) {
   const bool ordered = op != Operator::Equal && op != Operator::NotEqual;
   if (ordered && (mayHaveWrapped(a, type) || mayHaveWrapped(b, type)))
@@ -321,6 +352,8 @@ std::optional<Number> compare(Operator op, Scalar type, const Number &a, const N
   const std::optional<Number> gap = linear(Operator::Subtract, Int64, a, b);
   if (!gap || gap->isConcrete())
     return gap ? mapLanes({&*gap}, [&](auto x) { return verdict(x[0]); }) : gap;
+  if (ordered && mayTurnAnywhere(*gap))
+    return std::nullopt;
   const auto nearZero = [&](const Row &row, std::vector<Wide> &picked) {
     const Terms terms(*gap, row);
     for (const int64_t entry : llvm::ArrayRef(row).take_front(gap->isUniform() ? 1 : WarpSize))

@@ -109,7 +109,7 @@ __global__ void bySegment(float *o, const int *ends, int segments) {
   o[GID] = t[segment];
 }
 __global__ void bySegmentAndLane(float *o, int end) {
-  o[GID] = t[threadIdx.x % 32 + (GID >= end ? 32 : 0)]; // finds divergent-index 32
+  o[GID] = t[threadIdx.x % 32 + (GID >= end ? 32 : 0)]; // finds divergent-index 1..32
 }
 
 void launch(float *o, int n, int radius) {

@@ -7,6 +7,8 @@
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -39,24 +41,35 @@ std::string Cache::pathOf(llvm::StringRef key) const {
   return folder + "/llvmcache-" + digestOf(build + key.str());
 }
 
+/// It only has to notice damage, and an entry may hold a hundred megabytes.
 static std::string sealOf(llvm::StringRef key, llvm::StringRef bytes) {
-  return digestOf(key.str() + digestOf(bytes));
+  return digestOf(key.str() + llvm::utohexstr(llvm::xxh3_64bits(bytes)));
 }
 
 std::optional<std::string> Cache::load(llvm::StringRef key) const {
+  std::optional<std::string> entry;
+  visit(key, [&](llvm::StringRef bytes) { entry = bytes.str(); });
+  return entry;
+}
+
+void Cache::visit(llvm::StringRef key, llvm::function_ref<void(llvm::StringRef)> use) const {
   if (const auto kept = inMemory.find(key); kept != inMemory.end())
-    return kept->second;
+    return use(kept->second);
   if (!isOn())
-    return std::nullopt;
+    return;
   const std::string path = pathOf(key);
-  const std::string entry = llvm::expectedToOptional(readBytes(path)).value_or("");
-  const auto [seal, bytes] = llvm::StringRef(entry).split('\n');
+  // Opening a pipe would wait for ever.
+  if (!llvm::sys::fs::is_regular_file(path))
+    return;
+  const auto entry = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                                 /*RequiresNullTerminator=*/false);
+  const auto [seal, bytes] = (entry ? (*entry)->getBuffer() : "").split('\n');
   if (seal != sealOf(build + key.str(), bytes))
-    return std::nullopt;
+    return;
   // Pruning goes by the time of access, which most disks no longer keep by themselves.
   const std::array<timespec, 2> times{{{0, UTIME_NOW}, {0, UTIME_OMIT}}};
   utimensat(AT_FDCWD, path.c_str(), times.data(), 0);
-  return bytes.str();
+  use(bytes);
 }
 
 void Cache::store(llvm::StringRef key, llvm::StringRef bytes) {

@@ -1,6 +1,7 @@
 // A folder of results, named by their keys. Any fault in it is a miss, never an error.
 #pragma once
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <map>
@@ -19,6 +20,8 @@ public:
   void outliveRun() { keepsInMemory = !isOn(); }
   /// The key need not cover this program's own build.
   std::optional<std::string> load(llvm::StringRef key) const;
+  /// The same without a copy, for a large entry. `use` is not called for a miss.
+  void visit(llvm::StringRef key, llvm::function_ref<void(llvm::StringRef)> use) const;
   void store(llvm::StringRef key, llvm::StringRef bytes);
   /// Removes the entries that were used least recently, if this run has added any.
   void prune() const;

@@ -16,18 +16,20 @@ static bool isUntouched(const Dependency &dependency) {
 }
 
 std::optional<HeaderIndex> KeptHeaders::load(const SharedHeaders &headers) {
-  const std::optional<std::string> entry =
-      headers.base && !headers.base->isBuilt ? std::nullopt : run.cache.load(keyOf(headers));
-  if (!entry || headers.descriptor < 0)
-    return std::nullopt;
-  Unpacker unpacker(*entry, "");
-  auto index = unpacker.next<HeaderIndex>();
-  if (!llvm::all_of(index.dependencies, isUntouched) || !check.hold(index.dependencies))
-    return std::nullopt;
-  llvm::raw_fd_ostream(headers.descriptor, false, true)
-      << llvm::StringRef(*entry).take_back(unpacker.next<uint64_t>());
-  stored.insert(&headers);
-  return index;
+  std::optional<HeaderIndex> loaded;
+  if (headers.descriptor < 0 || (headers.base && !headers.base->isBuilt))
+    return loaded;
+  run.cache.visit(keyOf(headers), [&](llvm::StringRef entry) {
+    Unpacker unpacker(entry, "");
+    auto index = unpacker.next<HeaderIndex>();
+    if (!llvm::all_of(index.dependencies, isUntouched) || !check.hold(index.dependencies))
+      return;
+    llvm::raw_fd_ostream(headers.descriptor, false, true)
+        << entry.take_back(unpacker.next<uint64_t>());
+    stored.insert(&headers);
+    loaded = std::move(index);
+  });
+  return loaded;
 }
 
 void KeptHeaders::store(const SharedHeaders &headers) {
