@@ -126,13 +126,17 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
 }
 
 void HostMachine::escape(const Value &pointer) {
+  // An escape holds on every path, so it matters whether unread code keeps the run from this one.
+  const DoubtId onWay =
+      std::max(latestThrower(), state.path ? state.path->condition.doubt : DoubtId());
   forEachReachable(pointer, [&](const Value &reached) {
     Object &object = objects[reached.object];
     study.hasLostTrack |= object.function != nullptr;
     if (const Symbol *symbol = shadowOf(reached))
       study.facts.uses[symbol].shadowEscapes = true;
-    else if (!object.isReadOnly() && object.kind != Object::Handle)
-      object.hasEscaped = true;
+    else if (!object.isReadOnly() && object.kind != Object::Handle &&
+             !std::exchange(object.hasEscaped, true))
+      object.doubt = std::max(object.doubt, onWay);
   });
 }
 

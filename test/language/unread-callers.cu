@@ -47,3 +47,16 @@ int main() {
 //--- pinned/refill.cpp
 extern float *staging;
 void refill() { staging[3] = 9; } // finds upload-race
+//--- no-handler/main.cu
+#include <csignal>
+__constant__ char table[4];
+static int count;
+static void shrink(int) { count = 4; }
+void failFirst();
+int main(int, char **words) {
+  try { failFirst(); std::signal(SIGUSR1, shrink); } catch (int) {}
+  count = 8;
+  cudaMemcpyToSymbol(table, words[0], count); // finds copy-size
+}
+//--- no-handler/fail.cpp
+void failFirst() { throw 1; }
