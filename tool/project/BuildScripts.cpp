@@ -140,15 +140,27 @@ std::vector<Statement> readProgram(StringRef script, Dialect dialect) {
   return statements;
 }
 
+/// LLVM's regular expressions are slow, so they see only the text that could match.
+bool hasAnyOf(StringRef text, llvm::ArrayRef<StringRef> hints) {
+  return llvm::any_of(hints, [&](StringRef hint) { return text.contains(hint); });
+}
+
 bool asksForRdc(const Statement &statement) {
   static const llvm::Regex asks("((^|[^a-z])rdc|relocatable.device.code)([= ]+[^f= ]|[^a-z= "
                                 "]|$)|separable_compilation( (on|true|1|yes|[$])|$)|"
                                 "(^|[ =])-(dc|dlto|dlink|-device-c|-device-link)( |$)");
-  // The expression is slow, so it sees only the statements that could match.
   const std::string text = StringRef(llvm::join(statement.words, " ")).lower();
-  return llvm::any_of(std::array{"rdc", "relocatable", "separable", "-d"},
-                      [&](const char *hint) { return StringRef(text).contains(hint); }) &&
+  return hasAnyOf(text, {"rdc", "relocatable", "separable", "-dc", "-dl", "-device-"}) &&
          asks.match(text);
+}
+
+/// Whether the line has a source compiled as CUDA whose name does not say so.
+bool changesLanguage(StringRef line) {
+  static const llvm::Regex asCuda(
+      "-x[ =]*\"?(cu|hip)|LANGUAGE +(CUDA|HIP)|SOURCE_PROPERTY_FORMAT|"
+      "<CudaCompile Include=\"[^\"]*[.]c(c|pp|xx)?\"|nvcc_wrapper|hipcc");
+  return hasAnyOf(line, {"-x", "LANGUAGE", "_FORMAT", "<CudaCompile I", "_wrapper", "hipcc"}) &&
+         asCuda.match(line);
 }
 
 bool makesLibrary(const Statement &statement) {
@@ -215,10 +227,8 @@ BuildFacts readBuildScript(const std::string &path) {
   const Dialect dialect = dialectOf(path);
   BuildFacts facts{script.contains_insensitive("nvcc") ||
                    (dialect != Dialect::Other && script.contains_insensitive("cuda"))};
-  static const llvm::Regex asCuda(
-      "-x[ =]*\"?(cu|hip)|LANGUAGE +(CUDA|HIP)|SOURCE_PROPERTY_FORMAT|"
-      "<CudaCompile Include=\"[^\"]*[.]c(c|pp|xx)?\"|nvcc_wrapper|hipcc");
-  facts.changesLanguage = facts.mentionsCuda && asCuda.match(script);
+  facts.changesLanguage =
+      facts.mentionsCuda && llvm::any_of(llvm::split(script, '\n'), changesLanguage);
   // xmake's default is the opposite of nvcc's.
   if (dialect == Dialect::XMake)
     facts.rdc = Rdc::Unknown;
