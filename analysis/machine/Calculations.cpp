@@ -1,5 +1,6 @@
 // Library functions whose result the machine can work out.
 #include "analysis/machine/Machine.h"
+#include "analysis/machine/NumberRows.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -9,23 +10,21 @@
 namespace cuconst {
 namespace {
 
-using Operands = llvm::ArrayRef<int64_t>;
-
 struct Calculation {
   llvm::StringLiteral name;
   unsigned operands;
-  int64_t (*function)(Operands);
+  int64_t (*function)(Lane);
   /// The largest result, where it is small.
   int64_t most = 0;
 };
 
 uint32_t word(int64_t value) { return static_cast<uint32_t>(value); }
 
-template <double (*Round)(double)> int64_t rounded(Operands x) {
+template <double (*Round)(double)> int64_t rounded(Lane x) {
   return std::bit_cast<int64_t>(Round(std::bit_cast<double>(x[0])));
 }
 
-int64_t permuteBytes(Operands x) {
+int64_t permuteBytes(Lane x) {
   const uint64_t bytes = uint64_t{word(x[1])} << 32 | word(x[0]);
   uint32_t result = 0;
   for (unsigned i = 0; i < 4; ++i)
@@ -34,13 +33,13 @@ int64_t permuteBytes(Operands x) {
 }
 
 constexpr std::array<Calculation, 10> Calculations{{
-    {"__popc", 1, [](Operands x) -> int64_t { return std::popcount(word(x[0])); }, 32},
-    {"__clz", 1, [](Operands x) -> int64_t { return std::countl_zero(word(x[0])); }, 32},
+    {"__popc", 1, [](Lane x) -> int64_t { return std::popcount(word(x[0])); }, 32},
+    {"__clz", 1, [](Lane x) -> int64_t { return std::countl_zero(word(x[0])); }, 32},
     {"__ffs", 1,
-     [](Operands x) -> int64_t { return word(x[0]) ? std::countr_zero(word(x[0])) + 1 : 0; }, 32},
-    {"__brev", 1, [](Operands x) -> int64_t { return llvm::reverseBits(word(x[0])); }},
+     [](Lane x) -> int64_t { return word(x[0]) ? std::countr_zero(word(x[0])) + 1 : 0; }, 32},
+    {"__brev", 1, [](Lane x) -> int64_t { return llvm::reverseBits(word(x[0])); }},
     {"__umulhi", 2,
-     [](Operands x) -> int64_t { return word(uint64_t{word(x[0])} * word(x[1]) >> 32); }},
+     [](Lane x) -> int64_t { return word(uint64_t{word(x[0])} * word(x[1]) >> 32); }},
     {"__byte_perm", 3, permuteBytes},
     {"floorf", 1, rounded<std::floor>},
     {"floor", 1, rounded<std::floor>},

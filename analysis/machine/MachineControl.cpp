@@ -62,16 +62,14 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
 }
 
 Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger) {
-  const auto mergeObject = [&](ObjectId object, const Memory::Entry &left,
-                               const Memory::Entry &right) {
+  const auto mergeObject = [&](ObjectId object, const Contents *left, const Contents *right) {
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
       return merger(x, y, combine(object, offset));
     };
     ++budget.merges;
     const Contents absent =
         left && right ? Contents() : untouched(object, left ? b.generation : a.generation);
-    return std::make_shared<Contents>(
-        Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell));
+    return Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell);
   };
   State result = a;
   result.locals = Memory::merge(a.locals, b.locals, mergeObject, Memory::Unmatched::Kept);

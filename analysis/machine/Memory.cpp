@@ -149,24 +149,44 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
   return result;
 }
 
+struct Memory::Branch : Part {
+  std::array<Link, Fan> children;
+
+  static unsigned indexOf(ObjectId object, unsigned shift) {
+    return (object >> (shift - Bits)) % Fan;
+  }
+};
+
+struct Memory::Leaf : Part {
+  Leaf() = default;
+  explicit Leaf(Contents contents) : contents(std::move(contents)) {}
+
+  static const Contents *contentsOf(const Part *leaf) {
+    return leaf ? &static_cast<const Leaf *>(leaf)->contents : nullptr;
+  }
+
+  Contents contents;
+};
+
 const Contents *Memory::find(ObjectId object) const {
-  const void *node = uint64_t{object} >> height ? nullptr : root.get();
-  for (unsigned shift = height; node && shift; shift -= Bits)
-    node = (*static_cast<const Branch *>(node))[(object >> (shift - Bits)) % Fan].get();
-  return static_cast<const Contents *>(node);
+  const Part *part = uint64_t{object} >> height ? nullptr : root.get();
+  for (unsigned shift = height; part && shift; shift -= Bits)
+    part = static_cast<const Branch *>(part)->children[Branch::indexOf(object, shift)].get();
+  return Leaf::contentsOf(part);
 }
 
 /// Copies what the link leads to if another memory has it too.
-template <class Node> static Node &own(std::shared_ptr<void> &link) {
-  if (link.use_count() != 1)
-    link =
-        link ? std::make_shared<Node>(*static_cast<Node *>(link.get())) : std::make_shared<Node>();
-  return *static_cast<Node *>(link.get());
+template <class Kind> Kind &Memory::own(Link &link) {
+  if (!link)
+    link = llvm::makeIntrusiveRefCnt<Kind>();
+  else if (link.useCount() > 1)
+    link = llvm::makeIntrusiveRefCnt<Kind>(static_cast<const Kind &>(*link));
+  return static_cast<Kind &>(*link);
 }
 
 void Memory::grow() {
-  if (root)
-    root = std::make_shared<Branch>(Branch{std::move(root)});
+  if (Link below = std::exchange(root, nullptr))
+    own<Branch>(root).children[0] = std::move(below);
   height += Bits;
 }
 
@@ -175,17 +195,17 @@ Contents &Memory::edit(ObjectId object) {
     grow();
   Link *link = &root;
   for (unsigned shift = height; shift; shift -= Bits)
-    link = &own<Branch>(*link)[(object >> (shift - Bits)) % Fan];
-  return own<Contents>(*link);
+    link = &own<Branch>(*link).children[Branch::indexOf(object, shift)];
+  return own<Leaf>(*link).contents;
 }
 
 void Memory::erase(ObjectId object) {
   // Returns whether the branch above may now be empty.
   const auto prune = [&](const auto &self, Link &link, unsigned shift) -> bool {
     if (shift) {
-      auto &branch = own<Branch>(link);
-      if (!self(self, branch[(object >> (shift - Bits)) % Fan], shift - Bits) ||
-          llvm::any_of(branch, [](const Link &child) { return child != nullptr; }))
+      auto &children = own<Branch>(link).children;
+      if (!self(self, children[Branch::indexOf(object, shift)], shift - Bits) ||
+          llvm::any_of(children, [](const Link &child) { return child != nullptr; }))
         return false;
     }
     link = nullptr;
@@ -200,15 +220,16 @@ Memory::Link Memory::merge(const Link &a, const Link &b, ObjectId prefix, unsign
   if ((!a || !b) && unmatched != Unmatched::Merged)
     return unmatched == Unmatched::Dropped ? nullptr : a ? a : b;
   if (!shift)
-    return merger(prefix, std::static_pointer_cast<Contents>(a),
-                  std::static_pointer_cast<Contents>(b));
+    return llvm::makeIntrusiveRefCnt<Leaf>(
+        merger(prefix, Leaf::contentsOf(a.get()), Leaf::contentsOf(b.get())));
   static const Branch empty;
-  const Branch &left = a ? *static_cast<const Branch *>(a.get()) : empty;
-  const Branch &right = b ? *static_cast<const Branch *>(b.get()) : empty;
-  auto result = std::make_shared<Branch>(left);
+  const auto &left = (a ? static_cast<const Branch &>(*a) : empty).children;
+  const auto &right = (b ? static_cast<const Branch &>(*b) : empty).children;
+  auto result = llvm::makeIntrusiveRefCnt<Branch>();
   for (unsigned i = 0; i < Fan; ++i)
-    if (left[i] != right[i])
-      (*result)[i] = merge(left[i], right[i], prefix * Fan + i, shift - Bits, merger, unmatched);
+    result->children[i] = left[i] == right[i] ? left[i]
+                                              : merge(left[i], right[i], prefix * Fan + i,
+                                                      shift - Bits, merger, unmatched);
   return result;
 }
 

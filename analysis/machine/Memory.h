@@ -3,6 +3,8 @@
 
 #include "analysis/machine/Number.h"
 
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
 namespace cuconst {
 
 struct Choices;
@@ -95,14 +97,13 @@ private:
 /// two visits only what differs.
 class Memory {
 public:
-  using Entry = std::shared_ptr<Contents>;
-
   const Contents *find(ObjectId object) const;
   /// The contents, shared with no other memory; empty if the object had none.
   Contents &edit(ObjectId object);
   void erase(ObjectId object);
 
-  using Merger = llvm::function_ref<Entry(ObjectId, const Entry &, const Entry &)>;
+  /// Either side may be null, where unmatched objects are merged.
+  using Merger = llvm::function_ref<Contents(ObjectId, const Contents *, const Contents *)>;
   /// What becomes of an object that only one side has.
   enum class Unmatched : uint8_t { Merged, Kept, Dropped };
   static Memory merge(Memory a, Memory b, Merger merger, Unmatched unmatched = Unmatched::Merged);
@@ -110,9 +111,17 @@ public:
 private:
   static constexpr unsigned Bits = 3;
   static constexpr unsigned Fan = 1U << Bits;
-  /// A branch, or contents on the last level.
-  using Link = std::shared_ptr<void>;
-  using Branch = std::array<Link, Fan>;
+  /// A Branch, or a Leaf on the last level.
+  struct Part : llvm::RefCountedBase<Part> {
+    Part() = default;
+    Part(const Part &) = default;
+    virtual ~Part() = default;
+  };
+  using Link = llvm::IntrusiveRefCntPtr<Part>;
+  struct Branch;
+  struct Leaf;
+
+  template <class Kind> static Kind &own(Link &link);
 
   void grow();
   static Link merge(const Link &a, const Link &b, ObjectId prefix, unsigned shift, Merger merger,

@@ -139,8 +139,7 @@ uint64_t Number::identity() const {
   return combine(hash, exact);
 }
 
-std::optional<Number> zipRows(llvm::ArrayRef<const Number *> operands,
-                              llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function) {
+std::optional<Number> zipWholeRows(llvm::ArrayRef<const Number *> operands, RowFunction function) {
   Number result;
   // Operands with the same choice share one digit of the combination's index.
   llvm::SmallVector<size_t, 3> strides(operands.size(), 1);
@@ -166,34 +165,27 @@ std::optional<Number> zipRows(llvm::ArrayRef<const Number *> operands,
     if (total > MaxRows)
       return std::nullopt;
   }
-  llvm::SmallVector<int64_t, 3> values(operands.size());
+  llvm::SmallVector<const int64_t *, 3> inputs(operands.size());
   if (!anyRows) {
-    for (auto [value, operand] : llvm::zip(values, operands))
-      value = operand->base;
-    result.base = result.low = result.high = function(values);
+    for (auto [input, operand] : llvm::zip(inputs, operands))
+      input = &operand->base;
+    function(inputs, result.base);
+    result.low = result.high = result.base;
     return result;
   }
+  llvm::SmallVector<Row, 3> flatRows;
+  flatRows.resize_for_overwrite(operands.size());
+  for (auto [flat, operand] : llvm::zip(flatRows, operands))
+    if (operand->isUniform())
+      flat.fill(operand->base);
   auto rows = std::make_shared<Rows>(total);
-  llvm::SmallVector<const Row *, 3> inputs(operands.size());
   for (size_t k = 0; k < total; ++k) {
-    for (auto [input, operand, stride] : llvm::zip(inputs, operands, strides))
-      input = operand->rows ? &(*operand->rows)[k / stride % operand->rows->size()] : nullptr;
-    for (unsigned lane = 0; lane < WarpSize; ++lane) {
-      for (size_t i = 0; i < operands.size(); ++i)
-        values[i] = inputs[i] ? (*inputs[i])[lane] : operands[i]->base;
-      (*rows)[k][lane] = function(values);
-    }
+    for (auto [input, operand, stride, flat] : llvm::zip(inputs, operands, strides, flatRows))
+      input = (operand->rows ? (*operand->rows)[k / stride % operand->rows->size()] : flat).data();
+    function(inputs, (*rows)[k]);
   }
   result.rows = std::move(rows);
   return result;
-}
-
-std::optional<Number> mapLanes(llvm::ArrayRef<const Number *> operands,
-                               llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function) {
-  if (!llvm::all_of(operands, [](const Number *operand) { return operand->isConcrete(); }))
-    return std::nullopt;
-  std::optional<Number> result = zipRows(operands, function);
-  return result && result->rows ? normalise(std::move(*result)) : result;
 }
 
 /// The most values that a warp can hold.
@@ -339,15 +331,23 @@ Number widen(const Number &before, const Number &after, uint64_t term) {
   return result;
 }
 
+/// For each value among these lanes, those of them that hold it.
+static llvm::SmallVector<LaneMask, WarpSize> groupsOf(const Row &row, LaneMask lanes) {
+  llvm::SmallVector<LaneMask, WarpSize> groups;
+  Row values;
+  for (; lanes; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    values[groups.size()] = row[lane];
+    const size_t group = llvm::find(values, row[lane]) - values.begin();
+    if (group == groups.size())
+      groups.push_back(0);
+    groups[group] |= LaneMask{1} << lane;
+  }
+  return groups;
+}
+
 unsigned countDistinct(const Row &row, LaneMask lanes) {
-  if (isRising(row))
-    return std::popcount(lanes);
-  Row seen;
-  int64_t *end = seen.data();
-  for (unsigned lane = 0; lane < WarpSize; ++lane)
-    if (lanes >> lane & 1 && std::find(seen.data(), end, row[lane]) == end)
-      *end++ = row[lane];
-  return end - seen.data();
+  return isRising(row) ? std::popcount(lanes) : groupsOf(row, lanes).size();
 }
 
 LaneMask Active::possible() const {
@@ -385,11 +385,16 @@ Ways countWays(const Number &number, const Active &active) {
   if (number.isUniform())
     return {};
   Ways ways{WarpSize, 1};
-  for (const Row &row : *number.rows)
+  for (const Row &row : *number.rows) {
+    const bool areAllApart = isRising(row);
+    const auto groups = groupsOf(row, areAllApart ? 0 : active.possible());
     for (const LaneMask lanes : active.options) {
-      const unsigned count = countDistinct(row, lanes);
+      const unsigned count =
+          areAllApart ? std::popcount(lanes)
+                      : llvm::count_if(groups, [&](LaneMask group) { return group & lanes; });
       ways = {std::min(ways.min, count), std::max(ways.max, count)};
     }
+  }
   const Wide span = Wide{number.high} - number.low + 1;
   ways.max =
       static_cast<unsigned>(std::clamp<Wide>(span, 1, std::min<Wide>(ways.max, number.limit)));

@@ -93,9 +93,7 @@ inline uint64_t combine(uint64_t a, uint64_t b) {
 
 /// Some pure function of the operands, which `function` names.
 Number mix(uint64_t function, const Number &a, const Number &b = {});
-/// `function` applied to each lane of concrete operands.
-std::optional<Number> mapLanes(llvm::ArrayRef<const Number *> operands,
-                               llvm::function_ref<int64_t(llvm::ArrayRef<int64_t>)> function);
+
 Number apply(Operator op, Scalar type, const Number &a, const Number &b);
 Number convert(const Number &number, Scalar from, Scalar to);
 /// Narrows the range of an unknown value to what its type can hold.

@@ -59,11 +59,10 @@ TEST(Memory, AMergeVisitsOnlyWhatDiffers) {
   right.edit(77).write(word(0, 0));
   right.erase(500);
   std::vector<ObjectId> visited;
-  Memory::merge(left, right,
-                [&](ObjectId object, const Memory::Entry &first, const Memory::Entry &) {
-                  visited.push_back(object);
-                  return first;
-                });
+  Memory::merge(left, right, [&](ObjectId object, const Contents *first, const Contents *) {
+    visited.push_back(object);
+    return *first;
+  });
   EXPECT_EQ(visited, (std::vector<ObjectId>{77, 500}));
 }
 
