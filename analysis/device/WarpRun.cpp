@@ -11,7 +11,6 @@ namespace cuconst {
 
 WarpRun::WarpRun(const DeviceCode &code, const Warps &warps, Budget budget)
     : Machine(budget), code(code), warps(warps) {
-
   distrustsTestedValues = false;
 }
 

@@ -44,12 +44,20 @@ uint64_t stampOf(const std::string &path) {
       llvm::StringRef(reinterpret_cast<const char *>(parts.data()), sizeof parts));
 }
 
-std::string DependencyCheck::currentAnswer(const Dependency &dependency) const {
+bool DependencyCheck::isUntouched(const Dependency &dependency) {
+  if (!dependency.stamp)
+    return false;
+  const auto [known, isNew] = stamps.try_emplace(dependency.path);
+  if (isNew)
+    known->second = stampOf(dependency.path);
+  return known->second == dependency.stamp;
+}
+
+std::string DependencyCheck::currentAnswer(const Dependency &dependency) {
   if (dependency.kind == Dependency::Contents)
     if (const std::string *draft = drafts.find(dependency.path))
       return digestOf(*draft);
-  const bool isUntouched = dependency.stamp && dependency.stamp == stampOf(dependency.path);
-  return isUntouched ? dependency.answer : answerTo(dependency.kind, dependency.path);
+  return isUntouched(dependency) ? dependency.answer : answerTo(dependency.kind, dependency.path);
 }
 
 bool DependencyCheck::hold(const std::vector<Dependency> &dependencies) {

@@ -32,12 +32,15 @@ class DependencyCheck {
 public:
   explicit DependencyCheck(const Drafts &drafts) : drafts(drafts) {}
   bool hold(const std::vector<Dependency> &dependencies);
+  /// Whether the file that was read is still that very file, and not only an equal one.
+  bool isUntouched(const Dependency &dependency);
 
 private:
-  std::string currentAnswer(const Dependency &dependency) const;
+  std::string currentAnswer(const Dependency &dependency);
 
   const Drafts &drafts;
   std::array<llvm::StringMap<std::string>, 4> answers;
+  llvm::StringMap<uint64_t> stamps;
 };
 
 } // namespace cuconst

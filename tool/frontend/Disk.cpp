@@ -52,7 +52,6 @@ void Disk::add(llvm::StringRef path, llvm::StringRef contents) {
 
 void Disk::note(Dependency dependency) {
   dependency.path = joinPath("/", dependency.path);
-
   noted.try_emplace({dependency.path, dependency.kind}, dependency);
 }
 

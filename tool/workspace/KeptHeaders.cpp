@@ -9,13 +9,11 @@ static std::string keyOf(const SharedHeaders &headers) {
                           headers.base ? headers.base->index.digest : 0);
 }
 
-/// The index knows files by their inodes, so equal contents are not enough.
-static bool isUntouched(const Dependency &dependency) {
-  return dependency.kind != Dependency::Contents ||
-         (dependency.stamp && dependency.stamp == stampOf(dependency.path));
-}
-
 std::optional<HeaderIndex> KeptHeaders::load(const SharedHeaders &headers) {
+  // The index knows files by their inodes, so equal contents are not enough.
+  const auto isUntouched = [&](const Dependency &dependency) {
+    return dependency.kind != Dependency::Contents || check.isUntouched(dependency);
+  };
   std::optional<HeaderIndex> loaded;
   if (headers.descriptor < 0 || (headers.base && !headers.base->isBuilt))
     return loaded;
