@@ -106,8 +106,10 @@ public:
   DeviceStudy(const Program &program, const EffectTable &effects, const DeviceOptions &options)
       : program(program), code{program, effects, options.withParameters, options.takesShortcuts},
         fixedReads(program, effects) {
-    if (!options.withParameters)
-      code.sketch.emplace(program, effects);
+    if (options.withParameters)
+      return;
+    code.memo = options.memo;
+    code.sketch.emplace(program, effects);
   }
 
   DeviceFacts run(llvm::ArrayRef<Launch> launches) {

@@ -20,6 +20,7 @@ struct Requests {
 
   Requests &operator+=(const Requests &other);
   Cost rounded() const;
+  auto fields() { return std::tie(min, max, likely); }
 };
 
 /// Where in a grid of several blocks the lanes of a read differ.
@@ -61,6 +62,12 @@ struct DeviceRead {
   bool hasKnownWays() const { return seenWays == ways.max; }
   /// Orders reads by their ways.
   auto rank() const { return std::pair(seenWays, ways.min); }
+  /// The name follows from the symbol.
+  auto fields() {
+    return std::tie(symbol, declaration, where, function, load, cause, ways, seenWays, lanes,
+                    requests, broadcasts, scatteredShare, spread, isByData, isByLabel, isInLoop,
+                    isCopiedToShared, divergesOnEachTrip, broadcastsOnEachTrip);
+  }
 };
 
 /// One launch of a kernel or functor, or a run of a function that no known launch reaches.
@@ -104,6 +111,7 @@ struct DeviceWriteFact {
   Site where;
   /// Where the pointer was taken.
   Site origin;
+  auto fields() { return std::tie(symbol, where, origin); }
 };
 
 struct Misalignment {
@@ -114,6 +122,7 @@ struct Misalignment {
   int64_t remainder = 0;
   /// It holds wherever the symbol starts.
   bool isCertain = false;
+  auto fields() { return std::tie(symbol, where, cast, width, remainder, isCertain); }
 };
 
 /// A read outside its symbol.
@@ -125,12 +134,15 @@ struct Overrun {
   int64_t size = 0;
   /// Blank if none is known.
   Site launch;
+  /// Another launch with the same sizes and arguments has the same overrun.
+  auto fields() { return std::tie(symbol, where, offset, size); }
 };
 
 /// Why we cannot tell how device code reads a symbol.
 struct DeviceDoubt {
   const Symbol *symbol = nullptr;
   Doubt doubt;
+  auto fields() { return std::tie(symbol, doubt); }
 };
 
 struct SymbolOnDevice {
@@ -162,10 +174,13 @@ struct DeviceFacts {
   llvm::ArrayRef<SymbolRead> readsOf(Routine kernel) const;
 };
 
+class KernelMemo;
+
 struct DeviceOptions {
   /// Reads of kernel parameters count too.
   bool withParameters = false;
   bool takesShortcuts = true;
+  KernelMemo *memo = nullptr;
 };
 
 DeviceFacts studyKernels(const Program &program, const EffectTable &effects, const HostFacts &host,

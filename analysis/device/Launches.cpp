@@ -1,5 +1,6 @@
 #include "analysis/device/Launches.h"
 
+#include "analysis/device/KernelMemo.h"
 #include "analysis/device/Limits.h"
 #include "analysis/device/Regions.h"
 
@@ -118,8 +119,10 @@ std::vector<ObservedLaunch> observeLaunches(DeviceCode &code, Routine entry,
         contexts.emplace(launch->block, launch->grid, launch->arguments).second)
       byShape[launch->block].push_back(launch);
   std::vector<ObservedLaunch> observed;
+  const std::optional<KernelScope> scope = code.memo ? scopeOf(code.program, entry) : std::nullopt;
   const auto observe = [&](const Launch &launch) {
-    observed.push_back({launch, observeLaunch(code, entry, launch)});
+    const auto run = [&] { return observeLaunch(code, entry, launch); };
+    observed.push_back({launch, scope ? code.memo->recall(*scope, launch, run) : run()});
   };
   for (const std::vector<const Launch *> &alike : llvm::make_second_range(byShape))
     if (alike.size() > MaxContexts)

@@ -23,6 +23,7 @@ struct ObservedRead : DeviceRead {
 
   /// Describes the worse of the two. The counts stay as they are.
   void takeWorse(const ObservedRead &other);
+  auto fields() { return std::tuple_cat(DeviceRead::fields(), std::tie(isFolded, isUnsettled)); }
 };
 
 /// The bytes that a place reads, as the ends of ranges by their beginnings.
@@ -31,6 +32,7 @@ struct ReadBytes {
   std::map<int64_t, int64_t> ranges;
 
   void add(int64_t begin, int64_t end);
+  auto fields() { return std::tie(symbol, ranges); }
 };
 
 /// What holds whichever warps were run.
@@ -47,6 +49,9 @@ struct Sightings {
   FunctionSet skipped;
 
   void include(const Sightings &other);
+  auto fields() {
+    return std::tie(writes, misalignments, doubts, pointersRead, escaped, entered, skipped);
+  }
 };
 
 /// What holds only if the warps that were run exist.
@@ -58,6 +63,7 @@ struct Extents {
 
   void add(const AccessKey &key, const Overrun &overrun);
   void include(const Extents &other);
+  auto fields() { return std::tie(surelyRead, discarded, overruns); }
 };
 
 struct Observations {
@@ -74,6 +80,10 @@ struct Observations {
   uint64_t steps = 0;
 
   bool anyRead(llvm::function_ref<bool(const ObservedRead &)> test) const;
+  auto fields() {
+    return std::tie(reads, sightings, extents, usesBlockIndex, copiesToLocal, work, slowPlaces,
+                    steps);
+  }
 };
 
 } // namespace cuconst

@@ -20,7 +20,8 @@ struct DeviceCode {
   bool withParameters = false;
   /// The sketch is tried before the whole kernel, and not only where that is too long.
   bool takesShortcuts = true;
-  /// There is none if reads of parameters count.
+  /// There is neither of these if reads of parameters count.
+  KernelMemo *memo = nullptr;
   std::optional<Sketch> sketch;
 };
 

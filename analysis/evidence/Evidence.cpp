@@ -9,10 +9,10 @@ namespace cuconst {
 std::string shortName(const Path &file) { return llvm::sys::path::filename(file.name).str(); }
 
 Evidence::Evidence(const Program &program, const CheckOptions &options, const EffectTable &effects,
-                   const HostFacts &host, bool withParameters)
+                   const HostFacts &host, const DeviceOptions &deviceOptions)
     : program(program), options(options), effects(effects), host(host),
       libraryTraces(traceLibraries(program, effects, options.deviceApis)),
-      device(studyKernels(program, effects, host, {withParameters, options.takesShortcuts})) {
+      device(studyKernels(program, effects, host, deviceOptions)) {
   for (const bool isGuessed : {false, true})
     for (const Launch &launch : host.launches)
       if (launch.canRun && launch.isGuessed == isGuessed)

@@ -35,9 +35,9 @@ struct KernelRead {
 
 class Evidence {
 public:
-  /// Runs the kernels. `withParameters`: reads of kernel parameters count too.
+  /// Runs the kernels.
   Evidence(const Program &program, const CheckOptions &options, const EffectTable &effects,
-           const HostFacts &host, bool withParameters);
+           const HostFacts &host, const DeviceOptions &deviceOptions);
 
   KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
   /// A launch in a function that nothing calls, where no function at all could set the symbol.

@@ -102,7 +102,8 @@ Verdict judge(const Program &program, const Request &request) {
 
   const bool withParameters = llvm::any_of(
       request.checks, [](const Check *check) { return check->name == "divergent-parameter"; });
-  const Evidence evidence(program, request.options, effects, host, withParameters);
+  const Evidence evidence(program, request.options, effects, host,
+                          {withParameters, request.options.takesShortcuts, request.memo});
   const Findings findings(evidence, request.checks);
   std::vector<OpenQuestion> questions = questionsOfRuns(evidence);
   llvm::append_range(questions, findings.questions);

@@ -26,6 +26,8 @@ struct Request {
   bool dumpsTrace = false;
   /// If the host runs already want more units, the kernels and the checks can wait for those.
   bool mayBeProvisional = false;
+  /// Without one, every kernel is run.
+  KernelMemo *memo = nullptr;
 };
 
 Verdict judge(const Program &program, const Request &request);

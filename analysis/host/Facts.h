@@ -150,6 +150,7 @@ struct KnownBytes {
   int64_t value = 0;
 
   auto operator<=>(const KnownBytes &) const = default;
+  auto fields() { return std::tie(parameter, offset, size, value); }
 };
 
 /// The three sizes of a grid or block; 0 where one is unknown.
@@ -198,7 +199,6 @@ struct HostFacts {
   std::vector<LookUp> lookUps;
   std::vector<Launch> launches;
   std::vector<Trace> traces;
-
   llvm::DenseMap<const Symbol *, SymbolUse> uses;
 
   Table<Doubt> doubts;

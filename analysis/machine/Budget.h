@@ -38,6 +38,7 @@ struct Doubt {
   /// More parsing may remove it: of what this function calls, or of the units that use this name.
   Routine callee;
   Word name = 0;
+  auto fields() { return std::tie(kind, site, message, callee, name); }
 };
 using DoubtId = Id<Doubt>;
 

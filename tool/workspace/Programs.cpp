@@ -3,6 +3,7 @@
 #include "analysis/link/Demand.h"
 #include "tool/files/Files.h"
 #include "tool/workspace/InactiveCode.h"
+#include "tool/workspace/KeptKernels.h"
 #include "tool/workspace/Workers.h"
 
 namespace cuconst {
@@ -143,14 +144,23 @@ private:
 
   Verdict verdictOn(const PlannedProgram &planned, bool mayBeProvisional) const {
     std::vector<Unit> units;
-    for (const size_t index : planned.plan->units)
-      if (inputs[index].interface)
-        units.push_back({project.inputs[index].command.build,
-                         unpack<Module>(project.root, analysis.units[index].code.expand()),
-                         spots[index], planned.visits.at(index), isInLibrary(index)});
+    std::vector<llvm::StringRef> digests;
+    for (const size_t index : planned.plan->units) {
+      if (!inputs[index].interface)
+        continue;
+      const UnitResult &result = analysis.units[index];
+      units.push_back({project.inputs[index].command.build,
+                       unpack<Module>(project.root, result.code.expand()), spots[index],
+                       planned.visits.at(index), isInLibrary(index)});
+      digests.emplace_back(result.digest);
+    }
     const Program program(std::move(units), planned.surroundings);
-    return judge(program,
-                 {options, settings.enabledChecks(), settings.dumpsTrace, mayBeProvisional});
+    KeptKernels kernels(run.cache, project.root, program, digests);
+    const bool keepsKernels = run.cache.isOn() && settings.takesShortcuts;
+    Verdict verdict = judge(program, {options, settings.enabledChecks(), settings.dumpsTrace,
+                                      mayBeProvisional, keepsKernels ? &kernels : nullptr});
+    kernels.store();
+    return verdict;
   }
 
   void keep(const PlannedProgram &program, llvm::Expected<std::string> bytes) {

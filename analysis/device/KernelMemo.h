@@ -1,0 +1,32 @@
+// Lets an earlier run of a kernel stand for a new one, where nothing that it sees has changed.
+#pragma once
+
+#include "analysis/device/Observations.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace cuconst {
+
+/// All of a program that a run of one kernel can see. Two scopes whose modules and links are equal
+/// list the same functions and symbols in the same order, whatever else their programs have.
+struct KernelScope {
+  /// The first is the kernel's own.
+  llvm::SetVector<const Module *> modules;
+  std::vector<Routine> routines;
+  llvm::SetVector<const Symbol *> symbols;
+  /// Numbers that say which definition each call and each variable's name leads to.
+  std::vector<uint32_t> links;
+};
+
+/// Nothing if the kernel has a virtual or indirect call, whose targets any unit may add to.
+std::optional<KernelScope> scopeOf(const Program &program, Routine entry);
+
+class KernelMemo {
+public:
+  virtual ~KernelMemo() = default;
+  /// What `run` gives, or has given for the same scope and the same sizes and arguments.
+  virtual Observations recall(const KernelScope &scope, const Launch &launch,
+                              llvm::function_ref<Observations()> run) = 0;
+};
+
+} // namespace cuconst

@@ -1,0 +1,83 @@
+# RUN: %python %s %S/../../../runtime-checks
+"""A kernel is run again only if an edit can reach it, and the report is that of a fresh run."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import linter
+
+FILES = {
+    "first.cu": "int unrelated() { return 0; }\n",
+    "table.cu": "__constant__ float table[32] = {1};\n",
+    "pick.cu": "__device__ int pick(int lane) { return lane % 32; }\n",
+    "other.cu": "__device__ int unused(int lane) { return lane; }\n",
+    "kernel.cu": """extern __constant__ float table[];
+__device__ int pick(int lane);
+__global__ void look(float *out, int shift) { out[threadIdx.x] = table[pick(threadIdx.x) + shift]; }
+""",
+    "main.cu": """__global__ void look(float *out, int shift);
+int main() { look<<<1, 32>>>(nullptr, 0); }
+""",
+}
+# Each is made on top of those before it, and changes the report.
+EDITS = [
+    ("main.cu", "nullptr, 0", "nullptr, 1"),
+    ("main.cu", "int main", "\n\nint main"),
+    ("first.cu", "int unrelated", "__constant__ int earlier = 1;\nint unrelated"),
+    ("table.cu", "[32]", "[64]"),
+    ("main.cu", "<<<1, 32>>>", "<<<1, 16>>>"),
+    ("pick.cu", "% 32", "% 8"),
+    ("pick.cu", "int pick", "int gone"),
+    ("other.cu", "int unused", "int pick"),
+]
+# Between them, their checks read all that a run of a kernel records.
+LESSONS = [
+    "device-write",
+    "divergent-index",
+    "divergent-lookup",
+    "misaligned-read",
+    "partial-upload",
+    "pointer-contents",
+    "read-bounds",
+]
+
+
+def inodes_in(cache):
+    """An entry that is stored again is a new file."""
+    return {entry: entry.stat().st_ino for entry in cache.iterdir()}
+
+
+def edit(folder, name, old, new):
+    text = (folder / name).read_text()
+    assert old in text
+    (folder / name).write_text(text.replace(old, new))
+
+
+def check_edits(folder, cache):
+    linter.write_project(folder, FILES, "-rdc=true")
+    last = linter.report(folder, f"--cache-dir={cache}", "--map")
+    assert linter.checks(last) == ["divergent-index"], last
+    for change in EDITS:
+        edit(folder, *change)
+        kept = linter.report(folder, f"--cache-dir={cache}", "--map")
+        assert kept == linter.report(folder, "--no-cache", "--map"), change
+        assert kept != last, change
+        last = kept
+
+
+def check_lessons(lessons, cache):
+    """Other options need a new verdict, and no new run of a kernel."""
+    linter.report(lessons, f"--cache-dir={cache}", "--min-ways=3", *LESSONS)
+    before = inodes_in(cache)
+    kept = linter.report(lessons, f"--cache-dir={cache}", "--map", *LESSONS)
+    assert kept == linter.report(lessons, "--no-cache", "--map", *LESSONS)
+    after = inodes_in(cache)
+    stored_again = [entry for entry in before if after[entry] != before[entry]]
+    # The outlines are stored again while the files are new.
+    assert len(stored_again) <= 1 and len(after) > len(before), stored_again
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    check_edits(Path(scratch, "project"), Path(scratch, "cache"))
+    check_lessons(Path(sys.argv[1]), Path(scratch, "lessons"))
