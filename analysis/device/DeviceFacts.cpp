@@ -97,6 +97,8 @@ struct Template {
   unsigned instances = 0;
   /// By the symbol's index.
   std::map<unsigned, SymbolRead> reads;
+  /// Of the instances whose reads are all fixed.
+  FixedAddresses addresses;
   /// Set once an instance has run out of budget.
   std::optional<Doubt> tooLong;
 };
@@ -184,9 +186,10 @@ private:
     llvm::append_range(facts.readsByKernel[entry.function], llvm::make_second_range(reads));
     ++family.instances;
     family.reads.merge(reads);
+    family.addresses.merge(fixedReads.addressesOf(entry).value_or(FixedAddresses()));
   }
 
-  /// Does without a run if the instance can only broadcast symbols that the others have read.
+  /// Does without a run if the instance can only broadcast what the others have read.
   bool takeAsFixed(Routine entry, const Template &family) {
     std::vector<SymbolRead> reads;
     for (const unsigned index : code.effects.of(*entry.function).reads) {
@@ -195,7 +198,8 @@ private:
         return false;
       reads.push_back({earlier->second.symbol, earlier->second.where, Ways()});
     }
-    if (code.withParameters || !fixedReads.areAllFixed(entry))
+    const std::optional<FixedAddresses> addresses = fixedReads.addressesOf(entry);
+    if (code.withParameters || !addresses || !std::ranges::includes(family.addresses, *addresses))
       return false;
     facts.readsByKernel[entry.function] = std::move(reads);
     return true;

@@ -4,20 +4,27 @@
 
 #include "analysis/link/Effects.h"
 
+#include <set>
+
 namespace cuconst {
+
+/// Each is a symbol's index and an offset in it.
+using FixedAddresses = std::set<std::pair<unsigned, int64_t>>;
 
 class FixedReads {
 public:
   FixedReads(const Program &program, const EffectTable &effects)
       : program(program), effects(effects) {}
 
-  /// Whether that holds for the function and all that it calls.
-  bool areAllFixed(Routine routine);
+  /// What the function and all that it calls may read. Nothing unless all of that is fixed.
+  std::optional<FixedAddresses> addressesOf(Routine routine);
 
 private:
+  std::optional<FixedAddresses> ownAddressesOf(Routine routine) const;
+
   const Program &program;
   const EffectTable &effects;
-  llvm::DenseMap<const Function *, bool> known;
+  llvm::DenseMap<const Function *, std::optional<FixedAddresses>> known;
 };
 
 } // namespace cuconst

@@ -2,13 +2,6 @@
 
 namespace cuconst {
 
-static bool hasOpenCall(const Function &function) {
-  const auto isVirtual = [](const Node &node) {
-    return node.op == Op::Call && node.detail & Dispatches;
-  };
-  return callsIndirectly(function) || llvm::any_of(function.nodes, isVirtual);
-}
-
 std::optional<KernelScope> scopeOf(const Program &program, Routine entry) {
   KernelScope scope;
   const auto link = [&](const Module &module, uint32_t index) {
@@ -26,7 +19,7 @@ std::optional<KernelScope> scopeOf(const Program &program, Routine entry) {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
   for (size_t next = 0; next < scope.routines.size(); ++next) {
     const Routine routine = scope.routines[next];
-    if (hasOpenCall(*routine.function))
+    if (callsIndirectly(*routine.function) || llvm::any_of(routine->nodes, isVirtualCall))
       return std::nullopt;
     llvm::for_each(program.graph.successors(*routine.function), reach);
     for (const VariableId id : routine->variables) {

@@ -19,7 +19,8 @@ inline constexpr unsigned MaxTrips = 300;
 /// Beyond this many sets of arguments for one block shape, only what they share counts.
 inline constexpr size_t MaxContexts = 4;
 
-/// After so many instances of a kernel template, one whose reads are all fixed is not run.
+/// After so many instances of a kernel template, one is not run if its reads are all fixed, and
+/// earlier instances have them too.
 inline constexpr unsigned MaxFixedInstances = 16;
 
 /// Unrolls nothing, which is enough to show that reads are uniform.

@@ -71,11 +71,8 @@ private:
       if (!isOnlyRead)
         writers[node.ref.index].push_back(index);
     }
-    const bool namesConstant =
-        node.op == Op::Global &&
-        routine.module->variables[node.ref.as<Variable>()].space == Space::Constant;
-    bool matters =
-        namesConstant || llvm::is_contained({Op::Halt, Op::Throw, Op::Jump, Op::Launch}, node.op);
+    bool matters = namesConstant(*routine.module, node) ||
+                   llvm::is_contained({Op::Halt, Op::Throw, Op::Jump, Op::Launch}, node.op);
     for (const auto &[position, operand] : llvm::enumerate(operands))
       if (scan(operand, index, onlyReads(node, position, isOnlyRead))) {
         matters = true;
@@ -172,8 +169,7 @@ private:
 Sketch::Sketch(const Program &program, const EffectTable &effects)
     : graph(program.graph), matters(graph.leadingTo([&](Routine routine) {
         const auto isUnknown = [&](const Node &node) {
-          return node.op == Op::Halt || node.op == Op::Throw ||
-                 (node.op == Op::Call && node.detail & Dispatches);
+          return node.op == Op::Halt || node.op == Op::Throw || isVirtualCall(node);
         };
         const Effects &effect = effects.of(*routine.function);
         return routine->side != Side::Host &&

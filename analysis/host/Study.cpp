@@ -183,6 +183,8 @@ HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
 
 std::vector<Trace> traceLibraries(const Program &program, const EffectTable &effects,
                                   llvm::ArrayRef<DeviceApi> deviceApis) {
+  if (!program.surroundings.hasMain)
+    return {};
   const auto isInLibrary = [&](Routine routine) {
     return program.unitOf(*routine.module).isInLibrary;
   };
@@ -195,7 +197,7 @@ std::vector<Trace> traceLibraries(const Program &program, const EffectTable &eff
   };
   const auto entries =
       llvm::to_vector(llvm::make_filter_range(program.graph.routines(), stagesForCaller));
-  if (!program.surroundings.hasMain || entries.empty())
+  if (entries.empty())
     return {};
   Study study(program, effects, deviceApis);
   for (const Routine entry : entries)

@@ -108,9 +108,7 @@ private:
           variable.isNamedByInitialiser |= function.kind == Function::Initialiser;
         }
       llvm::append_range(made.pointerMembers, function.pointerMembers);
-      made.deviceCallsVirtual |= llvm::any_of(function.nodes, [](const Node &node) {
-        return node.op == Op::Call && node.detail & Dispatches;
-      });
+      made.deviceCallsVirtual |= llvm::any_of(function.nodes, isVirtualCall);
     }
     sortUnique(made.pointerMembers);
   }

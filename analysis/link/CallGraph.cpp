@@ -61,7 +61,7 @@ void CallGraph::addEdges(Routine caller) {
   for (const FunctionId id : caller->callees)
     call(resolve(caller.sibling(id)));
   for (const Node &node : caller->nodes)
-    if (node.op == Op::Call && node.detail & Dispatches && caller->calleeOf(node))
+    if (isVirtualCall(node) && caller->calleeOf(node))
       llvm::for_each(overridersOf(caller.module->functions[caller->calleeOf(node)]), call);
   for (const FunctionId id : caller->addressed) {
     pointedTo.push_back(resolve(caller.sibling(id)));

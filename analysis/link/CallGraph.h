@@ -55,4 +55,13 @@ private:
 /// Whether it calls or launches through a pointer.
 bool callsIndirectly(const Function &function);
 
+inline bool isVirtualCall(const Node &node) {
+  return node.op == Op::Call && node.detail & Dispatches;
+}
+
+inline bool namesConstant(const Module &module, const Node &node) {
+  return node.op == Op::Global &&
+         module.variables[node.ref.as<Variable>()].space == Space::Constant;
+}
+
 } // namespace cuconst

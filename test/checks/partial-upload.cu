@@ -18,9 +18,9 @@ __global__ void media(double *o) {
 }
 void fill(Medium *medium);
 
-void mine(unsigned *o);
+void mine(unsigned *o), instances();
 int main() {
-  mine(nullptr);
+  mine(nullptr), instances();
   const float six[6] = {1, 2, 3, 4, 5, 6};
   cudaMemcpyToSymbol(tooShort, six, 4 * sizeof(float)); // finds partial-upload
   cudaMemcpyToSymbol(inPieces, six, 4 * sizeof(float));
@@ -59,4 +59,21 @@ void mine(unsigned *o) {
   cudaMemcpyToSymbol(patched, header, sizeof header);
   cudaMemcpyToSymbol(usedFirst, header, sizeof header); // finds partial-upload
   search<<<1, 1>>>(o, 7);
+}
+
+// Only one of many instances reads the member that no upload reaches.
+struct Weights { float early, late; };
+static __constant__ Weights ofInstances;
+template <int N> __global__ void weigh(float *o) {
+  if constexpr (N == 0) *o = ofInstances.late;
+  else *o = ofInstances.early;
+}
+template <int N> void weighUpTo() {
+  if constexpr (N > 0) weighUpTo<N - 1>();
+  weigh<N><<<1, 32>>>(nullptr);
+}
+void instances() {
+  const float one = 1;
+  cudaMemcpyToSymbol(ofInstances, &one, sizeof one); // finds partial-upload
+  weighUpTo<20>();
 }
