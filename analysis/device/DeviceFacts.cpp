@@ -111,7 +111,7 @@ public:
     if (options.withParameters)
       return;
     code.memo = options.memo;
-    code.sketch.emplace(program, effects);
+    code.mattersToSketch = functionsThatMatter(program, effects);
   }
 
   DeviceFacts run(llvm::ArrayRef<Launch> launches) {

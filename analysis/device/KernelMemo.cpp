@@ -2,6 +2,12 @@
 
 namespace cuconst {
 
+static bool dependsOnAnyUnit(const CallGraph &graph, const Function &function) {
+  const bool isLeftToOverriders = !function.isDefined && !graph.overridersOf(function).empty();
+  return isLeftToOverriders || callsIndirectly(function) ||
+         llvm::any_of(function.nodes, isVirtualCall);
+}
+
 std::optional<KernelScope> scopeOf(const Program &program, Routine entry) {
   KernelScope scope;
   const auto link = [&](const Module &module, uint32_t index) {
@@ -19,7 +25,7 @@ std::optional<KernelScope> scopeOf(const Program &program, Routine entry) {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
   for (size_t next = 0; next < scope.routines.size(); ++next) {
     const Routine routine = scope.routines[next];
-    if (callsIndirectly(*routine.function) || llvm::any_of(routine->nodes, isVirtualCall))
+    if (dependsOnAnyUnit(program.graph, *routine.function))
       return std::nullopt;
     llvm::for_each(program.graph.successors(*routine.function), reach);
     for (const VariableId id : routine->variables) {

@@ -29,11 +29,11 @@ static Warps allWarpsOf(const Function &entry, const Launch &launch) {
 }
 
 /// One run for all warps, with no loop unrolled.
-static Observations survey(DeviceCode &code, Routine entry, const Warps &all) {
+static Observations survey(const DeviceCode &code, Routine entry, const Warps &all) {
   const auto runSketch = [&] {
-    return WarpRun(code, all, quickBudget(StepsInRun)).runSketch(entry, *code.sketch);
+    return WarpRun(code, all, quickBudget(StepsInRun)).runSketch(entry, *code.mattersToSketch);
   };
-  if (code.sketch && code.takesShortcuts) {
+  if (code.mattersToSketch && code.takesShortcuts) {
     Observations cheap = WarpRun(code, all, quickBudget(CheapSteps)).runBriefly(entry);
     if (cheap.steps < CheapSteps)
       return cheap;
@@ -42,7 +42,7 @@ static Observations survey(DeviceCode &code, Routine entry, const Warps &all) {
   }
   Observations whole = WarpRun(code, all, quickBudget(StepsInRun)).run(entry);
   const bool wasTooLong = whole.steps > StepsInRun;
-  if (code.sketch && !code.takesShortcuts && wasTooLong)
+  if (code.mattersToSketch && !code.takesShortcuts && wasTooLong)
     return runSketch().value_or(std::move(whole));
   return whole;
 }
@@ -65,7 +65,7 @@ static llvm::SmallVector<Warps, 2> cornersOf(const Warps &all) {
   return isApart ? llvm::SmallVector<Warps, 2>{first, last} : llvm::SmallVector<Warps, 2>{first};
 }
 
-static Observations observeLaunch(DeviceCode &code, Routine entry, const Launch &launch) {
+static Observations observeLaunch(const DeviceCode &code, Routine entry, const Launch &launch) {
   const Warps all = allWarpsOf(*entry.function, launch);
   Observations seen = survey(code, entry, all);
   Extents extents = std::move(seen.extents);
@@ -110,7 +110,7 @@ static Launch commonPartOf(llvm::ArrayRef<const Launch *> launches) {
   return common;
 }
 
-std::vector<ObservedLaunch> observeLaunches(DeviceCode &code, Routine entry,
+std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, Routine entry,
                                             llvm::ArrayRef<const Launch *> launches) {
   std::map<Extent, std::vector<const Launch *>> byShape;
   std::set<std::tuple<Extent, Extent, std::vector<KnownBytes>>> contexts;

@@ -12,7 +12,7 @@ struct ObservedLaunch {
 };
 
 /// `launches` may be empty: then nothing is known of the block or the arguments.
-std::vector<ObservedLaunch> observeLaunches(DeviceCode &code, Routine entry,
+std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, Routine entry,
                                             llvm::ArrayRef<const Launch *> launches);
 
 } // namespace cuconst

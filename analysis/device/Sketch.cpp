@@ -166,20 +166,27 @@ private:
   std::vector<LocalId> wanted;
 };
 
-Sketch::Sketch(const Program &program, const EffectTable &effects)
-    : graph(program.graph), matters(graph.leadingTo([&](Routine routine) {
-        const auto isUnknown = [&](const Node &node) {
-          return node.op == Op::Halt || node.op == Op::Throw || isVirtualCall(node);
-        };
-        const Effects &effect = effects.of(*routine.function);
-        return routine->side != Side::Host &&
-               (effect.callsUnseen || !effect.reads.empty() || callsIndirectly(*routine.function) ||
-                llvm::any_of(routine->nodes, isUnknown));
-      })) {}
+FunctionSet functionsThatMatter(const Program &program, const EffectTable &effects) {
+  const auto isUnknown = [](const Node &node) {
+    return node.op == Op::Halt || node.op == Op::Throw || isVirtualCall(node);
+  };
+  return program.graph.leadingTo([&](Routine routine) {
+    const Effects &effect = effects.of(*routine.function);
+    return routine->side != Side::Host &&
+           (effect.callsUnseen || !effect.reads.empty() || callsIndirectly(*routine.function) ||
+            llvm::any_of(routine->nodes, isUnknown));
+  });
+}
 
-void Sketch::prepare(Routine routine) {
-  if (routine->body && !needed.contains(routine.function))
-    Planner(*this, routine).plan();
+Sketch::Sketch(const CallGraph &graph, const FunctionSet &matters, Routine entry)
+    : graph(graph), matters(matters) {
+  if (entry->body)
+    Planner(*this, entry).plan();
+}
+
+void Sketch::prepare(Routine callee) {
+  if (callee->body && matters.contains(callee.function) && !needed.contains(callee.function))
+    Planner(*this, callee).plan();
 }
 
 const Omission *Sketch::omissionAt(const NodeId &operand) const {

@@ -17,12 +17,19 @@ struct Omission {
   std::vector<LocalId> read;
 };
 
+/// The functions that lead to a constant symbol, to code that we do not have, or to a halt.
+FunctionSet functionsThatMatter(const Program &program, const EffectTable &effects);
+
+/// Serves one run. The plan of a recursive function depends on where its cycle was entered, so
+/// plans that kernels shared would make one kernel's result depend on another's.
 class Sketch {
 public:
-  Sketch(const Program &program, const EffectTable &effects);
+  /// Plans the entry and what it calls by name.
+  Sketch(const CallGraph &graph, const FunctionSet &matters, Routine entry);
 
-  /// Plans the function and its callees, if that has not been done.
-  void prepare(Routine routine);
+  /// Plans a callee that matters, if that has not been done. Only the run knows the target of an
+  /// indirect or virtual call.
+  void prepare(Routine callee);
   /// What may be omitted from this operand of a sequence on; null if nothing.
   const Omission *omissionAt(const NodeId &operand) const;
 
@@ -30,8 +37,7 @@ private:
   class Planner;
 
   const CallGraph &graph;
-  /// The functions that lead to a constant symbol, to code that we do not have, or to a halt.
-  FunctionSet matters;
+  const FunctionSet &matters;
   /// For each planned function, which of its locals bear on its reads.
   std::map<const Function *, std::vector<bool>> needed;
   llvm::DenseMap<const NodeId *, Omission> omissions;

@@ -250,6 +250,8 @@ Value WarpRun::call(const Call &call) {
   if (!callee || !hasRoomFor(*callee.function) || !isWorthEntering(made))
     return skipCall(made);
   seen.sightings.entered.insert(callee.function);
+  if (sketch)
+    sketch->prepare(callee);
   return enter(made);
 }
 

@@ -147,9 +147,8 @@ Observations WarpRun::runBriefly(Routine entry) {
   return run(entry);
 }
 
-std::optional<Observations> WarpRun::runSketch(Routine entry, Sketch &given) {
-  given.prepare(entry);
-  sketch = &given;
+std::optional<Observations> WarpRun::runSketch(Routine entry, const FunctionSet &matters) {
+  sketch.emplace(code.program.graph, matters, entry);
   Observations found = run(entry);
   const Sightings &sightings = found.sightings;
   if (isTired() || !sightings.escaped.empty() || !sightings.misalignments.empty())

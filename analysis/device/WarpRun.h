@@ -22,7 +22,7 @@ struct DeviceCode {
   bool takesShortcuts = true;
   /// There is neither of these if reads of parameters count.
   KernelMemo *memo = nullptr;
-  std::optional<Sketch> sketch;
+  std::optional<FunctionSet> mattersToSketch;
 };
 
 /// Both ends belong to it.
@@ -55,7 +55,7 @@ public:
   /// Ends as soon as it is tired, and says nothing of that.
   Observations runBriefly(Routine entry);
   /// Runs only the sketch. Gives nothing unless that shows all reads to be uniform and harmless.
-  std::optional<Observations> runSketch(Routine entry, Sketch &sketch);
+  std::optional<Observations> runSketch(Routine entry, const FunctionSet &matters);
 
 private:
   /// The latest execution of a read.
@@ -120,7 +120,7 @@ private:
 
   const DeviceCode &code;
   Warps warps;
-  const Sketch *sketch = nullptr;
+  std::optional<Sketch> sketch;
   bool isBrief = false;
   Observations seen;
   Table<Doubt> doubts;

@@ -43,6 +43,57 @@ LESSONS = [
 ]
 
 
+def long_code(name, statements):
+    """A function NAME3 that is too long to follow: it runs the statements 1,000 times."""
+    code = f"__device__ void {name}0(float *out) {{ {statements} }}\n"
+    for depth in (1, 2, 3):
+        calls = f"{name}{depth - 1}(out);" * 10
+        code += f"__device__ void {name}{depth}(float *out) {{ {calls} }}\n"
+    return code
+
+
+BASE = "struct Base { __device__ virtual void step(); };\n"
+OVERRIDER = "struct Own : Base { __device__ void step(); };\n__device__ void Own::step() {}"
+LONG_FILES = {
+    "long.h": "__constant__ float table[32] = {1};\n"
+    + long_code("work", "float x = *out;" + "x = x * x + 1;" * 400 + "*out = x + table[1];"),
+    "other.cu": BASE + "__constant__ int other = 1;\n// more\n",
+    "main.cu": """__global__ void first(float *), second(float *);
+int main() { first<<<1, 32>>>(nullptr); second<<<1, 32>>>(nullptr); }
+""",
+}
+# Kernels that only a sketch can follow to their ends, each with an edit and the checks that fire.
+SKETCHED = {
+    "pointer": (
+        """__device__ void apply(void (*action)(float *), float *out) { action(out); }
+__global__ void first(float *out) { work3(out); }
+__global__ void second(float *out) { apply(work3, out); out[1] = table[40]; }
+""",
+        ("main.cu", "int main", "\nint main"),
+        ["read-bounds"],
+    ),
+    "recursion": (
+        """__device__ void pong(float *out);
+__device__ void ping(float *out, int at, int again) { out[2] = table[at]; if (again) pong(out); }
+__device__ void pong(float *out) { int at = 3; ping(out, at, 0); }
+__global__ void first(float *out) { ping(out, 1, 0); work3(out); }
+__global__ void second(float *out) { pong(out); work3(out); }
+""",
+        ("main.cu", "second<<<1", "second<<<2"),
+        [],
+    ),
+    "overrider": (
+        BASE
+        + long_code("steps", "((Base *)out)->Base::step();" * 101)
+        + """__global__ void first(float *out) { work3(out); steps3(out); }
+__global__ void second(float *out) {}
+""",
+        ("other.cu", "// more", OVERRIDER),
+        [],
+    ),
+}
+
+
 def inodes_in(cache):
     """An entry that is stored again is a new file."""
     return {entry: entry.stat().st_ino for entry in cache.iterdir()}
@@ -66,6 +117,18 @@ def check_edits(folder, cache):
         last = kept
 
 
+def check_sketched(scratch):
+    for name, (kernels, change, checks) in SKETCHED.items():
+        folder, cache = Path(scratch, name), Path(scratch, f"{name}-cache")
+        files = LONG_FILES | {"kernels.cu": '#include "long.h"\n' + kernels}
+        linter.write_project(folder, files, "-rdc=true")
+        linter.report(folder, f"--cache-dir={cache}")
+        edit(folder, *change)
+        kept = linter.report(folder, f"--cache-dir={cache}")
+        assert kept == linter.report(folder, "--no-cache"), name
+        assert linter.checks(kept) == checks and not kept["gaps"], (name, kept)
+
+
 def check_lessons(lessons, cache):
     """Other options need a new verdict, and no new run of a kernel."""
     linter.report(lessons, f"--cache-dir={cache}", "--min-ways=3", *LESSONS)
@@ -80,4 +143,5 @@ def check_lessons(lessons, cache):
 
 with tempfile.TemporaryDirectory() as scratch:
     check_edits(Path(scratch, "project"), Path(scratch, "cache"))
+    check_sketched(scratch)
     check_lessons(Path(sys.argv[1]), Path(scratch, "lessons"))
