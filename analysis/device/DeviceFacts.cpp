@@ -170,7 +170,8 @@ private:
         !observed.insert(entry.function).second)
       return;
     Template &family = templates[entry.site().location()];
-    if (family.instances >= MaxFixedInstances && takeAsFixed(entry, family))
+    const bool mayDoWithoutRun = family.instances >= MaxFixedInstances && !code.withParameters;
+    if (mayDoWithoutRun && takeAsFixed(entry, family))
       return;
     if (family.tooLong)
       return takeAsAlike(entry, *family.tooLong);
@@ -199,7 +200,7 @@ private:
       reads.push_back({earlier->second.symbol, earlier->second.where, Ways()});
     }
     const std::optional<FixedAddresses> addresses = fixedReads.addressesOf(entry);
-    if (code.withParameters || !addresses || !std::ranges::includes(family.addresses, *addresses))
+    if (!addresses || !std::ranges::includes(family.addresses, *addresses))
       return false;
     facts.readsByKernel[entry.function] = std::move(reads);
     return true;

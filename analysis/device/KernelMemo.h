@@ -18,7 +18,8 @@ struct KernelScope {
   std::vector<uint32_t> links;
 };
 
-/// Nothing if the kernel has a virtual or indirect call, whose targets any unit may add to.
+/// Nothing if any unit could change what the kernel calls: with a virtual or indirect call, or one
+/// of a function that only its overriders define.
 std::optional<KernelScope> scopeOf(const Program &program, Routine entry);
 
 class KernelMemo {

@@ -93,7 +93,7 @@ private:
   }
 
   bool scanCall(const Node &call) {
-    if (!function.calleeOf(call) || call.detail & Dispatches)
+    if (!function.calleeOf(call) || isVirtualCall(call))
       return true;
     const Routine callee =
         sketch.graph.resolve(routine.sibling(function.calleeOf(call))).onDevice();

@@ -85,7 +85,6 @@ struct Terms {
     // Dividing 128 bits is slow, and steps are mostly powers of two.
     return step & (step - 1) ? value + (step - value % step) % step : (value + step - 1) & -step;
   }
-  bool contains(Wide term) const { return term >= first && term <= last; }
   Wide count() const { return (last - first) / step + 1; }
 };
 

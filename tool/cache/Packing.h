@@ -21,10 +21,12 @@ struct Packed {
   uint64_t plainSize = 0;
 };
 
+template <class T>
+concept HasFields = requires(T value) { value.fields(); };
+
 /// A value that is stored byte for byte.
 template <class T>
-concept Plain =
-    std::has_unique_object_representations_v<T> && !requires(T value) { value.fields(); };
+concept Plain = std::has_unique_object_representations_v<T> && !HasFields<T>;
 
 /// Strings are stored without the project's root, so that they follow a checkout that moves.
 class Packer {
@@ -32,7 +34,7 @@ public:
   explicit Packer(llvm::StringRef root) : root(root) {}
 
   template <class T> void add(const T &value) {
-    if constexpr (requires { const_cast<T &>(value).fields(); }) {
+    if constexpr (HasFields<T>) {
       std::apply([&](const auto &...field) { (add(field), ...); }, const_cast<T &>(value).fields());
     } else {
       static_assert(Plain<T>);
@@ -85,7 +87,7 @@ public:
   Unpacker(llvm::StringRef bytes, llvm::StringRef root) : bytes(bytes), root(root) {}
 
   template <class T> void read(T &value) {
-    if constexpr (requires { value.fields(); }) {
+    if constexpr (HasFields<T>) {
       std::apply([&](auto &...field) { (read(field), ...); }, value.fields());
     } else if (const llvm::StringRef raw = take(sizeof value); raw.size() == sizeof value) {
       std::memcpy(&value, raw.data(), sizeof value);

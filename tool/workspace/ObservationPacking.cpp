@@ -8,8 +8,6 @@ namespace cuconst {
 namespace {
 
 template <class T>
-concept HasFields = requires(T value) { value.fields(); };
-template <class T>
 concept IsSet = requires(T set, T::value_type member) { set.insert(member); };
 
 /// A position is counted from 1, and 0 stands for null.

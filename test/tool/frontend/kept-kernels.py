@@ -99,10 +99,15 @@ def inodes_in(cache):
     return {entry: entry.stat().st_ino for entry in cache.iterdir()}
 
 
-def edit(folder, name, old, new):
+def report_after(change, folder, cache, *options):
+    """Makes the change, and checks that the cache gives the report of a fresh run."""
+    name, old, new = change
     text = (folder / name).read_text()
     assert old in text
     (folder / name).write_text(text.replace(old, new))
+    kept = linter.report(folder, f"--cache-dir={cache}", *options)
+    assert kept == linter.report(folder, "--no-cache", *options), (folder.name, change)
+    return kept
 
 
 def check_edits(folder, cache):
@@ -110,9 +115,7 @@ def check_edits(folder, cache):
     last = linter.report(folder, f"--cache-dir={cache}", "--map")
     assert linter.checks(last) == ["divergent-index"], last
     for change in EDITS:
-        edit(folder, *change)
-        kept = linter.report(folder, f"--cache-dir={cache}", "--map")
-        assert kept == linter.report(folder, "--no-cache", "--map"), change
+        kept = report_after(change, folder, cache, "--map")
         assert kept != last, change
         last = kept
 
@@ -123,9 +126,7 @@ def check_sketched(scratch):
         files = LONG_FILES | {"kernels.cu": '#include "long.h"\n' + kernels}
         linter.write_project(folder, files, "-rdc=true")
         linter.report(folder, f"--cache-dir={cache}")
-        edit(folder, *change)
-        kept = linter.report(folder, f"--cache-dir={cache}")
-        assert kept == linter.report(folder, "--no-cache"), name
+        kept = report_after(change, folder, cache)
         assert linter.checks(kept) == checks and not kept["gaps"], (name, kept)
 
 
