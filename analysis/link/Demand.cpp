@@ -152,7 +152,7 @@ std::vector<size_t> Demand::nearestDefiners(size_t caller, const Entry &entry) c
 }
 
 std::set<size_t> Demand::lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
-  constexpr size_t UnitsOfLargeProgram = 20;
+  constexpr size_t UnitsOfLargeProgram = 8;
   const size_t parsed =
       llvm::count_if(plan.units, [&](size_t unit) { return inputs[unit].interface != nullptr; });
   if (parsed < UnitsOfLargeProgram)
