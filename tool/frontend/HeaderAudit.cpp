@@ -2,9 +2,11 @@
 
 #include "tool/project/Outline.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Lex/MacroInfo.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
@@ -119,6 +121,13 @@ void HeaderAudit::use(const Token &name, const MacroDefinition &macro) {
 
 namespace {
 
+/// Clang declares one such as `__builtin_bswap32` where it is first used, and it needs no header.
+bool isBuiltIn(const NamedDecl &declared) {
+  const auto *function = dyn_cast<FunctionDecl>(&declared);
+  const unsigned id = function && function->isImplicit() ? function->getBuiltinID() : 0;
+  return id && !declared.getASTContext().BuiltinInfo.isPredefinedLibFunction(id);
+}
+
 class Uses : public DynamicRecursiveASTVisitor {
 public:
   explicit Uses(const HeaderAudit &audit) : audit(audit) {
@@ -137,9 +146,9 @@ public:
 private:
   bool isDeclared(const NamedDecl *declared) {
     last = declared;
-    return !declared || llvm::any_of(declared->redecls(), [&](const Decl *each) {
-      return audit.isVisible(each->getLocation());
-    });
+    return !declared || isBuiltIn(*declared) ||
+           llvm::any_of(declared->redecls(),
+                        [&](const Decl *each) { return audit.isVisible(each->getLocation()); });
   }
   const HeaderAudit &audit;
 };

@@ -22,6 +22,20 @@ with tempfile.TemporaryDirectory() as folder:
     assert report == linter.report(folder, "--no-shortcuts")
 
 with tempfile.TemporaryDirectory() as folder:
+    # Clang declares a built-in where it is first used, which here is a header of other units.
+    files = {
+        name: "#include <large.hpp>\n#include <small.hpp>\n" + SYMBOL for name in ("a.cu", "b.cu")
+    }
+    files["built-in.cu"] = (
+        "#include <small.hpp>\n" + SYMBOL + "int f(int x) { return __builtin_clrsb(x); }\n"
+    )
+    files["lib/large.hpp"] = "#pragma once\nconst int large = __builtin_clrsb(1);\n"
+    files["lib/small.hpp"] = "#pragma once\n"
+    linter.write_project(folder, files, "-isystem", "lib")
+    messages = linter.run(folder, "--no-cache", "--verbose").stderr.decode()
+    assert "parsed again" not in messages and "3 units analysed" in messages, messages
+
+with tempfile.TemporaryDirectory() as folder:
     # Two units are enough to share a library behind -isystem, as the clash shows.
     files = {name: COMMON + "#include <large.hpp>\n" for name in ("a.cu", "b.cu")}
     files |= {
