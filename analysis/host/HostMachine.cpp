@@ -159,8 +159,7 @@ void HostMachine::handOver(const Argument &argument, DoubtId doubt, bool mayKeep
   const Value &given = argument.value;
   // A library's object is no way to the members beside it.
   const Type *type = argument.type;
-  const bool isOneObject = type && !type->isPointer() && type->size > 0 && given.object &&
-                           given.number.value() && !mayKeep;
+  const bool isOneObject = argument.isOneObject() && !mayKeep;
   const bool isWritable = argument.passing != Passing::ReadOnly;
   llvm::SmallVector<Value, 4> written;
   if (isWritable && !isOneObject)

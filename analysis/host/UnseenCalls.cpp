@@ -37,9 +37,7 @@ Effects HostRun::handedEffects(const Call &call) {
   for (const Argument &argument : call.arguments) {
     const Value &given = argument.value;
     // Printing `entry.label` is no way to `entry.function` beside it.
-    const bool isOneObject = isStandard && argument.type && !argument.type->isPointer() &&
-                             argument.type->size > 0 && given.object && given.number.value() &&
-                             !objectAt(given).function;
+    const bool isOneObject = isStandard && argument.isOneObject() && !objectAt(given).function;
     if (!isOneObject)
       forEachReachable(given, visit);
     else

@@ -79,6 +79,11 @@ struct Argument {
   Site site;
   const Type *type = nullptr;
   Passing passing = Passing::Writable;
+
+  /// It is an object of a known size at a known place, which may be a member of a larger one.
+  bool isOneObject() const {
+    return type && !type->isPointer() && type->size > 0 && value.object && value.number.value();
+  }
 };
 
 struct Call {
