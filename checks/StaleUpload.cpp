@@ -47,9 +47,12 @@ public:
 private:
   /// A change that an upload follows anywhere is the program's way of preparing that upload.
   void refresh(const Symbol *symbol) {
-    for (const Event *write : mirrors[symbol].writes)
+    const auto mirror = mirrors.find(symbol);
+    if (mirror == mirrors.end())
+      return;
+    for (const Event *write : mirror->second.writes)
       refreshed.emplace(symbol, write->site);
-    mirrors.erase(symbol);
+    mirrors.erase(mirror);
   }
 
   void upload(const Event &event, const event::Upload &made) {

@@ -136,12 +136,8 @@ private:
                      "'{0}' uploads '{1}', and when it is called is not known; call it from main",
                      other->root->name, symbol.name())});
     // A library's caller may have used any of its functions before this one.
-    const auto isOtherSetter = [&](Routine each) {
-      return each.function != trace.root.function && evidence.program.isExported(*each.function) &&
-             evidence.effects.of(*each.function).sets.test(symbol.index);
-    };
-    return !other && (trace.kind == Trace::Main ||
-                      llvm::none_of(evidence.program.graph.routines(), isOtherSetter));
+    return !other &&
+           (trace.kind == Trace::Main || !evidence.isSetByOtherExport(symbol, trace.root));
   }
 
   /// Whether a run that reaches `later` has passed `earlier`, on the same thread or before it.

@@ -35,16 +35,28 @@ Evidence::Evidence(const Program &program, const CheckOptions &options, const Ef
         namesMeant.insert(call.argument(Role::Symbol).spelling().bare);
       }
     }
+  findSetters();
   findLostUses();
   findPrepared();
 }
 
+void Evidence::findSetters() {
+  for (const Routine routine : program.graph.routines()) {
+    setAnywhere |= effects.setBy(*routine.function);
+    if (program.isExported(*routine.function))
+      for (const unsigned index : effects.of(*routine.function).sets)
+        exportedSetters[index].push_back(routine.function);
+  }
+}
+
+bool Evidence::isSetByOtherExport(const Symbol &symbol, Routine own) const {
+  const auto setters = exportedSetters.find(symbol.index);
+  return setters != exportedSetters.end() &&
+         llvm::any_of(setters->second, [&](const Function *each) { return each != own.function; });
+}
+
 KernelRead Evidence::idleReaderOf(const Symbol &symbol) const {
-  const auto maySet = [&](Routine routine) {
-    return effects.setBy(*routine.function).test(symbol.index);
-  };
-  if (!(symbol.isPrivate() || isKeptToItself(symbol)) ||
-      llvm::any_of(program.graph.routines(), maySet))
+  if (!(symbol.isPrivate() || isKeptToItself(symbol)) || setAnywhere.test(symbol.index))
     return {};
   for (const Launch &launch : host.launches)
     for (const SymbolRead &read : device.readsOf(launch.kernel))

@@ -61,6 +61,8 @@ public:
   bool isNeverSet(const Symbol &symbol) const;
   /// Another entry point than the trace's own uploads it; null if none does.
   const Trace *otherUploader(const Symbol &symbol, const Trace &trace) const;
+  /// An exported function other than this one may set it.
+  bool isSetByOtherExport(const Symbol &symbol, Routine own) const;
   /// In some trace, each of its launches comes after an upload.
   bool isPreparedAtEachLaunch(const Symbol &symbol) const { return prepared.test(symbol.index); }
   /// Code that we could not read and that may name the symbol: on the host, or on both sides.
@@ -78,6 +80,7 @@ public:
   std::multimap<const Symbol *, Doubt> lostUses;
 
 private:
+  void findSetters();
   void findLostUses();
   void findPrepared();
   bool isKeptToItself(const Symbol &symbol) const;
@@ -86,6 +89,9 @@ private:
   VariableSet prepared;
   llvm::DenseMap<const Symbol *, KernelRead> readers;
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const Trace *, 2>> uploaders;
+  /// The symbols that any function may set, and by each one's index the exported ones that may.
+  VariableSet setAnywhere;
+  llvm::DenseMap<unsigned, std::vector<const Function *>> exportedSetters;
   /// Reads of a shadow whose value then serves as the symbol; that call is the mistake.
   std::set<Site> misusedReads;
   llvm::DenseMap<const Symbol *, Doubt> lostOnHost;

@@ -79,8 +79,8 @@ inline Budget hostBudget(size_t operations) {
           .doubtfulTrips = 2,
           .stepsForRanges = 3'000};
 }
-/// For all host runs of a program of so many operations together. It keeps the worst case to
-/// seconds. Once it is spent, each further run has enough for a small function.
+/// For all host runs of a program of so many operations together. It keeps the work linear in the
+/// program's size. Once it is spent, each further run has enough for a small function.
 inline uint64_t effortInProgram(size_t operations) { return 30'000'000 + 100 * operations; }
 inline constexpr uint64_t LeastEffortInRun = 50'000;
 /// On the host, one call is followed this often in a program, which keeps the work linear. A call
