@@ -34,6 +34,8 @@ static bool isOptixEntry(const Function &function) {
                       [&](const char *prefix) { return function.name.starts_with(prefix); });
 }
 
+static bool isVisitedOften(const Unit &unit) { return unit.visit == Visit::Often; }
+
 void Program::link(const Unit &unit, llvm::StringMap<Symbol *> &shared) {
   for (const Variable &variable : unit.code.variables) {
     const Declaration declared{&unit, &variable};
@@ -78,6 +80,27 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
         routine->isMain() || routine->isImplicit || routine->kind == Function::Initialiser;
     return (routine->isDefined && startsItself) || isExported(*routine.function);
   });
+  if (llvm::any_of(units, isVisitedOften))
+    leadingToNovel = graph.leadingTo([&](Routine routine) { return isNovel(routine); });
+}
+
+/// Whether it, or a variable that it names, is defined in a unit that few programs have had. What
+/// is inline reads the same in every unit.
+bool Program::isNovel(Routine routine) const {
+  const auto isNovelVariable = [&](VariableId id) {
+    const Symbol &variable = symbolOf(*routine.module, id);
+    return variable->isDefined && !variable->isInline && !isVisitedOften(*variable.unit);
+  };
+  return (routine->isDefined && !routine->isInline && !isVisitedOften(unitOf(*routine.module))) ||
+         llvm::any_of(routine->variables, isNovelVariable);
+}
+
+bool Program::isLeftToOthers(Routine routine) const {
+  const Visit visit = unitOf(*routine.module).visit;
+  if (visit == Visit::First)
+    return false;
+  return !live.contains(routine.function) ||
+         (visit == Visit::Often && !leadingToNovel.contains(routine.function));
 }
 
 bool Program::isExported(const Function &function) const {

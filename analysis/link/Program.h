@@ -63,7 +63,8 @@ enum class Visit : uint8_t {
   First,
   /// They answer for its code that cannot run in this program.
   Again,
-  /// Its code is followed from `main` and from other units, but starts no run of its own.
+  /// They also answer for its code that leads to nothing but such units. That is still followed
+  /// from `main` and from the other units.
   Often,
 };
 
@@ -163,10 +164,7 @@ public:
   /// Whether code that we do not have may call the function by its name.
   bool isExported(const Function &function) const;
   /// Whether the runs may leave the function to another program.
-  bool isLeftToOthers(Routine routine) const {
-    const Visit visit = unitOf(*routine.module).visit;
-    return visit == Visit::Often || (visit == Visit::Again && !live.contains(routine.function));
-  }
+  bool isLeftToOthers(Routine routine) const;
   /// It has the entry points of an OptiX pipeline, which fills its launch parameters.
   bool isOptixModule(const Unit &unit) const { return optixModules.contains(&unit); }
 
@@ -182,6 +180,7 @@ public:
 
 private:
   void link(const Unit &unit, llvm::StringMap<Symbol *> &shared);
+  bool isNovel(Routine routine) const;
 
   llvm::DenseMap<const Variable *, Symbol *> byVariable;
   llvm::DenseMap<const Module *, const Unit *> byModule;
@@ -189,6 +188,8 @@ private:
   llvm::StringSet<> pointerMembers;
   llvm::DenseSet<Word> inactiveWords;
   llvm::DenseSet<const Unit *> optixModules;
+  /// The functions that may do here what they did in no earlier program.
+  FunctionSet leadingToNovel;
   bool lacksOwnHeader = false;
 };
 
