@@ -30,6 +30,9 @@ Expr *Synthesis::standIn(QualType type, ExprValueKind kind, SourceLocation locat
 }
 
 Expr *Synthesis::construct(QualType type, ArrayRef<Expr *> arguments, SourceLocation location) {
+  // This also instantiates a class that only a library's skipped bodies would have needed.
+  if (!sema.isCompleteType(location, type))
+    return nullptr;
   return attempt([&] {
     auto given = llvm::to_vector(arguments);
     const InitializedEntity entity =

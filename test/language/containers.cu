@@ -44,3 +44,7 @@ void found() { std::unordered_map<int, int> m; m.emplace(1, 68); if (auto at = m
 void erased() { std::map<int, int> m{{1, 68}}; m.erase(1); if (m.count(1)) UPLOAD(m[1]); }
 void walked() { int n = 0; std::map<int, int> m{{1, 34}, {2, 34}}; for (auto &[key, value] : m) n += value; UPLOAD(n); } // finds copy-size
 void actions() { std::map<std::string, std::function<int()>> m; m["go"] = [] { return 68; }; UPLOAD(m["go"]()); } // finds copy-size
+
+// Nothing but the library's own bodies instantiates this class.
+template <class T> struct Box { T count = 68; };
+void boxes() { std::vector<Box<int>> v(2); UPLOAD(34 * v.size()); } // finds copy-size
