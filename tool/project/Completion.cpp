@@ -110,57 +110,6 @@ Survey Completion::surveyInAnyCase(Command &command) {
   return command.renamedHeaders.size() > renamed ? surveyInAnyCase(command) : survey;
 }
 
-/// A small library may wrap CUDA's calls, and costs little to read.
-static constexpr size_t LargeLibraryBytes = 1 << 20;
-
-static bool isThirdParty(llvm::StringRef folder, llvm::StringRef repository) {
-  static constexpr std::array Vendored{"3rdparty",      "third_party",  "third-party", "thirdparty",
-                                       "external",      "extern",       "vendor",      "_deps",
-                                       "site-packages", "dist-packages"};
-  const bool isOwn = !repository.empty() && isUnder(folder, repository);
-  const std::string path = (isOwn ? folder.drop_front(repository.size()) : folder).lower();
-  return llvm::any_of(llvm::split(path, '/'),
-                      [](llvm::StringRef part) { return llvm::is_contained(Vendored, part); }) ||
-         (!isOwn && (!repository.empty() || isUnder(folder, "/usr") || isUnder(folder, "/opt")));
-}
-
-void Completion::setLibrariesApart(Input &input) {
-  // The survey does not enter the system's headers, so it misses the folders that only they use.
-  const bool hasInstalledLibrary = llvm::any_of(
-      input.survey.outside, [](const auto &use) { return isOfLargeLibrary(use.first->name); });
-  if (!settings.takesShortcuts || (input.survey.bytes < LargeLibraryBytes && !hasInstalledLibrary))
-    return;
-  const auto [repository, isNew] = repositories.try_emplace(folderOf(input.file()));
-  if (isNew)
-    repository->second = findUpward(repository->first(), ".git").value_or("");
-  Command &command = input.command;
-  std::vector<std::string> libraries;
-  for (const std::string &folder : command.includeFolders) {
-    if (isUnder(input.file(), folder) || !isThirdParty(folder, repository->second))
-      continue;
-    size_t bytes = 0;
-    bool namesSymbols = false;
-    for (const auto &[file, details] : llvm::zip(input.survey.files, input.survey.details))
-      if (isUnder(file, folder)) {
-        bytes += details.outline->size;
-        namesSymbols |= details.outline->namesSymbols;
-      }
-    const bool servesInstalledLibrary =
-        hasInstalledLibrary && !bytes && isUnder(folder, "/usr/include");
-    if ((bytes >= LargeLibraryBytes && !namesSymbols) || servesInstalledLibrary)
-      libraries.push_back(folder);
-  }
-  const auto isLibrary = [&](const std::string &folder) {
-    return llvm::any_of(libraries,
-                        [&](const std::string &library) { return isUnder(folder, library); });
-  };
-  const auto moved = std::ranges::stable_partition(command.includeFolders, std::not_fn(isLibrary));
-  command.systemFolders.insert(command.systemFolders.begin(), moved.begin(), moved.end());
-  command.includeFolders.erase(moved.begin(), moved.end());
-  if (!libraries.empty())
-    input.survey = surveyor.survey(command);
-}
-
 static bool isStandIn(llvm::StringRef name) {
   return llvm::any_of(embeddedFiles(), [&](EmbeddedFile file) {
     return file.path.consume_front("tool/frontend/headers/") && file.path == name;

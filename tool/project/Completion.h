@@ -14,8 +14,6 @@ public:
   llvm::Error complete(Input &input);
   /// Also finds the headers that are named as only Windows allows: "..\\Mesh.H" for ../mesh.h.
   Survey surveyInAnyCase(Command &command);
-  /// Makes system folders of the include folders that hold a large library, and surveys again.
-  void setLibrariesApart(Input &input);
   /// Fills `missingHeaders` and `replacedHeaders`, once the unit has its survey.
   void findMissingHeaders(Input &input);
 
@@ -27,8 +25,6 @@ private:
   std::string replacementFor(llvm::StringRef missing, const Command &command);
   const Settings &settings;
   Surveyor &surveyor;
-  /// By the folder of a source.
-  llvm::StringMap<std::string> repositories;
 };
 
 /// The flags that nvcc takes from NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS.

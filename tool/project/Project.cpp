@@ -6,6 +6,7 @@
 #include "tool/project/Flags.h"
 #include "tool/project/Guessing.h"
 #include "tool/project/Installation.h"
+#include "tool/project/LibraryFolders.h"
 #include "tool/project/Listing.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -83,8 +84,10 @@ public:
             listOf(paths.empty() ? databases : std::set(paths.begin(), paths.end()), false));
     if (!databases.empty())
       project.selection = paths;
+    LibraryFolders libraries(*project.surveyor);
     for (Input &input : project.inputs) {
-      completion.setLibrariesApart(input);
+      if (settings.takesShortcuts)
+        libraries.setApart(input);
       completion.findMissingHeaders(input);
       input.isExcluded = settings.excluded.contains(input.file());
       input.isSelected = llvm::any_of(input.survey.files,

@@ -1,0 +1,24 @@
+// Tells which of a unit's -I folders hold a large library, to read them as -isystem ones.
+#pragma once
+
+#include "tool/project/Project.h"
+
+namespace cuconst {
+
+class LibraryFolders {
+public:
+  explicit LibraryFolders(Surveyor &surveyor) : surveyor(surveyor) {}
+
+  /// Makes system folders of them, and surveys the unit again.
+  void setApart(Input &input);
+
+private:
+  /// The include folders that seem to hold somebody else's code.
+  std::vector<std::string> thirdPartyFolders(const Input &input);
+
+  Surveyor &surveyor;
+  /// By the folder of a source.
+  llvm::StringMap<std::string> repositories;
+};
+
+} // namespace cuconst
