@@ -62,6 +62,10 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
+    // Clang has let go of this scope, but needs it to declare a built-in for the code that we have
+    // it make, such as the assignment of a class with an array.
+    Sema &sema = compiler.instance->getSema();
+    sema.TUScope = sema.getCurScope();
     std::vector<Decl *> declarations;
     for (Decl *declaration : context.getTranslationUnitDecl()->noload_decls())
       if (!declaration->isFromASTFile() && declaration->getLocation().isValid() &&
@@ -72,7 +76,7 @@ public:
       pass.objection = "error: " + error->message;
       return;
     }
-    const IdleTemplates idle = instantiateFunctors(compiler.instance->getSema(), declarations);
+    const IdleTemplates idle = instantiateFunctors(sema, declarations);
     pass.idleCalls = idle.calls;
     if (!idle.important.empty() && shortcuts.skipsBodies) {
       pass.verdict = Pass::NeedsBodies;
@@ -88,8 +92,8 @@ public:
     std::vector<ParseFault> errors;
     for (const ParseError &error : compiler.errors)
       errors.push_back({error.location, error.message});
-    pass.module = lower({compiler.instance->getSema(), std::move(declarations), errors,
-                         pass.reading.names, !input.command.build.mayBeCuda});
+    pass.module = lower({sema, std::move(declarations), errors, pass.reading.names,
+                         !input.command.build.mayBeCuda});
     pass.reading.names = {};
     pass.verdict = Pass::Done;
   }
