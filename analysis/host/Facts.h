@@ -204,7 +204,7 @@ struct HostFacts {
   Table<Doubt> doubts;
   /// Those that reached an argument on which a check may depend.
   std::set<DoubtId> wanted;
-  /// The runs that ended early, each with the symbols that its function can reach.
+  /// Why runs ended early, each with the symbols that their functions can reach.
   std::vector<std::pair<DoubtId, VariableSet>> refusals;
 
   /// cudaHostRegister lets the device follow host pointers, perhaps ones that we have lost.

@@ -148,6 +148,25 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
   }));
 }
 
+void HostRun::stop(Site site) {
+  for (const Decision *decision = state.path; decision; decision = decision->parent)
+    if (!decision->isWayOn)
+      return;
+  if (!site || isQuiet)
+    return;
+  const Frame *running = frame;
+  Site position = site;
+  for (const Timeline::Step &step : llvm::reverse(timeline.stack)) {
+    study.deadEnds.try_emplace(position, running->routine, site);
+    const bool mayStillReturn = llvm::any_of(
+        running->labels, [](const auto &label) { return !label.second.states.empty(); });
+    position = step.site;
+    if (mayStillReturn || !position)
+      return;
+    running = running->caller;
+  }
+}
+
 void HostRun::launch(const Call &call) {
   study.reached.insert(call.node);
   modelOf(call, nullptr).launchWithChevrons();

@@ -20,6 +20,7 @@ private:
   bool interceptWrite(const Value &address, int64_t size, const Value &value, Site site) override;
   void lose(const Node &node, llvm::ArrayRef<Value> named) override;
   Value thread(Team team, Site site, llvm::function_ref<void()> body) override;
+  void stop(Site site) override;
   uint64_t progress() const override { return timeline.trace.events.size(); }
 
   void runInitialisers();

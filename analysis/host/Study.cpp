@@ -176,6 +176,7 @@ HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
                           llvm::ArrayRef<DeviceApi> deviceApis) {
   Study study(program, effects, deviceApis);
   runEverything(study);
+  noteDeadEnds(study);
   noteMentions(study);
   sumUp(study.facts);
   return std::move(study.facts);

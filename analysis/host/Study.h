@@ -1,6 +1,7 @@
 // What the host runs over one program share.
 #pragma once
 
+#include "analysis/host/DeadEnds.h"
 #include "analysis/host/Facts.h"
 
 #include <map>
@@ -42,6 +43,8 @@ struct Study {
   FunctionSet skipped;
   /// The Op::Call and Op::Launch nodes that some run has reached.
   llvm::DenseSet<const Node *> reached;
+  /// By the place that the function had come to.
+  std::map<Site, DeadEnd> deadEnds;
   /// How often each call has been followed.
   llvm::DenseMap<const Node *, unsigned> visits;
   /// The steps that have gone to attempts at each function that does not matter.

@@ -158,8 +158,10 @@ private:
          .place = api ? spelling->callee(*expr.getCallee()) : places.at(expr.getBeginLoc()),
          .ref = api ? spelling->statement() : None},
         operands);
-    return emit.sequence(
-        {made, declared && declared->isNoReturn() ? emit.add({.op = Op::Halt}) : destination});
+    if (declared && declared->isNoReturn())
+      return emit.sequence(
+          {made, emit.add({.op = Op::Halt, .place = places.at(expr.getBeginLoc())})});
+    return emit.sequence({made, destination});
   }
 
   const CallExpr &expr;

@@ -194,6 +194,7 @@ Value Machine::evaluate(NodeId id) {
     jump(node.ref.as<Label>());
     return {};
   case Op::Halt:
+    stop(siteOf(node));
     state.isLive = false;
     return {};
   case Op::Try:

@@ -146,6 +146,8 @@ protected:
   }
   /// The run has taken one side of a branch that it could not decide.
   virtual void assume(NodeId, bool) {}
+  /// The path ends here, at a call that does not return or at a `throw`.
+  virtual void stop(Site) {}
   /// Grows whenever the run does something that matters. A loop that leaves it alone costs nothing.
   virtual uint64_t progress() const { return budget.spent; }
 

@@ -19,6 +19,7 @@ Value Machine::exceptionSlot() {
 Value Machine::exceptionAtHand() { return peek(exceptionSlot(), 8).value_or(unknown()); }
 
 void Machine::evaluateThrow(const Node &node, llvm::ArrayRef<Value> operands) {
+  stop(siteOf(node));
   if (!handlers) {
     state.isLive = false;
     return;

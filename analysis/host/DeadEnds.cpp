@@ -1,0 +1,40 @@
+#include "analysis/host/DeadEnds.h"
+
+#include "analysis/host/Study.h"
+
+namespace cuconst {
+
+static bool mayUseSymbol(Study &study, Routine routine, const Node &node) {
+  const FunctionId id =
+      node.op == Op::Call || node.op == Op::Launch ? routine->calleeOf(node) : None;
+  if (!id)
+    return false;
+  const Function &callee = *study.program.graph.resolve(routine.sibling(id)).function;
+  if (const Api *api = study.apiOf(callee))
+    return api->is<model::Upload, model::Launch>();
+  const Effects &effects = study.effects.of(callee);
+  return !effects.sets.empty() || !effects.reads.empty();
+}
+
+static bool hasUnreachedUseAfter(Study &study, Routine routine, Site end) {
+  const Location last = end.location();
+  return llvm::any_of(routine->nodes, [&](const Node &node) {
+    return !study.reached.contains(&node) && mayUseSymbol(study, routine, node) &&
+           Site{routine.module, node.place}.location() > last;
+  });
+}
+
+void noteDeadEnds(Study &study) {
+  for (const auto &[position, end] : study.deadEnds) {
+    if (!hasUnreachedUseAfter(study, end.routine, position))
+      continue;
+    const DoubtId doubt =
+        study.doubt({Gap::Budget, end.cause,
+                     "the program seems always to stop here, so what follows is not checked; "
+                     "if it does stop, remove that code"});
+    const Effects &effects = study.effects.of(*end.routine.function);
+    study.facts.refusals.emplace_back(doubt, (effects.sets | effects.reads) - study.fixedTables);
+  }
+}
+
+} // namespace cuconst
