@@ -25,16 +25,11 @@ static bool hasUnreachedUseAfter(Study &study, Routine routine, Site end) {
 }
 
 void noteDeadEnds(Study &study) {
-  for (const auto &[position, end] : study.deadEnds) {
-    if (!hasUnreachedUseAfter(study, end.routine, position))
-      continue;
-    const DoubtId doubt =
-        study.doubt({Gap::Budget, end.cause,
-                     "the program seems always to stop here, so what follows is not checked; "
-                     "if it does stop, remove that code"});
-    const Effects &effects = study.effects.of(*end.routine.function);
-    study.facts.refusals.emplace_back(doubt, (effects.sets | effects.reads) - study.fixedTables);
-  }
+  for (const auto &[position, end] : study.deadEnds)
+    if (hasUnreachedUseAfter(study, end.routine, position))
+      study.refuse(*end.routine.function, end.cause,
+                   "the program seems always to stop here, so what follows is not checked; "
+                   "if it does stop, remove that code");
 }
 
 } // namespace cuconst

@@ -56,13 +56,11 @@ void HostRun::run() {
   frame = nullptr;
   study.effortLeft -= std::min(study.effortLeft, budget.effort());
   if (budget.refusal) {
-    const DoubtId doubt = study.doubt(
-        {Gap::Budget, budget.refusal,
-         text("'{0}' is too long to follow beyond this point; split it into smaller functions",
-              root->name)});
-    const Effects &effects = study.effects.of(*root.function);
-    study.facts.refusals.emplace_back(doubt, (effects.sets | effects.reads) - study.fixedTables);
-    addUnseen(effects, doubt, budget.refusal);
+    const DoubtId doubt = study.refuse(
+        *root.function, budget.refusal,
+        text("'{0}' is too long to follow beyond this point; split it into smaller functions",
+             root->name));
+    addUnseen(study.effects.of(*root.function), doubt, budget.refusal);
   }
   if (study.program.live.contains(root.function) && !timeline.trace.events.empty())
     study.facts.traces.push_back(timeline.finish(decisions));

@@ -45,6 +45,13 @@ DoubtId Study::doubt(Doubt made) {
   return known->second;
 }
 
+DoubtId Study::refuse(const Function &function, Site site, std::string message) {
+  const DoubtId made = doubt({Gap::Budget, site, std::move(message)});
+  const Effects &own = effects.of(function);
+  facts.refusals.emplace_back(made, (own.sets | own.reads) - fixedTables);
+  return made;
+}
+
 const Api *Study::apiOf(const Function &function) {
   const auto [known, isNew] = apis.try_emplace(&function);
   if (isNew)

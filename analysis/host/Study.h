@@ -13,6 +13,8 @@ struct Study {
 
   /// The same id for the same place and words.
   DoubtId doubt(Doubt made);
+  /// Records that the function was not followed beyond `site`, for every symbol that it can reach.
+  DoubtId refuse(const Function &function, Site site, std::string message);
   /// A check may depend on this number, so its doubt is worth more parsing.
   void want(const Number &number) {
     if (number.doubt && !number.value())
