@@ -55,6 +55,10 @@ bool isUnder(llvm::StringRef path, llvm::StringRef folder) {
   return path.consume_front(folder.rtrim('/')) && (path.empty() || path.front() == '/');
 }
 
+bool isUnderAny(llvm::StringRef path, llvm::ArrayRef<std::string> folders) {
+  return llvm::any_of(folders, [&](const std::string &folder) { return isUnder(path, folder); });
+}
+
 std::string commonFolder(llvm::StringRef a, llvm::StringRef b) {
   std::string folder = a.str();
   while (folder != "/" && !isUnder(b, folder))

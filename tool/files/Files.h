@@ -1,6 +1,7 @@
 // Paths, and reading and writing whole files.
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,6 +25,7 @@ std::string realPath(llvm::StringRef path, llvm::StringRef folder = currentFolde
 void forgetRealPaths();
 std::string folderOf(llvm::StringRef path);
 bool isUnder(llvm::StringRef path, llvm::StringRef folder);
+bool isUnderAny(llvm::StringRef path, llvm::ArrayRef<std::string> folders);
 std::string commonFolder(llvm::StringRef a, llvm::StringRef b);
 /// Relative if it lies under the folder, and otherwise unchanged.
 std::string relativePath(llvm::StringRef path, llvm::StringRef folder = currentFolder());

@@ -25,10 +25,6 @@ bool isThirdParty(llvm::StringRef folder, llvm::StringRef repository) {
          (!isOwn && (!repository.empty() || isUnder(folder, "/usr") || isUnder(folder, "/opt")));
 }
 
-bool isUnderAny(llvm::StringRef path, llvm::ArrayRef<std::string> folders) {
-  return llvm::any_of(folders, [&](const std::string &folder) { return isUnder(path, folder); });
-}
-
 bool usesCuda(const Outline &outline) {
   return outline.namesSymbols || outline.launches ||
          llvm::any_of(runtimeApis(),
@@ -84,13 +80,14 @@ void LibraryFolders::setApart(Input &input) {
       input.survey.outside, [](const auto &use) { return isOfLargeLibrary(use.first->name); });
   if (input.survey.bytes < LargeLibraryBytes && !hasInstalledLibrary)
     return;
-  const std::vector<std::string> candidates = thirdPartyFolders(input);
+  std::vector<std::pair<std::string, Reached>> candidates;
+  for (const std::string &folder : thirdPartyFolders(input))
+    candidates.emplace_back(folder, Reached(input.survey, folder));
   std::vector<std::string> libraries;
   for (bool grew = true; std::exchange(grew, false);)
-    for (const std::string &folder : candidates) {
+    for (const auto &[folder, reached] : candidates) {
       if (isUnderAny(folder, libraries))
         continue;
-      const Reached reached(input.survey, folder);
       const bool servesInstalledLibrary =
           hasInstalledLibrary && reached.isEmpty() && isUnder(folder, "/usr/include");
       if (reached.isLargeLibrary() || reached.serves(libraries) || servesInstalledLibrary) {

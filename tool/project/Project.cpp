@@ -219,8 +219,7 @@ private:
 } // namespace
 
 bool Project::selects(llvm::StringRef file) const {
-  return selection.empty() ||
-         llvm::any_of(selection, [&](const std::string &path) { return isUnder(file, path); });
+  return selection.empty() || isUnderAny(file, selection);
 }
 
 llvm::Expected<Project> loadProject(const Settings &settings, const Drafts &drafts, Cache &cache) {

@@ -121,9 +121,7 @@ private:
     const Path file = pathOf(entry);
     const Settings &settings = report.settings;
     if (!exists(entry))
-      return settings.paths.empty() || llvm::any_of(settings.paths, [&](const std::string &path) {
-               return isUnder(file.name, path);
-             });
+      return settings.paths.empty() || isUnderAny(file.name, settings.paths);
     if (!selection.wholeFiles.contains(file.name))
       return false;
     const bool isGap =
