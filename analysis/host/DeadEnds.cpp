@@ -28,8 +28,8 @@ void noteDeadEnds(Study &study) {
   for (const auto &[position, end] : study.deadEnds)
     if (hasUnreachedUseAfter(study, end.routine, position))
       study.refuse(*end.routine.function, end.cause,
-                   "the program seems always to stop here, so what follows is not checked; "
-                   "if it does stop, remove that code");
+                   "the program seems never to get past this point, so what follows is not "
+                   "checked; if that code never runs, remove it");
 }
 
 } // namespace cuconst

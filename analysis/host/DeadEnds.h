@@ -12,7 +12,8 @@ struct Study;
 struct DeadEnd {
   /// One of the functions that were running.
   Routine routine;
-  /// The call that does not return, or the `throw`, in that function or in one that it called.
+  /// The call that does not return, the `throw` or the end of the endless loop, in that function or
+  /// in one that it called.
   Site cause;
 };
 

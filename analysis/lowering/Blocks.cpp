@@ -160,7 +160,8 @@ private:
   void closeLoop() {
     const LabelId out = emit.newLabel();
     const NodeId trip = emit.scope(loop->next, emit.sequence({steps.takeAll(), emit.jump(out)}));
-    steps.add(emit.sequence({loop->before, emit.scope(out, emit.add({.op = Op::Loop}, trip))}));
+    const Stmt *last = statements[loop->last].statement;
+    steps.add(emit.sequence({loop->before, emit.scope(out, emit.loop(trip, last->getEndLoc()))}));
     for (const auto &[label, index] : loop->targets)
       scopes.labels.erase(label);
   }

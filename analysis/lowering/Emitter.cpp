@@ -155,9 +155,13 @@ NodeId Emitter::ifNotNull(NodeId pointer, NodeId ifSet, NodeId ifNull) {
   return branch(binary(Operator::NotEqual, Address, pointer, constant(0)), ifSet, ifNull);
 }
 
+NodeId Emitter::loop(NodeId trip, SourceLocation end) {
+  return add({.op = Op::Loop, .place = tables.places.at(end)}, trip);
+}
+
 NodeId Emitter::loopWhile(NodeId truth, NodeId body) {
   const LabelId end = newLabel();
-  return scope(end, add({.op = Op::Loop}, sequence({branch(truth, None, jump(end)), body})));
+  return scope(end, loop(sequence({branch(truth, None, jump(end)), body})));
 }
 
 NodeId Emitter::repeat(NodeId count, llvm::function_ref<NodeId(NodeId)> trip) {

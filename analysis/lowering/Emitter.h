@@ -53,6 +53,8 @@ public:
   LabelId newLabel() { return LabelId(++labels); }
   NodeId scope(LabelId label, NodeId body) { return add({.op = Op::Scope, .ref = label}, body); }
   NodeId jump(LabelId label) { return add({.op = Op::Jump, .ref = label}); }
+  /// Runs `trip` until it jumps out. `end` is where the source's loop ends, if it has one.
+  NodeId loop(NodeId trip, clang::SourceLocation end = {});
   NodeId loopWhile(NodeId truth, NodeId body);
   /// Runs `trip` with the positions from 0 up to `count`.
   NodeId repeat(NodeId count, llvm::function_ref<NodeId(NodeId)> trip);

@@ -58,24 +58,28 @@ public:
       return choose(cast<IfStmt>(stmt));
     case Stmt::WhileStmtClass: {
       const auto &repeat = cast<WhileStmt>(stmt);
-      return loop({}, {.variable = repeat.getConditionVariableDeclStmt(),
-                       .condition = repeat.getCond(),
-                       .body = repeat.getBody()});
+      return loop(stmt, {},
+                  {.variable = repeat.getConditionVariableDeclStmt(),
+                   .condition = repeat.getCond(),
+                   .body = repeat.getBody()});
     }
     case Stmt::DoStmtClass:
-      return loop({}, {.condition = cast<DoStmt>(stmt).getCond(),
-                       .body = cast<DoStmt>(stmt).getBody(),
-                       .testsLast = true});
+      return loop(stmt, {},
+                  {.condition = cast<DoStmt>(stmt).getCond(),
+                   .body = cast<DoStmt>(stmt).getBody(),
+                   .testsLast = true});
     case Stmt::ForStmtClass: {
       const auto &repeat = cast<ForStmt>(stmt);
-      return loop(repeat.getInit(), {.variable = repeat.getConditionVariableDeclStmt(),
-                                     .condition = repeat.getCond(),
-                                     .body = repeat.getBody(),
-                                     .step = repeat.getInc()});
+      return loop(stmt, repeat.getInit(),
+                  {.variable = repeat.getConditionVariableDeclStmt(),
+                   .condition = repeat.getCond(),
+                   .body = repeat.getBody(),
+                   .step = repeat.getInc()});
     }
     case Stmt::CXXForRangeStmtClass: {
       const auto &repeat = cast<CXXForRangeStmt>(stmt);
       return loop(
+          stmt,
           {repeat.getInit(), repeat.getRangeStmt(), repeat.getBeginStmt(), repeat.getEndStmt()},
           {.condition = repeat.getCond(),
            .element = repeat.getLoopVarStmt(),
@@ -151,7 +155,7 @@ private:
     return truth && emit[truth].value == 0;
   }
 
-  NodeId loop(ArrayRef<const Stmt *> preludes, const LoopParts &parts) {
+  NodeId loop(const Stmt &stmt, ArrayRef<const Stmt *> preludes, const LoopParts &parts) {
     BlockSteps whole(emit, scopes);
     for (const Stmt *prelude : preludes)
       whole.add(lowerStatement(body, prelude));
@@ -169,7 +173,8 @@ private:
     if (repeats)
       trip.add(parts.testsLast ? test(parts) : lowerStatement(body, parts.step));
     const NodeId once = trip.finish();
-    whole.add(emit.scope(scopes.breaking.label, repeats ? emit.add({.op = Op::Loop}, once) : once));
+    whole.add(
+        emit.scope(scopes.breaking.label, repeats ? emit.loop(once, stmt.getEndLoc()) : once));
     return whole.finish();
   }
 

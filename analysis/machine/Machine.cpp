@@ -185,7 +185,7 @@ Value Machine::evaluate(NodeId id) {
   case Op::If:
     return evaluateIf(operands);
   case Op::Loop:
-    evaluateLoop(operands[0]);
+    evaluateLoop(operands[0], siteOf(node));
     return {};
   case Op::Scope:
     evaluateScope(node.ref.as<Label>(), operands[0]);

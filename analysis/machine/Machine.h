@@ -146,7 +146,7 @@ protected:
   }
   /// The run has taken one side of a branch that it could not decide.
   virtual void assume(NodeId, bool) {}
-  /// The path ends here, at a call that does not return or at a `throw`.
+  /// The path ends here, at a call that does not return, a `throw` or a loop with no way out.
   virtual void stop(Site) {}
   /// Grows whenever the run does something that matters. A loop that leaves it alone costs nothing.
   virtual uint64_t progress() const { return budget.spent; }
@@ -264,8 +264,9 @@ private:
 
   // MachineControl.cpp
   Value evaluateIf(llvm::ArrayRef<NodeId> operands);
-  void evaluateLoop(NodeId body);
-  void runLoop(NodeId body, bool isHasty);
+  void evaluateLoop(NodeId body, Site end);
+  /// Returns whether some path would go round for ever, if no test let it out.
+  bool runLoop(NodeId body, bool isHasty);
   void evaluateScope(LabelId label, NodeId body);
   void jump(LabelId label);
   /// Moves the present path there.

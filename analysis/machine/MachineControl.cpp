@@ -282,19 +282,25 @@ bool Machine::widenState(const State &head, uint64_t name, unsigned round, bool 
   return isStable;
 }
 
-void Machine::evaluateLoop(NodeId body) {
+void Machine::evaluateLoop(NodeId body, Site end) {
   const uint64_t progressBefore = progress();
   const uint64_t costBefore = budget.spent - budget.refunded;
   const uint64_t start = budget.spent;
   const Node *const key = &frame->routine->nodes[body];
-  runLoop(body, idleSteps.lookup(key) > StepsInIdleLoop);
+  const Decision *const entry = state.path;
+  const bool goesRound = runLoop(body, idleSteps.lookup(key) > StepsInIdleLoop);
+  const bool someLeft = frame->outermostJump < frame->labels.size();
+  if (goesRound && !someLeft) {
+    state.path = entry;
+    stop(end);
+  }
   if (progress() != progressBefore)
     return;
   budget.refunded = budget.spent - costBefore;
   idleSteps[key] += budget.spent - start;
 }
 
-void Machine::runLoop(NodeId body, bool isHasty) {
+bool Machine::runLoop(NodeId body, bool isHasty) {
   const llvm::SaveAndRestore depth(loops, loops + 1);
   const unsigned outerDoubtful = doubtfulLoops;
   const llvm::SaveAndRestore doubtful(doubtfulLoops);
@@ -307,7 +313,7 @@ void Machine::runLoop(NodeId body, bool isHasty) {
     head = state;
     evaluate(body);
     if (!state.isLive)
-      return;
+      return false;
     if (doubtsOn(state.path) > doubtsAtEntry) {
       ++doubtfulTrips;
       doubtfulLoops = outerDoubtful + 1;
@@ -332,11 +338,12 @@ void Machine::runLoop(NodeId body, bool isHasty) {
     head = state;
     evaluate(body);
     if (!state.isLive)
-      return;
+      return false;
     if (state.active != head.active || state.active.partial)
       passesDue = 2;
   }
   state.isLive = false;
+  return true;
 }
 
 } // namespace cuconst

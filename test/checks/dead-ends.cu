@@ -16,6 +16,40 @@ int main() { check(8); WORK(32); }
 static void check(int size) { if (size != 4) throw size; } // gap budget
 static void work() { WORK(16); }
 int main() { try { check(8); work(); } catch (int) { return 1; } }
+//--- waits/main.cu
+#include "../table.h"
+#include <condition_variable>
+static int isReady;
+static std::condition_variable changed;
+static std::mutex mutex;
+int main() {
+  std::unique_lock<std::mutex> lock(mutex);
+  assert(!isReady);
+  while (!isReady) {
+    changed.wait(lock);
+  } // gap budget
+  WORK(32);
+}
+//--- jumps/main.cu
+#include "../table.h"
+int main() {
+  int left = 1;
+again:
+  if (left) goto again; // gap budget
+  WORK(32);
+}
+//--- serves/main.cu
+#include "../table.h"
+int main(int count, char **) {
+  const int isTraced = 0;
+  while (rand()) WORK(16);
+  for (;;) {
+    WORK(16);
+    if (isTraced) WORK(16);
+    if (rand() == count) exit(0);
+  }
+  cudaDeviceReset();
+}
 //--- sometimes/main.cu
 #include "../table.h"
 int main(int count, char **) {
