@@ -60,6 +60,40 @@ private:
   size_t bytes = 0;
 };
 
+/// The names of the functions and macros that lead to a call such as cudaSetDevice. A call is taken
+/// to reach every function of its name.
+llvm::DenseSet<Word> steeringNames(llvm::ArrayRef<const Outline *> outlines) {
+  llvm::DenseSet<Word> names;
+  const auto leadsToOne = [&](llvm::ArrayRef<Word> words) {
+    return !names.empty() && llvm::any_of(words, [&](Word word) { return names.contains(word); });
+  };
+  for (bool grew = true; std::exchange(grew, false);)
+    for (const Outline *outline : outlines) {
+      for (const FileNames::Definition &function : outline->names.functions)
+        if (function.steers || leadsToOne(function.calls))
+          grew |= names.insert(function.name).second;
+      for (const Definition &macro : outline->definitions)
+        if (leadsToOne(macro.body))
+          grew |= names.insert(macro.name).second;
+    }
+  return names;
+}
+
+/// Whether the unit's own code may have these libraries change its device or its stream. To Clang,
+/// a header that a system header includes is the system's too.
+bool isSteeredBy(llvm::ArrayRef<std::string> libraries, const Survey &survey) {
+  std::vector<bool> isOfLibrary(survey.files.size());
+  std::vector<const Outline *> own;
+  std::vector<const Outline *> theirs;
+  for (const auto &[index, file, details] : llvm::enumerate(survey.files, survey.details)) {
+    isOfLibrary[index] = isOfLibrary[details.includer] || isUnderAny(file, libraries);
+    (isOfLibrary[index] ? theirs : own).push_back(details.outline);
+  }
+  return llvm::any_of(steeringNames(theirs), [&](Word name) {
+    return llvm::any_of(own, [&](const Outline *outline) { return outline->uses(name); });
+  });
+}
+
 } // namespace
 
 std::vector<std::string> LibraryFolders::thirdPartyFolders(const Input &input) {
@@ -95,7 +129,7 @@ void LibraryFolders::setApart(Input &input) {
         grew = true;
       }
     }
-  if (libraries.empty())
+  if (libraries.empty() || isSteeredBy(libraries, input.survey))
     return;
   Command &command = input.command;
   const auto moved =

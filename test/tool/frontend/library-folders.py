@@ -1,5 +1,8 @@
 # RUN: %python %s
-"""A small library goes with the large one that includes it, unless it uses CUDA."""
+"""A small library goes with the large one that includes it, unless it uses CUDA.
+
+No library is set apart while the unit has it reset or choose the device.
+"""
 
 import tempfile
 from pathlib import Path
@@ -43,3 +46,12 @@ assert lint("third_party") == ({"large", "small", "tiny"}, [])
 assert lint("third_party", "cudaDeviceReset();") == ({"large"}, ["upload-order"])
 assert lint("env", more={"env/conda-meta/history": ""}) == ({"large", "small", "tiny"}, [])
 assert lint("own") == (set(), [])
+
+# The library's own wrapper, and one in a header that it is the first to include.
+RESET = "inline void letGo() { cudaDeviceReset(); }\n#define LET_GO() letGo()\n"
+for header, text in ("large/large.hpp", LARGE), ("tiny/tiny.h", "enum { Cells = 4 };\n"):
+    wrapping = {f"third_party/{header}": text + RESET + "inline void finish() { LET_GO(); }\n"}
+    assert lint("third_party", "finish();", wrapping) == (set(), ["upload-order"])
+    system, found = lint("third_party", "", wrapping)
+    assert "large" in system
+    assert not found
