@@ -99,6 +99,13 @@ Value HostRun::callLibrary(const Call &call) {
                                            "not known; call the function directly",
                                            callee.name)}),
               call.site);
+  if (callee.mayWait)
+    addUnseen({.usesGpu = true},
+              study.doubt({.site = call.site,
+                           .message = text("'{0}' is of a library that uses CUDA, and whether it "
+                                           "waits is not known; wait with a call of CUDA's own",
+                                           callee.name)}),
+              call.site);
 
   const bool isStandard = callee.scope.starts_with("std");
   if ((hasHandedOver && !isStandard) || handed.callsUnseen)

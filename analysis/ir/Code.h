@@ -116,6 +116,8 @@ struct Function {
   /// A template that stands for the instances that we do not have.
   bool isTemplate = false;
   bool mayThrow = true;
+  /// It is of a library that uses CUDA. A row in the registry says more, and comes first.
+  bool mayWait = false;
   bool hasResultAddress = false;
   bool hasThis = false;
   /// From `__launch_bounds__`, or 0.
@@ -157,9 +159,9 @@ struct Function {
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isImplicit, isUndeclared, isTemplate, mayThrow, hasResultAddress,
-                    hasThis, maxThreads, deviceTwin, parameterCount, locals, body, nodes, operands,
-                    variables, callees, addressed, pointerMembers);
+                    isInline, isImplicit, isUndeclared, isTemplate, mayThrow, mayWait,
+                    hasResultAddress, hasThis, maxThreads, deviceTwin, parameterCount, locals, body,
+                    nodes, operands, variables, callees, addressed, pointerMembers);
   }
 };
 

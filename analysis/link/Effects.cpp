@@ -101,6 +101,7 @@ Effects EffectTable::ownEffects(Routine routine) const {
   } else {
     const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
     effects.callsUnseen = !routine->isSystem && !routine->isDefined && !isPureVirtual;
+    effects.usesGpu |= routine->mayWait;
   }
   if (routine->variables.empty())
     return effects;

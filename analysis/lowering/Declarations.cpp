@@ -167,8 +167,10 @@ Function Declarations::describe(const FunctionDecl &declaration) {
     addSlots(*method, made.slots);
   if (!made.isSystem || !made.slots.empty())
     made.key = keyOf(declaration);
-  if (made.isSystem)
+  if (made.isSystem) {
+    made.mayWait = tables.unit.mayWait(declaration);
     return made;
+  }
   made.place = tables.places.at(declaration.getLocation());
   made.isExternal = declaration.isExternallyVisible();
   made.isTemplate = declaration.isTemplated();

@@ -35,6 +35,8 @@ struct ParsedUnit {
   llvm::ArrayRef<LoggedName> names;
   /// False if the unit was parsed as plain C or C++ only by a guess.
   bool languageIsKnown = true;
+  /// Whether a function of a library may wait for the GPU.
+  llvm::function_ref<bool(const clang::FunctionDecl &)> mayWait;
 };
 
 Module lower(const ParsedUnit &unit);

@@ -56,6 +56,7 @@ static constexpr Api Rows[] = {
     {"ncclRecv", Library{.pointers = {0}}},
     {"nccl*", MayWait{}},
     {"npp*", MayWait{}},
+    {"nvtx*", Returns{}},
     {"optixLaunch", OptixLaunch{.stream = 1, .parameters = 2, .size = 3}},
     {"thrust::*", Algorithm{}},
     {"cub::Device*", Algorithm{}},

@@ -7,6 +7,7 @@
 #include "tool/frontend/Architecture.h"
 #include "tool/frontend/Compiler.h"
 #include "tool/frontend/Functors.h"
+#include "tool/frontend/GpuLibraries.h"
 #include "tool/frontend/HeaderAudit.h"
 #include "tool/frontend/MergedSides.h"
 #include "tool/frontend/UserMacros.h"
@@ -92,8 +93,10 @@ public:
     std::vector<ParseFault> errors;
     for (const ParseError &error : compiler.errors)
       errors.push_back({error.location, error.message});
+    GpuLibraries libraries(context.getSourceManager());
     pass.module = lower({sema, std::move(declarations), errors, pass.reading.names,
-                         !input.command.build.mayBeCuda});
+                         !input.command.build.mayBeCuda,
+                         std::bind_front(&GpuLibraries::mayWait, &libraries)});
     pass.reading.names = {};
     pass.verdict = Pass::Done;
   }
