@@ -43,7 +43,9 @@ static void run(const Evidence &evidence, Findings &out) {
         llvm::any_of(call.found()->declarations, [&](const Declaration &declared) {
           return declared.type().leaf == given->leaf;
         });
-    if (symbol.leaf.kind == Scalar::None || isAsDeclared || !isWrong(call, *given, symbol))
+    const bool isRawStorage = evidence.device.of(*call.found()).readAs.contains(given->leaf);
+    if (symbol.leaf.kind == Scalar::None || isAsDeclared || isRawStorage ||
+        !isWrong(call, *given, symbol))
       continue;
     if (given->leaf.bits == symbol.leaf.bits && reinterpretsBits(*call.found()->unit))
       continue;
@@ -63,6 +65,7 @@ The copy moves bytes and converts nothing. `double` data in a `float` symbol, or
                             R"(
 - Bytes into words, floats into `float4`, and another integer type of the same size.
 - Unsigned words packed into wider or narrower unsigned words by a fixed count.
+- A symbol that a kernel reads through a cast to the type that was uploaded.
 - Unsigned integers as the bits of floating-point values.
 )",
                             run};

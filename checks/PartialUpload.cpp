@@ -36,7 +36,8 @@ static std::optional<SureRead> unsetPartOf(const DeviceFacts &device, const Sure
   for (SureRead part = read; part.begin < std::min(read.end, type.size); part.begin = part.end) {
     part.end = std::min(read.end, part.begin + step);
     if (llvm::none_of(uploads, [&](const SymbolCall *call) { return sets(*call, part); }) &&
-        !device.discards(read.kernel, *read.symbol, part.begin, part.end))
+        !device.discards(read.kernel, *read.symbol, part.begin, part.end) &&
+        !device.onlyCopies(part))
       return part;
   }
   return std::nullopt;
@@ -107,6 +108,7 @@ and no call fails.
 - A partial copy, when kernels read only that part or their index is not known.
 - Several uploads that each fill a part, and a symbol with an initialiser.
 - Padding, fields that no kernel reads, and a part that the kernel replaces in its own copy.
+- A whole table or structure that a kernel copies to shared memory, or to a local whose unset part it does not use.
 )",
     run};
 

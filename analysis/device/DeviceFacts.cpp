@@ -38,6 +38,14 @@ bool DeviceFacts::discards(Routine kernel, const Symbol &symbol, int64_t begin, 
   });
 }
 
+bool DeviceFacts::onlyCopies(const SureRead &read) const {
+  return llvm::any_of(copiedReads, [&](const SureRead &copied) {
+    return copied.symbol == read.symbol && copied.where == read.where &&
+           copied.kernel.function == read.kernel.function && copied.begin <= read.begin &&
+           read.end <= copied.end;
+  });
+}
+
 llvm::ArrayRef<SymbolRead> DeviceFacts::readsOf(Routine kernel) const {
   const auto found = readsByKernel.find(kernel.function);
   return found == readsByKernel.end() ? llvm::ArrayRef<SymbolRead>()
@@ -258,6 +266,11 @@ private:
     };
     list(seen.extents.surelyRead, facts.sureReads);
     list(seen.extents.discarded, facts.discardedReads);
+    list(seen.extents.onlyCopied, facts.copiedReads);
+    for (const auto &[key, bytes] : seen.extents.surelyRead)
+      if (const auto read = seen.reads.find(key);
+          read != seen.reads.end() && read->second.isCopiedToShared)
+        list({{key, bytes}}, facts.copiedReads);
     for (const auto &[key, overrun] : seen.extents.overruns)
       extents.add(key, overrun);
     all.include(seen.sightings);
@@ -266,6 +279,8 @@ private:
   void describe() {
     for (const auto &[symbol, offset] : all.pointersRead)
       facts.symbols[symbol].pointersRead.insert(offset);
+    for (const auto &[symbol, type] : all.castReads)
+      facts.symbols[symbol].readAs.insert(type);
     for (const Symbol *symbol : program.symbols) {
       const auto isInInitialiser = [](const Declaration &each) {
         return each->isNamedByInitialiser;

@@ -153,6 +153,8 @@ struct SymbolOnDevice {
   bool needsUnrolling = false;
   /// The offsets of the pointers in it that a read may cover.
   std::set<int64_t> pointersRead;
+  /// The types other than that of its elements as which it is read.
+  std::set<Scalar> readAs;
 };
 
 struct DeviceFacts {
@@ -160,6 +162,8 @@ struct DeviceFacts {
   std::vector<SureRead> sureReads;
   /// Bytes that a kernel copies, and replaces before it uses them.
   std::vector<SureRead> discardedReads;
+  /// Bytes that it copies to shared memory, or to a local in which it does not surely use them.
+  std::vector<SureRead> copiedReads;
   std::vector<DeviceWriteFact> writes;
   std::vector<Misalignment> misalignments;
   std::vector<Overrun> overruns;
@@ -170,6 +174,7 @@ struct DeviceFacts {
   /// Blank for a symbol that device code does not touch.
   const SymbolOnDevice &of(const Symbol &symbol) const;
   bool discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const;
+  bool onlyCopies(const SureRead &read) const;
   /// For a kernel or a functor, as a Launch names it.
   llvm::ArrayRef<SymbolRead> readsOf(Routine kernel) const;
 };

@@ -4,6 +4,11 @@
 //   header[19] = nonce;
 //
 // element 19 is copied, and replaced before any use. What the symbol holds there does not matter.
+//
+// It also finds those that are copied and never surely used, as `unused` is in
+//
+//   Settings mine = c_settings;
+//   return mine.gain;
 #pragma once
 
 #include "analysis/device/Observations.h"
@@ -18,6 +23,8 @@ public:
   /// These take accesses to an array or a structure among the locals.
   void noteLoad(const Value &address, int64_t size);
   void noteStore(const Value &address, int64_t size, const Value &value, Extents &extents);
+  /// At the end of a run.
+  void addIdle(Extents &extents) const;
 
 private:
   struct Origin {
@@ -30,11 +37,18 @@ private:
     Origin origin;
     int64_t offset = 0;
     int64_t size = 0;
+
+    /// Lists the bytes of the symbol that lie between these offsets of the local.
+    void addPart(int64_t begin, int64_t end, std::map<AccessKey, ReadBytes> &list) const;
   };
+
+  static void leaveOut(int64_t begin, int64_t end, std::vector<Copy> &copies);
 
   Origin latestRead;
   /// By the local that holds them, the copies that nothing has loaded.
   llvm::DenseMap<ObjectId, std::vector<Copy>> unused;
+  /// Likewise, the parts of copies that no load with a known offset has had.
+  llvm::DenseMap<ObjectId, std::vector<Copy>> idle;
 };
 
 } // namespace cuconst

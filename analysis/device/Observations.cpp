@@ -45,6 +45,7 @@ void Sightings::include(const Sightings &other) {
   misalignments.insert(other.misalignments.begin(), other.misalignments.end());
   doubts.insert(other.doubts.begin(), other.doubts.end());
   pointersRead.insert(other.pointersRead.begin(), other.pointersRead.end());
+  castReads.insert(other.castReads.begin(), other.castReads.end());
   escaped.insert_range(other.escaped);
   entered.insert_range(other.entered);
   skipped.insert_range(other.skipped);
@@ -57,7 +58,7 @@ void Extents::add(const AccessKey &key, const Overrun &overrun) {
 }
 
 void Extents::include(const Extents &other) {
-  for (const auto member : {&Extents::surelyRead, &Extents::discarded})
+  for (const auto member : {&Extents::surelyRead, &Extents::discarded, &Extents::onlyCopied})
     for (const auto &[key, bytes] : other.*member) {
       ReadBytes &mine = (this->*member).try_emplace(key, bytes.symbol).first->second;
       for (const auto &[begin, end] : bytes.ranges)

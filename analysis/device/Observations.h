@@ -43,6 +43,8 @@ struct Sightings {
   std::map<AccessKey, DeviceDoubt> doubts;
   /// The pointers in symbols that a read may cover, by their offsets.
   std::set<std::pair<const Symbol *, int64_t>> pointersRead;
+  /// The symbols that are read through a cast, and as what.
+  std::set<std::pair<const Symbol *, Scalar>> castReads;
   llvm::DenseSet<const Symbol *> escaped;
   FunctionSet entered;
   /// Functions with a body that a call did not enter.
@@ -50,7 +52,8 @@ struct Sightings {
 
   void include(const Sightings &other);
   auto fields() {
-    return std::tie(writes, misalignments, doubts, pointersRead, escaped, entered, skipped);
+    return std::tie(writes, misalignments, doubts, pointersRead, castReads, escaped, entered,
+                    skipped);
   }
 };
 
@@ -59,11 +62,12 @@ struct Extents {
   std::map<AccessKey, ReadBytes> surelyRead;
   /// See LocalCopies.h.
   std::map<AccessKey, ReadBytes> discarded;
+  std::map<AccessKey, ReadBytes> onlyCopied;
   std::map<AccessKey, Overrun> overruns;
 
   void add(const AccessKey &key, const Overrun &overrun);
   void include(const Extents &other);
-  auto fields() { return std::tie(surelyRead, discarded, overruns); }
+  auto fields() { return std::tie(surelyRead, discarded, onlyCopied, overruns); }
 };
 
 struct Observations {

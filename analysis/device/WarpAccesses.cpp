@@ -151,6 +151,8 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
     Value value = fetch(address, site);
     value.loadedFrom = recordRead(address, size, site);
     const Symbol &symbol = *constantAt(address);
+    if (type != symbol.type().leaf)
+      seen.sightings.castReads.emplace(&symbol, type);
     localCopies.noteRead(value.loadedFrom, keyOf(site, symbol), symbol, address);
     return value;
   }
@@ -197,7 +199,9 @@ void WarpRun::markStaged(const Value &stored, Site store) {
 }
 
 void WarpRun::storeToLocal(const Value &address, int64_t size, const Value &value) {
-  if (objects[address.object].size <= size)
+  const Object &local = objects[address.object];
+  const bool isScalar = local.type ? local.size <= local.type->leaf.bytes() : local.size <= size;
+  if (isScalar)
     return;
   seen.copiesToLocal |= value.loadedFrom != 0;
   // Only these runs are the same with and without shortcuts, and unroll the loop of a copy.

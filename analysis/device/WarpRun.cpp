@@ -130,6 +130,7 @@ Observations WarpRun::run(Routine entry) {
   seen.sightings.entered.insert(entry.function);
   enter(start);
   countWork();
+  localCopies.addIdle(seen.extents);
   seen.steps = budget.spent;
   if (budget.refusal && !isBrief) {
     const Doubt doubt{Gap::Budget, budget.refusal,

@@ -34,7 +34,7 @@ struct Scalar {
   Kind kind = None;
   uint8_t bits = 0;
 
-  bool operator==(const Scalar &) const = default;
+  auto operator<=>(const Scalar &) const = default;
   bool isInteger() const { return kind == Signed || kind == Unsigned; }
   int64_t bytes() const { return (bits + 7) / 8; }
 };
