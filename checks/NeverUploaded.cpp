@@ -20,6 +20,13 @@ static void run(const Evidence &evidence, Findings &out) {
       continue;
     const KernelRead reader =
         evidence.readerOf(*symbol) ? evidence.readerOf(*symbol) : evidence.idleReaderOf(*symbol);
+    const Routine hidden = reader ? Routine() : evidence.indirectReaderOf(*symbol);
+    if (hidden && out.seesAllHostUsesOf(*symbol))
+      out.doubt(*symbol,
+                {.site = hidden.site(),
+                 .message = text("'{0}' reads '{1}', which is never uploaded, and whether a "
+                                 "kernel calls it is not known; upload it",
+                                 hidden->name, symbol->name())});
     // Whatever keeps an upload from running may well keep the kernel from it too.
     const bool isGuessAgainstCode = reader.isGuessed && evidence.host.useOf(*symbol).deadUpload;
     if (!reader || isGuessAgainstCode || !out.seesAllHostUsesOf(*symbol))

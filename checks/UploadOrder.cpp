@@ -12,13 +12,17 @@ struct History {
   /// The first unseen code that may have set it, and the last.
   const Event *firstUnseenSet = nullptr;
   const Event *lastUnseenSet = nullptr;
+  /// Since the last upload: a reset, and unseen code that may have made one.
   const Event *reset = nullptr;
+  const Event *unseenReset = nullptr;
   /// The first launch, or unseen code, that reads it before any upload; the upload that comes
   /// next; and the reader after that.
   const Event *earlyReader = nullptr;
   const Event *lateUpload = nullptr;
   const Event *nextReader = nullptr;
   const Event *firstLaunch = nullptr;
+  /// The call that chose a launch's device, if that may be none of the uploads'.
+  Site unknownDevice;
 };
 
 DoubtId doubtOf(const Event *event) {
@@ -43,8 +47,10 @@ public:
         for (const SymbolRead &read : evidence.device.readsOf(made->kernel))
           launch(event, *read.symbol, histories[read.symbol]);
     }
-    for (const auto &[symbol, history] : histories)
+    for (const auto &[symbol, history] : histories) {
       checkLateUpload(*symbol, history);
+      doubtDevice(*symbol, history);
+    }
   }
 
 private:
@@ -63,6 +69,9 @@ private:
   }
 
   void passUnseen(const Event &event, const event::Unseen &unseen) {
+    if (unseen.mayReset)
+      for (History &history : llvm::make_second_range(histories))
+        history.unseenReset = &event;
     for (const unsigned index : unseen.sets)
       noteUnseenSet(event, histories[&evidence.program.variables[index]]);
     for (const unsigned index : unseen.reads)
@@ -82,7 +91,7 @@ private:
       history.lateUpload = &event;
     if (history.uploads.empty() || history.uploads.back()->device.identity != event.device.identity)
       history.uploads.push_back(&event);
-    history.reset = nullptr;
+    history.reset = history.unseenReset = nullptr;
     checkOnceFlag(event, *symbol);
   }
 
@@ -107,8 +116,11 @@ private:
     if (!history.uploads.empty()) {
       if (!history.firstLaunch)
         wantDoubtsOnUpload(*history.uploads[0], event);
+      if (history.unseenReset > history.lastUnseenSet)
+        out.doubt(symbol, doubtOf(history.unseenReset));
       checkReset(event, symbol, history);
       checkDevice(event, symbol, history);
+      noteUnknownDevice(event, history);
     }
     if (!history.firstLaunch)
       history.firstLaunch = &event;
@@ -160,6 +172,21 @@ private:
                    symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
         .note(history.uploads[0]->site.location(), "uploaded here")
         .note(event.site.location(), "read by this launch");
+  }
+
+  /// The uploads went to known devices, and then the program chose one that we cannot tell.
+  void noteUnknownDevice(const Event &event, History &history) const {
+    const auto hasKnownDevice = [](const Event *each) { return each->device.number.has_value(); };
+    if (!history.unknownDevice && trace.kind == Trace::Main && !hasKnownDevice(&event) &&
+        llvm::all_of(history.uploads, hasKnownDevice))
+      history.unknownDevice = event.device.chosenAt;
+  }
+
+  void doubtDevice(const Symbol &symbol, const History &history) {
+    if (history.unknownDevice && !out.hasReported(symbol))
+      out.doubt(symbol, {.site = history.unknownDevice,
+                         .message = "which device this chooses is not known, and it comes after "
+                                    "the upload; upload after choosing the device"});
   }
 
   void checkDevice(const Event &event, const Symbol &symbol, const History &history) {
@@ -287,9 +314,13 @@ private:
     // Code that both sets and reads it, and that we did not follow here, had a run of its own.
     const bool isSelfContained = early->is<event::Unseen>() && unseenSet && unseenSet <= early &&
                                  evidence.isPreparedAtEachLaunch(symbol);
-    if (isWarmUp || isSelfContained ||
-        (late && early->is<event::Launch>() && !surelyPrecedes(*early, *late)) ||
-        !startsEmpty(symbol))
+    if (isWarmUp || isSelfContained)
+      return;
+    // A launch under a condition may be waiting for a later trip or call. Without one, it is wrong.
+    const bool isConditional = late && early->is<event::Launch>() && !surelyPrecedes(*early, *late);
+    const bool mayComeLater =
+        late && (next || trace.kind != Trace::Main || early->thread || late->thread);
+    if ((isConditional && mayComeLater) || !startsEmpty(symbol))
       return;
     if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))
       return;
@@ -297,6 +328,7 @@ private:
       return out.doubt(symbol, doubtOf(early->is<event::Unseen>() ? early : next));
     const char *when = isRepeated                   ? " on the loop's first trip"
                        : trace.kind == Trace::Entry ? " in the first call"
+                       : isConditional              ? " whenever it runs"
                                                     : "";
     Finding &finding = out.about(symbol, late->site.location(),
                                  text("'{0}' is first uploaded after the launch that reads it, so "

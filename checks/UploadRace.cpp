@@ -33,6 +33,9 @@ public:
       : evidence(evidence), trace(trace), ordering(ordering), out(out) {}
 
   void run() {
+    for (const Event &event : trace.events)
+      if (event.is<event::Launch>())
+        launchers.insert(trace.ownerOf(event).object);
     for (const Event &event : trace.events) {
       if (event.is<event::WaitForDevice, event::WaitForEvent>() ||
           (event.is<event::Work>() && event.blocks))
@@ -88,7 +91,10 @@ private:
     const Symbol &symbol = *event.upload().symbol;
     const bool touchesCapture =
         event.stream.id == Stream::Legacy && capture.stream.isKnown && capture.stream.isBlocking;
-    if (event.blocks && touchesCapture && ordering.leadsTo(capture, event))
+    // An upload under a condition, which has run before the capture, is one that a warm-up makes.
+    const bool isDoneByWarmUp =
+        !ordering.leadsTo(event, capture) && firstUploads.at(event.site) < &capture;
+    if (event.blocks && touchesCapture && ordering.leadsTo(capture, event) && !isDoneByWarmUp)
       report(event, symbol,
              text("a blocking upload to '{0}' during a stream capture fails with "
                   "cudaErrorStreamCaptureImplicit; "
@@ -124,6 +130,7 @@ private:
   void upload(const Event &event, History &history) {
     const event::Upload &made = event.upload();
     const Symbol &symbol = *made.symbol;
+    firstUploads.try_emplace(event.site, &event);
     if (made.capture)
       checkCapture(event, trace.events[*made.capture]);
     if (made.sourceHasEnded)
@@ -184,7 +191,10 @@ private:
     const event::Upload &upload = latest.upload();
     const bool hasOwnData = other.input != me.input &&
                             upload.data.print != mine.upload().data.print && !upload.data.isGlobal;
-    if (isSibling && hasOwnData && overlap(mine, latest) && ordering.leadsTo(latest, launch))
+    // As in `filter = Filter(2)`: it was made only to be assigned.
+    const bool isReplacement = other.isTemporary && !launchers.contains(other.object);
+    if (isSibling && hasOwnData && !isReplacement && overlap(mine, latest) &&
+        ordering.leadsTo(latest, launch))
       report(latest, *upload.symbol,
              text("all '{0}' objects share '{1}', so one object's kernel reads what another "
                   "uploaded; {2}",
@@ -200,6 +210,9 @@ private:
   Findings &out;
   std::map<const Symbol *, History> histories;
   std::map<ObjectId, std::vector<const Event *>> pinnedUploads;
+  std::map<Site, const Event *> firstUploads;
+  /// The objects that launch some kernel.
+  llvm::DenseSet<uint64_t> launchers;
   const Event *lastWait = nullptr;
   const Event *lastReport = nullptr;
   std::set<const Symbol *> reportedSymbols;
@@ -260,7 +273,10 @@ all of these in one way: they pass the data as a kernel parameter, which is copi
     R"(
 - Streams that an event or a synchronisation puts in order, or that each use their own part of the symbol.
 - Objects that upload again before each launch, and the same table uploaded again.
+- An object that is assigned a new one, whose constructor has uploaded.
 - Threads that hold a lock from the upload until the kernel is done.
+- A function that waits for its earlier call's kernel before it uploads.
+- A blocking upload that a warm-up before the capture has made, and that a condition then skips.
 - An asynchronous upload from ordinary host memory, which is staged before the call returns.
 )",
     run};

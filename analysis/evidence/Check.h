@@ -41,6 +41,8 @@ public:
                  std::string message);
   Finding &about(const SymbolCall &call, Role role, std::string message);
 
+  bool hasReported(const Symbol &symbol) const { return symbols.contains(&symbol); }
+
   /// The running check cannot judge the symbol. Without a doubt, there is nothing to say.
   void doubt(const Symbol &symbol, DoubtId cause);
   void doubt(const Symbol &symbol, Doubt cause);

@@ -65,6 +65,20 @@ KernelRead Evidence::idleReaderOf(const Symbol &symbol) const {
   return {};
 }
 
+Routine Evidence::indirectReaderOf(const Symbol &symbol) const {
+  const auto isReader = [&](Routine routine) {
+    return routine->side != Side::Host && routine->side != Side::Kernel &&
+           effects.of(*routine.function).reads.test(symbol.index);
+  };
+  for (const Routine routine : program.graph.addressed())
+    if (isReader(routine))
+      return routine;
+  for (const Routine routine : program.graph.routines())
+    if (!routine->slots.empty() && program.graph.isCalled(*routine.function) && isReader(routine))
+      return routine;
+  return {};
+}
+
 void Evidence::findLostUses() {
   for (const Routine routine : program.graph.routines())
     for (const Node &node : routine->nodes) {

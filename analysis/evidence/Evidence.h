@@ -42,6 +42,8 @@ public:
   KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
   /// A launch in a function that nothing calls, where no function at all could set the symbol.
   KernelRead idleReaderOf(const Symbol &symbol) const;
+  /// A device function that reads it, and that only a virtual call or a pointer leads to.
+  Routine indirectReaderOf(const Symbol &symbol) const;
   auto uploads() const {
     return llvm::make_filter_range(
         host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });

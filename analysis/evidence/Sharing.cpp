@@ -87,6 +87,20 @@ bool waitsAfter(const Trace &trace, const Event &launch) {
                       });
 }
 
+/// A call that first waits for the kernel of the call before it: for the whole device, or for an
+/// event that each call records after its launch.
+bool waitsForEarlierCall(const Trace &trace, const Staging &staging) {
+  const llvm::ArrayRef<Event> before(trace.events.data(), staging.upload);
+  const auto after = llvm::ArrayRef(trace.events).drop_front(staging.launch - trace.events.data());
+  const bool recordsEvent =
+      llvm::any_of(after, [](const Event &each) { return each.is<event::RecordEvent>(); });
+  return llvm::any_of(before, [&](const Event &each) {
+    const bool waitsForEvent = each.is<event::StreamWaitsForEvent, event::WaitForEvent>();
+    return each.lock == staging.upload->lock &&
+           (each.is<event::WaitForDevice>() || (waitsForEvent && recordsEvent));
+  });
+}
+
 /// A table that a kernel has just made on the caller's stream is taken to be that caller's own.
 bool stagesCallersData(const Trace &trace, const Event &upload) {
   const Data &data = upload.upload().data;
@@ -101,9 +115,10 @@ void findInStreams(const Trace &trace, llvm::ArrayRef<Staging> stagings,
     const Stream &stream = staging.launch->stream;
     // Handles have streams of their own so that several threads can each use one. A wait that holds
     // up only its own thread is no cure for that.
-    const bool isCured = staging.isLocked()
-                             ? waitsUnderLock(trace, *staging.launch)
-                             : !stream.isOfHandle && waitsAfter(trace, *staging.launch);
+    const bool waits = waitsForEarlierCall(trace, staging) ||
+                       (staging.isLocked() ? waitsUnderLock(trace, *staging.launch)
+                                           : waitsAfter(trace, *staging.launch));
+    const bool isCured = waits && (staging.isLocked() || !stream.isOfHandle);
     if (stream.isCallers && stagesCallersData(trace, *staging.upload) &&
         staging.upload->upload().bytes.offset && !isCured)
       found.push_back({stream.isOfHandle ? Sharing::ByHandles : Sharing::ByStreams, trace.root,

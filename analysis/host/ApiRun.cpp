@@ -119,6 +119,13 @@ void ApiRun::apply(const model::EndCapture &) {
   machine.writeWord(argument(1), timeline.endCapture());
 }
 
+void ApiRun::apply(const model::QueryCapture &) {
+  constexpr int64_t Active = 1;
+  forgetArguments();
+  if (timeline.captures(streamAt(0)))
+    machine.write(argument(1), {0, 4, Number::constant(Active)});
+}
+
 void ApiRun::apply(const model::CreateGraph &) {
   machine.writeWord(argument(0), machine.pointerTo({.kind = Object::Handle}, {}));
 }

@@ -88,6 +88,7 @@ private:
   void apply(const model::StreamWaitsForEvent &model);
   void apply(const model::BeginCapture &model);
   void apply(const model::EndCapture &model);
+  void apply(const model::QueryCapture &model);
   void apply(const model::CreateGraph &model);
   void apply(const model::Instantiate &model);
   void apply(const model::LaunchGraph &model);

@@ -32,7 +32,9 @@ void ApiRun::describeCopy(SymbolCall &made) {
   for (const Role role : {Role::Symbol, Role::Count, Role::Offset, Role::Kind})
     study.want(argument(at(role)).number);
   // The files that name a global source, or a pointer to it, may change it after the upload.
-  if ((buffer.variable || buffer.isHostAllocation()) && buffer.doubt)
+  // Those that have filled a local one may have left out a part.
+  if ((buffer.variable || buffer.isHostAllocation() || buffer.kind == Object::Local) &&
+      buffer.doubt)
     study.facts.wanted.insert(buffer.doubt);
 }
 

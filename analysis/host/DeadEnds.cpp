@@ -5,8 +5,7 @@
 namespace cuconst {
 
 static bool mayUseSymbol(Study &study, Routine routine, const Node &node) {
-  const FunctionId id =
-      node.op == Op::Call || node.op == Op::Launch ? routine->calleeOf(node) : None;
+  const FunctionId id = routine->calleeOf(node);
   if (!id)
     return false;
   const Function &callee = *study.program.graph.resolve(routine.sibling(id)).function;
@@ -19,7 +18,7 @@ static bool mayUseSymbol(Study &study, Routine routine, const Node &node) {
 static bool hasUnreachedUseAfter(Study &study, Routine routine, Site end) {
   const Location last = end.location();
   return llvm::any_of(routine->nodes, [&](const Node &node) {
-    return !study.reached.contains(&node) && mayUseSymbol(study, routine, node) &&
+    return study.isUnreached(routine, node) && mayUseSymbol(study, routine, node) &&
            Site{routine.module, node.place}.location() > last;
   });
 }

@@ -1,6 +1,7 @@
 #include "analysis/host/HostRun.h"
 
 #include "analysis/ir/Text.h"
+#include "analysis/link/Relevance.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -120,7 +121,11 @@ Value HostRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
 Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
   const State before = state;
   return Number::constant(timeline.runThread(team, site, [&] {
+    if (team == Team::NewThread)
+      forgetGlobals({.writes = study.threadLocals}, None);
     body();
+    if (team == Team::NewThread)
+      forgetGlobals({.writes = study.threadLocals}, None);
     if (!state.isLive && team == Team::NewThread && !budget.refusal) {
       // The thread never ends, and the others go on beside it.
       state = before;
@@ -184,6 +189,14 @@ bool HostRun::isDeviceApi(const Call &call) {
   return false;
 }
 
+/// A class with `lock()` and `unlock()` is a mutex, whether it is a library's or a spin lock of the
+/// user's own. The `lock()` of a weak pointer returns an object.
+static int lockingOf(const Function &method) {
+  const llvm::StringRef name = method.name;
+  const bool takesOnlyObject = method.hasThis && method.parameterCount == 1;
+  return takesOnlyObject ? name.equals_insensitive("lock") - name.equals_insensitive("unlock") : 0;
+}
+
 Value HostRun::call(const Call &made) {
   study.reached.insert(made.node);
   if (!made.callee)
@@ -200,9 +213,15 @@ Value HostRun::call(const Call &made) {
     const auto *start = api->as<model::StartThread>();
     return start ? startThread(call, *start) : modelOf(call, api).run();
   }
-  if (call.callee->isSystem)
-    return callLibrary(call);
-  return call.callee->body && call.callee->runsOnHost() ? callDefined(call) : callUndefined(call);
+  if (const int change = lockingOf(*call.callee.function))
+    timeline.changeLocks(change);
+  const bool hasBody = call.callee->body && call.callee->runsOnHost();
+  const Value returned = call.callee->isSystem ? callLibrary(call)
+                         : hasBody             ? callDefined(call)
+                                               : callUndefined(call);
+  if (choosesDevice(*call.callee.function))
+    timeline.setDevice(unknown(), call.site);
+  return returned;
 }
 
 bool HostRun::carriesSymbol(const Call &call) {
@@ -273,6 +292,8 @@ Value HostRun::follow(const Call &call) {
     const Value &object = call.arguments[self].value;
     if (object.object && object.number.value() && objectAt(object).kind != Object::Outside)
       step.object = combine(object.object, object.number.base);
+    const Object &storage = objectAt(object);
+    step.isTemporary = storage.kind == Object::Local && storage.name && storage.name->empty();
     const bool constructs = call.callee->kind == Function::Constructor;
     for (const Argument &given : llvm::drop_begin(call.arguments, self + constructs))
       step.input =

@@ -35,6 +35,7 @@ private:
 
   // UnseenCalls.cpp: calls whose code we do not run.
   Value callLibrary(const Call &call);
+  void callGpuLibrary(const Call &call);
   Value callUndefined(const Call &call);
   Value callUnknown(const Call &call);
   Value startThread(const Call &call, const model::StartThread &model);

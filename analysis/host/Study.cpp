@@ -35,6 +35,9 @@ Study::Study(const Program &program, const EffectTable &effects,
     if (routine->kind != Function::Initialiser || !routine->callees.empty())
       written |= effects.of(*routine.function).writes;
   }
+  for (const unsigned index : written)
+    if (program.variables[index]->isThreadLocal)
+      threadLocals.set(index);
   effortLeft = effortInProgram(operations);
 }
 
@@ -59,11 +62,18 @@ const Api *Study::apiOf(const Function &function) {
   return known->second;
 }
 
+bool Study::isUnreached(Routine routine, const Node &node) const {
+  if ((node.op != Op::Call && node.op != Op::Launch) || reached.contains(&node))
+    return false;
+  const Routine callee = program.graph.resolve(routine.sibling(routine->calleeOf(node)));
+  return callee->kind != Function::Destructor || !entered.contains(callee.function);
+}
+
 /// Whether it has a call that the checks must see, and that no run has reached.
 static bool hasUnreachedCall(Study &study, Routine routine) {
   const bool namesSymbol = touchesSymbol(routine);
   return llvm::any_of(routine->nodes, [&](const Node &node) {
-    if ((node.op != Op::Call && node.op != Op::Launch) || study.reached.contains(&node))
+    if (!study.isUnreached(routine, node))
       return false;
     const FunctionId callee = routine->calleeOf(node);
     if (node.op == Op::Launch || !callee)

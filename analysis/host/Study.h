@@ -21,6 +21,9 @@ struct Study {
       facts.wanted.insert(number.doubt);
   }
   const Api *apiOf(const Function &function);
+  /// Whether it is a call or a launch that no run has reached. Each way out of a scope has its own
+  /// call of a destructor, so that counts as reached once some run has entered it.
+  bool isUnreached(Routine routine, const Node &node) const;
 
   const Program &program;
   const EffectTable &effects;
@@ -33,6 +36,8 @@ struct Study {
   VariableSet writtenForUnread;
   /// The variables that some function may write.
   VariableSet written;
+  /// Those of them of which each thread has its own.
+  VariableSet threadLocals;
   /// The constants that have an initialiser, and that no function may set.
   VariableSet fixedTables;
 

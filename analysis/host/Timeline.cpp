@@ -22,7 +22,7 @@ uint32_t Timeline::context() {
                                                                        : outer.owner;
       trace.contexts.push_back({parent, step.site, step.callee,
                                 combine(outer.route, step.site.place.index), owner, step.object,
-                                step.input});
+                                step.input, step.isTemporary});
     }
     parent = step.context;
   }
@@ -31,9 +31,12 @@ uint32_t Timeline::context() {
 
 void Timeline::append(Event event) {
   const Number current = device().number;
-  event.device = {current.value(), current.identity(),
+  event.device = {current.value(),
+                  current.identity(),
                   !current.value() && current.sources & (FromCaller | FromPosition),
-                  lastChoice.chosenUnder, lastChoice.chosenBy};
+                  lastChoice.chosenUnder,
+                  lastChoice.chosenBy,
+                  lastChoice.chosenAt};
   event.context = context();
   event.guard = machine.guard();
   event.thread = thread;
@@ -51,9 +54,13 @@ bool Timeline::isCaptured(const Event &event) {
     return false;
   if (event.is<event::StreamWaitsForEvent>())
     capture->streams.push_back(event.stream);
-  return llvm::any_of(capture->streams, [&](const Stream &each) {
-    return each.id == event.stream.id || !each.isKnown || !event.stream.isKnown;
-  });
+  return captures(event.stream);
+}
+
+bool Timeline::captures(Stream stream) const {
+  return capture && llvm::any_of(capture->streams, [&](const Stream &each) {
+           return each.id == stream.id || !each.isKnown || !stream.isKnown;
+         });
 }
 
 void Timeline::add(Event event) {
@@ -80,7 +87,9 @@ Stream Timeline::streamOf(const Value &handle) const {
 void Timeline::setDevice(const Value &device, Site site) {
   if (thread && site && !device.integer())
     machine.study.facts.threadChoosesDevice = site;
-  lastChoice = {.chosenUnder = machine.guard(), .chosenBy = thread};
+  lastChoice = {.chosenUnder = machine.guard(), .chosenBy = thread, .chosenAt = site};
+  if (isInTeam())
+    deviceOfTeam = device.number.sources & FromPosition ? std::optional(device) : std::nullopt;
   machine.study.want(device.number);
   machine.writeWord(currentDevice, device);
 }
@@ -110,6 +119,8 @@ uint32_t Timeline::runThread(Team team, Site site, llvm::function_ref<void()> bo
   // The first thread of a team is the one that started it; any other begins on device 0.
   if (team == Team::NewThread)
     machine.writeWord(currentDevice, {});
+  else if (team == Team::Region && deviceOfTeam)
+    machine.writeWord(currentDevice, *deviceOfTeam);
   const Value outerLocks = machine.read(lockCount, Int64);
   machine.writeWord(lockCount, {});
   {

@@ -15,6 +15,7 @@ public:
     /// For a method: its object, and what else it was given.
     uint64_t object = 0;
     uint64_t input = 0;
+    bool isTemporary = false;
     /// 0 until an event needs it.
     uint32_t context = 0;
   };
@@ -41,6 +42,7 @@ public:
   bool isInTeam() const { return trace.threads[thread].isTeam; }
 
   void beginCapture(Stream stream, Site site);
+  bool captures(Stream stream) const;
   /// Gives a handle on the graph.
   Value endCapture();
   /// A node of `graph`, or of some graph.
@@ -74,6 +76,8 @@ private:
   HostMachine &machine;
   Value currentDevice;
   Device lastChoice;
+  /// OpenMP keeps its threads from one region to the next, and each keeps the device that it chose.
+  std::optional<Value> deviceOfTeam;
   /// The number of locks that the thread holds. It lies in memory, as it belongs to the path.
   Value lockCount;
   uint32_t thread = 0;

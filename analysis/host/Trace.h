@@ -43,6 +43,7 @@ struct Context {
   uint32_t owner = 0;
   uint64_t object = 0;
   uint64_t input = 0;
+  bool isTemporary = false;
 };
 
 struct Stream {
@@ -67,6 +68,8 @@ struct Device {
   /// The guard and the thread of the latest call that chose a device.
   uint32_t chosenUnder = 0;
   uint32_t chosenBy = 0;
+  /// That call; blank if code that we did not follow may have made it.
+  Site chosenAt;
 };
 
 /// The bytes of an upload.
@@ -148,6 +151,7 @@ struct Unseen {
   VariableSet sets;
   VariableSet reads;
   bool mayWait = false;
+  bool mayReset = false;
 };
 
 } // namespace event

@@ -12,7 +12,8 @@ void HostRun::addUnseen(const Effects &effects, DoubtId doubt, Site site) {
     timeline.setDevice(unknownBecause(doubt), {});
   const bool mayWait = effects.usesGpu || effects.callsUnseen;
   if (mayWait || !effects.sets.empty() || !effects.reads.empty())
-    timeline.add({event::Unseen{doubt, effects.sets, effects.reads, mayWait}, site});
+    timeline.add(
+        {event::Unseen{doubt, effects.sets, effects.reads, mayWait, effects.resets}, site});
 }
 
 Effects HostRun::handedEffects(const Call &call) {
@@ -76,6 +77,20 @@ static bool isArithmetic(const Call &call) {
          });
 }
 
+/// It may wait, and upload to a symbol that it is given.
+void HostRun::callGpuLibrary(const Call &call) {
+  Effects effects{.usesGpu = true};
+  for (const Argument &argument : call.arguments)
+    if (const Symbol *symbol = shadowOf(argument.value))
+      effects.sets.set(symbol->index);
+  addUnseen(effects,
+            study.doubt({.site = call.site,
+                         .message = text("'{0}' is of a library that uses CUDA, and what it does "
+                                         "there is not known; wait or upload with CUDA's own calls",
+                                         call.callee->name)}),
+            call.site);
+}
+
 Value HostRun::callLibrary(const Call &call) {
   const Function &callee = *call.callee.function;
   if (std::optional<Value> computed = calculate(call))
@@ -100,12 +115,7 @@ Value HostRun::callLibrary(const Call &call) {
                                            callee.name)}),
               call.site);
   if (callee.mayWait)
-    addUnseen({.usesGpu = true},
-              study.doubt({.site = call.site,
-                           .message = text("'{0}' is of a library that uses CUDA, and whether it "
-                                           "waits is not known; wait with a call of CUDA's own",
-                                           callee.name)}),
-              call.site);
+    callGpuLibrary(call);
 
   const bool isStandard = callee.scope.starts_with("std");
   if ((hasHandedOver && !isStandard) || handed.callsUnseen)
@@ -167,7 +177,7 @@ Value HostRun::callUnknown(const Call &call) {
     if (study.effects.of(*each.function).matters)
       study.skipped.insert(each.function);
   }
-  if (effects.matters && call.doubt)
+  if ((effects.matters || effects.steers) && call.doubt)
     study.facts.wanted.insert(call.doubt);
   return summarise(
       call, effects,

@@ -109,6 +109,8 @@ struct Function {
   bool isDefined = false;
   bool isExternal = false;
   bool isInline = false;
+  /// An explicit instantiation, which units that lack its template's body can call.
+  bool isInstantiatedForOthers = false;
   /// May be called where we cannot see it: by a library template, a vtable or the start-up code.
   bool isImplicit = false;
   /// No declaration of it parsed, so a call gives only its name.
@@ -159,9 +161,10 @@ struct Function {
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isImplicit, isUndeclared, isTemplate, mayThrow, mayWait,
-                    hasResultAddress, hasThis, maxThreads, deviceTwin, parameterCount, locals, body,
-                    nodes, operands, variables, callees, addressed, pointerMembers);
+                    isInline, isInstantiatedForOthers, isImplicit, isUndeclared, isTemplate,
+                    mayThrow, mayWait, hasResultAddress, hasThis, maxThreads, deviceTwin,
+                    parameterCount, locals, body, nodes, operands, variables, callees, addressed,
+                    pointerMembers);
   }
 };
 

@@ -163,9 +163,11 @@ private:
     variable.type = copy(pass, variable.type);
     for (PlaceId *place : {&variable.place, &variable.keyword, &variable.externPlace})
       *place = copy(pass, *place);
-    // The host sees the first value of a symbol only if it is const.
-    variable.initialiser =
-        variable.isSymbol() && !variable.isConst ? None : copy(pass, variable.initialiser);
+    // The host sees the first value of a symbol only if it is const. The functions in it may be
+    // called all the same.
+    const bool holdsFunctions = !pass.module.functions[variable.initialiser].addressed.empty();
+    const bool isNeeded = !variable.isSymbol() || variable.isConst || holdsFunctions;
+    variable.initialiser = isNeeded ? copy(pass, variable.initialiser) : None;
     return made.variables.add(std::move(variable));
   }
 

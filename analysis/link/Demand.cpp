@@ -9,8 +9,8 @@ using Entry = Interface::Entry;
 /// An entry, and the unit that has it.
 using Placed = std::pair<size_t, const Entry *>;
 
-/// The entries that matter, over all parsed units. Which definition a call reaches is not known
-/// yet, so it reaches every one with its key.
+/// The entries that matter or change the device, over all parsed units. Which definition a call
+/// reaches is not known yet, so it reaches every one with its key.
 std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
   llvm::DenseMap<const Entry *, llvm::SmallVector<Placed, 2>> predecessors;
   llvm::DenseMap<uint64_t, llvm::SmallVector<Placed, 1>> importers;
@@ -23,11 +23,11 @@ std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
       for (const uint32_t successor : entry.successors)
         predecessors[&input.interface->entries[successor]].push_back(placed);
       // A virtual function that is defined here may still be overridden elsewhere.
-      if (entry.isImported() || llvm::is_contained(entry.aliases, entry.key))
+      if (entry.isImported() || entry.isVirtual())
         importers[entry.key].push_back(placed);
       if (entry.callsIndirectly)
         indirectCallers.push_back(placed);
-      if (entry.touchesSymbol)
+      if (entry.touchesSymbol || entry.changesDevice)
         pending.push_back(placed);
     }
 
@@ -42,7 +42,7 @@ std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
     llvm::append_range(pending, predecessors.lookup(entry));
     for (const uint64_t key : entry->aliases)
       llvm::append_range(pending, std::exchange(importers[key], {}));
-    if (entry->isExported())
+    if (entry->isCallableElsewhere())
       llvm::append_range(pending, std::exchange(importers[entry->key], {}));
     if (entry->isAddressed)
       llvm::append_range(pending, std::exchange(indirectCallers, {}));
@@ -86,6 +86,18 @@ private:
 
 bool isStillToRead(const LinkInput &input) { return !input.interface && !input.isUnreadable; }
 
+/// Its source defines a function that makes a call such as cudaSetDevice, or names one in a header.
+bool maySteer(const LinkInput &input) {
+  const auto isInSource = [&](Word word) {
+    return llvm::binary_search(input.names.front()->words, word);
+  };
+  return llvm::any_of(input.names, [&](const FileNames *file) {
+    return llvm::any_of(file->functions, [&](const FileNames::Definition &function) {
+      return function.steers && isInSource(function.name);
+    });
+  });
+}
+
 } // namespace
 
 void Demand::indexDefinitions() const {
@@ -109,8 +121,7 @@ bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
     return false;
   if (entry.owner)
     return spells(from, entry.owner);
-  const bool isVirtual = llvm::is_contained(entry.aliases, entry.key);
-  return isVirtual || llvm::none_of(definersOf(entry.name), [&](const Definer &other) {
+  return entry.isVirtual() || llvm::none_of(definersOf(entry.name), [&](const Definer &other) {
            const bool isNearer =
                nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
            return isNearer && !inputs[other.unit].definesMain;
@@ -122,7 +133,7 @@ std::set<size_t> Demand::callers() const {
     return {};
   llvm::DenseMap<Word, std::vector<Placed>> byName;
   for (const auto &[unit, entry] : entriesThatMatter(inputs))
-    if (entry->isExported())
+    if (entry->isCallableElsewhere())
       byName[entry->name].emplace_back(unit, entry);
   UseFinder finder({byName.keys().begin(), byName.keys().end()});
   std::set<size_t> needed;
@@ -161,6 +172,14 @@ std::set<size_t> Demand::lastUnits(const ProgramPlan &plan, llvm::ArrayRef<Progr
   llvm::copy_if(outsiders(plan, all), std::inserter(left, left.end()),
                 [&](size_t unit) { return isStillToRead(inputs[unit]); });
   return left.size() <= parsed ? left : std::set<size_t>();
+}
+
+std::set<size_t> Demand::steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
+  std::set<size_t> found;
+  for (const size_t unit : plan.hasMain ? outsiders(plan, all) : std::vector<size_t>())
+    if (isStillToRead(inputs[unit]) && maySteer(inputs[unit]))
+      found.insert(unit);
+  return found;
 }
 
 bool Demand::steers(Word name, llvm::DenseSet<Word> &seen) const {

@@ -16,8 +16,12 @@ public:
   /// It sees later changes to the inputs.
   explicit Demand(llvm::ArrayRef<LinkInput> inputs) : inputs(inputs) {}
 
-  /// The unparsed units that may call a function that matters.
+  /// The unparsed units that may call a function that matters, or that changes the device.
   std::set<size_t> callers() const;
+
+  /// The unparsed units that may be linked to a program with a `main`, and change its device. A
+  /// destructor, a callback or a virtual call can lead there by no name that an outline shows.
+  std::set<size_t> steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
   /// The unparsed units that may be linked to a large program, once it has few of them for its
   /// size. Parsing them all costs less than checking it again for each one that it wants.

@@ -10,8 +10,8 @@ bool Effects::include(const Effects &other) {
   bool grew = false;
   for (const auto member : {&Effects::sets, &Effects::reads, &Effects::writes, &Effects::follows})
     grew |= this->*member |= other.*member;
-  for (const auto member :
-       {&Effects::matters, &Effects::usesGpu, &Effects::steers, &Effects::callsUnseen})
+  for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::steers,
+                            &Effects::resets, &Effects::callsUnseen})
     grew |= other.*member && !std::exchange(this->*member, true);
   return grew;
 }
@@ -102,6 +102,8 @@ Effects EffectTable::ownEffects(Routine routine) const {
     const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
     effects.callsUnseen = !routine->isSystem && !routine->isDefined && !isPureVirtual;
     effects.usesGpu |= routine->mayWait;
+    effects.steers = choosesDevice(*routine.function);
+    effects.resets = resetsDevice(routine);
   }
   if (routine->variables.empty())
     return effects;

@@ -24,6 +24,8 @@ struct Effects {
   bool usesGpu = false;
   /// It may reset the device, or choose another.
   bool steers = false;
+  /// See resetsDevice().
+  bool resets = false;
   /// It calls a function of the user's that we do not have.
   bool callsUnseen = false;
 

@@ -30,7 +30,12 @@ static Interface::Entry entryOf(Routine routine) {
       .isDefined = function.isDefined,
       .isExternal = function.isExternal && !function.isMain(),
       .isInline = function.isInline,
+      .isInstantiatedForOthers = function.isInstantiatedForOthers,
       .touchesSymbol = touchesSymbol(routine),
+      .changesDevice =
+          resetsDevice(routine) ||
+          llvm::any_of(function.callees,
+                       [&](FunctionId id) { return choosesDevice(routine.module->functions[id]); }),
       .callsIndirectly = function.runsOnHost() && callsIndirectly(function)};
   if (entry.isExported() && !function.hasThis)
     entry.aliases.push_back(keyOfName(function.name));

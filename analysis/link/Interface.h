@@ -18,23 +18,31 @@ struct Interface {
     bool isExternal = false;
     /// The linker keeps one of several definitions.
     bool isInline = false;
+    /// As Function::isInstantiatedForOthers.
+    bool isInstantiatedForOthers = false;
     bool isSymbol = false;
     bool isNamedOnHost = false;
     bool isAddressed = false;
     bool touchesSymbol = false;
+    bool changesDevice = false;
     bool callsIndirectly = false;
     /// Indices of the entries that it leads to.
     std::vector<uint32_t> successors;
     /// The keys of other calls that reach it: virtual ones, and those that know only its name.
     std::vector<uint64_t> aliases;
     auto fields() {
-      return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline, isSymbol,
-                      isNamedOnHost, isAddressed, touchesSymbol, callsIndirectly, successors,
-                      aliases);
+      return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline,
+                      isInstantiatedForOthers, isSymbol, isNamedOnHost, isAddressed, touchesSymbol,
+                      changesDevice, callsIndirectly, successors, aliases);
     }
 
     bool isExported() const { return isDefined && isExternal && !isInline; }
     bool isImported() const { return !isDefined && isExternal; }
+    bool isVirtual() const { return llvm::is_contained(aliases, key); }
+    /// A unit that does not have its body may call it.
+    bool isCallableElsewhere() const {
+      return isExported() || (isDefined && (isVirtual() || isInstantiatedForOthers));
+    }
   };
 
   std::vector<Entry> entries;

@@ -31,10 +31,12 @@ namespace {
 struct Linkage {
   std::vector<uint64_t> functions;
   std::vector<uint64_t> symbols;
-  /// Plain variables, and the aliases of its functions.
+  /// Plain variables, explicit instantiations, and the aliases of its functions.
   std::vector<uint64_t> others;
   std::vector<uint64_t> neededFunctions;
   std::vector<uint64_t> neededVariables;
+  /// The instances of templates that it has no body for.
+  std::vector<uint64_t> neededInstances;
 };
 
 Linkage linkageOf(const LinkInput &input) {
@@ -44,6 +46,10 @@ Linkage linkageOf(const LinkInput &input) {
   for (const Interface::Entry &entry : input.interface->entries) {
     if (entry.isImported() && !entry.isInline)
       (entry.isFunction ? linkage.neededFunctions : linkage.neededVariables).push_back(entry.key);
+    else if (entry.isImported())
+      linkage.neededInstances.push_back(entry.key);
+    if (entry.isDefined && entry.isInstantiatedForOthers)
+      linkage.others.push_back(entry.key);
     if (!entry.isExported())
       continue;
     (entry.isFunction ? linkage.functions
@@ -181,8 +187,8 @@ private:
     for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {
       const LinkInput &input = inputs[units[next]];
       const Linkage &linkage = linkages[units[next]];
-      for (const uint64_t name :
-           llvm::concat<const uint64_t>(linkage.neededFunctions, linkage.neededVariables))
+      for (const uint64_t name : llvm::concat<const uint64_t>(
+               linkage.neededFunctions, linkage.neededVariables, linkage.neededInstances))
         resolve(input, name);
       // A unit that fills one of our symbols may do so from a static constructor.
       for (const uint64_t name : linkage.symbols)

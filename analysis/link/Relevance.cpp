@@ -23,4 +23,19 @@ bool touchesSymbol(Routine routine) {
   return llvm::any_of(routine->variables, isTouched) || llvm::any_of(routine->callees, takesSymbol);
 }
 
+bool resetsDevice(Routine routine) {
+  const auto isReset = [&](FunctionId id) {
+    const Api *api = apiOf(routine.module->functions[id]);
+    return api && api->is<model::Reset>();
+  };
+  return llvm::any_of(routine->callees, isReset) &&
+         llvm::none_of(routine->nodes, [](const Node &node) { return node.op == Op::Halt; });
+}
+
+bool choosesDevice(const Function &function) {
+  if (const Api *api = apiOf(function))
+    return api->is<model::SetDevice>();
+  return (function.mayWait || function.isUndeclared) && isNamedLikeChoiceOfDevice(function.name);
+}
+
 } // namespace cuconst

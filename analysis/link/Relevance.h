@@ -14,4 +14,10 @@ const Api *apiOf(const Function &function);
 /// a constant.
 bool touchesSymbol(Routine routine);
 
+/// It calls cudaDeviceReset, and is no error handler that goes on to exit.
+bool resetsDevice(Routine routine);
+
+/// It is cudaSetDevice, or is named like a library's wrapper of it and has no body here.
+bool choosesDevice(const Function &function);
+
 } // namespace cuconst

@@ -176,11 +176,12 @@ Function Declarations::describe(const FunctionDecl &declaration) {
   made.isTemplate = declaration.isTemplated();
   made.isInline =
       declaration.isInlined() || declaration.isTemplateInstantiation() || made.isTemplate;
-  made.isImplicit =
-      !made.slots.empty() || made.kind != Function::Ordinary ||
-      isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||
-      declaration.hasAttr<ConstructorAttr>() || declaration.hasAttr<DestructorAttr>() ||
+  made.isInstantiatedForOthers =
       declaration.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+  made.isImplicit = !made.slots.empty() || made.kind != Function::Ordinary ||
+                    isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||
+                    declaration.hasAttr<ConstructorAttr>() ||
+                    declaration.hasAttr<DestructorAttr>() || made.isInstantiatedForOthers;
   made.maxThreads = maxThreadsOf(declaration);
   return made;
 }

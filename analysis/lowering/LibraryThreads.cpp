@@ -116,6 +116,8 @@ private:
   NodeId guard() {
     if (call.form == LibraryCall::Destructor)
       return emit.lock(-1);
+    if (call.form != LibraryCall::Constructor)
+      return None;
     holdFrom(0);
     return done(hasTag(Standard::AdoptLock) ? None : emit.lock(+1));
   }

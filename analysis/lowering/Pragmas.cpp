@@ -25,7 +25,12 @@ bool picksFirstThread(const Expr &condition) {
   const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
   if (!test || test->getOpcode() != BO_EQ)
     return false;
-  const auto *call = dyn_cast<CallExpr>(test->getLHS()->IgnoreParenImpCasts());
+  const Expr *tested = test->getLHS()->IgnoreParenImpCasts();
+  // Most code keeps the number in a local.
+  if (const auto *local = dyn_cast_or_null<VarDecl>(tested->getReferencedDeclOfCallee());
+      local && local->hasInit())
+    tested = local->getInit()->IgnoreParenImpCasts();
+  const auto *call = dyn_cast<CallExpr>(tested);
   const auto *number = dyn_cast<IntegerLiteral>(test->getRHS()->IgnoreParenImpCasts());
   return call && number && number->getValue().isZero() && call->getDirectCallee() &&
          call->getDirectCallee()->getNameAsString() == "omp_get_thread_num";

@@ -55,6 +55,8 @@ public:
     if (const Api *api = findApi("", name->getName());
         api && api->usesGpu() && !api->name.ends_with("*"))
       operands.push_back(emit.callee(declarations.library(name->getName())));
+    else if (isNamedLikeChoiceOfDevice(name->getName()))
+      operands.push_back(emit.callee(declarations.library("cudaSetDevice")));
   }
 
   void add(const NamedDecl &declared) {

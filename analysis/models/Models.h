@@ -150,6 +150,8 @@ struct RecordEvent {};
 struct StreamWaitsForEvent {};
 struct BeginCapture {};
 struct EndCapture {};
+/// Takes a stream, and gives its cudaStreamCaptureStatus.
+struct QueryCapture {};
 struct CreateGraph {};
 struct Instantiate {};
 struct LaunchGraph {};
@@ -186,8 +188,9 @@ using Model = std::variant<
     model::SetPointerMode, model::SetStream, model::HostGenerator, model::SetDevice,
     model::GetDevice, model::SetContext, model::Reset, model::CreateStream, model::CreateEvent,
     model::WaitForDevice, model::WaitForStream, model::WaitForEvent, model::RecordEvent,
-    model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::CreateGraph,
-    model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns, model::StartThread,
-    model::JoinThread, model::Lock, model::ThreadNumber, model::OnDevice, model::LaneNumber>;
+    model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::QueryCapture,
+    model::CreateGraph, model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns,
+    model::StartThread, model::JoinThread, model::Lock, model::ThreadNumber, model::OnDevice,
+    model::LaneNumber>;
 
 } // namespace cuconst

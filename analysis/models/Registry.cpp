@@ -25,8 +25,8 @@ bool Api::steers() const {
 }
 
 bool Api::usesGpu() const {
-  return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, StartThread,
-             JoinThread, Lock, ThreadNumber, OnDevice, LaneNumber>();
+  return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, QueryCapture,
+             StartThread, JoinThread, Lock, ThreadNumber, OnDevice, LaneNumber>();
 }
 
 namespace {
@@ -73,6 +73,14 @@ bool namesSymbols(llvm::StringRef identifier) {
                        (identifier.contains("Symbol") || identifier.contains("GetGlobal"));
   const Api *api = couldBe || identifier == "optixLaunch" ? findApi("", identifier) : nullptr;
   return api && (api->symbol() || api->is<LookUpByName, OptixLaunch>());
+}
+
+bool isNamedLikeChoiceOfDevice(llvm::StringRef function) {
+  std::string letters = function.lower();
+  std::erase(letters, '_');
+  return llvm::any_of(std::array{"setdevice", "selectdevice", "exchangedevice", "scopeddevice",
+                                 "deviceguard", "cudaguard"},
+                      [&](const char *part) { return llvm::StringRef(letters).contains(part); });
 }
 
 ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,

@@ -29,6 +29,9 @@ const Api *findApi(llvm::StringRef scope, llvm::StringRef name);
 /// Whether code that uses this identifier can name a device symbol.
 bool namesSymbols(llvm::StringRef identifier);
 
+/// As `cv::cuda::setDevice`, `rmm::cuda_set_device_raii` and `c10::cuda::CUDAGuard` are.
+bool isNamedLikeChoiceOfDevice(llvm::StringRef function);
+
 enum class ParameterUse : uint8_t { Unknown, OnDevice, ReadOnHost, WrittenOnHost };
 
 /// What a pointer parameter of a model::Library function means, by its name.

@@ -165,6 +165,8 @@ static constexpr Api Rows[] = {
     {"cudaStreamWaitEvent", StreamWaitsForEvent{}},
     {"cudaStreamBeginCapture*", BeginCapture{}},
     {"cudaStreamEndCapture", EndCapture{}},
+    {"cudaStreamIsCapturing", QueryCapture{}},
+    {"cudaStreamGetCaptureInfo*", QueryCapture{}},
     {"cudaGraphCreate", CreateGraph{}},
     {"cudaGraphInstantiate*", Instantiate{}},
     {"cudaGraphLaunch", LaunchGraph{}},

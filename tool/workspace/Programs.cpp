@@ -43,9 +43,11 @@ public:
       while (!(wanted = demand.callers()).empty())
         parse(wanted);
       plan();
-      if (run.variant.empty())
-        for (const PlannedProgram &program : programs)
+      for (const PlannedProgram &program : programs) {
+        wanted.merge(demand.steerers(*program.plan, plans));
+        if (run.variant.empty())
           wanted.merge(demand.lastUnits(*program.plan, plans));
+      }
       if (!wanted.empty())
         continue;
       judgeNew(/*mayBeProvisional=*/true);

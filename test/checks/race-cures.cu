@@ -1,0 +1,121 @@
+// Ways in which real programs keep a symbol from a race, beside the same code without them.
+// RUN: %verify %s
+//--- system/locks.h
+#pragma GCC system_header
+class QMutex { public: void lock(); void unlock(); void *inner; };
+class QMutexLocker { public: explicit QMutexLocker(QMutex *); ~QMutexLocker(); QMutex *held; };
+namespace cv::cuda { void setDevice(int); }
+//--- gain.h
+#include "system/locks.h"
+#include <atomic>
+#include <semaphore.h>
+#include <thread>
+extern "C" int omp_get_thread_num();
+static __constant__ int gain;
+static __global__ void use(int *o) { *o = gain; }
+#define UPLOAD(value) cudaMemcpyToSymbol(gain, &value, sizeof(int))
+#define WORK(value) UPLOAD(value), use<<<1, 1>>>(nullptr), cudaDeviceSynchronize()
+#define TWO_THREADS int main() { std::thread a(job, 0), b(job, 1); a.join(), b.join(); }
+//--- locker/main.cu
+#include "../gain.h"
+static QMutex mutex;
+static void job(int value) { QMutexLocker locker(&mutex); WORK(value); }
+TWO_THREADS
+//--- left-locker/main.cu
+#include "../gain.h"
+static QMutex mutex;
+static void job(int value) { { QMutexLocker locker(&mutex); } WORK(value); } // finds upload-race
+TWO_THREADS
+//--- spin/main.cu
+#include "../gain.h"
+static struct Spin {
+  void lock() { while (flag.test_and_set()); }
+  void unlock() { flag.clear(); }
+  std::atomic_flag flag = ATOMIC_FLAG_INIT;
+} spin;
+static void job(int value) { spin.lock(), WORK(value), spin.unlock(); }
+TWO_THREADS
+//--- unlocked/main.cu
+#include "../gain.h"
+static QMutex mutex;
+static void job(int value) { mutex.lock(), mutex.unlock(), WORK(value); } // finds upload-race
+TWO_THREADS
+//--- semaphore/main.cu
+#include "../gain.h"
+static sem_t turn;
+static void job(int value) { sem_wait(&turn), WORK(value), sem_post(&turn); }
+TWO_THREADS
+//--- library-device/main.cu
+#include "../gain.h"
+static void job(int value) { cv::cuda::setDevice(value), WORK(value); }
+TWO_THREADS
+//--- missing-library/main.cu
+// partial
+#include <c10/cuda/CUDAGuard.h>
+#include "../gain.h"
+static void job(int value) {
+  c10::cuda::CUDAGuard guard(value);
+  WORK(value);
+}
+TWO_THREADS
+//--- thread-flag/main.cu
+#include "../gain.h"
+static void job(int device) {
+  static const int value = 3;
+  thread_local bool isUploaded = false;
+  cudaSetDevice(device);
+  if (!isUploaded) UPLOAD(value), isUploaded = true;
+  use<<<1, 1>>>(nullptr);
+}
+TWO_THREADS
+//--- kept-devices/main.cu
+#include "../gain.h"
+int main() {
+#pragma omp parallel
+  cudaSetDevice(omp_get_thread_num());
+#pragma omp parallel
+  { int value = omp_get_thread_num(); WORK(value); }
+}
+//--- first-thread/main.cu
+#include "../gain.h"
+int main() {
+#pragma omp parallel
+  {
+    const int thread = omp_get_thread_num();
+    for (int step = 0; step < 4; ++step)
+      if (thread == 0) WORK(step);
+  }
+}
+//--- assigned/main.cu
+#include "../gain.h"
+struct Amplifier {
+  Amplifier(int value) { UPLOAD(value); }
+  void run() { use<<<1, 1>>>(nullptr); }
+};
+int main() {
+  Amplifier amplifier(1);
+  amplifier.run();
+  amplifier = Amplifier(2);
+  amplifier.run();
+}
+//--- capture.h
+#include "gain.h"
+#include <cstdlib>
+static cudaStream_t stream;
+#define CAPTURE(work) cudaGraph_t graph; cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), work, cudaStreamEndCapture(stream, &graph)
+//--- warmed/main.cu
+#include "../capture.h"
+static void step(int value) { if (rand()) UPLOAD(value); }
+int main() { cudaStreamCreate(&stream), step(1); CAPTURE(step(1)); }
+//--- cold/main.cu
+#include "../capture.h"
+static void step(int value) { if (rand()) UPLOAD(value); } // finds upload-race
+int main() { cudaStreamCreate(&stream); CAPTURE(step(1)); }
+//--- asks/main.cu
+#include "../capture.h"
+static void step(int value) {
+  cudaStreamCaptureStatus status;
+  cudaStreamIsCapturing(stream, &status);
+  if (status == cudaStreamCaptureStatusNone) UPLOAD(value);
+}
+int main() { cudaStreamCreate(&stream); CAPTURE(step(1)); }
