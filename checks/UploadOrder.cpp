@@ -21,7 +21,7 @@ struct History {
   const Event *lateUpload = nullptr;
   const Event *nextReader = nullptr;
   const Event *firstLaunch = nullptr;
-  /// The call that chose a launch's device, if that may be none of the uploads'.
+  /// The call that chose a launch's device, if that may not be the upload's.
   Site unknownDevice;
 };
 
@@ -174,11 +174,11 @@ private:
         .note(event.site.location(), "read by this launch");
   }
 
-  /// The uploads went to known devices, and then the program chose one that we cannot tell.
+  /// The upload went to a known device, and then the program chose one that we cannot tell.
   void noteUnknownDevice(const Event &event, History &history) const {
-    const auto hasKnownDevice = [](const Event *each) { return each->device.number.has_value(); };
-    if (!history.unknownDevice && trace.kind == Trace::Main && !hasKnownDevice(&event) &&
-        llvm::all_of(history.uploads, hasKnownDevice))
+    const bool hasOneKnownDevice = history.uploads.size() == 1 && history.uploads[0]->device.number;
+    if (!history.unknownDevice && trace.kind == Trace::Main && hasOneKnownDevice &&
+        !event.device.number)
       history.unknownDevice = event.device.chosenAt;
   }
 
@@ -274,18 +274,38 @@ private:
     return reader != later.end() && flagOf(*reader) == flagOf(upload);
   }
 
+  bool surelyReads(const event::Launch &launch, const Symbol &symbol) const {
+    return llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
+      return read.symbol == &symbol && read.kernel.function == launch.kernel.function;
+    });
+  }
+
+  /// A launch under a condition may be waiting for a later trip or call. That cannot be if no
+  /// launch at all gets the upload.
+  bool isUploadInVain(const Symbol &symbol, const History &history) const {
+    const auto mayReadLater = [&](const Trace &run) {
+      return llvm::any_of(run.events, [&](const Event &event) {
+        if (const auto *unseen = event.as<event::Unseen>())
+          return unseen->reads.test(symbol.index);
+        const auto *launch = event.as<event::Launch>();
+        return launch && &run != &trace &&
+               evidence.effects.of(*launch->kernel.function).reads.test(symbol.index);
+      });
+    };
+    const bool isOneThread = !history.earlyReader->thread && !history.lateUpload->thread;
+    return trace.kind == Trace::Main && isOneThread && !history.nextReader &&
+           surelyReads(*history.earlyReader->as<event::Launch>(), symbol) &&
+           llvm::none_of(evidence.host.traces, mayReadLater);
+  }
+
   /// The program has an upload, but the values in `main` keep every run from it.
   void checkUnreachedUpload(const Symbol &symbol, const Event &reader) {
     const auto *launch = reader.as<event::Launch>();
     const SymbolUse &use = evidence.host.useOf(symbol);
     const Site upload =
         use.uploads.empty() ? use.deadUpload : evidence.host.symbolCalls[use.uploads[0]].site;
-    const auto isSureRead = [&](const SureRead &read) {
-      return read.symbol == &symbol && read.kernel.function == launch->kernel.function;
-    };
-    if (!launch || trace.kind != Trace::Main || !upload ||
-        llvm::none_of(evidence.device.sureReads, isSureRead) || !startsEmpty(symbol) ||
-        !missesNoUpload(symbol, nullptr))
+    if (!launch || trace.kind != Trace::Main || !upload || !surelyReads(*launch, symbol) ||
+        !startsEmpty(symbol) || !missesNoUpload(symbol, nullptr))
       return;
     out.about(symbol, reader.site.location(),
               text("no run reaches the upload of '{0}', so this kernel reads zeros; upload it on "
@@ -316,11 +336,8 @@ private:
                                  evidence.isPreparedAtEachLaunch(symbol);
     if (isWarmUp || isSelfContained)
       return;
-    // A launch under a condition may be waiting for a later trip or call. Without one, it is wrong.
     const bool isConditional = late && early->is<event::Launch>() && !surelyPrecedes(*early, *late);
-    const bool mayComeLater =
-        late && (next || trace.kind != Trace::Main || early->thread || late->thread);
-    if ((isConditional && mayComeLater) || !startsEmpty(symbol))
+    if ((isConditional && !isUploadInVain(symbol, history)) || !startsEmpty(symbol))
       return;
     if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))
       return;

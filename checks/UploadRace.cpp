@@ -191,17 +191,21 @@ private:
     const event::Upload &upload = latest.upload();
     const bool hasOwnData = other.input != me.input &&
                             upload.data.print != mine.upload().data.print && !upload.data.isGlobal;
+    if (!isSibling || !hasOwnData || !overlap(mine, latest) || !ordering.leadsTo(latest, launch))
+      return;
     // As in `filter = Filter(2)`: it was made only to be assigned.
-    const bool isReplacement = other.isTemporary && !launchers.contains(other.object);
-    if (isSibling && hasOwnData && !isReplacement && overlap(mine, latest) &&
-        ordering.leadsTo(latest, launch))
-      report(latest, *upload.symbol,
-             text("all '{0}' objects share '{1}', so one object's kernel reads what another "
-                  "uploaded; {2}",
-                  me.callee->scope, upload.symbol->name(), Cure))
-          .note(me.site.location(), "one object uploads here")
-          .note(other.site.location(), "another overwrites it here")
-          .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
+    if (other.isTemporary && !launchers.contains(other.object))
+      return out.doubt(*upload.symbol,
+                       {.site = other.site,
+                        .message = "which object takes over this temporary and its upload is not "
+                                   "known; upload before each launch"});
+    report(latest, *upload.symbol,
+           text("all '{0}' objects share '{1}', so one object's kernel reads what another "
+                "uploaded; {2}",
+                me.callee->scope, upload.symbol->name(), Cure))
+        .note(me.site.location(), "one object uploads here")
+        .note(other.site.location(), "another overwrites it here")
+        .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
   }
 
   const Evidence &evidence;

@@ -48,7 +48,9 @@ void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<
     const Event &event = *mine.upload;
     const event::Upload &upload = event.upload();
     // A team's body has run once. Its threads differ by their number, or by the trips of a loop.
-    const bool isInTeam = trace.threads[event.thread].isTeam && !event.device.varies;
+    const auto &thread = trace.threads[event.thread];
+    const bool keepsOwnDevice = thread.hasOwnDevices && event.device.chosenBy != event.thread;
+    const bool isInTeam = thread.isTeam && !event.device.varies && !keepsOwnDevice;
     const bool sharesDevice = event.device.number || event.device.chosenBy != event.thread;
     const auto clashes = [&](const Staging &other) {
       const event::Upload &theirs = other.upload->upload();
@@ -87,17 +89,21 @@ bool waitsAfter(const Trace &trace, const Event &launch) {
                       });
 }
 
+template <class Kind> bool usesOwnEvent(const Event &event) {
+  return event.is<Kind>() && !event.as<Kind>()->isCallers;
+}
+
 /// A call that first waits for the kernel of the call before it: for the whole device, or for an
-/// event that each call records after its launch.
+/// event of the library's own that each call records after its launch.
 bool waitsForEarlierCall(const Trace &trace, const Staging &staging) {
   const llvm::ArrayRef<Event> before(trace.events.data(), staging.upload);
   const auto after = llvm::ArrayRef(trace.events).drop_front(staging.launch - trace.events.data());
-  const bool recordsEvent =
-      llvm::any_of(after, [](const Event &each) { return each.is<event::RecordEvent>(); });
+  const bool recordsOwnEvent = llvm::any_of(after, usesOwnEvent<event::RecordEvent>);
   return llvm::any_of(before, [&](const Event &each) {
-    const bool waitsForEvent = each.is<event::StreamWaitsForEvent, event::WaitForEvent>();
+    const bool waitsForOwnEvent =
+        usesOwnEvent<event::StreamWaitsForEvent>(each) || usesOwnEvent<event::WaitForEvent>(each);
     return each.lock == staging.upload->lock &&
-           (each.is<event::WaitForDevice>() || (waitsForEvent && recordsEvent));
+           (each.is<event::WaitForDevice>() || (waitsForOwnEvent && recordsOwnEvent));
   });
 }
 

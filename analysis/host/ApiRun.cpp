@@ -26,6 +26,11 @@ ObjectId ApiRun::eventAt(model::At position) {
   return machine.objectAt(handle).kind == Object::Handle ? handle.object : 0;
 }
 
+bool ApiRun::isCallers(model::At position) {
+  const Value handle = argument(position);
+  return machine.objectAt(handle).kind == Object::Outside || handle.number.sources & FromCaller;
+}
+
 Stream ApiRun::streamAt(model::At position) {
   return timeline.streamOf(position ? argument(position) : Value());
 }
@@ -102,15 +107,15 @@ void ApiRun::apply(const model::WaitForStream &model) {
 
 void ApiRun::apply(const model::WaitForEvent &model) {
   if (!model.isQuery || !call.isResultDropped())
-    timeline.add({event::WaitForEvent{eventAt(0)}, call.site});
+    timeline.add({event::WaitForEvent{eventAt(0), isCallers(0)}, call.site});
 }
 
 void ApiRun::apply(const model::RecordEvent &) {
-  timeline.add({event::RecordEvent{eventAt(0)}, call.site, streamAt(1)});
+  timeline.add({event::RecordEvent{eventAt(0), isCallers(0)}, call.site, streamAt(1)});
 }
 
 void ApiRun::apply(const model::StreamWaitsForEvent &) {
-  timeline.add({event::StreamWaitsForEvent{eventAt(1)}, call.site, streamAt(0)});
+  timeline.add({event::StreamWaitsForEvent{eventAt(1), isCallers(1)}, call.site, streamAt(0)});
 }
 
 void ApiRun::apply(const model::BeginCapture &) { timeline.beginCapture(streamAt(0), call.site); }
@@ -148,7 +153,9 @@ void ApiRun::apply(const model::JoinThread &) {
   machine.clobber(argument(1), 8);
 }
 
-void ApiRun::apply(const model::Lock &model) { timeline.changeLocks(model.change); }
+void ApiRun::apply(const model::Lock &model) {
+  timeline.changeLocks(model.change, model.isPresumed);
+}
 
 void ApiRun::apply(const model::ThreadNumber &) {
   result = Number::uniform(combine(timeline.trace.threads.size(), 0x7ead), 0, INT16_MAX);

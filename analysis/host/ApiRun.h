@@ -103,6 +103,8 @@ private:
   Value argument(model::At position);
   std::optional<int64_t> sizeAt(model::At position);
   ObjectId eventAt(model::At position);
+  /// The unknown caller of an entry point has chosen the handle.
+  bool isCallers(model::At position);
   Stream streamAt(model::At position);
   /// A copy to any other host memory makes the host wait, even on a stream.
   bool isPinned(const Value &memory) {

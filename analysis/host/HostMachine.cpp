@@ -193,6 +193,21 @@ void HostMachine::handOver(const Argument &argument, DoubtId doubt, bool mayKeep
     clobber(given, type->size, {.doubt = doubt});
 }
 
+void HostMachine::withNewThreadLocals(llvm::function_ref<void()> body) {
+  std::vector<std::pair<ObjectId, Contents>> outer;
+  for (const unsigned index : study.threadLocals) {
+    const Symbol &variable = study.program.variables[index];
+    const ObjectId object = addressOf(variable).object;
+    const bool needsCode = !variable.unit->code.functions[variable->initialiser].callees.empty();
+    outer.emplace_back(object, contents(object));
+    editContents(object) =
+        needsCode ? Contents({0, Unbounded, unknown(), true}) : untouched(object, state.generation);
+  }
+  body();
+  for (auto &[object, held] : outer)
+    editContents(object) = std::move(held);
+}
+
 void HostMachine::forgetExposed() {
   state.exposed = {};
   state.generation = freshTerm();

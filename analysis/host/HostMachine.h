@@ -49,6 +49,9 @@ public:
 protected:
   HostMachine(Study &study, Routine root, bool startsProgram);
 
+  /// Runs `body` with each `thread_local` at its first value, and then puts the old ones back.
+  void withNewThreadLocals(llvm::function_ref<void()> body);
+
   ObjectId globalObject(const Module &module, VariableId variable) override;
   Contents untouched(ObjectId object, uint64_t generation) override;
   void assume(NodeId condition, bool truth) override {

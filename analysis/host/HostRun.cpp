@@ -122,10 +122,9 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
   const State before = state;
   return Number::constant(timeline.runThread(team, site, [&] {
     if (team == Team::NewThread)
-      forgetGlobals({.writes = study.threadLocals}, None);
-    body();
-    if (team == Team::NewThread)
-      forgetGlobals({.writes = study.threadLocals}, None);
+      withNewThreadLocals(body);
+    else
+      body();
     if (!state.isLive && team == Team::NewThread && !budget.refusal) {
       // The thread never ends, and the others go on beside it.
       state = before;
@@ -214,7 +213,7 @@ Value HostRun::call(const Call &made) {
     return start ? startThread(call, *start) : modelOf(call, api).run();
   }
   if (const int change = lockingOf(*call.callee.function))
-    timeline.changeLocks(change);
+    timeline.changeLocks(change, /*isPresumed=*/true);
   const bool hasBody = call.callee->body && call.callee->runsOnHost();
   const Value returned = call.callee->isSystem ? callLibrary(call)
                          : hasBody             ? callDefined(call)

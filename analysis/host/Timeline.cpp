@@ -7,7 +7,7 @@ namespace cuconst {
 Timeline::Timeline(HostMachine &machine, Routine root, Trace::Kind kind)
     : trace{kind, root}, machine(machine),
       currentDevice(machine.newSetting(kind == Trace::Main ? Value() : machine.unknown())),
-      lockCount(machine.newSetting({})) {}
+      lockCount(machine.newSetting({})), presumedCount(machine.newSetting({})) {}
 
 uint32_t Timeline::context() {
   uint32_t parent = 0;
@@ -41,7 +41,7 @@ void Timeline::append(Event event) {
   event.guard = machine.guard();
   event.thread = thread;
   event.thrower = machine.latestThrower();
-  event.lock = machine.read(lockCount, Int64).isNull() ? 0 : lockings;
+  event.lock = holdsLock() ? lockings : 0;
   if (const auto *upload = event.as<event::Upload>(); upload && upload->source)
     sources.insert(upload->source);
   trace.events.push_back(std::move(event));
@@ -88,8 +88,7 @@ void Timeline::setDevice(const Value &device, Site site) {
   if (thread && site && !device.integer())
     machine.study.facts.threadChoosesDevice = site;
   lastChoice = {.chosenUnder = machine.guard(), .chosenBy = thread, .chosenAt = site};
-  if (isInTeam())
-    deviceOfTeam = device.number.sources & FromPosition ? std::optional(device) : std::nullopt;
+  teamHasChosenDevices |= isInTeam() && device.number.sources & FromPosition;
   machine.study.want(device.number);
   machine.writeWord(currentDevice, device);
 }
@@ -113,21 +112,23 @@ void Timeline::noteOtherUse(const Value &address, Site site) {
 
 uint32_t Timeline::runThread(Team team, Site site, llvm::function_ref<void()> body) {
   const auto started = static_cast<uint32_t>(trace.threads.size());
-  trace.threads.push_back({thread, team == Team::Region});
+  trace.threads.push_back(
+      {.parent = thread, .isTeam = team == Team::Region, .hasOwnDevices = teamHasChosenDevices});
   append({event::StartThread{started}, site});
   const Value outerDevice = device();
   // The first thread of a team is the one that started it; any other begins on device 0.
   if (team == Team::NewThread)
     machine.writeWord(currentDevice, {});
-  else if (team == Team::Region && deviceOfTeam)
-    machine.writeWord(currentDevice, *deviceOfTeam);
   const Value outerLocks = machine.read(lockCount, Int64);
+  const Value outerPresumed = machine.read(presumedCount, Int64);
   machine.writeWord(lockCount, {});
+  machine.writeWord(presumedCount, {});
   {
     const llvm::SaveAndRestore inside(thread, started);
     body();
   }
   machine.writeWord(lockCount, outerLocks);
+  machine.writeWord(presumedCount, outerPresumed);
   if (team == Team::NewThread)
     machine.writeWord(currentDevice, outerDevice);
   else if (!device().sameAs(outerDevice))
@@ -147,12 +148,15 @@ void Timeline::join(std::optional<int64_t> which, Site site) {
     }
 }
 
-void Timeline::changeLocks(int64_t change) {
+bool Timeline::holdsLock() {
+  return !machine.read(lockCount, Int64).isNull() || !machine.read(presumedCount, Int64).isNull();
+}
 
-  const int64_t before = machine.read(lockCount, Int64).number.high;
-  lockings += before <= 0 && change > 0;
-  machine.writeWord(lockCount,
-                    Number::constant(std::clamp<int64_t>(before + change, 0, INT32_MAX)));
+void Timeline::changeLocks(int64_t change, bool isPresumed) {
+  lockings += change > 0 && !holdsLock();
+  const Value &count = isPresumed ? presumedCount : lockCount;
+  const int64_t before = machine.read(count, Int64).number.high;
+  machine.writeWord(count, Number::constant(std::clamp<int64_t>(before + change, 0, INT32_MAX)));
 }
 
 void Timeline::beginCapture(Stream stream, Site site) {

@@ -38,7 +38,8 @@ public:
   uint32_t runThread(Team team, Site site, llvm::function_ref<void()> body);
   /// Without a number, joins all.
   void join(std::optional<int64_t> thread, Site site);
-  void changeLocks(int64_t change);
+  /// See model::Lock.
+  void changeLocks(int64_t change, bool isPresumed = false);
   bool isInTeam() const { return trace.threads[thread].isTeam; }
 
   void beginCapture(Stream stream, Site site);
@@ -70,6 +71,7 @@ private:
   };
 
   uint32_t context();
+  bool holdsLock();
   bool isCaptured(const Event &event);
   void append(Event event);
 
@@ -77,9 +79,11 @@ private:
   Value currentDevice;
   Device lastChoice;
   /// OpenMP keeps its threads from one region to the next, and each keeps the device that it chose.
-  std::optional<Value> deviceOfTeam;
-  /// The number of locks that the thread holds. It lies in memory, as it belongs to the path.
+  bool teamHasChosenDevices = false;
+  /// The numbers of plain and of presumed locks that the thread holds. They lie in memory, as they
+  /// belong to the path.
   Value lockCount;
+  Value presumedCount;
   uint32_t thread = 0;
   uint32_t lockings = 0;
   llvm::DenseSet<ObjectId> sources;

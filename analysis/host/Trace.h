@@ -128,15 +128,18 @@ struct OtherUse {
 };
 struct Reset {};
 struct WaitForDevice {};
-/// Their `event` is 0 if we cannot tell which.
+/// Their `event` is 0 if we cannot tell which. `isCallers` is as for a Stream.
 struct WaitForEvent {
   ObjectId event = 0;
+  bool isCallers = false;
 };
 struct RecordEvent {
   ObjectId event = 0;
+  bool isCallers = false;
 };
 struct StreamWaitsForEvent {
   ObjectId event = 0;
+  bool isCallers = false;
 };
 struct BeginCapture {};
 struct StartThread {
@@ -185,6 +188,8 @@ struct HostThread {
   uint32_t parent = 0;
   /// All threads of an OpenMP team run its events.
   bool isTeam = false;
+  /// The threads of an earlier team have chosen a device each.
+  bool hasOwnDevices = false;
   /// The number of events before it was joined.
   size_t joinedAt = SIZE_MAX;
 };

@@ -45,6 +45,8 @@ Effects HostRun::handedEffects(const Call &call) {
       for (const Cell &cell : contents(given.object).slice(given.number.base, argument.type->size))
         forEachReachable(cell.value, visit);
   }
+  // Other libraries take such a function for the end of the program, as `atexit` does.
+  effects.resets &= isStandard || !call.callee;
   return effects;
 }
 

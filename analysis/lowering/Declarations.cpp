@@ -111,11 +111,13 @@ VariableId Declarations::variable(const VarDecl &declaration) {
 }
 
 VariableId Declarations::guardOf(const VarDecl &declaration) {
-  return tables.module.variables.add({.key = keyOf(declaration) + "?",
-                                      .type = tables.types.of(tables.context.BoolTy),
-                                      .isExternal = declaration.isExternallyVisible(),
-                                      .isDefined = true,
-                                      .isInline = true});
+  return tables.module.variables.add(
+      {.key = keyOf(declaration) + "?",
+       .type = tables.types.of(tables.context.BoolTy),
+       .isExternal = declaration.isExternallyVisible(),
+       .isDefined = true,
+       .isInline = true,
+       .isThreadLocal = declaration.getTLSKind() != VarDecl::TLS_None});
 }
 
 static void addSlots(const CXXMethodDecl &method, std::vector<std::string> &slots) {

@@ -21,19 +21,30 @@ static Construct constructOf(ArrayRef<StringRef> words) {
   return among(words[1], {"critical", "ordered"}) ? Construct::Exclusive : Construct::Other;
 }
 
-bool picksFirstThread(const Expr &condition) {
+static bool isThreadNumber(const Expr &expr) {
+  const auto *call = dyn_cast<CallExpr>(expr.IgnoreParenImpCasts());
+  return call && call->getDirectCallee() &&
+         call->getDirectCallee()->getNameAsString() == "omp_get_thread_num";
+}
+
+/// The `x` of `x == 0`; null for any other condition.
+static const Expr *comparedWithZero(const Expr &condition) {
   const auto *test = dyn_cast<BinaryOperator>(condition.IgnoreParenImpCasts());
   if (!test || test->getOpcode() != BO_EQ)
-    return false;
-  const Expr *tested = test->getLHS()->IgnoreParenImpCasts();
-  // Most code keeps the number in a local.
-  if (const auto *local = dyn_cast_or_null<VarDecl>(tested->getReferencedDeclOfCallee());
-      local && local->hasInit())
-    tested = local->getInit()->IgnoreParenImpCasts();
-  const auto *call = dyn_cast<CallExpr>(tested);
+    return nullptr;
   const auto *number = dyn_cast<IntegerLiteral>(test->getRHS()->IgnoreParenImpCasts());
-  return call && number && number->getValue().isZero() && call->getDirectCallee() &&
-         call->getDirectCallee()->getNameAsString() == "omp_get_thread_num";
+  return number && number->getValue().isZero() ? test->getLHS()->IgnoreParenImpCasts() : nullptr;
+}
+
+bool picksFirstThread(const Expr &condition) {
+  const Expr *tested = comparedWithZero(condition);
+  return tested && isThreadNumber(*tested);
+}
+
+bool picksFirstThreadByLocal(const Expr &condition) {
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(comparedWithZero(condition));
+  const auto *local = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return local && local->hasInit() && isThreadNumber(*local->getInit());
 }
 
 void Pragmas::scan(FileID file) {

@@ -17,6 +17,8 @@ enum class Construct : uint8_t {
 
 /// `omp_get_thread_num() == 0`, which says the same as `#pragma omp master`.
 bool picksFirstThread(const clang::Expr &condition);
+/// The same test of a variable that was given that number.
+bool picksFirstThreadByLocal(const clang::Expr &condition);
 
 class Pragmas {
 public:

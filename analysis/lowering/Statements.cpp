@@ -133,7 +133,10 @@ private:
     BlockSteps steps(emit, scopes);
     steps.add(lowerStatement(body, stmt.getInit()));
     steps.add(lowerStatement(body, stmt.getConditionVariableDeclStmt()));
-    const NodeId ifTrue = lowerBlock(body, stmt.getThen());
+    NodeId ifTrue = lowerBlock(body, stmt.getThen());
+    // The branch stays, as such code often leaves or sets the thread's own variables.
+    if (picksFirstThreadByLocal(*stmt.getCond()))
+      ifTrue = emit.thread(Team::Single, ifTrue, stmt.getBeginLoc());
     if (!stmt.getElse() && picksFirstThread(*stmt.getCond()))
       steps.add(emit.thread(Team::Single, ifTrue, stmt.getBeginLoc()));
     else

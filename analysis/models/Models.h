@@ -167,6 +167,8 @@ struct StartThread {
 struct JoinThread {};
 struct Lock {
   int change = 0;
+  /// It may have another use, so its release must not end the hold of a plain mutex.
+  bool isPresumed = false;
 };
 struct ThreadNumber {};
 

@@ -76,11 +76,11 @@ bool namesSymbols(llvm::StringRef identifier) {
 }
 
 bool isNamedLikeChoiceOfDevice(llvm::StringRef function) {
-  std::string letters = function.lower();
-  std::erase(letters, '_');
-  return llvm::any_of(std::array{"setdevice", "selectdevice", "exchangedevice", "scopeddevice",
-                                 "deviceguard", "cudaguard"},
-                      [&](const char *part) { return llvm::StringRef(letters).contains(part); });
+  const std::string words = "_" + llvm::convertToSnakeFromCamelCase(function);
+  return llvm::any_of(std::array{"_set_device", "_set_device_raii", "_select_device",
+                                 "_exchange_device", "_scoped_device", "_device_guard",
+                                 "_cuda_guard"},
+                      [&](const char *end) { return words.ends_with(end); });
 }
 
 ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,

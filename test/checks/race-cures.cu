@@ -4,7 +4,7 @@
 #pragma GCC system_header
 class QMutex { public: void lock(); void unlock(); void *inner; };
 class QMutexLocker { public: explicit QMutexLocker(QMutex *); ~QMutexLocker(); QMutex *held; };
-namespace cv::cuda { void setDevice(int); }
+namespace cv::cuda { void setDevice(int); void setDevicePointer(int); }
 //--- gain.h
 #include "system/locks.h"
 #include <atomic>
@@ -40,6 +40,13 @@ TWO_THREADS
 static QMutex mutex;
 static void job(int value) { mutex.lock(), mutex.unlock(), WORK(value); } // finds upload-race
 TWO_THREADS
+//--- posted/main.cu
+#include "../gain.h"
+#include <mutex>
+static std::mutex mutex;
+static sem_t started;
+static void job(int value) { std::lock_guard<std::mutex> guard(mutex); sem_post(&started), WORK(value); }
+TWO_THREADS
 //--- semaphore/main.cu
 #include "../gain.h"
 static sem_t turn;
@@ -48,6 +55,10 @@ TWO_THREADS
 //--- library-device/main.cu
 #include "../gain.h"
 static void job(int value) { cv::cuda::setDevice(value), WORK(value); }
+TWO_THREADS
+//--- library-pointer/main.cu
+#include "../gain.h"
+static void job(int value) { cv::cuda::setDevicePointer(value), WORK(value); } // finds upload-race
 TWO_THREADS
 //--- missing-library/main.cu
 // partial
@@ -68,6 +79,27 @@ static void job(int device) {
   use<<<1, 1>>>(nullptr);
 }
 TWO_THREADS
+//--- thread-value/main.cu
+#include "../gain.h"
+static thread_local int count = 8;
+static int values[2];
+static void job(int) { count *= 2; }
+int main() {
+  count = 4;
+  std::thread(job, 0).join();
+  cudaMemcpyToSymbol(gain, values, count);
+  std::thread([] { cudaMemcpyToSymbol(gain, values, count); }).join(); // finds copy-size
+}
+//--- other-threads/main.cu
+#include "../gain.h"
+int main() {
+#pragma omp parallel
+  for (int step = 0; step < 4; ++step) {
+    int thread = omp_get_thread_num();
+    if (thread == 0) continue;
+    WORK(thread); // finds upload-race
+  }
+}
 //--- kept-devices/main.cu
 #include "../gain.h"
 int main() {
@@ -95,7 +127,7 @@ struct Amplifier {
 int main() {
   Amplifier amplifier(1);
   amplifier.run();
-  amplifier = Amplifier(2);
+  amplifier = Amplifier(2); // gap unseen-code
   amplifier.run();
 }
 //--- capture.h

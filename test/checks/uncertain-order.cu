@@ -23,6 +23,18 @@ int main() {
     UPLOAD;
   }
 }
+//--- later-call/main.cu
+#include "../table.h"
+static void draw() { if (rand()) LAUNCH; }
+int main() {
+  atexit(draw);
+  draw();
+  UPLOAD;
+}
+//--- reset-at-exit/main.cu
+#include "../table.h"
+static void finish() { cudaDeviceReset(); }
+int main() { UPLOAD, atexit(finish), LAUNCH; }
 //--- chosen-late/main.cu
 #include "../table.h"
 int main(int, char **words) {

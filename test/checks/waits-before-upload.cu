@@ -7,7 +7,8 @@ __global__ void useUnchained(int *o) { *o = unchained; }
 static cudaEvent_t last;
 
 void chain(const int *value, int *o, cudaStream_t stream) {
-  cudaStreamWaitEvent(stream, last);
+  if (last) cudaStreamWaitEvent(stream, last);
+  else cudaEventCreate(&last);
   cudaMemcpyToSymbolAsync(chained, value, 4, 0, cudaMemcpyHostToDevice, stream);
   useChained<<<1, 1, 0, stream>>>(o);
   cudaEventRecord(last, stream);
@@ -17,8 +18,9 @@ void drain(const int *value, int *o, cudaStream_t stream) {
   cudaMemcpyToSymbolAsync(drained, value, 4, 0, cudaMemcpyHostToDevice, stream);
   useDrained<<<1, 1, 0, stream>>>(o);
 }
-void waitForInput(const int *value, int *o, cudaStream_t stream, cudaEvent_t input) {
+void waitForInput(const int *value, int *o, cudaStream_t stream, cudaEvent_t input, cudaEvent_t done) {
   cudaStreamWaitEvent(stream, input);
   cudaMemcpyToSymbolAsync(unchained, value, 4, 0, cudaMemcpyHostToDevice, stream); // finds upload-race
   useUnchained<<<1, 1, 0, stream>>>(o);
+  cudaEventRecord(done, stream);
 }
