@@ -115,6 +115,8 @@ struct Function {
   bool isImplicit = false;
   /// No declaration of it parsed, so a call gives only its name.
   bool isUndeclared = false;
+  /// A type in its prototype did not parse, so its key may not be its definition's.
+  bool hasBrokenPrototype = false;
   /// A template that stands for the instances that we do not have.
   bool isTemplate = false;
   bool mayThrow = true;
@@ -161,10 +163,10 @@ struct Function {
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isInstantiatedForOthers, isImplicit, isUndeclared, isTemplate,
-                    mayThrow, mayWait, hasResultAddress, hasThis, maxThreads, deviceTwin,
-                    parameterCount, locals, body, nodes, operands, variables, callees, addressed,
-                    pointerMembers);
+                    isInline, isInstantiatedForOthers, isImplicit, isUndeclared, hasBrokenPrototype,
+                    isTemplate, mayThrow, mayWait, hasResultAddress, hasThis, maxThreads,
+                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
+                    addressed, pointerMembers);
   }
 };
 

@@ -78,9 +78,15 @@ void CallGraph::addEdges(Routine caller) {
 Routine CallGraph::resolve(Routine declared) const {
   if (!declared || declared->isDefined || !declared->isExternal)
     return declared;
-  const Routine found =
-      declared->isUndeclared ? byName.lookup(declared->name) : definitions.lookup(declared->key);
-  return found ? found : declared;
+  if (const Routine found = definitions.lookup(declared->key))
+    return found;
+  if (!declared->isUndeclared && !declared->hasBrokenPrototype)
+    return declared;
+  const Routine namesake = byName.lookup(declared->name);
+  const bool fits = namesake && (declared->isUndeclared ||
+                                 (namesake->scope == declared->scope &&
+                                  namesake->parameterCount == declared->parameterCount));
+  return fits ? namesake : declared;
 }
 
 template <class Map, class Key>

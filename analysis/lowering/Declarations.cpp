@@ -175,6 +175,7 @@ Function Declarations::describe(const FunctionDecl &declaration) {
   }
   made.place = tables.places.at(declaration.getLocation());
   made.isExternal = declaration.isExternallyVisible();
+  made.hasBrokenPrototype = declaration.isInvalidDecl();
   made.isTemplate = declaration.isTemplated();
   made.isInline =
       declaration.isInlined() || declaration.isTemplateInstantiation() || made.isTemplate;

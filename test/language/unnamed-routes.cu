@@ -92,3 +92,10 @@ int main() {
   cudaMemcpyToSymbol(current, &settings, sizeof settings); // finds partial-upload
   apply<<<1, 1>>>(nullptr);
 }
+//--- prototype/load.cu
+#include "../table.h"
+void loadSome(size_t count) { UPLOAD(count), LAUNCH; } // finds copy-size
+//--- prototype/main.cpp
+#include <opencv2/core.hpp>
+void loadSome(size_t count);
+int main() { loadSome(32); }
