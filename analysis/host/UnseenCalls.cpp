@@ -179,7 +179,10 @@ Value HostRun::callUnknown(const Call &call) {
     if (study.effects.of(*each.function).matters)
       study.skipped.insert(each.function);
   }
-  if ((effects.matters || effects.steers) && call.doubt)
+  if (effects.callsUnseen)
+    effects.writes |= study.writtenForUnread;
+  // The unread file that has filled a pointer may have put any function there.
+  if (call.doubt && (!call.slot || effects.matters || effects.steers))
     study.facts.wanted.insert(call.doubt);
   return summarise(
       call, effects,

@@ -99,3 +99,23 @@ void loadSome(size_t count) { UPLOAD(count), LAUNCH; } // finds copy-size
 #include <opencv2/core.hpp>
 void loadSome(size_t count);
 int main() { loadSome(32); }
+//--- steps/steps.h
+extern int stepBytes;
+extern void (*steps[2])();
+void shrink(), grow();
+//--- steps/steps.cpp
+#include "steps.h"
+void (*steps[2])() = {shrink, grow};
+//--- steps/sizes.cpp
+#include "steps.h"
+int stepBytes;
+void shrink() { stepBytes = 16; }
+void grow() { stepBytes = 24; }
+//--- steps/main.cu
+#include "../table.h"
+#include "steps.h"
+int main() {
+  stepBytes = 32;
+  steps[0](), UPLOAD(stepBytes);
+  steps[1](), UPLOAD(stepBytes); // finds copy-size
+}
