@@ -85,6 +85,9 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
   if (!address.isPointer() && !address.isNull() && hasHandedOver)
     forgetExposed();
   hasPublishedShadow |= objectAt(address).kind == Object::Global && shadowOf(value);
+  // The unread code that gave us the pointer knows where the symbol's address goes.
+  if (shadowOf(value))
+    study.want(address.number);
   if (const Object &holder = objectAt(address);
       holder.variable && objectAt(value).isHostAllocation())
     objectAt(value).doubt = std::max(objectAt(value).doubt, holder.doubt);

@@ -119,3 +119,14 @@ int main() {
   steps[0](), UPLOAD(stepBytes);
   steps[1](), UPLOAD(stepBytes); // finds copy-size
 }
+//--- slot/slot.cpp
+const float *&slot() { static const float *held; return held; }
+//--- slot/main.cu
+#include "../table.h"
+const float *&slot();
+static __global__ void useThrough(const float *from, float *o) { *o = *from; }
+int main() {
+  UPLOAD(16);
+  slot() = table;
+  useThrough<<<1, 1>>>(slot(), nullptr); // finds host-address
+}
