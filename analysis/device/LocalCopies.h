@@ -5,7 +5,7 @@
 //
 // element 19 is copied, and replaced before any use. What the symbol holds there does not matter.
 //
-// It also finds those that are copied and never surely used, as `unused` is in
+// It also finds those that are copied and never surely used, as all fields but `gain` are in
 //
 //   Settings mine = c_settings;
 //   return mine.gain;

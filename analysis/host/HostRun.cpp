@@ -1,7 +1,6 @@
 #include "analysis/host/HostRun.h"
 
 #include "analysis/ir/Text.h"
-#include "analysis/link/Relevance.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -84,10 +83,11 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
   // A pointer that we have lost may lead to anything that unseen code has had.
   if (!address.isPointer() && !address.isNull() && hasHandedOver)
     forgetExposed();
-  hasPublishedShadow |= objectAt(address).kind == Object::Global && shadowOf(value);
-  // The unread code that gave us the pointer knows where the symbol's address goes.
-  if (shadowOf(value))
+  if (shadowOf(value)) {
+    hasPublishedShadow |= objectAt(address).kind == Object::Global;
+    // The unread code that gave us the pointer knows where the symbol's address goes.
     study.want(address.number);
+  }
   if (const Object &holder = objectAt(address);
       holder.variable && objectAt(value).isHostAllocation())
     objectAt(value).doubt = std::max(objectAt(value).doubt, holder.doubt);
@@ -221,7 +221,9 @@ Value HostRun::call(const Call &made) {
   const Value returned = call.callee->isSystem ? callLibrary(call)
                          : hasBody             ? callDefined(call)
                                                : callUndefined(call);
-  if (choosesDevice(*call.callee.function))
+  const bool choosesDevice =
+      !call.callee->isDefined && study.effects.of(*call.callee.function).steers;
+  if (choosesDevice)
     timeline.setDevice(unknown(), call.site);
   return returned;
 }
