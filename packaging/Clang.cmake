@@ -38,6 +38,9 @@ file(GLOB_RECURSE CUCONST_CLANG_HEADERS RELATIVE "${CUCONST_CLANG_HEADER_FOLDER}
 # Two thirds of them serve other processors and languages.
 list(FILTER CUCONST_CLANG_HEADERS EXCLUDE REGEX
   "^(altivec|andes|hexagon|hlsl|htm|hvx|lasx|lsx|msa|opencl|ppc|riscv|s390|sifive|vecintrin|velintrin|wasm|zos)")
+# This one adds overloads of std::min and std::max that nvcc lacks. Among shared headers they would
+# be chosen in units that do not include <algorithm>, which must then be parsed again.
+list(REMOVE_ITEM CUCONST_CLANG_HEADERS cuda_wrappers/algorithm)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   list(FILTER CUCONST_CLANG_HEADERS EXCLUDE REGEX "^arm")
 endif()

@@ -13,8 +13,10 @@ HeaderPool::~HeaderPool() {
 }
 
 void HeaderPool::offer(const SharedHeaders &headers) {
-  if (held.size() < MaxHeld && (!headers.base || holds(headers.base)))
-    held.push_back(&headers);
+  if (held.size() >= MaxHeld || (headers.base && !holds(headers.base)))
+    return;
+  const auto afterBase = headers.base ? std::next(llvm::find(held, headers.base)) : held.begin();
+  held.insert(headers.isHeavy ? afterBase : held.end(), &headers);
 }
 
 const SharedHeaders *HeaderPool::bestFor(const PendingUnit &unit) const {

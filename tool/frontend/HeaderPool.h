@@ -21,12 +21,13 @@ public:
   /// Keeps the built headers in memory, if there is room and their base is kept too.
   void offer(const SharedHeaders &headers);
   bool holds(const SharedHeaders *headers) const { return llvm::is_contained(held, headers); }
-  /// The end of the longest chain of kept headers that the unit gains by; null for none.
+  /// The end of a chain of kept headers that the unit gains by; null for none.
   const SharedHeaders *bestFor(const PendingUnit &unit) const;
 
 private:
   std::list<std::deque<SharedHeaders>> plans;
-  /// Each comes after its base.
+  /// Each comes after its base. Of those with one base the heavy ones come first, since a unit
+  /// takes the first that it gains by.
   std::vector<const SharedHeaders *> held;
 };
 

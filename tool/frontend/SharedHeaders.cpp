@@ -78,8 +78,9 @@ public:
         instance(instance) {}
 
   void HandleTranslationUnit(ASTContext &context) override {
-    // Each unit would load all of these, to look for errors that we ignore.
+    // Each unit would load all of these, to look for errors and warnings that we ignore.
     instance.getSema().DeclsToCheckForDeferredDiags.clear();
+    instance.getSema().UnusedFileScopedDecls = {};
     PCHGenerator::HandleTranslationUnit(context);
   }
 

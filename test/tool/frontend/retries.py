@@ -52,3 +52,11 @@ with tempfile.TemporaryDirectory() as folder:
         folder, files | {"lib/large.hpp": "struct Unguarded {};\n"}, "-isystem", "lib"
     )
     assert b"4 units analysed" in linter.run(folder, "--no-cache").stderr
+
+with tempfile.TemporaryDirectory() as folder:
+    # libstdc++ declares std::max in <vector> too, and code relies on that.
+    files = {name: "#include <algorithm>\n" + COMMON for name in ("a.cu", "b.cu")}
+    files["max.cu"] = COMMON + "int f(int x) { return std::max(x, 1); }\n"
+    linter.write_project(folder, files)
+    messages = linter.run(folder, "--no-cache", "--verbose").stderr.decode()
+    assert "parsed again" not in messages and "3 units analysed" in messages, messages
