@@ -83,8 +83,14 @@ private:
     ++repeats[{event.site, change.bytes.offset}];
     for (const Event *upload : bySource[change.object]) {
       const auto mirror = mirrors.find(upload->upload().symbol);
-      if (mirror != mirrors.end() && mirror->second.upload == upload &&
-          upload->upload().sourceBytes.overlaps(change.bytes))
+      if (mirror == mirrors.end() || mirror->second.upload != upload ||
+          !upload->upload().sourceBytes.overlaps(change.bytes))
+        continue;
+      if (change.restores)
+        llvm::erase_if(mirror->second.writes, [&](const Event *earlier) {
+          return earlier->as<event::HostWrite>()->bytes == change.bytes;
+        });
+      else
         mirror->second.writes.push_back(&event);
     }
   }
@@ -207,6 +213,7 @@ file's own copy of a symbol from a header.
     R"(
 - A staging buffer that is filled again for another symbol or copy.
 - A change that prepares the next upload, and a change of a field that the kernel does not read.
+- A field that is changed and put back before the next launch.
 - A local number that is used for something else after its upload.
 )",
     run};

@@ -111,7 +111,10 @@ private:
                    [&](const Event *upload) { return ordering.finishesBefore(*upload, event); });
     for (const Event *upload : pending) {
       const Symbol &symbol = *upload->upload().symbol;
-      if (!upload->upload().sourceBytes.overlaps(write.bytes) || !races(*upload, event, symbol))
+      const bool changesData =
+          upload->upload().sourceBytes.overlaps(write.bytes) &&
+          evidence.device.mayRead(symbol, upload->upload().targetOf(write.bytes));
+      if (!changesData || !races(*upload, event, symbol))
         continue;
       if (write.doubt)
         out.doubt(symbol, write.doubt);
@@ -140,8 +143,8 @@ private:
                   "{1}, or upload from memory that outlives the graph",
                   symbol.name(), Cure));
     for (const Reading &reading : llvm::make_second_range(history.readings)) {
-      const bool changesData =
-          reading.upload->upload().data.print != made.data.print && overlap(*reading.upload, event);
+      const bool changesData = evidence.differForKernels(reading.upload->upload(), made) &&
+                               overlap(*reading.upload, event);
       if (!changesData || !races(*reading.launch, event, symbol))
         continue;
       if (isNewMistake(symbol, *reading.launch, event))
@@ -170,7 +173,7 @@ private:
     history.readings[event.stream.id] = {&event, meant};
     const event::Upload &upload = meant->upload();
     const bool changesData =
-        !history.previous || history.previous->upload().data.print != upload.data.print;
+        !history.previous || evidence.differForKernels(history.previous->upload(), upload);
     if (meant->device.identity == event.device.identity && upload.bytes.offset && changesData &&
         races(*meant, event, *upload.symbol) && isNewMistake(*upload.symbol, event, event))
       report(*meant, *upload.symbol,
@@ -190,7 +193,8 @@ private:
         other.object && other.object != me.object && other.callee->scope == me.callee->scope;
     const event::Upload &upload = latest.upload();
     const bool hasOwnData = other.input != me.input &&
-                            upload.data.print != mine.upload().data.print && !upload.data.isGlobal;
+                            evidence.differForKernels(upload, mine.upload()) &&
+                            !upload.data.isGlobal;
     if (!isSibling || !hasOwnData || !overlap(mine, latest) || !ordering.leadsTo(latest, launch))
       return;
     // As in `filter = Filter(2)`: it was made only to be assigned.
@@ -277,6 +281,7 @@ all of these in one way: they pass the data as a kernel parameter, which is copi
     R"(
 - Streams that an event or a synchronisation puts in order, or that each use their own part of the symbol.
 - Objects that upload again before each launch, and the same table uploaded again.
+- Data that differs only in a field that no kernel reads.
 - An object that is assigned a new one, whose constructor has uploaded.
 - Threads that hold a lock from the upload until the kernel is done.
 - A function that waits for its earlier call's kernel before it uploads.

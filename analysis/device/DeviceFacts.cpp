@@ -25,10 +25,30 @@ Cost Requests::rounded() const {
   return {low, std::max(low, static_cast<uint64_t>(std::ceil(max * (1 - Error))))};
 }
 
+void ReadBytes::add(int64_t begin, int64_t end) {
+  auto next = ranges.upper_bound(begin);
+  if (next != ranges.begin() && std::prev(next)->second >= begin)
+    begin = (--next)->first;
+  for (; next != ranges.end() && next->first <= end; next = ranges.erase(next))
+    end = std::max(end, next->second);
+  ranges.emplace(begin, end);
+}
+
+bool ReadBytes::overlaps(int64_t begin, int64_t end) const {
+  const auto after = ranges.lower_bound(end);
+  return after != ranges.begin() && std::prev(after)->second > begin;
+}
+
 const SymbolOnDevice &DeviceFacts::of(const Symbol &symbol) const {
   static const SymbolOnDevice untouched;
   const auto found = symbols.find(&symbol);
   return found == symbols.end() ? untouched : found->second;
+}
+
+bool DeviceFacts::mayRead(const Symbol &symbol, Bytes bytes) const {
+  const SymbolOnDevice &use = of(symbol);
+  return use.escapes || !bytes.offset || !bytes.size ||
+         use.possiblyRead.overlaps(*bytes.offset, *bytes.offset + *bytes.size);
 }
 
 bool DeviceFacts::discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const {
@@ -228,8 +248,9 @@ private:
 
   /// Adds the symbols that only code which the run has left out reads.
   void addUnseenReads(Routine entry, const Sightings &sightings,
-                      std::map<unsigned, SymbolRead> &reads) const {
+                      std::map<unsigned, SymbolRead> &reads) {
     const auto add = [&](const Symbol &symbol) {
+      facts.symbols[&symbol].possiblyRead.add(0, Unbounded);
       const Type &type = symbol.deviceType();
       if (type.size == type.leaf.bytes())
         reads.try_emplace(symbol.index, &symbol, entry.site(), Ways());
@@ -271,6 +292,9 @@ private:
       if (const auto read = seen.reads.find(key);
           read != seen.reads.end() && read->second.isCopiedToShared)
         list({{key, bytes}}, facts.copiedReads);
+    for (const ReadBytes &bytes : llvm::make_second_range(seen.extents.possiblyRead))
+      for (const auto &[begin, end] : bytes.ranges)
+        facts.symbols[bytes.symbol].possiblyRead.add(begin, end);
     for (const auto &[key, overrun] : seen.extents.overruns)
       extents.add(key, overrun);
     all.include(seen.sightings);

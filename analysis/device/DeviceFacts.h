@@ -5,6 +5,7 @@
 #include "analysis/link/Effects.h"
 #include "analysis/machine/Budget.h"
 
+#include <map>
 #include <set>
 
 namespace cuconst {
@@ -145,6 +146,16 @@ struct DeviceDoubt {
   auto fields() { return std::tie(symbol, doubt); }
 };
 
+/// The bytes that are read, as the ends of ranges by their beginnings.
+struct ReadBytes {
+  const Symbol *symbol = nullptr;
+  std::map<int64_t, int64_t> ranges;
+
+  void add(int64_t begin, int64_t end);
+  bool overlaps(int64_t begin, int64_t end) const;
+  auto fields() { return std::tie(symbol, ranges); }
+};
+
 struct SymbolOnDevice {
   /// Its address goes where we cannot follow it, or device code writes to it.
   bool escapes = false;
@@ -155,6 +166,8 @@ struct SymbolOnDevice {
   std::set<int64_t> pointersRead;
   /// The types other than that of its elements as which it is read.
   std::set<Scalar> readAs;
+  /// Every byte that any kernel may read.
+  ReadBytes possiblyRead;
 };
 
 struct DeviceFacts {
@@ -173,6 +186,7 @@ struct DeviceFacts {
 
   /// Blank for a symbol that device code does not touch.
   const SymbolOnDevice &of(const Symbol &symbol) const;
+  bool mayRead(const Symbol &symbol, Bytes bytes) const;
   bool discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const;
   bool onlyCopies(const SureRead &read) const;
   /// For a kernel or a functor, as a Launch names it.

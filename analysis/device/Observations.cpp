@@ -31,15 +31,6 @@ void ObservedRead::takeWorse(const ObservedRead &other) {
   isUnsettled = before.isUnsettled || other.isUnsettled;
 }
 
-void ReadBytes::add(int64_t begin, int64_t end) {
-  auto next = ranges.upper_bound(begin);
-  if (next != ranges.begin() && std::prev(next)->second >= begin)
-    begin = (--next)->first;
-  for (; next != ranges.end() && next->first <= end; next = ranges.erase(next))
-    end = std::max(end, next->second);
-  ranges.emplace(begin, end);
-}
-
 void Sightings::include(const Sightings &other) {
   writes.insert(other.writes.begin(), other.writes.end());
   misalignments.insert(other.misalignments.begin(), other.misalignments.end());
@@ -58,7 +49,8 @@ void Extents::add(const AccessKey &key, const Overrun &overrun) {
 }
 
 void Extents::include(const Extents &other) {
-  for (const auto member : {&Extents::surelyRead, &Extents::discarded, &Extents::onlyCopied})
+  for (const auto member :
+       {&Extents::surelyRead, &Extents::possiblyRead, &Extents::discarded, &Extents::onlyCopied})
     for (const auto &[key, bytes] : other.*member) {
       ReadBytes &mine = (this->*member).try_emplace(key, bytes.symbol).first->second;
       for (const auto &[begin, end] : bytes.ranges)

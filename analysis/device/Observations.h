@@ -26,15 +26,6 @@ struct ObservedRead : DeviceRead {
   auto fields() { return std::tuple_cat(DeviceRead::fields(), std::tie(isFolded, isUnsettled)); }
 };
 
-/// The bytes that a place reads, as the ends of ranges by their beginnings.
-struct ReadBytes {
-  const Symbol *symbol = nullptr;
-  std::map<int64_t, int64_t> ranges;
-
-  void add(int64_t begin, int64_t end);
-  auto fields() { return std::tie(symbol, ranges); }
-};
-
 /// What holds whichever warps were run.
 struct Sightings {
   std::map<AccessKey, DeviceWriteFact> writes;
@@ -60,6 +51,8 @@ struct Sightings {
 /// What holds only if the warps that were run exist.
 struct Extents {
   std::map<AccessKey, ReadBytes> surelyRead;
+  /// For each symbol, whatever the place.
+  std::map<AccessKey, ReadBytes> possiblyRead;
   /// See LocalCopies.h.
   std::map<AccessKey, ReadBytes> discarded;
   std::map<AccessKey, ReadBytes> onlyCopied;
@@ -67,7 +60,7 @@ struct Extents {
 
   void add(const AccessKey &key, const Overrun &overrun);
   void include(const Extents &other);
-  auto fields() { return std::tie(surelyRead, discarded, onlyCopied, overruns); }
+  auto fields() { return std::tie(surelyRead, possiblyRead, discarded, onlyCopied, overruns); }
 };
 
 struct Observations {

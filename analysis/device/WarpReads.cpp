@@ -179,6 +179,12 @@ uint32_t WarpRun::recordRead(const Value &address, int64_t size, Site site, bool
   if (sketch && (!offset.isUniform() || offset.sources & FromUnseen || isOnUnseenPath))
     giveUp();
   if (const Symbol *symbol = read.symbol) {
+    ReadBytes &bytes =
+        seen.extents.possiblyRead.try_emplace(keyOf({}, *symbol), symbol).first->second;
+    if (offset.sources & FromUnseen)
+      bytes.add(0, Unbounded);
+    else
+      bytes.add(offset.low, offset.high + size);
     for (const PointerSlot &slot : objects[address.object].type->pointers)
       if (mayCover(offset, size, slot.offset))
         seen.sightings.pointersRead.emplace(symbol, slot.offset);

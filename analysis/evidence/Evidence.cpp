@@ -226,6 +226,22 @@ void Evidence::findPrepared() {
     prepared.intersectWithComplement(symbols);
 }
 
+bool Evidence::differForKernels(const event::Upload &a, const event::Upload &b) const {
+  if (a.data.print == b.data.print)
+    return false;
+  const std::optional<int64_t> start = a.bytes.offset;
+  if (!a.symbol || !a.data.pieces || !b.data.pieces || !start || start != b.bytes.offset)
+    return true;
+  const auto printOfRead = [&](llvm::ArrayRef<std::pair<Bytes, uint64_t>> pieces) {
+    uint64_t all = 0;
+    for (const auto &[bytes, print] : pieces)
+      if (device.mayRead(*a.symbol, bytes.movedBy(*start)))
+        all = combine(all, print);
+    return all;
+  };
+  return printOfRead(*a.data.pieces) != printOfRead(*b.data.pieces);
+}
+
 std::vector<const Symbol *> Evidence::twinsOf(const Symbol &symbol) const {
   std::vector<const Symbol *> twins;
   for (const Symbol *other : program.named(symbol->name))

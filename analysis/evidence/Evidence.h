@@ -50,6 +50,8 @@ public:
   }
   /// Each trace with the order of its events.
   auto traces() const { return llvm::zip(host.traces, orderings); }
+  /// Whether two uploads to one symbol may differ in a byte that some kernel may read.
+  bool differForKernels(const event::Upload &a, const event::Upload &b) const;
   /// The other copies of a constant, in other units.
   std::vector<const Symbol *> twinsOf(const Symbol &symbol) const;
 

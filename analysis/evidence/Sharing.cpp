@@ -40,8 +40,8 @@ Stagings stagingsOf(const Evidence &evidence, const Trace &trace) {
   return found;
 }
 
-void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<Staging> stagings,
-                   std::vector<Sharing> &found) {
+void findInThreads(const Evidence &evidence, const Trace &trace, const Ordering &ordering,
+                   llvm::ArrayRef<Staging> stagings, std::vector<Sharing> &found) {
   // For each symbol, the last staging of each thread.
   std::map<const Symbol *, std::map<uint32_t, Staging>> earlier;
   for (const Staging &mine : stagings) {
@@ -59,7 +59,7 @@ void findInThreads(const Trace &trace, const Ordering &ordering, llvm::ArrayRef<
       return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) &&
              other.upload->device.identity == event.device.identity &&
              theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) &&
-             !(mine.isLocked() && other.isLocked());
+             evidence.differForKernels(theirs, upload) && !(mine.isLocked() && other.isLocked());
     };
     const bool isPerThread =
         isInTeam && upload.data.isPerThread && upload.bytes.offset && !mine.isLocked();
@@ -155,7 +155,7 @@ std::vector<Sharing> findSharing(const Evidence &evidence) {
   for (const auto &[trace, ordering] : evidence.traces()) {
     const Stagings stagings = stagingsOf(evidence, trace);
     if (trace.threads.size() > 1)
-      findInThreads(trace, ordering, stagings.all, found);
+      findInThreads(evidence, trace, ordering, stagings.all, found);
     if (trace.kind != Trace::Entry || evidence.program.surroundings.hasMain)
       continue;
     findInStreams(trace, stagings.all, found);

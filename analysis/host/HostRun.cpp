@@ -93,12 +93,10 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
     objectAt(value).doubt = std::max(objectAt(value).doubt, holder.doubt);
   if (isQuiet || !site || address.choices)
     return false;
-  const std::optional<int64_t> offset =
-      timeline.isSource(address) ? address.number.value() : std::nullopt;
-  const std::optional<Value> old =
-      offset ? contents(address.object).read(*offset, size) : std::nullopt;
-  if (!old || !old->sameAs(value) || shadowOf(address))
+  if (shadowOf(address))
     recorder.useOnHost({.site = site}, nullptr, address, true, size);
+  else
+    timeline.noteStore(address, size, value, site);
   return false;
 }
 

@@ -115,13 +115,19 @@ Data Recorder::dataAt(const Value &address, int64_t size) {
   } else {
     const std::vector<Cell> cells =
         machine.contents(address.object).slice(address.number.base, std::min(size, Unbounded / 2));
+    std::vector<std::pair<Bytes, uint64_t>> pieces;
     for (const Cell &cell : cells) {
-      if (!cell.value.isNull())
-        data.print = combine(combine(data.print, cell.offset), cell.value.identity());
+      if (cell.value.isNull())
+        continue;
+      const uint64_t print = combine(cell.offset, cell.value.identity());
+      pieces.emplace_back(Bytes{cell.offset, cell.size}, print);
+      data.print = combine(data.print, print);
       sources |= cell.value.number.value() ? 0 : cell.value.number.sources;
     }
     if (cells.empty())
       data.print = address.identity();
+    else
+      data.pieces = std::move(pieces);
     data.isKnown = !cells.empty() && llvm::all_of(cells, [](const Cell &cell) {
       return cell.value.number.isConcrete();
     });

@@ -43,7 +43,7 @@ void Timeline::append(Event event) {
   event.thrower = machine.latestThrower();
   event.lock = holdsLock() ? lockings : 0;
   if (const auto *upload = event.as<event::Upload>(); upload && upload->source)
-    sources.insert(upload->source);
+    sources[upload->source] = machine.contents(upload->source);
   trace.events.push_back(std::move(event));
 }
 
@@ -103,6 +103,20 @@ void Timeline::noteWrite(const Value &address, std::optional<int64_t> size, Site
   add({event::HostWrite{
            address.object, {isPlaced ? std::optional(offset) : std::nullopt, size}, doubt},
        site});
+}
+
+void Timeline::noteStore(const Value &address, int64_t size, const Value &value, Site site) {
+  const std::optional<int64_t> offset = address.number.value();
+  if (!isSource(address) || !offset)
+    return noteWrite(address, size, site);
+  const auto holdsValue = [&](const Contents &contents) {
+    const std::optional<Value> held = contents.read(*offset, size);
+    return held && held->sameAs(value);
+  };
+  if (!holdsValue(machine.contents(address.object)))
+    add({event::HostWrite{
+             address.object, {offset, size}, None, holdsValue(sources[address.object])},
+         site});
 }
 
 void Timeline::noteOtherUse(const Value &address, Site site) {

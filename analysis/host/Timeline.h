@@ -31,6 +31,8 @@ public:
   /// Notes a write, or another use, of memory that an upload has had as its source.
   void noteWrite(const Value &address, std::optional<int64_t> size, Site site,
                  DoubtId doubt = None);
+  /// The same for a store of a known value. One that changes nothing is no write.
+  void noteStore(const Value &address, int64_t size, const Value &value, Site site);
   void noteOtherUse(const Value &address, Site site);
   bool isSource(const Value &address) const { return sources.contains(address.object); }
 
@@ -86,7 +88,8 @@ private:
   Value presumedCount;
   uint32_t thread = 0;
   uint32_t lockings = 0;
-  llvm::DenseSet<ObjectId> sources;
+  /// With what each held at its latest upload.
+  llvm::DenseMap<ObjectId, Contents> sources;
   std::optional<Capture> capture;
   std::map<ObjectId, Graph> graphs;
 };

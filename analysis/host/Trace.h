@@ -13,6 +13,10 @@ struct Bytes {
   std::optional<int64_t> offset;
   std::optional<int64_t> size;
 
+  bool operator==(const Bytes &) const = default;
+  Bytes movedBy(int64_t distance) const {
+    return {offset ? std::optional(*offset + distance) : std::nullopt, size};
+  }
   /// Whether they surely have a byte in common.
   bool overlaps(const Bytes &other) const {
     return offset && other.offset && *offset < *other.offset + other.size.value_or(1) &&
@@ -76,6 +80,9 @@ struct Device {
 struct Data {
   /// Equal for two uploads of the same data.
   uint64_t print = 0;
+  /// The stretches that the run has told apart, each with a print of its own. Those that hold zero
+  /// are left out. Nothing where the run does not know the contents.
+  std::optional<std::vector<std::pair<Bytes, uint64_t>>> pieces;
   bool isKnown = false;
   /// Where two prints differ, so does the data. A table that a loop has filled is not told apart
   /// from the same table, made again.
@@ -109,6 +116,13 @@ struct Upload {
   bool sourceHasEnded = false;
   /// The capture that is open, although this upload is no part of it.
   std::optional<size_t> capture;
+
+  /// Where it puts these bytes of its source.
+  Bytes targetOf(Bytes inSource) const {
+    return bytes.offset && sourceBytes.offset
+               ? inSource.movedBy(*bytes.offset - *sourceBytes.offset)
+               : Bytes{};
+  }
 };
 struct Launch {
   Routine kernel;
@@ -121,6 +135,8 @@ struct HostWrite {
   Bytes bytes;
   /// Set where code that we did not follow may or may not write there.
   DoubtId doubt;
+  /// It puts back what the latest upload from there has found.
+  bool restores = false;
 };
 /// Such memory goes to the GPU in some other way.
 struct OtherUse {

@@ -151,3 +151,43 @@ static void step(int value) {
   if (status == cudaStreamCaptureStatusNone) UPLOAD(value);
 }
 int main() { cudaStreamCreate(&stream); CAPTURE(step(1)); }
+//--- settings.h
+struct Settings { int id; float taps[4]; int frame; };
+static __constant__ Settings settings;
+static __global__ void filter(float *o) { for (int i = 0; i < 4; ++i) *o += settings.taps[i]; }
+#define STAGE(from, stream) cudaMemcpyToSymbolAsync(settings, from, sizeof settings, 0, cudaMemcpyHostToDevice, stream)
+#define FILTER(upload) struct Filter { Filter(int id, float tap) { Settings own{id, {1, 2, 3, tap}, id}; upload; } void run() { filter<<<1, 1>>>(nullptr); } }
+//--- unread-id/main.cu
+#include "../settings.h"
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own));
+int main() { Filter a(1, 4), b(2, 4); a.run(), b.run(); }
+//--- read-tap/main.cu
+#include "../settings.h"
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+int main() { Filter a(1, 4), b(2, 5); a.run(), b.run(); }
+//--- id-read-elsewhere/main.cu
+#include "../settings.h"
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+__global__ void tag(int *o) { if (*o) *o = settings.id; }
+int main() { Filter a(1, 4), b(2, 4); tag<<<1, 1>>>(nullptr), a.run(), b.run(); }
+//--- unread-in-pinned/main.cu
+#include "../settings.h"
+int main() {
+  Settings *pinned;
+  cudaStream_t stream;
+  cudaMallocHost(&pinned, sizeof *pinned), cudaStreamCreate(&stream);
+  *pinned = {1, {1, 2, 3, 4}, 0};
+  STAGE(pinned, stream), filter<<<1, 1, 0, stream>>>(nullptr);
+  ++pinned->frame;
+  pinned->taps[3] = 5; // finds upload-race
+}
+//--- unread-in-streams/main.cu
+#include "../settings.h"
+int main() {
+  cudaStream_t streams[2];
+  cudaStreamCreate(&streams[0]), cudaStreamCreate(&streams[1]);
+  for (int id = 0; id < 2; ++id) {
+    Settings own{id, {1, 2, 3, 4}, 0};
+    STAGE(&own, streams[id]), filter<<<1, 1, 0, streams[id]>>>(nullptr);
+  }
+}

@@ -88,3 +88,29 @@ int main(int rounds, char **) {
     work[19] += 32;
   }
 }
+//--- step.h
+struct Step { float dt, viscosity; };
+static __constant__ Step step;
+static Step onHost;
+static __global__ void advance(float *o) { *o = step.dt * step.viscosity; }
+static void prepare(int seed) { onHost = {1.0f / seed, 2}; cudaMemcpyToSymbol(step, &onHost, sizeof step); }
+//--- put-back/main.cu
+#include "../step.h"
+int main(int count, char **) {
+  prepare(count);
+  const float saved = onHost.dt;
+  onHost.dt /= 2;
+  printf("%f", onHost.dt);
+  onHost.dt = saved;
+  advance<<<1, 1>>>(nullptr);
+}
+//--- half-put-back/main.cu
+#include "../step.h"
+int main(int count, char **) {
+  prepare(count);
+  const float saved = onHost.dt;
+  onHost.dt /= 2;
+  onHost.viscosity = 3; // finds stale-upload
+  onHost.dt = saved;
+  advance<<<1, 1>>>(nullptr);
+}
