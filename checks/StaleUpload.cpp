@@ -124,7 +124,7 @@ private:
     Mirror &mirror = found->second;
     for (const Event *write : mirror.writes)
       if (tried.emplace(write->site, event.site, &symbol).second &&
-          ordering.leadsTo(*write, event) &&
+          (ordering.leadsTo(*write, event) || ordering.goesOnTo(*write, event)) &&
           reads(event, mirror.upload->upload(), *write->as<event::HostWrite>()))
         suspects.push_back({mirror.upload, write, &event, mirror.wasRead});
     mirror.wasRead |= mirror.writes.empty();
@@ -139,7 +139,11 @@ private:
     const Symbol &symbol = *upload.symbol;
     const auto &change = *suspect.write->as<event::HostWrite>();
     // A buffer that is changed once, before any launch, may just have been put to another use.
-    const bool isKeptUpToDate = upload.data.isGlobal || suspect.wasRead ||
+    // That is unlikely of an object's own member, and of a part that was still blank.
+    const bool isFilledLate =
+        upload.data.isBlankAt(change.bytes.movedBy(-*upload.sourceBytes.offset));
+    const bool isKeptUpToDate = upload.data.isGlobal || upload.sourceIsMember || isFilledLate ||
+                                suspect.wasRead ||
                                 repeats[{suspect.write->site, change.bytes.offset}] > 1;
     if (staging.contains(upload.source) || refreshed.contains({&symbol, suspect.write->site}) ||
         !isKeptUpToDate || evidence.host.useOf(symbol).addressIsLost ||
@@ -214,7 +218,8 @@ file's own copy of a symbol from a header.
 - A staging buffer that is filled again for another symbol or copy.
 - A change that prepares the next upload, and a change of a field that the kernel does not read.
 - A field that is changed and put back before the next launch.
-- A local number that is used for something else after its upload.
+- A local number that is used for something else after its upload, and a local buffer that is filled anew before any launch.
+- A change under a condition that may also end the launches.
 )",
     run};
 

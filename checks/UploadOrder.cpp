@@ -136,17 +136,29 @@ private:
     return !unseenSet && out.seesAllHostUsesOf(symbol);
   }
 
+  /// Why `main` was not seen to call a function that uploads the symbol.
+  Doubt whyNotCalled(Routine uploader, const Symbol &symbol) const {
+    for (const Event &event : trace.events) {
+      const auto *unseen = event.as<event::Unseen>();
+      if (unseen && unseen->sets.test(symbol.index) &&
+          evidence.host.doubts[unseen->doubt].kind == Gap::ParseError)
+        return evidence.host.doubts[unseen->doubt];
+    }
+    const bool hasOwnName =
+        !uploader->name.starts_with("operator()") && !uploader->name.starts_with("std::");
+    return {.site = uploader.site(),
+            .message =
+                text("{0} uploads '{1}', and when it is called is not known; call it from main",
+                     hasOwnName ? text("'{0}'", uploader->name) : "this callable", symbol.name())};
+  }
+
   /// Whether the trace holds every upload since the program's start.
   bool startsEmpty(const Symbol &symbol) {
     if (trace.kind == Trace::Alone || !evidence.isSetOnlyByCalls(symbol))
       return false;
     const Trace *other = evidence.otherUploader(symbol, trace);
     if (other && trace.kind == Trace::Main)
-      out.doubt(symbol,
-                {.site = other->root.site(),
-                 .message = text(
-                     "'{0}' uploads '{1}', and when it is called is not known; call it from main",
-                     other->root->name, symbol.name())});
+      out.doubt(symbol, whyNotCalled(other->root, symbol));
     // A library's caller may have used any of its functions before this one.
     return !other &&
            (trace.kind == Trace::Main || !evidence.isSetByOtherExport(symbol, trace.root));

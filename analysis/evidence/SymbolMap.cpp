@@ -12,6 +12,7 @@ static bool mayBeRead(const Evidence &evidence, const Symbol &symbol) {
     return !spots.missingOwnHeaders.empty() || llvm::binary_search(spots.inactiveWords, name);
   };
   return symbol.isNamedOnDevice || evidence.device.of(symbol).escapes ||
+         evidence.host.useOf(symbol).addressIsFetched ||
          (!symbol.isPrivate() && evidence.program.unread(name).isUsed) ||
          llvm::any_of(symbol.declarations, isInBlindSpot);
 }

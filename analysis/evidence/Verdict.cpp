@@ -87,9 +87,18 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
     names.push_back(question.doubt.name);
   // The shape of a launch matters only where lanes differ.
   const auto diverges = [](const SymbolRead &read) { return read.ways && read.ways->max > 1; };
-  for (const Launch &launch : host.launches)
-    if (launch.doubt && llvm::any_of(evidence.device.readsOf(launch.kernel), diverges))
+  // Its arguments matter only where one may be the bound that keeps a read inside its symbol.
+  const auto mayOverrun = [&](const SymbolRead &read) {
+    return evidence.device.mayRead(*read.symbol, {read.symbol->type().size, 1});
+  };
+  for (const Launch &launch : host.launches) {
+    const llvm::ArrayRef<SymbolRead> reads = evidence.device.readsOf(launch.kernel);
+    if (launch.doubt && llvm::any_of(reads, diverges))
       names.push_back(host.doubts[launch.doubt].name);
+    if (llvm::any_of(reads, mayOverrun))
+      for (const DoubtId doubt : launch.argumentDoubts)
+        names.push_back(host.doubts[doubt].name);
+  }
   return unreadAmong(std::move(names), evidence.program);
 }
 

@@ -42,6 +42,8 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
     };
     if (given.passing != Passing::Aggregate) {
       addKnown({0, given.type->size, given.value});
+      if (given.type->leaf.isInteger() && given.value.number.doubt)
+        made.argumentDoubts.push_back(given.value.number.doubt);
     } else if (const std::optional<int64_t> offset = given.value.number.value()) {
       llvm::for_each(machine.contents(given.value.object)
                          .slice(*offset, std::max<int64_t>(given.type->size, 0)),

@@ -63,20 +63,26 @@ void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Qu
   const Object &buffer = machine.objectAt(source);
   const bool isLocalScalar = buffer.kind == Object::Local && buffer.type && !buffer.type->isArray &&
                              buffer.type->members.empty();
+  const Data data = recorder.dataAt(source, made.count.value.value_or(Unbounded));
+  // A null pointer is hardly meant to stay so.
+  const bool isScratch =
+      isLocalScalar && !(buffer.type->isPointer() && data.isBlankAt({0, buffer.size}));
+  const bool isMember = llvm::any_of(
+      timeline.stack, [&](const Timeline::Step &step) { return step.storage == source.object; });
   const bool isFromDevice =
       buffer.kind == Object::DeviceMemory || made.kind == model::DeviceToDevice;
   const event::Upload upload{.symbol = made.meant(),
                              .bytes = {made.offset.value, made.count.value},
-                             .data = recorder.dataAt(source, made.count.value.value_or(Unbounded)),
+                             .data = data,
                              .source = isFromDevice ? 0 : source.object,
                              .sourceBytes = {source.number.value(), made.count.value},
                              .sourceIsPinned = isPinned(source),
-                             .sourceIsMaster = !isLocalScalar && !machine.shadowOf(source)};
-  if (queue.at && queue.kind == model::Queue::Stream) {
+                             .sourceIsMaster = !isScratch && !machine.shadowOf(source),
+                             .sourceIsMember = isMember};
+  if (queue.at && queue.kind == model::Queue::Stream)
     study.want(argument(queue.at).number);
-    // Its source may be pinned.
-    study.want(source.number);
-  }
+  // The code that has made the source knows its size, whether it is pinned, and what is left unset.
+  study.want(source.number);
   enqueue({.what = upload,
            .stream = {.isKnown = !made.address.isConditional},
            .blocks = queue.kind == model::Queue::Blocking && !isFromDevice},

@@ -63,6 +63,8 @@ struct ApiCall {
   /// The calls that led here, innermost first.
   std::vector<Site> callers;
   bool isResultDropped = false;
+  /// False in a function that nothing in the program calls.
+  bool canRun = true;
 
   /// Blank where the call leaves it out.
   Site argumentAt(model::At position) const;
@@ -168,8 +170,9 @@ struct Launch {
   bool canRun = true;
   /// It goes through a pointer that we have lost, or happens in code that was handed the kernel.
   bool isGuessed = false;
-  /// Why its sizes or arguments are unknown.
+  /// Why its sizes are unknown, and why its integer arguments are.
   DoubtId doubt;
+  std::vector<DoubtId> argumentDoubts;
 };
 
 struct SymbolUse {

@@ -62,13 +62,14 @@ Value HostMachine::addressOf(const Symbol &variable) {
 
 void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
   const bool neverChanges = !variable->isExternal && !study.written.test(variable.index);
-  const bool isUntouched = variable->space == Space::Host && (startsProgram || neverChanges);
+  const bool isOnHost = variable->space == Space::Host || variable->space == Space::LikelyHost;
+  const bool isUntouched = isOnHost && (startsProgram || neverChanges);
   if (!variable->isDefined || !(variable->isConst || isUntouched))
     return;
   const Routine initialiser{&variable.unit->code,
                             &variable.unit->code.functions[variable->initialiser]};
-  const bool hasCode = !initialiser->callees.empty();
-  // An initialiser with calls runs before `main`, on memory that is zero.
+  const bool hasCode = initialiser->runsAtStart();
+  // Such an initialiser runs before `main`, on memory that is zero.
   if (!variable->hasInitialiser || (hasCode && startsProgram && !variable->isConst))
     firstValues[object] = Contents({0, Unbounded, Number::constant(0), true});
   if (hasCode || !hasRoomFor(*initialiser.function))
@@ -198,7 +199,7 @@ void HostMachine::withNewThreadLocals(llvm::function_ref<void()> body) {
   for (const unsigned index : study.threadLocals) {
     const Symbol &variable = study.program.variables[index];
     const ObjectId object = addressOf(variable).object;
-    const bool needsCode = !variable.unit->code.functions[variable->initialiser].callees.empty();
+    const bool needsCode = variable.unit->code.functions[variable->initialiser].runsAtStart();
     outer.emplace_back(object, contents(object));
     editContents(object) =
         needsCode ? Contents({0, Unbounded, unknown(), true}) : untouched(object, state.generation);

@@ -33,7 +33,7 @@ void HostRun::runInitialisers() {
   for (const Symbol &variable : study.program.variables) {
     const Routine initialiser{&variable.unit->code,
                               &variable.unit->code.functions[variable->initialiser]};
-    if (initialiser->callees.empty() || variable->isSymbol())
+    if (!initialiser->runsAtStart() || variable->isSymbol())
       continue;
     const State before = state;
     const Value address = addressOf(variable);
@@ -294,6 +294,7 @@ Value HostRun::follow(const Call &call) {
     const Value &object = call.arguments[self].value;
     if (object.object && object.number.value() && objectAt(object).kind != Object::Outside)
       step.object = combine(object.object, object.number.base);
+    step.storage = object.object;
     const Object &storage = objectAt(object);
     step.isTemporary = storage.kind == Object::Local && storage.name && storage.name->empty();
     const bool constructs = call.callee->kind == Function::Constructor;

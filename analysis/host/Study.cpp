@@ -32,7 +32,7 @@ Study::Study(const Program &program, const EffectTable &effects,
     if (routine->isDefined && routine->isExternal && !routine->isInline &&
         program.unread(nameOf(*routine.function)).isUsed)
       writtenForUnread |= effects.of(*routine.function).writes;
-    if (routine->kind != Function::Initialiser || !routine->callees.empty())
+    if (routine->kind != Function::Initialiser || routine->runsAtStart())
       written |= effects.of(*routine.function).writes;
   }
   for (const unsigned index : written)

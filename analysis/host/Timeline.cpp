@@ -233,7 +233,7 @@ Trace Timeline::finish(const std::deque<Decision> &decisions) {
     const uint32_t parent = decision.parent ? decision.parent->serial : 0;
     const bool isOnce = decision.condition.sources & FromStatic || trace.guards[parent].isOnce;
     trace.guards.push_back({parent, decision.condition.identity(), decision.truth, decision.isWayOn,
-                            isOnce, decision.condition.doubt});
+                            isOnce, decision.condition.doubt, decision.isWayOut, decision.test});
   }
   return std::move(trace);
 }

@@ -16,6 +16,8 @@ public:
     uint64_t object = 0;
     uint64_t input = 0;
     bool isTemporary = false;
+    /// The variable or allocation that the object lies in.
+    ObjectId storage = 0;
     /// 0 until an event needs it.
     uint32_t context = 0;
   };

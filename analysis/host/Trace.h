@@ -34,6 +34,9 @@ struct Guard {
   /// This or an enclosing guard tests a flag that an earlier call may have set.
   bool isOnce = false;
   DoubtId doubt;
+  /// See Decision.
+  bool isWayOut = false;
+  BranchTest test;
 };
 
 /// One call that was followed. Index 0 is outside the run.
@@ -94,6 +97,11 @@ struct Data {
   /// It is in device memory, where we do not see what kernels make of it.
   bool isOnDevice = false;
 
+  /// Whether these bytes of it are zero, or have not been given a value.
+  bool isBlankAt(Bytes bytes) const {
+    return pieces &&
+           llvm::none_of(*pieces, [&](const auto &piece) { return piece.first.overlaps(bytes); });
+  }
   bool surelyDiffersFrom(const Data &other) const {
     return print != other.print && isTold && other.isTold;
   }
@@ -112,6 +120,8 @@ struct Upload {
   bool sourceIsPinned = false;
   /// The source is a variable that holds the data for good, and no temporary or scratch value.
   bool sourceIsMaster = false;
+  /// It is a member of an object whose method makes the upload.
+  bool sourceIsMember = false;
   /// It is replayed by a graph, and its source was a local of a function that has returned.
   bool sourceHasEnded = false;
   /// The capture that is open, although this upload is no part of it.

@@ -122,6 +122,8 @@ struct Function {
   bool mayThrow = true;
   /// It is of a library that uses CUDA. A row in the registry says more, and comes first.
   bool mayWait = false;
+  /// For an initialiser: its expression may do more than give a value.
+  bool hasSideEffects = false;
   bool hasResultAddress = false;
   bool hasThis = false;
   /// From `__launch_bounds__`, or 0.
@@ -145,6 +147,9 @@ struct Function {
 
   bool runsOnHost() const { return side == Side::Host || side == Side::Both; }
   bool runsOnDevice() const { return side != Side::Host && !deviceTwin; }
+  /// For an initialiser: it calls a function or may change another variable, so it is no plain
+  /// data.
+  bool runsAtStart() const { return !callees.empty() || (hasSideEffects && !variables.empty()); }
   bool isMain() const { return name == "main" && scope.empty(); }
   /// Whether code outside its unit, or code that we do not read, can start it.
   bool isEntryPoint() const { return isDefined && (isImplicit || (isExternal && !isInline)); }
@@ -164,10 +169,17 @@ struct Function {
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
                     isInline, isInstantiatedForOthers, isImplicit, isUndeclared, hasBrokenPrototype,
-                    isTemplate, mayThrow, mayWait, hasResultAddress, hasThis, maxThreads,
-                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
-                    addressed, pointerMembers);
+                    isTemplate, mayThrow, mayWait, hasSideEffects, hasResultAddress, hasThis,
+                    maxThreads, deviceTwin, parameterCount, locals, body, nodes, operands,
+                    variables, callees, addressed, pointerMembers);
   }
+};
+
+/// The condition of a branch, as it stands in the code.
+struct BranchTest {
+  const Function *function = nullptr;
+  NodeId condition;
+  bool operator==(const BranchTest &) const = default;
 };
 
 /// What a vtable says of the complete objects of a class. Offsets are from the object's start.
@@ -191,7 +203,17 @@ struct Class {
   auto fields() { return std::tie(key, parts, overrides, virtualBases); }
 };
 
-enum class Space : uint8_t { Host, Constant, Device, Managed, Shared, Builtin, Unknown };
+enum class Space : uint8_t {
+  Host,
+  /// Its unit was read as plain C or C++ by a guess. Under nvcc, a macro might make it a symbol.
+  LikelyHost,
+  Constant,
+  Device,
+  Managed,
+  Shared,
+  Builtin,
+  Unknown
+};
 
 struct Variable {
   std::string name;

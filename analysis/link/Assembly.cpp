@@ -61,7 +61,7 @@ public:
 
 private:
   bool isKept(const Pass &pass, const Variable &variable) const {
-    const bool hasCode = !pass.module.functions[variable.initialiser].callees.empty();
+    const bool hasCode = pass.module.functions[variable.initialiser].runsAtStart();
     const bool isExported = variable.isExternal && variable.isDefined && !variable.isInline;
     return variable.isSymbol() ||
            (&pass == &host && variable.space != Space::Builtin && (hasCode || isExported));

@@ -68,6 +68,11 @@ Interface interfaceOf(const Module &module) {
     for (const FunctionId target : module.functions[id].addressed)
       lead(found->second, target, true);
     lead(found->second, module.functions[id].deviceTwin, false);
+    // Whoever names a table of functions may hand it to a caller.
+    for (const VariableId variable : module.functions[id].variables)
+      if (const FunctionId table = module.variables[variable].initialiser;
+          !module.functions[table].addressed.empty())
+        lead(found->second, table, false);
   }
   llvm::DenseSet<VariableId> namedOnHost;
   for (const Function &function : module.functions)

@@ -30,9 +30,10 @@ Space Declarations::spaceOf(const VarDecl &declaration) const {
   const bool isDamaged =
       declaration.isInvalidDecl() ||
       tables.faults.countIn({declaration.getBeginLoc(), declaration.getLocation()});
-  return !isDamaged && (tables.unit.languageIsKnown || !declaration.hasDefinition())
-             ? Space::Host
-             : Space::Unknown;
+  if (isDamaged)
+    return Space::Unknown;
+  return tables.unit.languageIsKnown || !declaration.hasDefinition() ? Space::Host
+                                                                     : Space::LikelyHost;
 }
 
 /// A default constructor that does nothing, such as `Sphere() {}`, leaves the zeros as they are.
@@ -105,7 +106,9 @@ VariableId Declarations::variable(const VarDecl &declaration) {
                   .place = made.place,
                   .kind = Function::Initialiser,
                   .side = made.isSymbol() ? Side::Device : Side::Host,
-                  .isImplicit = true},
+                  .isImplicit = true,
+                  .hasSideEffects = initialised->hasInit() &&
+                                    initialised->getInit()->HasSideEffects(tables.context)},
                  [initialised](Body &body) { return lowerInitialiser(body, *initialised); });
   return variables[declaration.getCanonicalDecl()] = tables.module.variables.add(std::move(made));
 }

@@ -8,15 +8,17 @@ namespace cuconst::lowering {
 NodeId declareLocal(Body &body, const VarDecl &variable, bool isByAddress) {
   Tables &tables = body.tables;
   const QualType type = variable.getType();
-  // What we cannot tell the size of is kept as one word, and so is a pointer to a member.
-  const bool isWord =
-      isByAddress || isOpen(type) || variable.isInvalidDecl() || type->isMemberPointerType();
+  // What we cannot tell the size of is passed as one word, and so is a pointer to a member.
+  const bool isUnknown = isOpen(type) || variable.isInvalidDecl();
+  const bool isWord = isByAddress || isUnknown || type->isMemberPointerType();
+  const bool isPointer = isByAddress || type->isPointerType();
+  const bool hasSize = !isUnknown || isPointer || type->isReferenceType();
   const bool isAggregate = !isWord && tables.types.scalar(type).kind == Scalar::None;
-  const QualType word =
-      isByAddress || type->isPointerType() ? tables.context.VoidPtrTy : tables.context.LongTy;
+  const QualType word = isPointer ? tables.context.VoidPtrTy : tables.context.LongTy;
   const NodeId slot = body.emit.declare(
       {.name = tables.places.string(variable.getIdentifier() ? variable.getName() : ""),
-       .type = type->isArrayType() && isWord ? None : tables.types.of(isWord ? word : type),
+       .type = !hasSize || (type->isArrayType() && isWord) ? None
+                                                           : tables.types.of(isWord ? word : type),
        .place = isSystem(variable) ? None : tables.places.at(variable.getLocation()),
        .passing = isAggregate ? Passing::Aggregate : Passing::Writable,
        .isUsed = variable.isReferenced() || variable.isUsed(false) || tables.faults.any()});

@@ -25,6 +25,10 @@ struct Decision {
   bool isRare = false;
   /// The other side left by a jump or did not return, so this is the way on.
   bool isWayOn = false;
+  /// This side has left so.
+  bool isWayOut = false;
+  /// Blank where paths have met again.
+  BranchTest test;
 };
 
 struct Object {
@@ -201,7 +205,9 @@ protected:
   /// A new unknown value with the sources and the doubt of `cause`.
   Value unknownFrom(const Number &cause);
   using ValueMerger = llvm::function_ref<Value(const Value &, const Value &, uint64_t cell)>;
-  State mergeMemory(const State &a, const State &b, ValueMerger merger);
+  /// What has been allocated from `firstAfterA` on does not exist in `a`, and stays as in `b`.
+  State mergeMemory(const State &a, const State &b, ValueMerger merger,
+                    ObjectId firstAfterA = UINT32_MAX);
 
   /// The paths that have left for one place. They are merged pairwise, so that a function with
   /// n early returns takes n log n steps.
@@ -275,7 +281,8 @@ private:
   Decision *decide(const Decision *parent, const Number &condition, bool truth);
   Value choose(const Value &condition, const Value &a, const Value &b);
   State mergePaths(const State &a, const State &b, const Decision *entry);
-  bool widenState(const State &head, uint64_t name, unsigned round, bool keepsRanges);
+  bool widenState(const State &head, ObjectId firstInTrip, uint64_t name, unsigned round,
+                  bool keepsRanges);
 
   // MachineExceptions.cpp
   Value evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands);

@@ -153,7 +153,7 @@ Value Machine::enter(const Call &call) {
         position < call.arguments.size() ? call.arguments[position].value : unknown();
     const int64_t size = call.callee.module->types[local.type].size;
     if (local.passing != Passing::Aggregate) {
-      store(localAddress(parameter, {}), {0, size, given}, {});
+      store(localAddress(parameter, {}), {0, size < 0 ? Address.bytes() : size, given}, {});
     } else if (objects[given.object].kind == Object::Parameter && given.number.value() == 0) {
       inner.locals[parameter.index] = given.object;
       borrowed.push_back(given.object);

@@ -61,12 +61,17 @@ Value Machine::choose(const Value &condition, const Value &a, const Value &b) {
   return result;
 }
 
-Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger) {
+Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger merger,
+                                    ObjectId firstAfterA) {
   const auto mergeObject = [&](ObjectId object, const Contents *left, const Contents *right) {
     const auto mergeCell = [&](const Value &x, const Value &y, int64_t offset) {
       return merger(x, y, combine(object, offset));
     };
     ++budget.merges;
+    const bool isOlderThanRun =
+        llvm::is_contained({Object::Global, Object::Outside}, objects[object].kind);
+    if (!left && object >= firstAfterA && !isOlderThanRun)
+      return *right;
     const Contents absent =
         left && right ? Contents() : untouched(object, left ? b.generation : a.generation);
     return Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell);
@@ -111,6 +116,9 @@ Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
   state.path = notTaken;
   assume(operands[0], false);
   const Value otherwise = evaluate(operands[2]);
+  taken->test = notTaken->test = {frame->routine.function, operands[0]};
+  taken->isWayOut = !other.isLive;
+  notTaken->isWayOut = !state.isLive;
   taken->isWayOn = other.isLive && !state.isLive;
   notTaken->isWayOn = state.isLive && !other.isLive;
   const bool someLeft = frame->outermostJump < frame->labels.size();
@@ -243,36 +251,37 @@ void Machine::evaluateScope(LabelId label, NodeId body) {
 }
 
 /// Makes the state cover `head` as well. Returns whether `head` covered it already.
-bool Machine::widenState(const State &head, uint64_t name, unsigned round, bool keepsRanges) {
+bool Machine::widenState(const State &head, ObjectId firstInTrip, uint64_t name, unsigned round,
+                         bool keepsRanges) {
   bool isStable = true;
-  State wider =
-      mergeMemory(head, state, [&](const Value &before, const Value &after, uint64_t cell) {
-        if (before.sameAs(after))
-          return before;
-        const uint64_t term = combine(combine(name, cell), round);
-        Value result = after;
-        result.loadedFrom = 0;
-        if (after.number.isUniform())
-          result.origin = before.origin;
-        // A pointer that takes turns among a few objects, as a double buffer does, is lost here.
-        if (before.object != after.object || before.choices || after.choices) {
-          escape(before);
-          escape(after);
-          result = mix(term, before.number, after.number);
-        }
-        const Number lost = keepsRanges ? result.number : unknownFrom(result.number).number;
-        result.number = widen(before.number, lost, term);
-        const Number &old = before.number;
-        Number renamed = result.number;
-        renamed.term = old.term;
-        renamed.choice = old.choice;
-        isStable &=
-            old.term == combine(combine(name, cell), round - 1) && renamed.sameAs(old) &&
-            result.object == before.object &&
-            std::tie(old.step, old.low, old.high, old.limit, old.sources) ==
-                std::tie(renamed.step, renamed.low, renamed.high, renamed.limit, renamed.sources);
-        return result;
-      });
+  const auto widenCell = [&](const Value &before, const Value &after, uint64_t cell) {
+    if (before.sameAs(after))
+      return before;
+    const uint64_t term = combine(combine(name, cell), round);
+    Value result = after;
+    result.loadedFrom = 0;
+    if (after.number.isUniform())
+      result.origin = before.origin;
+    // A pointer that takes turns among a few objects, as a double buffer does, is lost here.
+    if (before.object != after.object || before.choices || after.choices) {
+      escape(before);
+      escape(after);
+      result = mix(term, before.number, after.number);
+    }
+    const Number lost = keepsRanges ? result.number : unknownFrom(result.number).number;
+    result.number = widen(before.number, lost, term);
+    const Number &old = before.number;
+    Number renamed = result.number;
+    renamed.term = old.term;
+    renamed.choice = old.choice;
+    isStable &=
+        old.term == combine(combine(name, cell), round - 1) && renamed.sameAs(old) &&
+        result.object == before.object &&
+        std::tie(old.step, old.low, old.high, old.limit, old.sources) ==
+            std::tie(renamed.step, renamed.low, renamed.high, renamed.limit, renamed.sources);
+    return result;
+  };
+  State wider = mergeMemory(head, state, widenCell, firstInTrip);
   if (head.active != state.active)
     wider.active = {state.active.options, true};
   isStable &= head.active.partial == wider.active.partial;
@@ -309,9 +318,14 @@ bool Machine::runLoop(NodeId body, bool isHasty) {
   const uint64_t refundedAtStart = budget.refunded;
   const uint64_t progressAtStart = progress();
   State head;
-  for (unsigned trips = 1, doubtfulTrips = 0;; ++trips) {
+  ObjectId firstInTrip = 0;
+  const auto runTrip = [&] {
     head = state;
+    firstInTrip = objects.size();
     evaluate(body);
+  };
+  for (unsigned trips = 1, doubtfulTrips = 0;; ++trips) {
+    runTrip();
     if (!state.isLive)
       return false;
     if (doubtsOn(state.path) > doubtsAtEntry) {
@@ -333,10 +347,9 @@ bool Machine::runLoop(NodeId body, bool isHasty) {
   for (unsigned round = 1;; ++round) {
     const bool keepsRanges =
         !isHasty && round <= MaxRounds && budget.spent - start <= budget.stepsForRanges;
-    if (widenState(head, name, round, keepsRanges) && round > passesDue)
+    if (widenState(head, firstInTrip, name, round, keepsRanges) && round > passesDue)
       break;
-    head = state;
-    evaluate(body);
+    runTrip();
     if (!state.isLive)
       return false;
     if (state.active != head.active || state.active.partial)

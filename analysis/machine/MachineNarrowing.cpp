@@ -4,7 +4,6 @@
 //
 // `n` keeps its name, and its range is 1 to 7; so `n * n * 4` is at most 196.
 #include "analysis/machine/Machine.h"
-#include "analysis/machine/Ranges.h"
 
 namespace cuconst {
 
@@ -80,9 +79,6 @@ void Machine::narrowVariable(const Node &read, Operator op, int64_t limit) {
   // The range of exact rows has to cover the inactive lanes too.
   if (held->number.exact && !held->number.isUniform())
     return;
-  // A loop has widened a counter upwards, and it is taken not to overflow.
-  if (wideningLoops && held->number.low >= 0 && held->number.high == Unbounded)
-    held->number.high = rangeOf(read.type).high;
   Number &number = held->number = bound(held->number, read.type);
   const int64_t high = op == Operator::Less                                 ? limit - 1
                        : op == Operator::LessEqual || op == Operator::Equal ? limit

@@ -114,3 +114,96 @@ int main(int count, char **) {
   onHost.dt = saved;
   advance<<<1, 1>>>(nullptr);
 }
+//--- filled-late/main.cu
+#include "../step.h"
+int main() {
+  Step local{0, 2};
+  cudaMemcpyToSymbol(step, &local, sizeof step);
+  local.dt = 1; // finds stale-upload
+  advance<<<1, 1>>>(nullptr);
+}
+//--- reused/main.cu
+#include "../step.h"
+int main() {
+  Step local{1, 2};
+  cudaMemcpyToSymbol(step, &local, sizeof step);
+  local.dt = 2;
+  advance<<<1, 1>>>(nullptr);
+}
+//--- allocated-late/main.cu
+__constant__ float *field;
+__global__ void fill() { field[threadIdx.x] = 1; }
+int main() {
+  float *memory = nullptr;
+  cudaMemcpyToSymbol(field, &memory, sizeof memory);
+  cudaMalloc(&memory, 128); // finds stale-upload
+  fill<<<1, 32>>>();
+}
+//--- setter/main.cu
+#include "../step.h"
+struct Solver {
+  Solver() { cudaMemcpyToSymbol(step, &own, sizeof own); }
+  void setStep(float dt) { own.dt = dt; }
+  Step own{1, 2};
+};
+int main() {
+  Solver solver;
+  solver.setStep(3); // finds stale-upload
+  advance<<<1, 1>>>(nullptr);
+}
+//--- adaptive/main.cu
+#include "../step.h"
+int main(int trips, char **) {
+  prepare(1);
+  for (int trip = 0; trip < trips; ++trip) {
+    advance<<<1, 1>>>(nullptr);
+    if (rand()) onHost.dt /= 2; // finds stale-upload
+  }
+}
+//--- adaptive-cured/main.cu
+#include "../step.h"
+int main(int trips, char **) {
+  prepare(1);
+  for (int trip = 0; trip < trips; ++trip) {
+    advance<<<1, 1>>>(nullptr);
+    const bool isRough = rand();
+    if (isRough) onHost.dt /= 2;
+    if (isRough) cudaMemcpyToSymbol(step, &onHost, sizeof step);
+  }
+}
+//--- ends-loop/main.cu
+#include "../step.h"
+int main(int trips, char **) {
+  prepare(1);
+  bool isDone = false;
+  for (int trip = 0; trip < trips && !isDone; ++trip) {
+    advance<<<1, 1>>>(nullptr);
+    if (rand()) onHost.dt = 0, isDone = true;
+  }
+}
+//--- leaves-loop/main.cu
+#include "../step.h"
+int main(int trips, char **) {
+  prepare(1);
+  for (int trip = 0; trip < trips; ++trip) {
+    advance<<<1, 1>>>(nullptr);
+    if (rand()) { onHost.dt = 0; break; }
+  }
+}
+//--- other-side/main.cu
+#include "../step.h"
+int main() {
+  prepare(1);
+  if (rand()) onHost.dt = 0;
+  else advance<<<1, 1>>>(nullptr);
+}
+//--- opposite-test/main.cu
+#include "../step.h"
+int main(int error, char **) {
+  prepare(1);
+  while (error > 3) {
+    advance<<<1, 1>>>(nullptr);
+    error = rand();
+    if (error <= 3) onHost.dt = 0;
+  }
+}

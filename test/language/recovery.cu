@@ -26,7 +26,13 @@ void upload(Tensor given) {
 }
 Absent::Result Absent::load() { cudaMemcpyToSymbol(inLostFunction, &value, 4); }
 
+struct Scores { int match, gap, extend; };
+void uploadScores(const Scores *scores) { cudaMemcpyToSymbol(table, &scores->extend, 4); }
+void uploadLocal() { AbsentScores local; uploadScores((Scores *)&local); }
+void uploadParameter(AbsentScores given) { uploadScores((Scores *)&given); }
+
 int main() {
+  uploadLocal(), uploadParameter({});
   upload({});
   use<<<1, 32>>>(nullptr);
 }

@@ -60,3 +60,41 @@ int main(int, char **words) {
 }
 //--- no-handler/fail.cpp
 void failFirst() { throw 1; }
+//--- factory/main.cu
+struct Gain { float scale, bias; };
+__constant__ Gain gain;
+__global__ void amplify(float *o) { *o = gain.scale * *o + gain.bias; }
+Gain *makeGain();
+int main() { cudaMemcpyToSymbol(gain, makeGain(), sizeof gain), amplify<<<1, 1>>>(nullptr); } // finds partial-upload
+//--- factory/factory.cpp
+struct Gain { float scale, bias; };
+Gain *makeGain() { Gain *made = new Gain; made->scale = 2; return made; }
+//--- bound/main.cu
+__constant__ float taps[16] = {1};
+__global__ void sum(float *o, int count) { for (int i = 0; i < count; ++i) *o += taps[i]; } // finds read-bounds
+extern const int TapCount;
+int main() { sum<<<1, 1>>>(nullptr, TapCount); }
+//--- bound/count.cpp
+extern const int TapCount = 24;
+//--- table-getter/gpu.cu
+__constant__ int level;
+__global__ void read(int *o) { *o = level; }
+void setLevel() { int value = 1; cudaMemcpyToSymbol(level, &value, sizeof value); } // finds upload-order
+void readLevel() { read<<<1, 1>>>(nullptr); }
+//--- table-getter/table.cpp
+void setLevel(), readLevel();
+static void (*const table[])() = {setLevel, readLevel};
+void (*const *operations())() { return table; }
+//--- table-getter/main.cpp
+void (*const *operations())();
+int main() { operations()[1](), operations()[0](); }
+//--- registered/gpu.cu
+__constant__ int depth;
+__global__ void probe(int *o) { *o = depth; }
+void setDepth() { int value = 1; cudaMemcpyToSymbol(depth, &value, sizeof value); }
+void (*hook)();
+int main() { hook(), probe<<<1, 1>>>(nullptr); }
+//--- registered/plugin.cpp
+void setDepth();
+extern void (*hook)();
+static bool isRegistered = (hook = setDepth, true);

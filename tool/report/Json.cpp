@@ -97,7 +97,7 @@ static void writeSymbol(OStream &json, const ReportedSymbol &symbol) {
   json.attribute("share", shareOf(symbol.size) / 100);
   json.attribute("initialised", symbol.hasInitialiser);
   json.attribute("read", symbol.isRead);
-  json.attribute("checked", !symbol.isInDoubt);
+  json.attribute("checked", symbol.isChecked);
   writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
   writeObjects(json, "uploads", symbol.uploads,
                [&](const Location &where) { writePlace(json, where); });

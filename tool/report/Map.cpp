@@ -44,8 +44,9 @@ Map makeMap(const Result &result, const Selection &selection, llvm::ArrayRef<Gap
   for (const MappedSymbol &symbol : result.analysis.map) {
     const bool isInPartialUnit =
         llvm::any_of(symbol.copies, [&](const Path &unit) { return partial.contains(unit); });
+    const bool hasGap = doubted.contains(symbol.where);
     if (selection.has(symbol.where.file))
-      map.symbols.push_back({symbol, isInPartialUnit || doubted.contains(symbol.where)});
+      map.symbols.push_back({symbol, isInPartialUnit || hasGap, !hasGap});
   }
   putDearestFirst(map.symbols);
   return map;

@@ -12,7 +12,9 @@ struct Result;
 struct ReportedSymbol : MappedSymbol {
   /// Code that the linter did not see may upload or read it too.
   bool isInDoubt = false;
-  auto fields() { return std::tuple_cat(MappedSymbol::fields(), std::tie(isInDoubt)); }
+  /// As the summary counts it.
+  bool isChecked = true;
+  auto fields() { return std::tuple_cat(MappedSymbol::fields(), std::tie(isInDoubt, isChecked)); }
 };
 
 /// The constant data of one unit, without the padding between its symbols.

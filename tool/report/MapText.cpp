@@ -56,7 +56,7 @@ std::vector<std::pair<std::string, std::string>> factsOf(const ReportedSymbol &s
                                        placeText(read.where)));
   if (symbol.reads.empty())
     facts.emplace_back("read by", whyNoReader(symbol));
-  if (symbol.isInDoubt)
+  if (!symbol.isChecked)
     facts.emplace_back("checked", "in part, so uploads and readers may be missing here");
   return facts;
 }
