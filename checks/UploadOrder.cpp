@@ -21,6 +21,8 @@ struct History {
   const Event *lateUpload = nullptr;
   const Event *nextReader = nullptr;
   const Event *firstLaunch = nullptr;
+  /// The upload that the next launch rests on: the first, or the first after a reset.
+  const Event *awaitedUpload = nullptr;
   /// The call that chose a launch's device, if that may not be the upload's.
   Site unknownDevice;
 };
@@ -89,6 +91,8 @@ private:
     History &history = histories[symbol];
     if (history.earlyReader && !history.lateUpload)
       history.lateUpload = &event;
+    if (history.uploads.empty() || history.reset)
+      history.awaitedUpload = &event;
     if (history.uploads.empty() || history.uploads.back()->device.identity != event.device.identity)
       history.uploads.push_back(&event);
     history.reset = history.unseenReset = nullptr;
@@ -114,8 +118,8 @@ private:
   void launch(const Event &event, const Symbol &symbol, History &history) {
     noteReader(event, history);
     if (!history.uploads.empty()) {
-      if (!history.firstLaunch)
-        wantDoubtsOnUpload(*history.uploads[0], event);
+      if (const Event *upload = std::exchange(history.awaitedUpload, nullptr))
+        wantDoubtsOnUpload(*upload, event);
       if (history.unseenReset > history.lastUnseenSet)
         out.doubt(symbol, doubtOf(history.unseenReset));
       checkReset(event, symbol, history);

@@ -146,9 +146,10 @@ bool Ordering::goesOnTo(const Event &earlier, const Event &later) const {
   llvm::SmallVector<BranchTest> branchTests;
   for (uint32_t index = earlier.guard; index; index = trace.guards[index].parent) {
     const Guard &guard = trace.guards[index];
-    if (guard.isWayOut && !encloses(index, later.guard))
+    const bool isAroundBoth = encloses(index, later.guard);
+    if (guard.isWayOut && !isAroundBoth)
       return false;
-    (guard.isWayOn ? loopTests : branchTests).push_back(guard.test);
+    (isAroundBoth ? loopTests : branchTests).push_back(guard.test);
   }
   const auto isLoopsOwn = [&](const BranchTest &test) {
     return test.function && test.function->nodes[test.condition].op == Op::Binary &&

@@ -207,3 +207,14 @@ int main(int error, char **) {
     if (error <= 3) onHost.dt = 0;
   }
 }
+//--- same-test/main.cu
+#include "../step.h"
+int main(int error, char **) {
+  prepare(1);
+  while (error > 3) {
+    advance<<<1, 1>>>(nullptr);
+    error = rand();
+    if (error > 3) continue;
+    onHost.dt = 0;
+  }
+}

@@ -98,3 +98,15 @@ int main() { hook(), probe<<<1, 1>>>(nullptr); }
 void setDepth();
 extern void (*hook)();
 static bool isRegistered = (hook = setDepth, true);
+//--- after-reset/main.cu
+__constant__ int width;
+__global__ void measure(int *o) { *o = width; }
+void refuse();
+int main(int value, char **) {
+  cudaMemcpyToSymbol(width, &value, sizeof value), measure<<<1, 1>>>(nullptr);
+  cudaDeviceReset(); // finds upload-order
+  try { refuse(), cudaMemcpyToSymbol(width, &value, sizeof value); } catch (int) {}
+  measure<<<1, 1>>>(nullptr);
+}
+//--- after-reset/refuse.cpp
+void refuse() { throw 1; }
