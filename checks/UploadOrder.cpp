@@ -278,13 +278,7 @@ private:
 
   /// If the next reader stands behind the flag too, that flag is not about the upload.
   bool isReadBehindFlag(const Event &upload, const Symbol &symbol) const {
-    const auto reads = [&](const Event &event) {
-      if (const auto *unseen = event.as<event::Unseen>())
-        return unseen->reads.test(symbol.index);
-      const auto *made = event.as<event::Launch>();
-      return made && llvm::any_of(evidence.device.readsOf(made->kernel),
-                                  [&](const SymbolRead &read) { return read.symbol == &symbol; });
-    };
+    const auto reads = [&](const Event &event) { return evidence.mayRead(event, symbol); };
     const auto later = llvm::ArrayRef(trace.events).drop_front(&upload - trace.events.data());
     const Event *reader = llvm::find_if(later, reads);
     return reader != later.end() && flagOf(*reader) == flagOf(upload);
@@ -301,11 +295,8 @@ private:
   bool isUploadInVain(const Symbol &symbol, const History &history) const {
     const auto mayReadLater = [&](const Trace &run) {
       return llvm::any_of(run.events, [&](const Event &event) {
-        if (const auto *unseen = event.as<event::Unseen>())
-          return unseen->reads.test(symbol.index);
-        const auto *launch = event.as<event::Launch>();
-        return launch && &run != &trace &&
-               evidence.effects.of(*launch->kernel.function).reads.test(symbol.index);
+        const bool isOwnLaunch = event.is<event::Launch>() && &run == &trace;
+        return !isOwnLaunch && evidence.mayRead(event, symbol);
       });
     };
     const bool isOneThread = !history.earlyReader->thread && !history.lateUpload->thread;

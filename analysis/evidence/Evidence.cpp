@@ -36,6 +36,7 @@ Evidence::Evidence(const Program &program, const CheckOptions &options, const Ef
       }
     }
   findSetters();
+  findIndirectReaders();
   findLostUses();
   findPrepared();
 }
@@ -65,18 +66,16 @@ KernelRead Evidence::idleReaderOf(const Symbol &symbol) const {
   return {};
 }
 
-Routine Evidence::indirectReaderOf(const Symbol &symbol) const {
-  const auto isReader = [&](Routine routine) {
-    return routine->side != Side::Host && routine->side != Side::Kernel &&
-           effects.of(*routine.function).reads.test(symbol.index);
+void Evidence::findIndirectReaders() {
+  const auto add = [&](Routine routine) {
+    if (routine->side != Side::Host && routine->side != Side::Kernel)
+      for (const unsigned index : effects.of(*routine.function).reads)
+        indirectReaders.try_emplace(index, routine);
   };
-  for (const Routine routine : program.graph.addressed())
-    if (isReader(routine))
-      return routine;
+  llvm::for_each(program.graph.addressed(), add);
   for (const Routine routine : program.graph.routines())
-    if (!routine->slots.empty() && program.graph.isCalled(*routine.function) && isReader(routine))
-      return routine;
-  return {};
+    if (!routine->slots.empty() && program.graph.isCalled(*routine.function))
+      add(routine);
 }
 
 void Evidence::findLostUses() {
@@ -224,6 +223,14 @@ void Evidence::findPrepared() {
   }
   for (const VariableSet &symbols : llvm::make_second_range(unprepared))
     prepared.intersectWithComplement(symbols);
+}
+
+bool Evidence::mayRead(const Event &event, const Symbol &symbol) const {
+  if (const auto *unseen = event.as<event::Unseen>())
+    return unseen->reads.test(symbol.index);
+  const auto *launch = event.as<event::Launch>();
+  return launch && llvm::any_of(device.readsOf(launch->kernel),
+                                [&](const SymbolRead &read) { return read.symbol == &symbol; });
 }
 
 bool Evidence::differForKernels(const event::Upload &a, const event::Upload &b) const {

@@ -43,13 +43,17 @@ public:
   /// A launch in a function that nothing calls, where no function at all could set the symbol.
   KernelRead idleReaderOf(const Symbol &symbol) const;
   /// A device function that reads it, and that only a virtual call or a pointer leads to.
-  Routine indirectReaderOf(const Symbol &symbol) const;
+  Routine indirectReaderOf(const Symbol &symbol) const {
+    return indirectReaders.lookup(symbol.index);
+  }
   auto uploads() const {
     return llvm::make_filter_range(
         host.symbolCalls, [](const SymbolCall &call) { return call.isUpload() && call.found(); });
   }
   /// Each trace with the order of its events.
   auto traces() const { return llvm::zip(host.traces, orderings); }
+  /// It is a launch, or unseen code, that may read the symbol.
+  bool mayRead(const Event &event, const Symbol &symbol) const;
   /// Whether two uploads to one symbol may differ in a byte that some kernel may read.
   bool differForKernels(const event::Upload &a, const event::Upload &b) const;
   /// The other copies of a constant, in other units.
@@ -85,6 +89,7 @@ public:
 
 private:
   void findSetters();
+  void findIndirectReaders();
   void findLostUses();
   void findPrepared();
   bool isKeptToItself(const Symbol &symbol) const;
@@ -92,6 +97,7 @@ private:
   std::vector<Ordering> orderings;
   VariableSet prepared;
   llvm::DenseMap<const Symbol *, KernelRead> readers;
+  llvm::DenseMap<unsigned, Routine> indirectReaders;
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const Trace *, 2>> uploaders;
   /// The symbols that any function may set, and by each one's index the exported ones that may.
   VariableSet setAnywhere;

@@ -129,10 +129,9 @@ FunctionSet CallGraph::leadingTo(llvm::function_ref<bool(Routine)> isChosen) con
   return closure(backward, isChosen);
 }
 
-bool callsIndirectly(const Function &function) {
-  return llvm::any_of(function.nodes, [&](const Node &node) {
-    return (node.op == Op::Call || node.op == Op::Launch) && !function.calleeOf(node);
-  });
+bool goesThroughPointer(const Function &function, Op op) {
+  return llvm::any_of(function.nodes,
+                      [&](const Node &node) { return node.op == op && !function.calleeOf(node); });
 }
 
 } // namespace cuconst

@@ -52,8 +52,11 @@ private:
   FunctionSet called;
 };
 
-/// Whether it calls or launches through a pointer.
-bool callsIndirectly(const Function &function);
+/// Whether it has an Op::Call, or an Op::Launch, that goes through a pointer.
+bool goesThroughPointer(const Function &function, Op op);
+inline bool callsIndirectly(const Function &function) {
+  return goesThroughPointer(function, Op::Call) || goesThroughPointer(function, Op::Launch);
+}
 
 inline bool isVirtualCall(const Node &node) {
   return node.op == Op::Call && node.detail & Dispatches;

@@ -134,20 +134,25 @@ EffectTable::EffectTable(const Program &program) : program(program) {
   const CallGraph &graph = program.graph;
   llvm::SetVector<const Function *> pending;
   std::vector<const Function *> indirectCallers;
+  std::vector<const Function *> indirectLaunchers;
   for (const Routine routine : graph.routines()) {
     Effects &own = table[routine.function] = ownEffects(routine);
     ownSets[routine.function] = own.sets;
     allReads |= own.reads;
     pending.insert(routine.function);
-    if (routine->runsOnHost() && callsIndirectly(*routine.function))
+    if (routine->runsOnHost() && goesThroughPointer(*routine.function, Op::Call))
       indirectCallers.push_back(routine.function);
+    if (routine->runsOnHost() && goesThroughPointer(*routine.function, Op::Launch))
+      indirectLaunchers.push_back(routine.function);
   }
   const auto flow = [&](const Effects &from, const Function *into) {
     if (table[into].include(from))
       pending.insert(into);
   };
-  // A call through a pointer may do what any function does whose address is taken.
-  Effects ofPointers;
+  // A call through a pointer may do what any function does whose address is taken. A kernel
+  // among them can only be launched.
+  Effects ofFunctions;
+  Effects ofKernels;
   while (!pending.empty()) {
     while (!pending.empty()) {
       const Function *callee = pending.pop_back_val();
@@ -155,9 +160,11 @@ EffectTable::EffectTable(const Program &program) : program(program) {
         flow(table[callee], caller.function);
     }
     for (const Routine target : graph.stored())
-      ofPointers.include(table[target.function]);
+      (target->side == Side::Kernel ? ofKernels : ofFunctions).include(table[target.function]);
     for (const Function *caller : indirectCallers)
-      flow(ofPointers, caller);
+      flow(ofFunctions, caller);
+    for (const Function *launcher : indirectLaunchers)
+      flow(ofKernels, launcher);
   }
 }
 
