@@ -51,8 +51,6 @@ static std::vector<const SymbolCall *> uploadsOf(const Evidence &evidence, const
   std::vector<const SymbolCall *> uploads;
   for (const size_t index : use.uploads) {
     const SymbolCall &call = evidence.host.symbolCalls[index];
-    if (!call.canRun)
-      continue;
     if (!call.found() || !call.count.value || !call.offset.value)
       return {};
     uploads.push_back(&call);

@@ -88,7 +88,8 @@ private:
         continue;
       if (change.restores)
         llvm::erase_if(mirror->second.writes, [&](const Event *earlier) {
-          return earlier->as<event::HostWrite>()->bytes == change.bytes;
+          return earlier->as<event::HostWrite>()->bytes == change.bytes &&
+                 ordering.leadsTo(event, *earlier);
         });
       else
         mirror->second.writes.push_back(&event);
@@ -101,20 +102,19 @@ private:
              const event::HostWrite &change) const {
     if (change.doubt)
       return true;
-    const Bytes changed{*change.bytes.offset - *upload.sourceBytes.offset +
-                            upload.bytes.offset.value_or(0),
-                        change.bytes.size};
+    const Bytes changed = upload.targetOf(change.bytes);
+    if (!changed.offset)
+      return upload.symbol->type().members.empty();
     if (changed.size && evidence.device.discards(launch.as<event::Launch>()->kernel, *upload.symbol,
                                                  *changed.offset, *changed.offset + *changed.size))
       return false;
     if (upload.symbol->type().members.empty())
       return true;
-    return upload.bytes.offset &&
-           llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
-             return read.symbol == upload.symbol &&
-                    read.kernel.function == launch.as<event::Launch>()->kernel.function &&
-                    changed.overlaps({read.begin, read.end - read.begin});
-           });
+    return llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
+      return read.symbol == upload.symbol &&
+             read.kernel.function == launch.as<event::Launch>()->kernel.function &&
+             changed.overlaps({read.begin, read.end - read.begin});
+    });
   }
 
   void launch(const Event &event, const Symbol &symbol) {
@@ -124,7 +124,7 @@ private:
     Mirror &mirror = found->second;
     for (const Event *write : mirror.writes)
       if (tried.emplace(write->site, event.site, &symbol).second &&
-          (ordering.leadsTo(*write, event) || ordering.goesOnTo(*write, event)) &&
+          ordering.leadsTo(*write, event) &&
           reads(event, mirror.upload->upload(), *write->as<event::HostWrite>()))
         suspects.push_back({mirror.upload, write, &event, mirror.wasRead});
     mirror.wasRead |= mirror.writes.empty();
@@ -134,17 +134,30 @@ private:
                    [&](const Event *write) { return !places.insert(write->site).second; });
   }
 
+  /// One method of an object has uploaded a member, and another gives it a new value.
+  bool isSetByOtherMethod(const Suspect &suspect) const {
+    const uint32_t uploader = trace.contexts[suspect.upload->context].owner;
+    return suspect.upload->upload().sourceIsMember &&
+           suspect.write->as<event::HostWrite>()->setsValue &&
+           trace.commonContext(*suspect.upload, *suspect.write) < uploader;
+  }
+
+  /// The field, or the whole table, was still blank when it was uploaded.
+  static bool isFilledLate(const event::Upload &upload, const event::HostWrite &change) {
+    const Type &type = upload.symbol->type();
+    const bool isStructure = !type.isArray && !type.members.empty();
+    return upload.data.isBlankAt(isStructure ? change.bytes.movedBy(-*upload.sourceBytes.offset)
+                                             : Bytes{0, Unbounded});
+  }
+
   void judge(const Suspect &suspect) {
     const event::Upload &upload = suspect.upload->upload();
     const Symbol &symbol = *upload.symbol;
     const auto &change = *suspect.write->as<event::HostWrite>();
     // A buffer that is changed once, before any launch, may just have been put to another use.
-    // That is unlikely of an object's own member, and of a part that was still blank.
-    const bool isFilledLate =
-        upload.data.isBlankAt(change.bytes.movedBy(-*upload.sourceBytes.offset));
-    const bool isKeptUpToDate = upload.data.isGlobal || upload.sourceIsMember || isFilledLate ||
-                                suspect.wasRead ||
-                                repeats[{suspect.write->site, change.bytes.offset}] > 1;
+    const bool isKeptUpToDate = upload.data.isGlobal || suspect.wasRead ||
+                                repeats[{suspect.write->site, change.bytes.offset}] > 1 ||
+                                isSetByOtherMethod(suspect) || isFilledLate(upload, change);
     if (staging.contains(upload.source) || refreshed.contains({&symbol, suspect.write->site}) ||
         !isKeptUpToDate || evidence.host.useOf(symbol).addressIsLost ||
         evidence.otherUploader(symbol, trace))
@@ -219,7 +232,7 @@ file's own copy of a symbol from a header.
 - A change that prepares the next upload, and a change of a field that the kernel does not read.
 - A field that is changed and put back before the next launch.
 - A local number that is used for something else after its upload, and a local buffer that is filled anew before any launch.
-- A change under a condition that may also end the launches.
+- A change under a condition, and a member that is cleared after its upload.
 )",
     run};
 

@@ -334,7 +334,12 @@ private:
 
 DeviceFacts studyKernels(const Program &program, const EffectTable &effects, const HostFacts &host,
                          const DeviceOptions &options) {
-  return DeviceStudy(program, effects, options).run(host.launches);
+  DeviceFacts facts = DeviceStudy(program, effects, options).run(host.launches);
+  // A kernel that is given the device address reads the symbol as global memory.
+  for (const auto &[symbol, use] : host.uses)
+    if (use.addressIsFetched)
+      facts.symbols[symbol].possiblyRead.add(0, Unbounded);
+  return facts;
 }
 
 } // namespace cuconst

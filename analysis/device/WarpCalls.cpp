@@ -117,9 +117,12 @@ Value WarpRun::libraryCall(const Call &call) {
   if (std::optional<Value> computed = calculate(call))
     return *computed;
   const Function &callee = *call.callee.function;
-  if (callee.name == "memcpy" || callee.name == "memset")
-    if (interceptWrite(call.arguments[0].value, 1, {}, call.site))
-      return call.arguments[0].value;
+  const bool writesMemory = callee.name == "memcpy" || callee.name == "memset";
+  if (writesMemory && interceptWrite(call.arguments[0].value, 1, {}, call.site)) {
+    if (constantAt(call.arguments[1].value))
+      recordUnseenRead(call.arguments[1].value, call.site);
+    return call.arguments[0].value;
+  }
   // The C library and the math functions give equal results for equal arguments.
   const bool isPure =
       (callee.scope.empty() || callee.scope == "std" || callee.scope.starts_with("__half")) &&

@@ -63,8 +63,6 @@ struct ApiCall {
   /// The calls that led here, innermost first.
   std::vector<Site> callers;
   bool isResultDropped = false;
-  /// False in a function that nothing in the program calls.
-  bool canRun = true;
 
   /// Blank where the call leaves it out.
   Site argumentAt(model::At position) const;

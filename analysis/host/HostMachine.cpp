@@ -64,7 +64,13 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
   const bool neverChanges = !variable->isExternal && !study.written.test(variable.index);
   const bool isOnHost = variable->space == Space::Host || variable->space == Space::LikelyHost;
   const bool isUntouched = isOnHost && (startsProgram || neverChanges);
-  if (!variable->isDefined || !(variable->isConst || isUntouched))
+  const auto isDefinition = [](const Declaration &each) {
+    return each->isDefined && !each->isInline;
+  };
+  const bool isDefinedOnce =
+      variable->isDefined &&
+      (variable->isSymbol() || llvm::count_if(variable.declarations, isDefinition) <= 1);
+  if (!isDefinedOnce || !(variable->isConst || isUntouched))
     return;
   const Routine initialiser{&variable.unit->code,
                             &variable.unit->code.functions[variable->initialiser]};
@@ -87,9 +93,13 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
 void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
   if (!variable->isExternal || variable->isSymbol() || (variable->isConst && variable->isDefined))
     return;
+  const bool isGuessed = variable->space == Space::LikelyHost;
   const UnreadName elsewhere = study.program.unread(wordOf(variable->name));
-  const bool isNamedElsewhere = !variable->isDefined || elsewhere.isUsed || elsewhere.isUsedOutside;
-  if (!isNamedElsewhere && study.program.isWhole())
+  const bool isNamedElsewhere =
+      !variable->isDefined || elsewhere.isUsed || elsewhere.isUsedOutside ||
+      (isGuessed && study.program.isNamedWhereInactive(wordOf(variable->name)));
+  // Without a database, a generated parser or a routine in another language may be missing.
+  if (!isNamedElsewhere && !isGuessed && study.program.isWhole())
     return;
   objects[object].isExposed = true;
   objects[object].doubt =

@@ -43,6 +43,13 @@ void HostRun::runInitialisers() {
       clobber(address);
     }
   }
+  for (const Routine routine : study.program.graph.routines())
+    if (routine->runsBeforeMain && routine->body) {
+      const State before = state;
+      callDefined({.callee = routine});
+      if (!state.isLive)
+        state = before;
+    }
 }
 
 void HostRun::run() {

@@ -122,48 +122,6 @@ bool Ordering::leadsTo(const Event &earlier, const Event &later) const {
   });
 }
 
-static bool nameOneVariable(const BranchTest &a, const BranchTest &b) {
-  if (!a.function || a.function != b.function)
-    return false;
-  bool isShared = false;
-  forEachVariableUse(*a.function, a.condition, [&](const Node &inA, bool) {
-    forEachVariableUse(*b.function, b.condition, [&](const Node &inB, bool) {
-      isShared |= inA.op == inB.op && inA.ref.index == inB.ref.index;
-    });
-  });
-  return isShared;
-}
-
-// In
-//
-//   for (i = 0; i < n; ++i) { launch(); if (error > 1) dt /= 2; }
-//
-// the second launch lies behind one more test of `i < n`. The write lay behind that comparison too,
-// so it is the loop's own. The branch with the write may be the last to run in a loop that tests
-// `!done`, `i < n && !done` or `error <= 1`, so these do not count.
-bool Ordering::goesOnTo(const Event &earlier, const Event &later) const {
-  llvm::SmallVector<BranchTest> loopTests;
-  llvm::SmallVector<BranchTest> branchTests;
-  for (uint32_t index = earlier.guard; index; index = trace.guards[index].parent) {
-    const Guard &guard = trace.guards[index];
-    const bool isAroundBoth = encloses(index, later.guard);
-    if (guard.isWayOut && !isAroundBoth)
-      return false;
-    (isAroundBoth ? loopTests : branchTests).push_back(guard.test);
-  }
-  const auto isLoopsOwn = [&](const BranchTest &test) {
-    return test.function && test.function->nodes[test.condition].op == Op::Binary &&
-           llvm::is_contained(loopTests, test) &&
-           llvm::none_of(branchTests,
-                         [&](const BranchTest &other) { return nameOneVariable(test, other); });
-  };
-  for (uint32_t index = later.guard; !encloses(index, earlier.guard);
-       index = trace.guards[index].parent)
-    if (!trace.guards[index].isWayOn || !isLoopsOwn(trace.guards[index].test))
-      return false;
-  return true;
-}
-
 DoubtId Ordering::doubtOnWay(const Event &earlier, const Event &later) const {
   // A `try` that has not ended before the later event passes over both, or over the later alone.
   DoubtId doubt = later.thrower >= earlier.thrower ? DoubtId() : earlier.thrower;

@@ -11,9 +11,6 @@ public:
 
   /// A run that reaches `later` has passed `earlier`, unless it met an error on the way.
   bool leadsTo(const Event &earlier, const Event &later) const;
-  /// `earlier` stands under a condition, and a run that passes it goes on to `later`, for as long
-  /// as the loops around both go on.
-  bool goesOnTo(const Event &earlier, const Event &later) const;
   /// The doubt on a branch that `earlier` depends on and `later` does not, if there is one.
   DoubtId doubtOnWay(const Event &earlier, const Event &later) const;
   /// They run on two threads, and nothing that we know of makes one wait for the other.

@@ -143,8 +143,7 @@ ApiCall Recorder::spelling(const Call &call, const Api *api) const {
   ApiCall made{.api = api,
                .site = call.site,
                .statement = call.statement,
-               .isResultDropped = call.isResultDropped(),
-               .canRun = machine.study.program.live.contains(timeline.trace.root.function)};
+               .isResultDropped = call.isResultDropped()};
   if (api) {
     // The toolkit's macros add these to the name that the user wrote.
     llvm::StringRef name = call.callee->name;

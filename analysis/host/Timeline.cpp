@@ -114,8 +114,11 @@ void Timeline::noteStore(const Value &address, int64_t size, const Value &value,
     return held && held->sameAs(value);
   };
   if (!holdsValue(machine.contents(address.object)))
-    add({event::HostWrite{
-             address.object, {offset, size}, None, holdsValue(sources[address.object])},
+    add({event::HostWrite{address.object,
+                          {offset, size},
+                          None,
+                          holdsValue(sources[address.object]),
+                          !value.isNull()},
          site});
 }
 
@@ -233,7 +236,7 @@ Trace Timeline::finish(const std::deque<Decision> &decisions) {
     const uint32_t parent = decision.parent ? decision.parent->serial : 0;
     const bool isOnce = decision.condition.sources & FromStatic || trace.guards[parent].isOnce;
     trace.guards.push_back({parent, decision.condition.identity(), decision.truth, decision.isWayOn,
-                            isOnce, decision.condition.doubt, decision.isWayOut, decision.test});
+                            isOnce, decision.condition.doubt});
   }
   return std::move(trace);
 }

@@ -34,9 +34,6 @@ struct Guard {
   /// This or an enclosing guard tests a flag that an earlier call may have set.
   bool isOnce = false;
   DoubtId doubt;
-  /// See Decision.
-  bool isWayOut = false;
-  BranchTest test;
 };
 
 /// One call that was followed. Index 0 is outside the run.
@@ -147,6 +144,8 @@ struct HostWrite {
   DoubtId doubt;
   /// It puts back what the latest upload from there has found.
   bool restores = false;
+  /// It is an assignment, and not of zero.
+  bool setsValue = false;
 };
 /// Such memory goes to the GPU in some other way.
 struct OtherUse {

@@ -122,6 +122,8 @@ struct Function {
   bool mayThrow = true;
   /// It is of a library that uses CUDA. A row in the registry says more, and comes first.
   bool mayWait = false;
+  /// It has `__attribute__((constructor))`.
+  bool runsBeforeMain = false;
   /// For an initialiser: its expression may do more than give a value.
   bool hasSideEffects = false;
   bool hasResultAddress = false;
@@ -169,17 +171,10 @@ struct Function {
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
                     isInline, isInstantiatedForOthers, isImplicit, isUndeclared, hasBrokenPrototype,
-                    isTemplate, mayThrow, mayWait, hasSideEffects, hasResultAddress, hasThis,
-                    maxThreads, deviceTwin, parameterCount, locals, body, nodes, operands,
+                    isTemplate, mayThrow, mayWait, runsBeforeMain, hasSideEffects, hasResultAddress,
+                    hasThis, maxThreads, deviceTwin, parameterCount, locals, body, nodes, operands,
                     variables, callees, addressed, pointerMembers);
   }
-};
-
-/// The condition of a branch, as it stands in the code.
-struct BranchTest {
-  const Function *function = nullptr;
-  NodeId condition;
-  bool operator==(const BranchTest &) const = default;
 };
 
 /// What a vtable says of the complete objects of a class. Offsets are from the object's start.

@@ -184,10 +184,11 @@ Function Declarations::describe(const FunctionDecl &declaration) {
       declaration.isInlined() || declaration.isTemplateInstantiation() || made.isTemplate;
   made.isInstantiatedForOthers =
       declaration.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+  made.runsBeforeMain = declaration.hasAttr<ConstructorAttr>();
   made.isImplicit = !made.slots.empty() || made.kind != Function::Ordinary ||
                     isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||
-                    declaration.hasAttr<ConstructorAttr>() ||
-                    declaration.hasAttr<DestructorAttr>() || made.isInstantiatedForOthers;
+                    made.runsBeforeMain || declaration.hasAttr<DestructorAttr>() ||
+                    made.isInstantiatedForOthers;
   made.maxThreads = maxThreadsOf(declaration);
   return made;
 }

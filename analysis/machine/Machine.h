@@ -25,10 +25,6 @@ struct Decision {
   bool isRare = false;
   /// The other side left by a jump or did not return, so this is the way on.
   bool isWayOn = false;
-  /// This side has left so.
-  bool isWayOut = false;
-  /// Blank where paths have met again.
-  BranchTest test;
 };
 
 struct Object {

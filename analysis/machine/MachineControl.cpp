@@ -116,9 +116,6 @@ Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
   state.path = notTaken;
   assume(operands[0], false);
   const Value otherwise = evaluate(operands[2]);
-  taken->test = notTaken->test = {frame->routine.function, operands[0]};
-  taken->isWayOut = !other.isLive;
-  notTaken->isWayOut = !state.isLive;
   taken->isWayOn = other.isLive && !state.isLive;
   notTaken->isWayOn = state.isLive && !other.isLive;
   const bool someLeft = frame->outermostJump < frame->labels.size();

@@ -1,5 +1,4 @@
 // RUN: %verify %s
-//--- one/main.cu
 #include <cstdlib>
 #include <cstring>
 struct Medium { float density; char kind; double speed; };
@@ -78,10 +77,3 @@ void instances() {
   cudaMemcpyToSymbol(ofInstances, &one, sizeof one); // finds partial-upload
   weighUpTo<20>();
 }
-//--- idle-setter/main.cu
-struct Pair { float first, second; };
-__constant__ Pair pair;
-__global__ void add(float *o) { *o = pair.first + pair.second; }
-void setFirst(float value) { cudaMemcpyToSymbol(pair, &value, 4); } // finds partial-upload
-void setSecond(float value) { cudaMemcpyToSymbol(pair, &value, 4, 4); }
-int main() { setFirst(1), add<<<1, 1>>>(nullptr); }

@@ -191,3 +191,12 @@ int main() {
     STAGE(&own, streams[id]), filter<<<1, 1, 0, streams[id]>>>(nullptr);
   }
 }
+//--- id-copied-out/main.cu
+#include "../settings.h"
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+__global__ void tag(int *o) { memcpy(o, &settings.id, sizeof(int)); }
+int main() { Filter a(1, 4), b(2, 4); tag<<<1, 1>>>(nullptr), a.run(), b.run(); }
+//--- id-behind-address/main.cu
+#include "../settings.h"
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+int main() { void *address; cudaGetSymbolAddress(&address, settings); Filter a(1, 4), b(2, 4); a.run(), b.run(); }

@@ -151,70 +151,32 @@ int main() {
   solver.setStep(3); // finds stale-upload
   advance<<<1, 1>>>(nullptr);
 }
-//--- adaptive/main.cu
+//--- wiped/main.cu
 #include "../step.h"
-int main(int trips, char **) {
-  prepare(1);
-  for (int trip = 0; trip < trips; ++trip) {
-    advance<<<1, 1>>>(nullptr);
-    if (rand()) onHost.dt /= 2; // finds stale-upload
-  }
-}
-//--- adaptive-cured/main.cu
-#include "../step.h"
-int main(int trips, char **) {
-  prepare(1);
-  for (int trip = 0; trip < trips; ++trip) {
-    advance<<<1, 1>>>(nullptr);
-    const bool isRough = rand();
-    if (isRough) onHost.dt /= 2;
-    if (isRough) cudaMemcpyToSymbol(step, &onHost, sizeof step);
-  }
-}
-//--- ends-loop/main.cu
-#include "../step.h"
-int main(int trips, char **) {
-  prepare(1);
-  bool isDone = false;
-  for (int trip = 0; trip < trips && !isDone; ++trip) {
-    advance<<<1, 1>>>(nullptr);
-    if (rand()) onHost.dt = 0, isDone = true;
-  }
-}
-//--- leaves-loop/main.cu
-#include "../step.h"
-int main(int trips, char **) {
-  prepare(1);
-  for (int trip = 0; trip < trips; ++trip) {
-    advance<<<1, 1>>>(nullptr);
-    if (rand()) { onHost.dt = 0; break; }
-  }
-}
-//--- other-side/main.cu
-#include "../step.h"
+struct Solver {
+  Solver() { cudaMemcpyToSymbol(step, &own, sizeof own), own.viscosity -= 1; }
+  void release() { own.dt = 0; }
+  Step own{1, 2};
+};
 int main() {
-  prepare(1);
-  if (rand()) onHost.dt = 0;
-  else advance<<<1, 1>>>(nullptr);
+  Solver solver;
+  solver.release(), advance<<<1, 1>>>(nullptr);
 }
-//--- opposite-test/main.cu
-#include "../step.h"
-int main(int error, char **) {
-  prepare(1);
-  while (error > 3) {
-    advance<<<1, 1>>>(nullptr);
-    error = rand();
-    if (error <= 3) onHost.dt = 0;
-  }
+//--- one-zero/main.cu
+__constant__ int ranks[4];
+__global__ void rank(int *o) { *o = ranks[0]; }
+int main() {
+  int buffer[4] = {0, 1, 2, 3};
+  cudaMemcpyToSymbol(ranks, buffer, sizeof buffer);
+  for (int i = 0; i < 4; ++i) buffer[i] = 2 * i + 1;
+  rank<<<1, 1>>>(nullptr);
 }
-//--- same-test/main.cu
+//--- put-back-if-wrong/main.cu
 #include "../step.h"
-int main(int error, char **) {
+int main(int wanted, char **) {
   prepare(1);
-  while (error > 3) {
-    advance<<<1, 1>>>(nullptr);
-    error = rand();
-    if (error > 3) continue;
-    onHost.dt = 0;
-  }
+  const float saved = onHost.dt;
+  onHost.dt = wanted; // finds stale-upload
+  if (wanted <= 0) onHost.dt = saved;
+  advance<<<1, 1>>>(nullptr);
 }

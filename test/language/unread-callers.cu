@@ -110,3 +110,10 @@ int main(int value, char **) {
 }
 //--- after-reset/refuse.cpp
 void refuse() { throw 1; }
+//--- before-main/main.cu
+__constant__ char table[4];
+int count = 4;
+int main(int, char **words) { cudaMemcpyToSymbol(table, words[0], count); } // finds copy-size
+//--- before-main/start.cpp
+extern int count;
+__attribute__((constructor)) static void start() { count = 8; }
