@@ -184,7 +184,7 @@ uint32_t WarpRun::recordRead(const Value &address, int64_t size, Site site, bool
     if (offset.sources & FromUnseen)
       bytes.add(0, Unbounded);
     else
-      bytes.add(offset.low, offset.high + size);
+      bytes.add(saturate(offset.low), saturate(Wide{offset.high} + size));
     for (const PointerSlot &slot : objects[address.object].type->pointers)
       if (mayCover(offset, size, slot.offset))
         seen.sightings.pointersRead.emplace(symbol, slot.offset);
