@@ -279,7 +279,7 @@ private:
   /// If the next reader stands behind the flag too, that flag is not about the upload.
   bool isReadBehindFlag(const Event &upload, const Symbol &symbol) const {
     const auto reads = [&](const Event &event) { return evidence.mayRead(event, symbol); };
-    const auto later = llvm::ArrayRef(trace.events).drop_front(&upload - trace.events.data());
+    const auto later = trace.eventsFrom(upload);
     const Event *reader = llvm::find_if(later, reads);
     return reader != later.end() && flagOf(*reader) == flagOf(upload);
   }

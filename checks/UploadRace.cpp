@@ -143,8 +143,8 @@ private:
                   "{1}, or upload from memory that outlives the graph",
                   symbol.name(), Cure));
     for (const Reading &reading : llvm::make_second_range(history.readings)) {
-      const bool changesData = evidence.differForKernels(reading.upload->upload(), made) &&
-                               overlap(*reading.upload, event);
+      const bool changesData = overlap(*reading.upload, event) &&
+                               evidence.differForKernels(reading.upload->upload(), made);
       if (!changesData || !races(*reading.launch, event, symbol))
         continue;
       if (isNewMistake(symbol, *reading.launch, event))

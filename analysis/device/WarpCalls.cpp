@@ -119,7 +119,7 @@ Value WarpRun::libraryCall(const Call &call) {
   const Function &callee = *call.callee.function;
   const bool writesMemory = callee.name == "memcpy" || callee.name == "memset";
   if (writesMemory && interceptWrite(call.arguments[0].value, 1, {}, call.site)) {
-    if (constantAt(call.arguments[1].value))
+    if (call.arguments.size() > 1 && constantAt(call.arguments[1].value))
       recordUnseenRead(call.arguments[1].value, call.site);
     return call.arguments[0].value;
   }

@@ -69,13 +69,9 @@ void findInThreads(const Evidence &evidence, const Trace &trace, const Ordering 
   }
 }
 
-llvm::ArrayRef<Event> eventsFrom(const Trace &trace, const Event &first) {
-  return llvm::ArrayRef(trace.events).drop_front(&first - trace.events.data());
-}
-
 /// Whether the lock of the launch is still held at some wait after it.
 bool waitsUnderLock(const Trace &trace, const Event &launch) {
-  const llvm::ArrayRef<Event> later = eventsFrom(trace, launch);
+  const llvm::ArrayRef<Event> later = trace.eventsFrom(launch);
   return llvm::any_of(later.take_while([&](const Event &each) { return each.lock == launch.lock; }),
                       [](const Event &each) {
                         return each.blocks ||
@@ -85,7 +81,7 @@ bool waitsUnderLock(const Trace &trace, const Event &launch) {
 
 /// A call that waits for its own kernel leaves nothing for the next call to overwrite.
 bool waitsAfter(const Trace &trace, const Event &launch) {
-  return llvm::any_of(eventsFrom(trace, launch), [](const Event &each) {
+  return llvm::any_of(trace.eventsFrom(launch), [](const Event &each) {
     return each.is<event::WaitForDevice>() || (each.blocks && each.stream.isCallers);
   });
 }
@@ -98,7 +94,7 @@ template <class Kind> bool usesOwnEvent(const Event &event) {
 /// event of the library's own that each call records after its launch.
 bool waitsForEarlierCall(const Trace &trace, const Staging &staging) {
   const llvm::ArrayRef<Event> before(trace.events.data(), staging.upload);
-  const auto after = eventsFrom(trace, *staging.launch);
+  const auto after = trace.eventsFrom(*staging.launch);
   const bool recordsOwnEvent = llvm::any_of(after, usesOwnEvent<event::RecordEvent>);
   return llvm::any_of(before, [&](const Event &each) {
     const bool waitsForOwnEvent =

@@ -30,26 +30,27 @@ Call HostRun::callFromOutside() {
 }
 
 void HostRun::runInitialisers() {
+  // One that does not return is taken back, so that `main` is still run.
+  const auto runToEnd = [&](Routine routine) {
+    const State before = state;
+    callDefined({.callee = routine});
+    const bool hasReturned = state.isLive;
+    if (!hasReturned)
+      state = before;
+    return hasReturned;
+  };
   for (const Symbol &variable : study.program.variables) {
     const Routine initialiser{&variable.unit->code,
                               &variable.unit->code.functions[variable->initialiser]};
     if (!initialiser->runsAtStart() || variable->isSymbol())
       continue;
-    const State before = state;
     const Value address = addressOf(variable);
-    callDefined({.callee = initialiser});
-    if (!state.isLive) {
-      state = before;
+    if (!runToEnd(initialiser))
       clobber(address);
-    }
   }
   for (const Routine routine : study.program.graph.routines())
-    if (routine->runsBeforeMain && routine->body) {
-      const State before = state;
-      callDefined({.callee = routine});
-      if (!state.isLive)
-        state = before;
-    }
+    if (routine->runsBeforeMain && routine->body)
+      runToEnd(routine);
 }
 
 void HostRun::run() {

@@ -106,8 +106,10 @@ void Timeline::noteWrite(const Value &address, std::optional<int64_t> size, Site
 }
 
 void Timeline::noteStore(const Value &address, int64_t size, const Value &value, Site site) {
+  if (!isSource(address))
+    return;
   const std::optional<int64_t> offset = address.number.value();
-  if (!isSource(address) || !offset)
+  if (!offset)
     return noteWrite(address, size, site);
   const auto holdsValue = [&](const Contents &contents) {
     const std::optional<Value> held = contents.read(*offset, size);

@@ -36,7 +36,6 @@ public:
   /// The same for a store of a known value. One that changes nothing is no write.
   void noteStore(const Value &address, int64_t size, const Value &value, Site site);
   void noteOtherUse(const Value &address, Site site);
-  bool isSource(const Value &address) const { return sources.contains(address.object); }
 
   /// Runs `body` as a thread of its own, and gives its number.
   uint32_t runThread(Team team, Site site, llvm::function_ref<void()> body);
@@ -76,6 +75,7 @@ private:
 
   uint32_t context();
   bool holdsLock();
+  bool isSource(const Value &address) const { return sources.contains(address.object); }
   bool isCaptured(const Event &event);
   void append(Event event);
 

@@ -235,6 +235,10 @@ struct Trace {
   std::vector<Context> contexts{1};
   std::vector<HostThread> threads{1};
 
+  /// That event, and all that follow it.
+  llvm::ArrayRef<Event> eventsFrom(const Event &first) const {
+    return llvm::ArrayRef(events).drop_front(&first - events.data());
+  }
   /// The innermost call that both events happen in. A context comes after its parent.
   uint32_t commonContext(const Event &a, const Event &b) const {
     uint32_t first = a.context;

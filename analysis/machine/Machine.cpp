@@ -126,10 +126,11 @@ Value Machine::binary(const Node &node, const Value &a, const Value &b) {
 
 void Machine::advance(const Node &node, Value &base, const Value &index) {
   Number position = index.number;
-  if (const uint32_t extent = node.ref.index; extent > 1 && !position.exact)
+  const uint32_t extent = node.ref.index;
+  if (extent > 1 && !position.exact)
     position.limit = std::min<uint32_t>(position.limit, llvm::divideCeil(extent, position.grain));
   // An index that we do not know is taken not to lie before its array.
-  if (node.ref.index > 1 && position.isUniform() && position.low < 0 && position.high > 0)
+  if (extent > 1 && position.isUniform() && position.low < 0 && position.high > 0)
     position.low = 0;
   const Number distance = apply(Operator::Multiply, Int64, position, Number::constant(node.value));
   if (base.choices) {

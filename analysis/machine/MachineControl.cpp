@@ -68,9 +68,9 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
       return merger(x, y, combine(object, offset));
     };
     ++budget.merges;
-    const bool isOlderThanRun =
-        llvm::is_contained({Object::Global, Object::Outside}, objects[object].kind);
-    if (!left && object >= firstAfterA && !isOlderThanRun)
+    const bool isNewInB = !left && object >= firstAfterA;
+    // Globals and outside objects get their ids on first use, but are older than the run.
+    if (isNewInB && !llvm::is_contained({Object::Global, Object::Outside}, objects[object].kind))
       return *right;
     const Contents absent =
         left && right ? Contents() : untouched(object, left ? b.generation : a.generation);
