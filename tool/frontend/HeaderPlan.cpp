@@ -129,14 +129,16 @@ public:
 
 } // namespace
 
-std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping) {
+std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping,
+                                      bool mayGetMore) {
   std::map<std::pair<std::vector<std::string>, uint64_t>, Units> groups;
   for (PendingUnit &unit : units)
     groups[{unit.arguments.shared, unit.headers ? unit.headers->index.digest : 0}].push_back(&unit);
   Planner planner(keeping);
   for (const Units &group : llvm::make_second_range(groups)) {
     if (group.front()->input->command.build.isCuda && !group.front()->headers &&
-        (group.size() > 1 || passesOver(*group.front()) > 1 || keeping == Keeping::All))
+        (group.size() > 1 || passesOver(*group.front()) > 1 || keeping == Keeping::All ||
+         mayGetMore))
       planner.extend(group, {});
     planner.branch(group, {Tier::Cccl, Tier::Tidy, Tier::Other});
   }

@@ -25,6 +25,8 @@ enum class Keeping : uint8_t { None, Heavy, All };
 /// Units with equal shared arguments get a tree with the prelude at its root. Of what several of
 /// them include, a path through it adds Thrust and CUB, then the standard headers, then the rest.
 /// A unit that has headers already starts from those.
-std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping);
+/// `mayGetMore`: a later round may parse another CUDA unit, which would share the prelude.
+std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping keeping,
+                                      bool mayGetMore);
 
 } // namespace cuconst

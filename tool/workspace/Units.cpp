@@ -53,9 +53,10 @@ public:
     if (llvm::all_of(pending, std::mem_fn(&PendingUnit::isDone)))
       return;
     std::deque<SharedHeaders> made;
+    const bool mayGetMore = hasUnreadNeighbour(units);
     // Kept headers are found again only if the plan is the one that was made for all the units.
     if (settings.takesShortcuts && keeping != Keeping::None)
-      made = planHeaders(pending, keeping);
+      made = planHeaders(pending, keeping, mayGetMore);
     llvm::erase_if(pending, std::mem_fn(&PendingUnit::isDone));
     const auto hasKeptHeaders = [&](const PendingUnit &unit) {
       return unit.headers && isKept(*unit.headers);
@@ -67,7 +68,7 @@ public:
         (followsEarlierRound || llvm::none_of(pending, hasKeptHeaders))) {
       for (PendingUnit &unit : pending)
         unit.headers = pool.bestFor(unit);
-      made = planHeaders(pending, Keeping::None);
+      made = planHeaders(pending, Keeping::None, mayGetMore);
     }
     plan = &pool.adopt(std::move(made));
     std::set<const SharedHeaders *> ready{nullptr};
@@ -90,6 +91,20 @@ private:
                     unit.arguments, options.withParameters);
     unit.isDone = load(unit);
     pending.push_back(std::move(unit));
+  }
+
+  /// Whether a CUDA unit that is still unread shares a header of the user's with one of these.
+  bool hasUnreadNeighbour(const std::set<size_t> &units) const {
+    llvm::StringSet<> files;
+    for (const size_t index : units)
+      files.insert_range(project.inputs[index].survey.files);
+    return llvm::any_of(llvm::seq(project.inputs.size()), [&](size_t index) {
+      const Input &input = project.inputs[index];
+      return input.command.build.isCuda && !units.contains(index) &&
+             !analysis.units[index].interface &&
+             llvm::any_of(input.survey.files,
+                          [&](llvm::StringRef file) { return files.contains(file); });
+    });
   }
 
   bool isKept(const SharedHeaders &headers) const {
