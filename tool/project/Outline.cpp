@@ -106,6 +106,12 @@ private:
   /// Returns false past the end of the directive.
   bool advance() { return tokens.next() && !tokens.token.isAtStartOfLine(); }
 
+  /// Visual Studio writes the chevrons as `<< <`.
+  bool opensLaunch() const {
+    return tokens.text() == "<<<" ||
+           (tokens.text() == "<<" && tokens.rest().drop_front(2).ltrim().starts_with("<"));
+  }
+
   void readCode() {
     const StringRef text = tokens.text();
     const bool isUse = scanner.read(tokens);
@@ -122,7 +128,7 @@ private:
     } else if (tokens.token.is(tok::string_literal) && !branch().isComment) {
       readString();
     }
-    outline.launches |= text == "<<<";
+    outline.launches |= opensLaunch() && previous != "operator";
     previous = text;
   }
 
@@ -233,6 +239,7 @@ private:
     for (bool isFirst = true; advance(); isFirst = false) {
       if (isFirst)
         definition.header = headerAt(tokens.rest());
+      definition.launches |= opensLaunch();
       if (!tokens.isIdentifier())
         continue;
       definition.body.push_back(wordOf(tokens.text()));

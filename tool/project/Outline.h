@@ -22,11 +22,12 @@ struct Definition {
   Word name = 0;
   std::vector<Word> body;
   bool namesSymbols = false;
+  bool launches = false;
   /// It stands in an #if other than the file's include guard.
   bool isConditional = false;
   /// The header that its body spells, if it could be one.
   Include header;
-  auto fields() { return std::tie(name, body, namesSymbols, isConditional, header); }
+  auto fields() { return std::tie(name, body, namesSymbols, launches, isConditional, header); }
 };
 
 /// The lines between an #if, #elif or #else and the next directive of its chain.

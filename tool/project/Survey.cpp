@@ -198,7 +198,10 @@ Survey Surveyor::survey(const Command &command) {
       survey.needsBackends |= outline->uses(wordOf(name));
     survey.testsArchitecture |= outline->testsArchitecture;
     survey.hasTextureReferences |= outline->hasTextureReferences;
-    survey.launches |= outline->launches;
+    survey.launches |=
+        outline->launches || llvm::any_of(outline->definitions, [&](const Definition &macro) {
+          return macro.launches && !macro.isConditional && seen[1]->uses(macro.name);
+        });
   }
   survey.needsOldThrust = llvm::any_of(seen, std::mem_fn(&Outline::usesOldThrust)) &&
                           llvm::none_of(seen, std::mem_fn(&Outline::extendsThrust));

@@ -46,9 +46,9 @@ Owner InactiveCode::ownerOf(llvm::StringRef macro) const {
         if (!definition.isConditional && isActive(file, None))
           fixedMacros->insert(definition.name);
   }
-  return isPlatformMacro(macro)                 ? Owner::Platform
-         : fixedMacros->contains(wordOf(macro)) ? Owner::Source
-                                                : Owner::Build;
+  return fixedMacros->contains(wordOf(macro)) ? Owner::Source
+         : isPlatformMacro(macro)             ? Owner::Platform
+                                              : Owner::Build;
 }
 
 static std::string directiveOf(const Outline &outline, const Branch &branch) {
