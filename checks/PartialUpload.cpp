@@ -28,15 +28,14 @@ static std::string partAt(const Symbol &symbol, int64_t offset) {
                                        : text("'{0}.{1}'", symbol.name(), std::prev(after)->name);
 }
 
-/// The first element or field of a stretch that no upload sets.
-static std::optional<SureRead> unsetPartOf(const DeviceFacts &device, const SureRead &read,
-                                           llvm::ArrayRef<const SymbolCall *> uploads) {
+/// The first element or field of a stretch that the kernel uses, and that has this lack.
+static std::optional<SureRead> firstPartOf(const DeviceFacts &device, const SureRead &read,
+                                           llvm::function_ref<bool(const SureRead &)> lacks) {
   const Type &type = read.symbol->type();
   const int64_t step = type.leaf.kind == Scalar::None ? read.end - read.begin : type.leaf.bytes();
   for (SureRead part = read; part.begin < std::min(read.end, type.size); part.begin = part.end) {
     part.end = std::min(read.end, part.begin + step);
-    if (llvm::none_of(uploads, [&](const SymbolCall *call) { return sets(*call, part); }) &&
-        !device.discards(read.kernel, *read.symbol, part.begin, part.end) &&
+    if (lacks(part) && !device.discards(read.kernel, *read.symbol, part.begin, part.end) &&
         !device.onlyCopies(part))
       return part;
   }
@@ -58,12 +57,111 @@ static std::vector<const SymbolCall *> uploadsOf(const Evidence &evidence, const
   return uploads;
 }
 
+static bool reportUnset(const Evidence &evidence, const SureRead &read,
+                        llvm::ArrayRef<const SymbolCall *> uploads, Findings &out) {
+  const Symbol &symbol = *read.symbol;
+  const std::optional<SureRead> part =
+      firstPartOf(evidence.device, read, [&](const SureRead &each) {
+        return llvm::none_of(uploads, [&](const SymbolCall *call) { return sets(*call, each); });
+      });
+  if (!part || !out.seesAllHostUsesOf(symbol))
+    return false;
+  const auto *covering =
+      llvm::find_if(uploads, [&](const SymbolCall *call) { return covers(*call, *part); });
+  const bool isGarbage = covering != uploads.end();
+  const SymbolCall &call = isGarbage ? **covering : *uploads.back();
+  const std::string name = partAt(symbol, part->begin);
+  Finding &finding = out.add(call.address.route.front().location(), &symbol,
+                             isGarbage ? text("this uploads uninitialised memory to {0}, which a "
+                                              "kernel reads; give it a value on the host",
+                                              name)
+                                       : text("no upload reaches {0}, so the kernel that reads "
+                                              "it gets zero; upload all that is read",
+                                              name));
+  finding.note(read.where.location(), "read here").warning();
+  return true;
+}
+
+namespace {
+
+/// A symbol's uploads in `main`, on either side of the last launch that reads it.
+struct AroundLastLaunch {
+  std::vector<const Event *> before;
+  const Event *launch = nullptr;
+  std::vector<const Event *> after;
+};
+
+} // namespace
+
+static bool comeInParts(llvm::ArrayRef<const SymbolCall *> uploads) {
+  return !llvm::all_equal(llvm::map_range(uploads, [](const SymbolCall *call) {
+    return Bytes{call->offset.value, call->count.value};
+  }));
+}
+
+/// Blank unless one thread of `main` makes all the uploads and launches, in full view.
+static AroundLastLaunch uploadsAroundLastLaunch(const Evidence &evidence, const Symbol &symbol) {
+  AroundLastLaunch uploads;
+  for (const Trace &trace : evidence.host.traces)
+    for (const Event &event : trace.events) {
+      const auto *unseen = event.as<event::Unseen>();
+      const auto *upload = event.as<event::Upload>();
+      const bool maySet = upload ? !upload->symbol || upload->symbol == &symbol
+                                 : unseen && unseen->sets.test(symbol.index);
+      if (!maySet && !evidence.mayRead(event, symbol))
+        continue;
+      const bool isVague =
+          upload && !(upload->symbol && upload->bytes.offset && upload->bytes.size);
+      if (trace.kind != Trace::Main || event.thread || unseen || isVague)
+        return {};
+      if (upload) {
+        uploads.after.push_back(&event);
+      } else {
+        llvm::append_range(uploads.before, std::exchange(uploads.after, {}));
+        uploads.launch = &event;
+      }
+    }
+  return uploads;
+}
+
+/// Where no part at all comes in time, upload-order speaks.
+static bool reportLate(const Evidence &evidence, const SureRead &read,
+                       const AroundLastLaunch &uploads, Findings &out) {
+  if (uploads.before.empty() || uploads.after.empty())
+    return false;
+  const auto firstToReach = [](llvm::ArrayRef<const Event *> events, const SureRead &part) {
+    const auto *found = llvm::find_if(events, [&](const Event *event) {
+      return event->upload().bytes.overlaps({part.begin, part.end - part.begin});
+    });
+    return found == events.end() ? nullptr : *found;
+  };
+  const event::Launch &launch = *uploads.launch->as<event::Launch>();
+  const bool isOfLastLaunch = read.kernel.function == launch.kernel.function &&
+                              (!read.launch || read.launch == uploads.launch->site);
+  if (!isOfLastLaunch)
+    return false;
+  const std::optional<SureRead> part =
+      firstPartOf(evidence.device, read, [&](const SureRead &each) {
+        return !firstToReach(uploads.before, each) && firstToReach(uploads.after, each);
+      });
+  if (!part || !out.seesAllHostUsesOf(*read.symbol))
+    return false;
+  out.add(firstToReach(uploads.after, *part)->site.location(), read.symbol,
+          text("{0} is first uploaded after the last launch that reads it, so that kernel gets "
+               "zero; upload it before the launch",
+               partAt(*read.symbol, part->begin)))
+      .note(uploads.launch->site.location(), "launched here")
+      .note(read.where.location(), "read here")
+      .warning();
+  return true;
+}
+
 static void run(const Evidence &evidence, Findings &out) {
   if (llvm::any_of(evidence.host.symbolCalls, [](const SymbolCall &call) {
         return call.isUpload() && call.address.kind == Pointer::Unknown && !call.callers.empty();
       }))
     return;
-  std::map<const Symbol *, std::vector<const SymbolCall *>> uploads;
+  std::map<const Symbol *, std::pair<std::vector<const SymbolCall *>, AroundLastLaunch>> uploads;
   // A wrong count or type has been reported, and explains the rest.
   std::set<Location> reported;
   for (const Finding &finding : out.all)
@@ -73,26 +171,14 @@ static void run(const Evidence &evidence, Findings &out) {
     if (reported.contains(symbol.location()) || !evidence.readerOf(symbol))
       continue;
     const auto [known, isNew] = uploads.try_emplace(&symbol);
+    auto &[calls, inMain] = known->second;
     if (isNew)
-      known->second = uploadsOf(evidence, symbol);
-    const std::optional<SureRead> part =
-        known->second.empty() ? std::nullopt : unsetPartOf(evidence.device, read, known->second);
-    if (!part || !out.seesAllHostUsesOf(symbol))
-      continue;
-    reported.insert(symbol.location());
-    const auto covering =
-        llvm::find_if(known->second, [&](const SymbolCall *call) { return covers(*call, *part); });
-    const bool isGarbage = covering != known->second.end();
-    const SymbolCall &call = isGarbage ? **covering : *known->second.back();
-    const std::string name = partAt(symbol, part->begin);
-    Finding &finding = out.add(call.address.route.front().location(), &symbol,
-                               isGarbage ? text("this uploads uninitialised memory to {0}, which a "
-                                                "kernel reads; give it a value on the host",
-                                                name)
-                                         : text("no upload reaches {0}, so the kernel that reads "
-                                                "it gets zero; upload all that is read",
-                                                name));
-    finding.note(read.where.location(), "read here").warning();
+      calls = uploadsOf(evidence, symbol);
+    if (isNew && comeInParts(calls))
+      inMain = uploadsAroundLastLaunch(evidence, symbol);
+    if (!calls.empty() &&
+        (reportUnset(evidence, read, calls, out) || reportLate(evidence, read, inMain, out)))
+      reported.insert(symbol.location());
   }
 }
 
@@ -102,7 +188,7 @@ extern const Check PartialUpload{
     R"(
 An upload that is shorter than what the kernel reads leaves zeros in the rest. A field that the host
 never fills is uploaded with whatever the stack held. Both happen when a table or a structure grows,
-and no call fails.
+and no call fails. A part that is uploaded only after the last launch is missing in the same way.
 )",
     R"(
 - A partial copy, when kernels read only that part or their index is not known.

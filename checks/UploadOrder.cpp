@@ -190,19 +190,21 @@ private:
         .note(event.site.location(), "read by this launch");
   }
 
-  /// The upload went to a known device, and then the program chose one that we cannot tell.
+  /// The program chose a device after the only upload, and we can tell just one of the two.
   void noteUnknownDevice(const Event &event, History &history) const {
-    const bool hasOneKnownDevice = history.uploads.size() == 1 && history.uploads[0]->device.number;
-    if (!history.unknownDevice && trace.kind == Trace::Main && hasOneKnownDevice &&
-        !event.device.number)
+    const Device &uploaded = history.uploads[0]->device;
+    const bool isOnlyOneKnown =
+        uploaded.number ? !event.device.number : event.device.number && uploaded.chosenAt;
+    if (!history.unknownDevice && trace.kind == Trace::Main && history.uploads.size() == 1 &&
+        isOnlyOneKnown)
       history.unknownDevice = event.device.chosenAt;
   }
 
   void doubtDevice(const Symbol &symbol, const History &history) {
     if (history.unknownDevice && !out.hasReported(symbol))
       out.doubt(symbol, {.site = history.unknownDevice,
-                         .message = "which device this chooses is not known, and it comes after "
-                                    "the upload; upload after choosing the device"});
+                         .message = "whether this chooses the device that got the upload is not "
+                                    "known; upload after choosing the device"});
   }
 
   void checkDevice(const Event &event, const Symbol &symbol, const History &history) {
@@ -210,7 +212,9 @@ private:
     const Event *first = history.firstLaunch;
     const std::optional<int64_t> device = event.device.number;
     const bool missesDevice = device && llvm::all_of(history.uploads, [&](const Event *each) {
-                                return each->device.number && each->device.number != device;
+                                return each->device.number
+                                           ? each->device.number != device
+                                           : *device >= 0 && each->device.lowest > *device;
                               });
     const bool changesDevice =
         (event.device.varies && last.device.identity != event.device.identity) ||
@@ -225,6 +229,14 @@ private:
                              trace.commonContext(last, *first) > trace.commonContext(last, event);
     if (skipsUpload)
       reportOnce(last, symbol).note(event.site.location(), "read here on another device");
+    else if (missesDevice && !last.device.number)
+      out.about(
+             symbol, event.site.location(),
+             text("this kernel runs on device {0}, but '{1}' was uploaded only to other devices, "
+                  "so it does not see the data; upload it after each cudaSetDevice",
+                  *device, symbol.name()))
+          .note(last.site.location(), "uploaded here")
+          .warning();
     else if (missesDevice && *device >= 0 && last.device.number >= 0)
       out.about(symbol, event.site.location(),
                 text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, "

@@ -192,9 +192,13 @@ private:
     const bool isSibling =
         other.object && other.object != me.object && other.callee->scope == me.callee->scope;
     const event::Upload &upload = latest.upload();
+    // Objects that upload one global are meant to share it, whatever it holds by then.
+    const bool picksOtherTable = (upload.source != mine.upload().source ||
+                                  !upload.sourceBytes.overlaps(mine.upload().sourceBytes)) &&
+                                 upload.data.isKnown && mine.upload().data.isKnown;
     const bool hasOwnData = other.input != me.input &&
                             evidence.differForKernels(upload, mine.upload()) &&
-                            !upload.data.isGlobal;
+                            (!upload.data.isGlobal || picksOtherTable);
     if (!isSibling || !hasOwnData || !overlap(mine, latest) || !ordering.leadsTo(latest, launch))
       return;
     // As in `filter = Filter(2)`: it was made only to be assigned.
@@ -260,8 +264,14 @@ static void run(const Evidence &evidence, Findings &out) {
     raced.insert(finding.declaration);
   for (const Sharing &sharing : findSharing(evidence)) {
     const Symbol &symbol = *sharing.upload->upload().symbol;
-    if (!raced.insert(symbol.location()).second)
+    if (raced.contains(symbol.location()))
       continue;
+    llvm::append_range(out.wantedNames, sharing.unreadCallees);
+    if (sharing.doubt.site) {
+      out.doubt(symbol, sharing.doubt);
+      continue;
+    }
+    raced.insert(symbol.location());
     Finding &finding = out.add(sharing.upload->site.location(), &symbol, describe(sharing, symbol));
     finding.note(sharing.launch->site.location(), "read by this launch").warning();
     finding.restsOnCallers = sharing.kind != Sharing::ByThreads;

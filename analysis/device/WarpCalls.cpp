@@ -113,6 +113,21 @@ Value WarpRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
   return result;
 }
 
+static bool isOfTemplateLibrary(const Function &function) {
+  return llvm::is_contained({"std", "cuda", "thrust", "cub"},
+                            llvm::StringRef(function.scope).split("::").first);
+}
+
+/// A template takes a pointer to what is not const, although it only reads.
+static bool keepsNoAddress(const Function &function) {
+  return function.name == "memcpy" || isOfTemplateLibrary(function);
+}
+
+/// An object of a library, such as a span or an iterator, may hold the address of what it reads.
+static bool isView(const Argument &argument) {
+  return argument.isOneObject() && !argument.type->libraryName.empty();
+}
+
 Value WarpRun::libraryCall(const Call &call) {
   if (std::optional<Value> computed = calculate(call))
     return *computed;
@@ -131,13 +146,24 @@ Value WarpRun::libraryCall(const Call &call) {
   Value result = isPure ? Number::uniform(freshTerm()) : unknown().number;
   const bool isTexture = callee.name.starts_with("tex") || callee.name.starts_with("surf");
   bool readsMemory = isTexture;
+  // Which elements of a range each lane gets is the library's affair.
+  const auto anywhereIn = [&](Value range) {
+    range.number = unknown().number;
+    return range;
+  };
   for (const Argument &argument : llvm::drop_begin(call.arguments, callee.hasResultAddress)) {
     Value input = argument.value;
     if (const Symbol *symbol = constantAt(input)) {
-      recordUnseenRead(input, call.site);
-      if (argument.passing == Passing::Writable && callee.name != "memcpy")
+      const bool isRange = argument.type->isPointer() && isOfTemplateLibrary(callee);
+      recordUnseenRead(isRange ? anywhereIn(input) : input, call.site);
+      if (argument.passing == Passing::Writable && !keepsNoAddress(callee))
         seen.sightings.escaped.insert(symbol);
     } else if (input.object && objects[input.object].kind == Object::Local) {
+      if (isView(argument))
+        for (const Cell &cell :
+             contents(input.object).slice(input.number.base, argument.type->size))
+          if (constantAt(cell.value))
+            recordUnseenRead(anywhereIn(cell.value), call.site);
       const Value held = contents(input.object).summarise();
       input.number = mix(0, input.number, held.number);
       input.origin = held.origin;

@@ -11,7 +11,7 @@ std::string shortName(const Path &file) { return llvm::sys::path::filename(file.
 Evidence::Evidence(const Program &program, const CheckOptions &options, const EffectTable &effects,
                    const HostFacts &host, const DeviceOptions &deviceOptions)
     : program(program), options(options), effects(effects), host(host),
-      libraryTraces(traceLibraries(program, effects, options.deviceApis)),
+      libraries(traceLibraries(program, effects, options.deviceApis)),
       device(studyKernels(program, effects, host, deviceOptions)) {
   for (const bool isGuessed : {false, true})
     for (const Launch &launch : host.launches)

@@ -82,7 +82,8 @@ public:
   const CheckOptions &options;
   const EffectTable &effects;
   const HostFacts &host;
-  const std::vector<Trace> libraryTraces;
+  /// See traceLibraries().
+  const HostFacts libraries;
   const DeviceFacts device;
   /// The code that names a symbol and did not parse.
   std::multimap<const Symbol *, Doubt> lostUses;

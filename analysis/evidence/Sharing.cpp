@@ -1,5 +1,7 @@
 #include "analysis/evidence/Sharing.h"
 
+#include "analysis/ir/Text.h"
+
 namespace cuconst {
 namespace {
 
@@ -144,22 +146,87 @@ void findInObjects(const Trace &method, const Stagings &stagings, const Evidence
   }
 }
 
+/// Threads and handles may take turns by means of code that the run has not followed.
+void addDoubts(const Trace &trace, const HostFacts &facts, llvm::MutableArrayRef<Sharing> found) {
+  for (Sharing &sharing : found) {
+    if (sharing.kind != Sharing::ByThreads && sharing.kind != Sharing::ByHandles)
+      continue;
+    for (const Event &event : llvm::ArrayRef(trace.events.data(), sharing.upload)) {
+      const auto *unseen = event.as<event::Unseen>();
+      if (unseen && facts.doubts[unseen->doubt].name)
+        sharing.unreadCallees.push_back(facts.doubts[unseen->doubt].name);
+      if (unseen && unseen->mayLock && event.thread == sharing.upload->thread)
+        sharing.doubt = {.site = event.site,
+                         .message = "whether this takes a lock that keeps other threads from the "
+                                    "upload is not known; use std::mutex, or pass the data as a "
+                                    "kernel parameter"};
+    }
+  }
+}
+
+/// For each symbol that it stages, unseen code that stands where two other threads are running, as
+/// when a job is handed to a pool.
+std::map<unsigned, Site> jobsForThreads(const Trace &trace) {
+  std::map<unsigned, Site> jobs;
+  int running = 0;
+  for (const Event &event : trace.events) {
+    running += event.is<event::StartThread>() - event.is<event::JoinThread>();
+    if (const auto *unseen = event.as<event::Unseen>(); unseen && running >= 2)
+      for (const unsigned index : unseen->sets & unseen->reads)
+        jobs.try_emplace(index, event.site);
+  }
+  return jobs;
+}
+
+/// The job has had a run of its own, in which it stages its arguments without a lock.
+void findInJob(const Trace &trace, llvm::ArrayRef<Staging> stagings,
+               const std::map<unsigned, Site> &jobs, std::vector<Sharing> &found) {
+  for (const Staging &staging : stagings) {
+    const event::Upload &upload = staging.upload->upload();
+    const auto job = jobs.find(upload.symbol->index);
+    if (job != jobs.end() && upload.data.isCallers && upload.bytes.offset && !staging.isLocked() &&
+        !staging.upload->device.chosenAt)
+      found.push_back({.entry = trace.root,
+                       .upload = staging.upload,
+                       .launch = staging.launch,
+                       .doubt = {.site = job->second,
+                                 .message = text("'{0}' is uploaded by code that several threads "
+                                                 "may get from here; hold a lock from the upload "
+                                                 "until the kernel is done",
+                                                 upload.symbol->name())}});
+  }
+}
+
 } // namespace
 
 std::vector<Sharing> findSharing(const Evidence &evidence) {
   std::vector<Sharing> found;
+  const auto foundSince = [&](size_t count) {
+    return llvm::MutableArrayRef(found).drop_front(count);
+  };
+  std::map<unsigned, Site> jobs;
   for (const auto &[trace, ordering] : evidence.traces()) {
+    const size_t before = found.size();
     const Stagings stagings = stagingsOf(evidence, trace);
-    if (trace.threads.size() > 1)
+    if (trace.threads.size() > 1) {
       findInThreads(evidence, trace, ordering, stagings.all, found);
-    if (trace.kind != Trace::Entry || evidence.program.surroundings.hasMain)
-      continue;
-    findInStreams(trace, stagings.all, found);
-    if (trace.root->hasThis)
-      findInObjects(trace, stagings, evidence, found);
+      jobs.merge(jobsForThreads(trace));
+    }
+    if (trace.kind == Trace::Entry && !evidence.program.surroundings.hasMain) {
+      findInStreams(trace, stagings.all, found);
+      if (trace.root->hasThis)
+        findInObjects(trace, stagings, evidence, found);
+    }
+    addDoubts(trace, evidence.host, foundSince(before));
   }
-  for (const Trace &trace : evidence.libraryTraces)
+  for (const Trace &trace : evidence.libraries.traces) {
+    const size_t before = found.size();
     findInStreams(trace, stagingsOf(evidence, trace).all, found);
+    addDoubts(trace, evidence.libraries, foundSince(before));
+  }
+  for (const Trace &trace : evidence.host.traces)
+    if (trace.kind != Trace::Main && !jobs.empty())
+      findInJob(trace, stagingsOf(evidence, trace).all, jobs, found);
   std::set<Site> launches;
   std::erase_if(found,
                 [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });

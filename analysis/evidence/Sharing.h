@@ -12,6 +12,10 @@ struct Sharing {
   Routine entry;
   const Event *upload = nullptr;
   const Event *launch = nullptr;
+  /// The functions that were called before the upload and not read. One may lock, or join a thread.
+  std::vector<Word> unreadCallees;
+  /// If it has a site, whether the symbol is shared hangs on this.
+  Doubt doubt;
 };
 
 /// At most one for each launch, as all that it reads has one cure.

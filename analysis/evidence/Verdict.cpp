@@ -6,6 +6,12 @@
 
 namespace cuconst {
 
+/// Clang has kept its name in device code, but with an unknown type that makes no read.
+static bool hasLostItsReads(const Evidence &evidence, const Symbol &symbol) {
+  return !symbol->type && symbol.isNamedOnDevice && !evidence.lostUses.contains(&symbol) &&
+         evidence.device.of(symbol).possiblyRead.ranges.empty();
+}
+
 /// The doubts that no one check has asked about.
 static std::vector<OpenQuestion> questionsOfRuns(const Evidence &evidence) {
   std::vector<OpenQuestion> questions;
@@ -25,6 +31,10 @@ static std::vector<OpenQuestion> questionsOfRuns(const Evidence &evidence) {
   for (const Symbol *symbol : evidence.program.symbols)
     if (!symbol->unit->blindSpots.missingAfterSymbols.empty())
       questions.push_back({*evidence.blindSpotOn(*symbol), symbol});
+  for (const Symbol *symbol : evidence.program.symbols)
+    if (hasLostItsReads(evidence, *symbol))
+      questions.push_back(
+          {{Gap::ParseError, {}, text("the type of '{0}' is not known", symbol->name())}, symbol});
   return questions;
 }
 

@@ -205,7 +205,7 @@ struct HostFacts {
   Table<Doubt> doubts;
   /// Those that reached an argument on which a check may depend.
   std::set<DoubtId> wanted;
-  /// Why runs ended early, each with the symbols that their functions can reach.
+  /// Why runs ended early or lost a call, each with the symbols that the code left out can reach.
   std::vector<std::pair<DoubtId, VariableSet>> refusals;
 
   /// cudaHostRegister lets the device follow host pointers, perhaps ones that we have lost.
@@ -233,7 +233,7 @@ HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
                           llvm::ArrayRef<DeviceApi> deviceApis);
 /// In a program with a `main`: what the entry points of its libraries do for an unknown caller, if
 /// they both set and read a symbol. The doubts of these traces are not kept.
-std::vector<Trace> traceLibraries(const Program &program, const EffectTable &effects,
-                                  llvm::ArrayRef<DeviceApi> deviceApis);
+HostFacts traceLibraries(const Program &program, const EffectTable &effects,
+                         llvm::ArrayRef<DeviceApi> deviceApis);
 
 } // namespace cuconst

@@ -199,10 +199,10 @@ HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
   return std::move(study.facts);
 }
 
-std::vector<Trace> traceLibraries(const Program &program, const EffectTable &effects,
-                                  llvm::ArrayRef<DeviceApi> deviceApis) {
+HostFacts traceLibraries(const Program &program, const EffectTable &effects,
+                         llvm::ArrayRef<DeviceApi> deviceApis) {
   if (!program.surroundings.hasMain)
-    return {};
+    return HostFacts();
   const auto isInLibrary = [&](Routine routine) {
     return program.unitOf(*routine.module).isInLibrary;
   };
@@ -216,11 +216,11 @@ std::vector<Trace> traceLibraries(const Program &program, const EffectTable &eff
   const auto entries =
       llvm::to_vector(llvm::make_filter_range(program.graph.routines(), stagesForCaller));
   if (entries.empty())
-    return {};
+    return HostFacts();
   Study study(program, effects, deviceApis);
   for (const Routine entry : entries)
     HostRun(study, entry, Trace::Entry).run();
-  return std::move(study.facts.traces);
+  return std::move(study.facts);
 }
 
 } // namespace cuconst

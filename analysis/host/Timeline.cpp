@@ -31,12 +31,11 @@ uint32_t Timeline::context() {
 
 void Timeline::append(Event event) {
   const Number current = device().number;
-  event.device = {current.value(),
-                  current.identity(),
-                  !current.value() && current.sources & (FromCaller | FromPosition),
-                  lastChoice.chosenUnder,
-                  lastChoice.chosenBy,
-                  lastChoice.chosenAt};
+  event.device = {
+      current.value(),        current.low,
+      current.identity(),     !current.value() && current.sources & (FromCaller | FromPosition),
+      lastChoice.chosenUnder, lastChoice.chosenBy,
+      lastChoice.chosenAt};
   event.context = context();
   event.guard = machine.guard();
   event.thread = thread;
@@ -218,8 +217,9 @@ void Timeline::launchGraph(const Value &graph, Stream stream, Site site) {
     node.stream = stream;
     if (auto *upload = std::get_if<event::Upload>(&node.what)) {
       upload->sourceHasEnded = machine.object(upload->source).hasEnded;
-      // It reads its source anew at each launch, pinned or not.
-      upload->source = 0;
+      // It reads its source anew at each launch, so ordinary memory is never left stale.
+      if (!upload->sourceIsPinned)
+        upload->source = 0;
     } else {
       node.site = site;
     }

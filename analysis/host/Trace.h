@@ -66,6 +66,8 @@ struct Stream {
 
 struct Device {
   std::optional<int64_t> number;
+  /// The number is no less than this.
+  int64_t lowest = 0;
   uint64_t identity = 0;
   /// The caller of an entry point, or the number of a thread, picks it.
   bool varies = false;
@@ -180,6 +182,7 @@ struct Unseen {
   VariableSet reads;
   bool mayWait = false;
   bool mayReset = false;
+  bool mayLock = false;
 };
 
 } // namespace event

@@ -11,9 +11,10 @@ void HostRun::addUnseen(const Effects &effects, DoubtId doubt, Site site) {
   if (effects.steers)
     timeline.setDevice(unknownBecause(doubt), {});
   const bool mayWait = effects.usesGpu || effects.callsUnseen;
-  if (mayWait || !effects.sets.empty() || !effects.reads.empty())
+  if (mayWait || effects.locks || !effects.sets.empty() || !effects.reads.empty())
     timeline.add(
-        {event::Unseen{doubt, effects.sets, effects.reads, mayWait, effects.resets}, site});
+        {event::Unseen{doubt, effects.sets, effects.reads, mayWait, effects.resets, effects.locks},
+         site});
 }
 
 Effects HostRun::handedEffects(const Call &call) {
@@ -118,6 +119,8 @@ Value HostRun::callLibrary(const Call &call) {
               call.site);
   if (callee.mayWait)
     callGpuLibrary(call);
+  if (study.effects.of(callee).locks)
+    addUnseen({.locks = true}, None, call.site);
 
   const bool isStandard = callee.scope.starts_with("std");
   if ((hasHandedOver && !isStandard) || handed.callsUnseen)
@@ -151,6 +154,7 @@ Value HostRun::callUndefined(const Call &call) {
     if (shadowOf(argument.value) || recorder.symbolBehind(argument.value))
       study.facts.wanted.insert(doubt);
   effects.callsUnseen = true;
+  effects.locks |= study.effects.of(callee).locks;
   if (elsewhere.isDefined)
     effects.writes |= study.writtenForUnread;
   return summarise(call, effects, doubt);
@@ -223,6 +227,16 @@ void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
     if (const Function *function = objectAt(each).function)
       study.skipped.insert(
           study.program.graph.resolve({objectAt(each).site.module, function}).function);
+  // What an uploader is given may decide how much it uploads, and from where. Those that only lead
+  // to one are too many: a lost name stands for every function that bears it.
+  for (const Value &each : named.take_front(node.value)) {
+    const Function *function = objectAt(each).function;
+    if (!function || function->parameterCount == function->hiddenParameters())
+      continue;
+    const Routine callee = study.program.graph.resolve({objectAt(each).site.module, function});
+    if (const VariableSet &sets = study.effects.setBy(*callee.function); !sets.empty())
+      study.facts.refusals.emplace_back(doubt, sets);
+  }
   summarise(call, effects, doubt);
 }
 

@@ -11,7 +11,7 @@ bool Effects::include(const Effects &other) {
   for (const auto member : {&Effects::sets, &Effects::reads, &Effects::writes, &Effects::follows})
     grew |= this->*member |= other.*member;
   for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::steers,
-                            &Effects::resets, &Effects::callsUnseen})
+                            &Effects::resets, &Effects::locks, &Effects::callsUnseen})
     grew |= other.*member && !std::exchange(this->*member, true);
   return grew;
 }
@@ -94,7 +94,9 @@ static bool usesRuntime(Routine routine) {
 }
 
 Effects EffectTable::ownEffects(Routine routine) const {
-  Effects effects{.matters = touchesSymbol(routine), .usesGpu = routine->side == Side::Kernel};
+  Effects effects{.matters = touchesSymbol(routine),
+                  .usesGpu = routine->side == Side::Kernel,
+                  .locks = mayTakeLock(*routine.function)};
   if (const Api *api = apiOf(*routine.function)) {
     effects.usesGpu = api->usesGpu();
     effects.steers = api->steers();

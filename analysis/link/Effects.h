@@ -26,6 +26,8 @@ struct Effects {
   bool steers = false;
   /// See resetsDevice().
   bool resets = false;
+  /// See mayTakeLock().
+  bool locks = false;
   /// It calls a function of the user's that we do not have.
   bool callsUnseen = false;
 

@@ -32,6 +32,18 @@ bool resetsDevice(Routine routine) {
          llvm::none_of(routine->nodes, [](const Node &node) { return node.op == Op::Halt; });
 }
 
+bool mayTakeLock(const Function &function) {
+  if (const Api *api = apiOf(function))
+    return api->is<model::Lock>() && api->as<model::Lock>()->change > 0;
+  const bool isAtomicSwap =
+      function.scope.starts_with("std::atomic") && function.name == "exchange";
+  // A run knows what a class's own `lock()` does.
+  const bool isLockMethod =
+      function.hasThis && llvm::StringRef(function.name).equals_insensitive("lock");
+  return !function.isDefined && !isLockMethod &&
+         (isAtomicSwap || isNamedLikeLocking(function.name));
+}
+
 bool choosesDevice(const Function &function) {
   if (const Api *api = apiOf(function))
     return api->is<model::SetDevice>();

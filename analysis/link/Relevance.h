@@ -20,4 +20,7 @@ bool resetsDevice(Routine routine);
 /// It is cudaSetDevice, or is named like a library's wrapper of it and has no body here.
 bool choosesDevice(const Function &function);
 
+/// It is a known way to take a lock, or has no body here and is named like one.
+bool mayTakeLock(const Function &function);
+
 } // namespace cuconst

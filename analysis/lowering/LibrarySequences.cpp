@@ -123,7 +123,9 @@ private:
     const bool isFixed = emit[number].op == Op::Constant;
     const bool isTable = model && isPlainData() && !(isFixed && emit[number].value <= FewElements);
     if (isTable && isFixed && types.scalar(element).kind)
-      return emit.add({.op = Op::Fill, .value = emit[number].value * types.sizeOf(element)},
+      return emit.add({.op = Op::Fill,
+                       .place = places.at(location),
+                       .value = emit[number].value * types.sizeOf(element)},
                       {start, lowerOpen(body, *model)});
     if (isTable)
       return emit.unknown({}, start);
@@ -319,7 +321,11 @@ private:
     if (!is({"fill"}) || !element.isTriviallyCopyableType(context))
       return None;
     self();
-    return done(constructEach(self(), count(), hold(0)));
+    Expr *model = hold(0);
+    if (fixedCount(call.type) > FewElements)
+      return done(constructEach(self(), count(), model));
+    return done(emit.repeat(
+        count(), [&](NodeId position) { return assign(lvalue(at(position), element), model); }));
   }
 
   const QualType element = typeArguments(call.type)[0];

@@ -57,6 +57,8 @@ public:
       operands.push_back(emit.callee(declarations.library(name->getName())));
     else if (isNamedLikeChoiceOfDevice(name->getName()))
       operands.push_back(emit.callee(declarations.library("cudaSetDevice")));
+    else if (isNamedLikeLocking(name->getName()))
+      operands.push_back(emit.callee(declarations.library("pthread_mutex_lock")));
   }
 
   void add(const NamedDecl &declared) {
@@ -83,11 +85,16 @@ public:
       addAllIn(child);
   }
 
+  /// The code calls what has been added so far.
+  void endCallees() { callees = operands.size(); }
+
   NodeId finish(SourceLocation location, StringRef why) {
-    return operands.empty()
-               ? None
-               : emit.add({.op = Op::Lost, .place = places.at(location), .ref = places.string(why)},
-                          operands);
+    return operands.empty() ? None
+                            : emit.add({.op = Op::Lost,
+                                        .place = places.at(location),
+                                        .ref = places.string(why),
+                                        .value = static_cast<int64_t>(callees)},
+                                       operands);
   }
 
 private:
@@ -105,10 +112,21 @@ private:
 
   llvm::DenseSet<const void *> seen;
   std::vector<NodeId> operands;
+  size_t callees = 0;
 };
+
+bool isCalled(const SourceManager &sources, const LostName &name) {
+  const auto [file, offset] = name.position;
+  StringRef rest = sources.getBufferData(file).substr(offset);
+  return rest.consume_front(name.identifier->getName()) && rest.ltrim().starts_with("(");
+}
 
 NodeId lose(Body &body, ArrayRef<LostName> names) {
   LostCode lost(body);
+  for (const LostName &name : names)
+    if (isCalled(body.tables.context.getSourceManager(), name))
+      lost.add(name.identifier);
+  lost.endCallees();
   for (const LostName &name : names)
     lost.add(name.identifier);
   const ParseFault &cause = body.tables.faults.cause(names.front().position);

@@ -140,6 +140,11 @@ void Types::describeLibraryClass(QualType type, Type &described) {
     described.elementSize = part.elementSize;
     described.members = part.members;
   }
+  if (record.getName() == "complex") {
+    const Type &part = module.types[of(element)];
+    described.leaf = part.leaf;
+    described.leafName = part.leafName;
+  }
   const bool isOwner = kind == Standard::UniquePointer || kind == Standard::SharedPointer;
   const bool hasData =
       llvm::is_contained({Standard::Vector, Standard::String, Standard::Span}, kind);

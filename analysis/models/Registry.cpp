@@ -83,6 +83,14 @@ bool isNamedLikeChoiceOfDevice(llvm::StringRef function) {
                       [&](const char *end) { return words.ends_with(end); });
 }
 
+bool isNamedLikeLocking(llvm::StringRef function) {
+  const std::string words = "_" + llvm::convertToSnakeFromCamelCase(function) + "_";
+  return llvm::any_of(std::array{"_lock_", "_locker_", "_trylock_", "_timedlock_", "_spinlock_",
+                                 "_autolock_", "_critical_section_", "_test_and_set_",
+                                 "_compare_exchange_"},
+                      [&](const char *word) { return llvm::StringRef(words).contains(word); });
+}
+
 ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,
                             bool scalarsOnDevice) {
   const auto among = [&](std::initializer_list<llvm::StringRef> names) {

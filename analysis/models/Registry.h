@@ -31,6 +31,8 @@ bool namesSymbols(llvm::StringRef identifier);
 
 /// As `cv::cuda::setDevice`, `rmm::cuda_set_device_raii` and `c10::cuda::CUDAGuard` are.
 bool isNamedLikeChoiceOfDevice(llvm::StringRef function);
+/// As `QMutexLocker`, `scoped_lock` and `EnterCriticalSection` are.
+bool isNamedLikeLocking(llvm::StringRef function);
 
 enum class ParameterUse : uint8_t { Unknown, OnDevice, ReadOnHost, WrittenOnHost };
 

@@ -102,8 +102,10 @@ void Compiler::addError(SourceLocation location, std::string message) {
     error.side = sideOf(*function);
   else if (isInHostInitialiser(instance.get()))
     error.side = Side::Host;
-  if (errors.size() > MaxDescribedErrors)
+  if (errors.size() > MaxDescribedErrors) {
+    error.message = "one of many errors";
     return;
+  }
   error.message = std::move(message);
   if (location.isValid())
     error.where = locationOf(instance->getSourceManager(), location);

@@ -40,6 +40,9 @@ llvm::StringRef standInFor(llvm::StringRef name) {
       .Cases({"helper_cuda.h", "helper_functions.h", "helper_timer.h", "cutil.h", "cutil_inline.h"},
              "cuconst-samples.h")
       .Cases({"helper_math.h", "cutil_math.h"}, "cuconst-vectors.h")
+      .Cases({"catch.hpp", "catch_all.hpp", "catch_amalgamated.hpp", "catch_test_macros.hpp",
+              "doctest.h", "unit_test.hpp"},
+             "cuconst-tests.h")
       .Default("");
 }
 
