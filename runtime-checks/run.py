@@ -63,6 +63,15 @@ def other_tools(entry: dict[str, Any], built: dict[str, gpu.Built]) -> dict[str,
     }
 
 
+def with_other_lessons(part: dict[str, Any]) -> dict[str, Any]:
+    """Puts the runs of some lessons into the record, which is of one machine."""
+    record: dict[str, Any] = json.loads(RECORD.read_text())
+    if record["machine"] != part["machine"]:
+        sys.exit(f"the record was made on {record['machine']}; name no lesson, to record all")
+    entries = record["lessons"] | part["lessons"]
+    return record | {"lessons": dict(sorted(entries.items()))}
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="lessons or checks; all by default")
@@ -70,8 +79,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--fix-with", type=Path, help="first fill that folder, using this linter")
     parser.add_argument("--record", type=Path, nargs="?", const=RECORD, help="write the record")
     args = parser.parse_args()
-    if (args.record or args.fix_with) and (args.names or not args.fixed):
-        parser.error("--record and --fix-with need --fixed, and take all lessons")
+    if (args.record or args.fix_with) and not args.fixed:
+        parser.error("--record and --fix-with need --fixed")
     for name in args.names:
         if not find_lessons(name):
             parser.error(f"no lesson is called {name}")
@@ -114,8 +123,11 @@ def main() -> int:
             for entry, tools in zip(entries, pool.map(other_tools, entries, builds), strict=True):
                 if tools:
                     entry["revealed by"] = tools
-            record["ways"] = counters.measure(scratch)
-            record["waits"] = waits.measure(scratch)
+            if args.names:
+                record = with_other_lessons(record)
+            else:
+                record["ways"] = counters.measure(scratch)
+                record["waits"] = waits.measure(scratch)
             args.record.write_text(json.dumps(record, indent=1) + "\n")
     print(", ".join(f"{verdicts.count(word)} {word}" for word in ("passed", "failed", "skipped")))
     return int("failed" in verdicts)

@@ -1,0 +1,18 @@
+// nvcc -arch=native good.cu
+// Outcome: right
+#include "../../lesson.h"
+
+__constant__ float line[2];
+
+__global__ void evaluate(float *answer) { *answer = 10 * line[0] + line[1]; }
+
+void setSlope(float slope) { cudaMemcpyToSymbol(line, &slope, sizeof slope); }
+void setBias(float bias) { cudaMemcpyToSymbol(line, &bias, sizeof bias, sizeof(float)); }
+
+int main() {
+  float *answer = newAnswer();
+  setSlope(3);
+  setBias(5);
+  evaluate<<<1, 1>>>(answer);
+  return verdict(answer, 35);
+}
