@@ -2,6 +2,7 @@
 #include "analysis/device/FixedReads.h"
 #include "analysis/device/Launches.h"
 #include "analysis/device/Limits.h"
+#include "analysis/device/Lookahead.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -147,10 +148,16 @@ public:
     for (const Launch &launch : launches)
       if (launch.kernel)
         byEntry[codeOf(launch.kernel).function].push_back(&launch);
-    for (const Routine routine : program.graph.routines())
-      if ((routine->side == Side::Kernel && routine->runsOnDevice()) ||
-          byEntry.contains(routine.function))
-        observe(routine, byEntry.lookup(routine.function));
+    std::vector<Routine> entries;
+    llvm::copy_if(program.graph.routines(), std::back_inserter(entries), [&](Routine routine) {
+      return (routine->side == Side::Kernel && routine->runsOnDevice()) ||
+             byEntry.contains(routine.function);
+    });
+    for (const Routine entry : entries)
+      if (const auto &own = byEntry[entry.function]; isWorthObserving(entry, own))
+        lookahead.expect(entry, own);
+    for (const Routine entry : entries)
+      observe(entry, byEntry[entry.function]);
     for (const Routine target : program.graph.addressed())
       addressed.insert(codeOf(target).function);
     for (const Routine routine : program.graph.routines())
@@ -193,9 +200,12 @@ private:
            (code.withParameters && entry->side == Side::Kernel);
   }
 
+  bool isWorthObserving(Routine entry, llvm::ArrayRef<const Launch *> launches) const {
+    return entry->body && matters(entry) && !(launches.empty() && program.isLeftToOthers(entry));
+  }
+
   void observe(Routine entry, llvm::ArrayRef<const Launch *> launches) {
-    if (!entry->body || !matters(entry) || (launches.empty() && program.isLeftToOthers(entry)) ||
-        !observed.insert(entry.function).second)
+    if (!isWorthObserving(entry, launches) || !observed.insert(entry.function).second)
       return;
     Template &family = templates[entry.site().location()];
     const bool mayDoWithoutRun = family.instances >= MaxFixedInstances && !code.withParameters;
@@ -203,6 +213,7 @@ private:
       return;
     if (family.tooLong)
       return takeAsAlike(entry, *family.tooLong);
+    lookahead.beforeRunOf(entry);
     const std::vector<ObservedLaunch> seen = observeLaunches(code, entry, launches);
     std::map<unsigned, SymbolRead> reads = readsBySymbol(seen);
     for (const ObservedLaunch &each : seen) {
@@ -320,6 +331,7 @@ private:
 
   const Program &program;
   DeviceCode code;
+  Lookahead lookahead{code};
   FixedReads fixedReads;
   FunctionSet addressed;
   FunctionSet observed;

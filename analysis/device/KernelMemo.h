@@ -22,12 +22,22 @@ struct KernelScope {
 /// of a function that only its overriders define.
 std::optional<KernelScope> scopeOf(const Program &program, Routine entry);
 
+/// A run that has not been made yet.
+struct PlannedRun {
+  KernelScope scope;
+  Launch launch;
+  std::function<Observations()> run;
+};
+
 class KernelMemo {
 public:
   virtual ~KernelMemo() = default;
   /// What `run` gives, or has given for the same scope and the same sizes and arguments.
   virtual Observations recall(const KernelScope &scope, const Launch &launch,
                               llvm::function_ref<Observations()> run) = 0;
+  virtual unsigned runsAtOnce() const = 0;
+  /// These are likely to be recalled, so it may make them now.
+  virtual void prepare(llvm::ArrayRef<PlannedRun> runs) = 0;
 };
 
 } // namespace cuconst

@@ -1,6 +1,5 @@
 #include "analysis/device/Launches.h"
 
-#include "analysis/device/KernelMemo.h"
 #include "analysis/device/Limits.h"
 #include "analysis/device/Regions.h"
 
@@ -110,29 +109,43 @@ static Launch commonPartOf(llvm::ArrayRef<const Launch *> launches) {
   return common;
 }
 
-std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, Routine entry,
-                                            llvm::ArrayRef<const Launch *> launches) {
+static std::vector<Launch> launchesToRun(llvm::ArrayRef<const Launch *> launches) {
   std::map<Extent, std::vector<const Launch *>> byShape;
   std::set<std::tuple<Extent, Extent, std::vector<KnownBytes>>> contexts;
   for (const Launch *launch : launches)
     if (canStart(*launch) &&
         contexts.emplace(launch->block, launch->grid, launch->arguments).second)
       byShape[launch->block].push_back(launch);
-  std::vector<ObservedLaunch> observed;
-  const std::optional<KernelScope> scope = code.memo ? scopeOf(code.program, entry) : std::nullopt;
-  const auto observe = [&](const Launch &launch) {
-    const auto run = [&] { return observeLaunch(code, entry, launch); };
-    observed.push_back({launch, scope ? code.memo->recall(*scope, launch, run) : run()});
-  };
+  std::vector<Launch> chosen;
   for (const std::vector<const Launch *> &alike : llvm::make_second_range(byShape))
     if (alike.size() > MaxContexts)
-      observe(commonPartOf(alike));
+      chosen.push_back(commonPartOf(alike));
     else
-      for (const Launch *launch : alike)
-        observe(*launch);
-  if (observed.empty())
-    observe({});
+      llvm::append_range(chosen, llvm::make_pointee_range(alike));
+  if (chosen.empty())
+    chosen.emplace_back();
+  return chosen;
+}
+
+std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, Routine entry,
+                                            llvm::ArrayRef<const Launch *> launches) {
+  std::vector<ObservedLaunch> observed;
+  const std::optional<KernelScope> scope = code.memo ? scopeOf(code.program, entry) : std::nullopt;
+  for (const Launch &launch : launchesToRun(launches)) {
+    const auto run = [&] { return observeLaunch(code, entry, launch); };
+    observed.push_back({launch, scope ? code.memo->recall(*scope, launch, run) : run()});
+  }
   return observed;
+}
+
+std::vector<PlannedRun> planRuns(const DeviceCode &code, Routine entry,
+                                 llvm::ArrayRef<const Launch *> launches) {
+  std::vector<PlannedRun> runs;
+  if (const std::optional<KernelScope> scope = scopeOf(code.program, entry))
+    for (const Launch &launch : launchesToRun(launches))
+      runs.push_back(
+          {*scope, launch, [&code, entry, launch] { return observeLaunch(code, entry, launch); }});
+  return runs;
 }
 
 } // namespace cuconst

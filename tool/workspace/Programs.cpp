@@ -128,6 +128,12 @@ private:
 
   void judgeNew(bool mayBeProvisional) {
     Workers workers(settings.jobs, settings.timeoutSeconds);
+    size_t unitsDue = 0;
+    // Its share of the jobs. That is asked in its worker, when all programs have been counted.
+    const auto coresFor = [&](const PlannedProgram &program) {
+      return std::max<size_t>(
+          1, llvm::divideNearest(settings.jobs * program.plan->units.size(), unitsDue));
+    };
     for (const PlannedProgram &program : programs) {
       const auto [known, isNew] = verdicts.try_emplace(program.key);
       const std::optional<std::string> stored = isNew ? run.cache.load(program.key) : std::nullopt;
@@ -137,14 +143,18 @@ private:
       if (!isDue)
         continue;
       known->second = {};
+      unitsDue += program.plan->units.size();
       workers.add(program.plan->units.size(),
-                  {[&] { return pack(project.root, verdictOn(program, mayBeProvisional)); },
+                  {[&] {
+                     return pack(project.root,
+                                 verdictOn(program, mayBeProvisional, coresFor(program)));
+                   },
                    [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
     }
     workers.run();
   }
 
-  Verdict verdictOn(const PlannedProgram &planned, bool mayBeProvisional) const {
+  Verdict verdictOn(const PlannedProgram &planned, bool mayBeProvisional, unsigned cores) const {
     std::vector<Unit> units;
     std::vector<llvm::StringRef> digests;
     for (const size_t index : planned.plan->units) {
@@ -157,8 +167,8 @@ private:
       digests.emplace_back(result.digest);
     }
     const Program program(std::move(units), planned.surroundings);
-    KeptKernels kernels(run.cache, project.root, program, digests);
-    const bool keepsKernels = run.cache.isOn() && settings.takesShortcuts;
+    KeptKernels kernels(run.cache, project.root, program, digests, cores, settings.timeoutSeconds);
+    const bool keepsKernels = (run.cache.isOn() || cores > 1) && settings.takesShortcuts;
     Verdict verdict = judge(program, {options, settings.enabledChecks(), settings.dumpsTrace,
                                       mayBeProvisional, keepsKernels ? &kernels : nullptr});
     kernels.store();
