@@ -190,7 +190,7 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   addEach(arguments.own, "-idirafter", command.lastFolders);
   if (input.survey.hasTextureReferences && command.language == Language::Cuda)
     addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-textures.h")});
-  if (input.survey.needsOldThrust && command.language == Language::Cuda)
+  if (input.survey.needsOldThrust && command.language != Language::C)
     addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-thrust.h")});
   addEach(arguments.own, "-include", command.preIncludes);
   addCompilerMacros(command, arguments);

@@ -36,3 +36,12 @@ namespace thrust { template <class A, class R> struct unary_function {}; }
 struct Functor : thrust::unary_function<int, int> {};
 #endif
 __constant__ int unread;
+//--- extrema/old.cu
+#include <thrust/device_vector.h>
+__constant__ float floorOfAll; // finds never-uploaded
+__global__ void clamp(float *o) { *o = thrust::max(*o, floorOfAll); }
+int main() { clamp<<<1, 1>>>(nullptr); }
+//--- extrema/new.cu
+#include <thrust/extrema.h>
+__constant__ float ceiling = 1;
+__global__ void limit(float *o) { *o = thrust::min(*o, ceiling); }

@@ -15,7 +15,15 @@ template <class First, class Second, class Result> struct binary_function {
   typedef Result result_type;
 };
 template <class T = void> struct identity {
-  template <class U> __host__ __device__ const U &operator()(const U &value) const { return value; }
+  template <class U> __attribute__((host, device)) const U &operator()(const U &value) const {
+    return value;
+  }
 };
+// They came with any header, and now need <thrust/extrema.h>, whose own then hide these.
+namespace cuconst_old {
+template <class T> __attribute__((host, device)) T min(const T &a, const T &b);
+template <class T> __attribute__((host, device)) T max(const T &a, const T &b);
+} // namespace cuconst_old
+using namespace cuconst_old;
 } // namespace thrust
 #endif
