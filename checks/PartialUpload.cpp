@@ -89,45 +89,43 @@ struct AroundLastLaunch {
   std::vector<const Event *> before;
   const Event *launch = nullptr;
   std::vector<const Event *> after;
+  /// One thread of `main` makes all its uploads and launches, and we know their bytes.
+  bool isInFullView = true;
 };
 
 } // namespace
 
-static bool comeInParts(llvm::ArrayRef<const SymbolCall *> uploads) {
-  return !llvm::all_equal(llvm::map_range(uploads, [](const SymbolCall *call) {
-    return Bytes{call->offset.value, call->count.value};
-  }));
-}
-
-/// Blank unless one thread of `main` makes all the uploads and launches, in full view.
-static AroundLastLaunch uploadsAroundLastLaunch(const Evidence &evidence, const Symbol &symbol) {
-  AroundLastLaunch uploads;
+/// By the symbols' indices.
+static std::map<unsigned, AroundLastLaunch> uploadsAroundLastLaunch(const Evidence &evidence) {
+  std::map<unsigned, AroundLastLaunch> bySymbol;
   for (const Trace &trace : evidence.host.traces)
     for (const Event &event : trace.events) {
-      const auto *unseen = event.as<event::Unseen>();
-      const auto *upload = event.as<event::Upload>();
-      const bool maySet = upload ? !upload->symbol || upload->symbol == &symbol
-                                 : unseen && unseen->sets.test(symbol.index);
-      if (!maySet && !evidence.mayRead(event, symbol))
-        continue;
-      const bool isVague =
-          upload && !(upload->symbol && upload->bytes.offset && upload->bytes.size);
-      if (trace.kind != Trace::Main || event.thread || unseen || isVague)
-        return {};
-      if (upload) {
+      const bool isInView = trace.kind == Trace::Main && !event.thread;
+      if (const auto *unseen = event.as<event::Unseen>()) {
+        for (const unsigned index : unseen->sets | unseen->reads)
+          bySymbol[index].isInFullView = false;
+      } else if (const auto *upload = event.as<event::Upload>()) {
+        if (!upload->symbol)
+          return {};
+        AroundLastLaunch &uploads = bySymbol[upload->symbol->index];
+        uploads.isInFullView &= isInView && upload->bytes.offset && upload->bytes.size;
         uploads.after.push_back(&event);
-      } else {
-        llvm::append_range(uploads.before, std::exchange(uploads.after, {}));
-        uploads.launch = &event;
+      } else if (const auto *launch = event.as<event::Launch>()) {
+        for (const SymbolRead &read : evidence.device.readsOf(launch->kernel)) {
+          AroundLastLaunch &uploads = bySymbol[read.symbol->index];
+          uploads.isInFullView &= isInView;
+          llvm::append_range(uploads.before, std::exchange(uploads.after, {}));
+          uploads.launch = &event;
+        }
       }
     }
-  return uploads;
+  return bySymbol;
 }
 
 /// Where no part at all comes in time, upload-order speaks.
 static bool reportLate(const Evidence &evidence, const SureRead &read,
                        const AroundLastLaunch &uploads, Findings &out) {
-  if (uploads.before.empty() || uploads.after.empty())
+  if (!uploads.isInFullView || uploads.before.empty() || uploads.after.empty())
     return false;
   const auto firstToReach = [](llvm::ArrayRef<const Event *> events, const SureRead &part) {
     const auto *found = llvm::find_if(events, [&](const Event *event) {
@@ -161,7 +159,8 @@ static void run(const Evidence &evidence, Findings &out) {
         return call.isUpload() && call.address.kind == Pointer::Unknown && !call.callers.empty();
       }))
     return;
-  std::map<const Symbol *, std::pair<std::vector<const SymbolCall *>, AroundLastLaunch>> uploads;
+  std::map<const Symbol *, std::vector<const SymbolCall *>> uploads;
+  std::map<unsigned, AroundLastLaunch> inMain = uploadsAroundLastLaunch(evidence);
   // A wrong count or type has been reported, and explains the rest.
   std::set<Location> reported;
   for (const Finding &finding : out.all)
@@ -171,13 +170,11 @@ static void run(const Evidence &evidence, Findings &out) {
     if (reported.contains(symbol.location()) || !evidence.readerOf(symbol))
       continue;
     const auto [known, isNew] = uploads.try_emplace(&symbol);
-    auto &[calls, inMain] = known->second;
+    std::vector<const SymbolCall *> &calls = known->second;
     if (isNew)
       calls = uploadsOf(evidence, symbol);
-    if (isNew && comeInParts(calls))
-      inMain = uploadsAroundLastLaunch(evidence, symbol);
-    if (!calls.empty() &&
-        (reportUnset(evidence, read, calls, out) || reportLate(evidence, read, inMain, out)))
+    if (!calls.empty() && (reportUnset(evidence, read, calls, out) ||
+                           reportLate(evidence, read, inMain[symbol.index], out)))
       reported.insert(symbol.location());
   }
 }

@@ -193,8 +193,9 @@ private:
   /// The program chose a device after the only upload, and we can tell just one of the two.
   void noteUnknownDevice(const Event &event, History &history) const {
     const Device &uploaded = history.uploads[0]->device;
-    const bool isOnlyOneKnown =
-        uploaded.number ? !event.device.number : event.device.number && uploaded.chosenAt;
+    const bool isOnlyOneKnown = uploaded.number
+                                    ? !event.device.number
+                                    : event.device.number && uploaded.chosenAt && !uploaded.varies;
     if (!history.unknownDevice && trace.kind == Trace::Main && history.uploads.size() == 1 &&
         isOnlyOneKnown)
       history.unknownDevice = event.device.chosenAt;

@@ -47,6 +47,8 @@ public:
         upload(event, histories[made->symbol]);
       else if (event.is<event::Reset>())
         histories.clear();
+      else if (const auto *assignment = event.as<event::Assignment>())
+        assign(*assignment);
       else if (const auto *write = event.as<event::HostWrite>())
         checkSource(event, *write);
       else if (const auto *started = event.as<event::Launch>())
@@ -85,6 +87,12 @@ private:
 
   Finding &report(const Event &at, const Symbol &symbol, std::string message) {
     return out.add(at.site.location(), &symbol, std::move(message));
+  }
+
+  void assign(const event::Assignment &assignment) {
+    for (History &history : llvm::make_second_range(histories))
+      if (const auto given = history.byOwner.find(assignment.from); given != history.byOwner.end())
+        history.byOwner[assignment.to] = given->second;
   }
 
   void checkCapture(const Event &event, const Event &capture) {
@@ -193,7 +201,8 @@ private:
         other.object && other.object != me.object && other.callee->scope == me.callee->scope;
     const event::Upload &upload = latest.upload();
     // Objects that upload one global are meant to share it, whatever it holds by then.
-    const bool picksOtherTable = (upload.source != mine.upload().source ||
+    const bool picksOtherTable = other.callee == me.callee &&
+                                 (upload.source != mine.upload().source ||
                                   !upload.sourceBytes.overlaps(mine.upload().sourceBytes)) &&
                                  upload.data.isKnown && mine.upload().data.isKnown;
     const bool hasOwnData = other.input != me.input &&
@@ -201,19 +210,23 @@ private:
                             (!upload.data.isGlobal || picksOtherTable);
     if (!isSibling || !hasOwnData || !overlap(mine, latest) || !ordering.leadsTo(latest, launch))
       return;
-    // As in `filter = Filter(2)`: it was made only to be assigned.
+    // As in `replace(filter, Filter(2))`: it was made only to be handed on.
     if (other.isTemporary && !launchers.contains(other.object))
       return out.doubt(*upload.symbol,
                        {.site = other.site,
                         .message = "which object takes over this temporary and its upload is not "
                                    "known; upload before each launch"});
-    report(latest, *upload.symbol,
-           text("all '{0}' objects share '{1}', so one object's kernel reads what another "
-                "uploaded; {2}",
-                me.callee->scope, upload.symbol->name(), Cure))
-        .note(me.site.location(), "one object uploads here")
-        .note(other.site.location(), "another overwrites it here")
-        .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
+    Finding &finding =
+        report(latest, *upload.symbol,
+               text("all '{0}' objects share '{1}', so one object's kernel reads what another "
+                    "uploaded; {2}",
+                    me.callee->scope, upload.symbol->name(), Cure))
+            .note(me.site.location(), "one object uploads here")
+            .note(other.site.location(), "another overwrites it here")
+            .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
+    // To pick a table for all objects may be what the program means.
+    if (upload.data.isGlobal)
+      finding.warning();
   }
 
   const Evidence &evidence;
@@ -262,11 +275,12 @@ static void run(const Evidence &evidence, Findings &out) {
   std::set<Location> raced;
   for (const Finding &finding : llvm::drop_begin(out.all, before))
     raced.insert(finding.declaration);
-  for (const Sharing &sharing : findSharing(evidence)) {
+  const Sharings sharings = findSharing(evidence);
+  llvm::append_range(out.wantedNames, sharings.unreadCallees);
+  for (const Sharing &sharing : sharings.all) {
     const Symbol &symbol = *sharing.upload->upload().symbol;
     if (raced.contains(symbol.location()))
       continue;
-    llvm::append_range(out.wantedNames, sharing.unreadCallees);
     if (sharing.doubt.site) {
       out.doubt(symbol, sharing.doubt);
       continue;
@@ -292,7 +306,7 @@ all of these in one way: they pass the data as a kernel parameter, which is copi
 - Streams that an event or a synchronisation puts in order, or that each use their own part of the symbol.
 - Objects that upload again before each launch, and the same table uploaded again.
 - Data that differs only in a field that no kernel reads.
-- An object that is assigned a new one, whose constructor has uploaded.
+- An object that is assigned another, whose constructor has uploaded.
 - Threads that hold a lock from the upload until the kernel is done.
 - A function that waits for its earlier call's kernel before it uploads.
 - A blocking upload that a warm-up before the capture has made, and that a condition then skips.

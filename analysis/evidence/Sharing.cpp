@@ -76,8 +76,9 @@ bool waitsUnderLock(const Trace &trace, const Event &launch) {
   const llvm::ArrayRef<Event> later = trace.eventsFrom(launch);
   return llvm::any_of(later.take_while([&](const Event &each) { return each.lock == launch.lock; }),
                       [](const Event &each) {
-                        return each.blocks ||
-                               each.is<event::WaitForDevice, event::WaitForEvent, event::Unseen>();
+                        const auto *unseen = each.as<event::Unseen>();
+                        return each.blocks || (unseen && (unseen->mayWait || !unseen->mayLock)) ||
+                               each.is<event::WaitForDevice, event::WaitForEvent>();
                       });
 }
 
@@ -147,31 +148,45 @@ void findInObjects(const Trace &method, const Stagings &stagings, const Evidence
 }
 
 /// Threads and handles may take turns by means of code that the run has not followed.
-void addDoubts(const Trace &trace, const HostFacts &facts, llvm::MutableArrayRef<Sharing> found) {
-  for (Sharing &sharing : found) {
-    if (sharing.kind != Sharing::ByThreads && sharing.kind != Sharing::ByHandles)
-      continue;
-    for (const Event &event : llvm::ArrayRef(trace.events.data(), sharing.upload)) {
-      const auto *unseen = event.as<event::Unseen>();
-      if (unseen && facts.doubts[unseen->doubt].name)
-        sharing.unreadCallees.push_back(facts.doubts[unseen->doubt].name);
-      if (unseen && unseen->mayLock && event.thread == sharing.upload->thread)
-        sharing.doubt = {.site = event.site,
-                         .message = "whether this takes a lock that keeps other threads from the "
-                                    "upload is not known; use std::mutex, or pass the data as a "
-                                    "kernel parameter"};
-    }
+void addDoubts(const Trace &trace, const HostFacts &facts, llvm::MutableArrayRef<Sharing> found,
+               std::vector<Word> &unreadCallees) {
+  auto curable = llvm::make_filter_range(found, [](const Sharing &each) {
+    return each.kind == Sharing::ByThreads || each.kind == Sharing::ByHandles;
+  });
+  if (curable.empty())
+    return;
+  std::map<uint32_t, const Event *> firstLocks;
+  for (const Event &event : trace.events) {
+    const auto *unseen = event.as<event::Unseen>();
+    if (unseen && facts.doubts[unseen->doubt].name)
+      unreadCallees.push_back(facts.doubts[unseen->doubt].name);
+    if (unseen && unseen->mayLock)
+      firstLocks.try_emplace(event.thread, &event);
   }
+  for (Sharing &sharing : curable)
+    if (const Event *lock = firstLocks[sharing.upload->thread]; lock && lock < sharing.upload)
+      sharing.doubt = {.site = lock->site,
+                       .message = "whether this takes a lock that keeps other threads from the "
+                                  "upload is not known; use std::lock_guard, or pass the data as a "
+                                  "kernel parameter"};
 }
 
-/// For each symbol that it stages, unseen code that stands where two other threads are running, as
-/// when a job is handed to a pool.
-std::map<unsigned, Site> jobsForThreads(const Trace &trace) {
+/// For each symbol that it stages, code that `main` hands to unseen code while two other threads
+/// call unknown functions, as those of a pool do.
+std::map<unsigned, Site> jobsForThreads(const Trace &trace, const HostFacts &facts) {
   std::map<unsigned, Site> jobs;
-  int running = 0;
+  std::set<uint32_t> workers;
   for (const Event &event : trace.events) {
-    running += event.is<event::StartThread>() - event.is<event::JoinThread>();
-    if (const auto *unseen = event.as<event::Unseen>(); unseen && running >= 2)
+    if (const auto *join = event.as<event::JoinThread>())
+      workers.erase(join->thread);
+    const auto *unseen = event.as<event::Unseen>();
+    const Doubt &doubt = facts.doubts[unseen ? unseen->doubt : None];
+    const bool isOfUnknownFunction = doubt.site && doubt.kind == Gap::UnseenCode && !doubt.name;
+    if (!unseen || !isOfUnknownFunction)
+      continue;
+    if (event.thread && !event.device.chosenAt)
+      workers.insert(event.thread);
+    else if (!event.thread && workers.size() >= 2)
       for (const unsigned index : unseen->sets & unseen->reads)
         jobs.try_emplace(index, event.site);
   }
@@ -199,7 +214,8 @@ void findInJob(const Trace &trace, llvm::ArrayRef<Staging> stagings,
 
 } // namespace
 
-std::vector<Sharing> findSharing(const Evidence &evidence) {
+Sharings findSharing(const Evidence &evidence) {
+  std::vector<Word> unreadCallees;
   std::vector<Sharing> found;
   const auto foundSince = [&](size_t count) {
     return llvm::MutableArrayRef(found).drop_front(count);
@@ -210,19 +226,19 @@ std::vector<Sharing> findSharing(const Evidence &evidence) {
     const Stagings stagings = stagingsOf(evidence, trace);
     if (trace.threads.size() > 1) {
       findInThreads(evidence, trace, ordering, stagings.all, found);
-      jobs.merge(jobsForThreads(trace));
+      jobs.merge(jobsForThreads(trace, evidence.host));
     }
     if (trace.kind == Trace::Entry && !evidence.program.surroundings.hasMain) {
       findInStreams(trace, stagings.all, found);
       if (trace.root->hasThis)
         findInObjects(trace, stagings, evidence, found);
     }
-    addDoubts(trace, evidence.host, foundSince(before));
+    addDoubts(trace, evidence.host, foundSince(before), unreadCallees);
   }
   for (const Trace &trace : evidence.libraries.traces) {
     const size_t before = found.size();
     findInStreams(trace, stagingsOf(evidence, trace).all, found);
-    addDoubts(trace, evidence.libraries, foundSince(before));
+    addDoubts(trace, evidence.libraries, foundSince(before), unreadCallees);
   }
   for (const Trace &trace : evidence.host.traces)
     if (trace.kind != Trace::Main && !jobs.empty())
@@ -230,7 +246,7 @@ std::vector<Sharing> findSharing(const Evidence &evidence) {
   std::set<Site> launches;
   std::erase_if(found,
                 [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });
-  return found;
+  return {std::move(found), std::move(unreadCallees)};
 }
 
 } // namespace cuconst

@@ -12,13 +12,17 @@ struct Sharing {
   Routine entry;
   const Event *upload = nullptr;
   const Event *launch = nullptr;
-  /// The functions that were called before the upload and not read. One may lock, or join a thread.
-  std::vector<Word> unreadCallees;
   /// If it has a site, whether the symbol is shared hangs on this.
   Doubt doubt;
 };
 
-/// At most one for each launch, as all that it reads has one cure.
-std::vector<Sharing> findSharing(const Evidence &evidence);
+struct Sharings {
+  /// At most one for each launch, as all that it reads has one cure.
+  std::vector<Sharing> all;
+  /// The functions that their runs have called and not read. One may lock, or join a thread.
+  std::vector<Word> unreadCallees;
+};
+
+Sharings findSharing(const Evidence &evidence);
 
 } // namespace cuconst

@@ -141,7 +141,8 @@ void ApiRun::apply(const model::LaunchGraph &) {
   timeline.launchGraph(argument(0), streamAt(1), call.site);
 }
 
-void ApiRun::apply(const model::MayWait &) {
+void ApiRun::apply(const model::MayWait &model) {
+  timeline.knowsGraphSources &= !model.mayChangeGraph;
   for (const Argument &each : call.arguments)
     recorder.loseDeviceAddresses(each.value);
   forgetArguments();

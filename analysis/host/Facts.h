@@ -232,7 +232,7 @@ struct DeviceApi {
 HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
                           llvm::ArrayRef<DeviceApi> deviceApis);
 /// In a program with a `main`: what the entry points of its libraries do for an unknown caller, if
-/// they both set and read a symbol. The doubts of these traces are not kept.
+/// they both set and read a symbol. Only the traces and their doubts are of use.
 HostFacts traceLibraries(const Program &program, const EffectTable &effects,
                          llvm::ArrayRef<DeviceApi> deviceApis);
 

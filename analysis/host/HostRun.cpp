@@ -223,6 +223,8 @@ Value HostRun::call(const Call &made) {
   }
   if (const int change = lockingOf(*call.callee.function))
     timeline.changeLocks(change, /*isPresumed=*/true);
+  if (call.callee->name == "operator=" && call.arguments.size() == 2)
+    timeline.noteAssignment(call.arguments[0].value, call.arguments[1].value, call.site);
   const bool hasBody = call.callee->body && call.callee->runsOnHost();
   const Value returned = call.callee->isSystem ? callLibrary(call)
                          : hasBody             ? callDefined(call)
@@ -300,8 +302,7 @@ Value HostRun::follow(const Call &call) {
   if (call.callee->hasThis && self < call.arguments.size() &&
       study.effects.of(*call.callee.function).matters) {
     const Value &object = call.arguments[self].value;
-    if (object.object && object.number.value() && objectAt(object).kind != Object::Outside)
-      step.object = combine(object.object, object.number.base);
+    step.object = timeline.objectAt(object);
     step.storage = object.object;
     const Object &storage = objectAt(object);
     step.isTemporary = storage.kind == Object::Local && storage.name && storage.name->empty();

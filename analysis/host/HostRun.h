@@ -18,6 +18,9 @@ private:
   Value intrinsic(const Node &node, llvm::ArrayRef<Value> operands) override;
   std::optional<Value> intercept(const Value &address, int64_t size, Scalar, Site site) override;
   bool interceptWrite(const Value &address, int64_t size, const Value &value, Site site) override;
+  void noteCopy(const Value &to, const Value &from, Site site) override {
+    timeline.noteAssignment(to, from, site);
+  }
   void lose(const Node &node, llvm::ArrayRef<Value> named) override;
   Value thread(Team team, Site site, llvm::function_ref<void()> body) override;
   void stop(Site site) override;

@@ -16,6 +16,8 @@ uint32_t Timeline::context() {
       const Context outer = trace.contexts[parent];
       step.context = trace.contexts.size();
       const bool isNewOwner = step.object && step.object != trace.contexts[outer.owner].object;
+      if (isNewOwner)
+        owners.insert(step.object);
       // A destructor's upload puts back what its object found.
       const uint32_t owner = step.callee->kind == Function::Destructor ? 0
                              : isNewOwner                              ? step.context
@@ -63,6 +65,8 @@ bool Timeline::captures(Stream stream) const {
 }
 
 void Timeline::add(Event event) {
+  // A call of the runtime that has no model, such as cudaLaunchHostFunc, counts as a wait.
+  knowsGraphSources &= !capture || !event.is<event::RecordEvent, event::WaitForDevice>();
   if (isCaptured(event))
     return addToGraph(machine.pointerTo(capture->graph, {}), std::move(event));
   if (auto *upload = std::get_if<event::Upload>(&event.what); upload && capture)
@@ -128,6 +132,19 @@ void Timeline::noteOtherUse(const Value &address, Site site) {
     add({event::OtherUse{address.object}, site});
 }
 
+uint64_t Timeline::objectAt(const Value &address) const {
+  const bool isPlaced =
+      address.object && address.number.value() && machine.objectAt(address).kind != Object::Outside;
+  return isPlaced ? combine(address.object, address.number.base) : 0;
+}
+
+void Timeline::noteAssignment(const Value &to, const Value &from, Site site) {
+  if (owners.empty() || !owners.contains(objectAt(from)) || !objectAt(to))
+    return;
+  owners.insert(objectAt(to));
+  append({event::Assignment{objectAt(to), objectAt(from)}, site});
+}
+
 uint32_t Timeline::runThread(Team team, Site site, llvm::function_ref<void()> body) {
   const auto started = static_cast<uint32_t>(trace.threads.size());
   trace.threads.push_back(
@@ -190,6 +207,7 @@ Value Timeline::endCapture() {
 }
 
 void Timeline::addToGraph(const Value &graph, Event event) {
+  knowsGraphSources &= capture.has_value();
   // We may miss the graph's launches, so from here on the symbol may have been set.
   if (const auto *upload = event.as<event::Upload>(); upload && upload->symbol) {
     event::Unseen later;
@@ -218,7 +236,7 @@ void Timeline::launchGraph(const Value &graph, Stream stream, Site site) {
     if (auto *upload = std::get_if<event::Upload>(&node.what)) {
       upload->sourceHasEnded = machine.object(upload->source).hasEnded;
       // It reads its source anew at each launch, so ordinary memory is never left stale.
-      if (!upload->sourceIsPinned)
+      if (!upload->sourceIsPinned || !knowsGraphSources)
         upload->source = 0;
     } else {
       node.site = site;

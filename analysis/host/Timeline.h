@@ -37,6 +37,11 @@ public:
   void noteStore(const Value &address, int64_t size, const Value &value, Site site);
   void noteOtherUse(const Value &address, Site site);
 
+  /// As Step::object; 0 if we cannot tell it from other objects.
+  uint64_t objectAt(const Value &address) const;
+  /// Is of interest only if a method of `from` has made events.
+  void noteAssignment(const Value &to, const Value &from, Site site);
+
   /// Runs `body` as a thread of its own, and gives its number.
   uint32_t runThread(Team team, Site site, llvm::function_ref<void()> body);
   /// Without a number, joins all.
@@ -59,6 +64,8 @@ public:
 
   std::vector<Step> stack;
   Trace trace;
+  /// No graph has been changed after its capture, or has a node that tells the host how far it is.
+  bool knowsGraphSources = true;
 
 private:
   struct Capture {
@@ -92,6 +99,8 @@ private:
   uint32_t lockings = 0;
   /// With what each held at its latest upload.
   llvm::DenseMap<ObjectId, Contents> sources;
+  /// The objects whose methods have made events, and those that were assigned one.
+  llvm::DenseSet<uint64_t> owners;
   std::optional<Capture> capture;
   std::map<ObjectId, Graph> graphs;
 };

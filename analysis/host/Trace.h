@@ -153,6 +153,11 @@ struct HostWrite {
 struct OtherUse {
   ObjectId object = 0;
 };
+/// One object takes over another's data, and so its uploads. Both are as Context::object.
+struct Assignment {
+  uint64_t to = 0;
+  uint64_t from = 0;
+};
 struct Reset {};
 struct WaitForDevice {};
 /// Their `event` is 0 if we cannot tell which. `isCallers` is as for a Stream.
@@ -189,9 +194,9 @@ struct Unseen {
 
 struct Event {
   std::variant<event::Upload, event::Launch, event::Work, event::HostWrite, event::OtherUse,
-               event::Reset, event::WaitForDevice, event::WaitForEvent, event::RecordEvent,
-               event::StreamWaitsForEvent, event::BeginCapture, event::StartThread,
-               event::JoinThread, event::Unseen>
+               event::Assignment, event::Reset, event::WaitForDevice, event::WaitForEvent,
+               event::RecordEvent, event::StreamWaitsForEvent, event::BeginCapture,
+               event::StartThread, event::JoinThread, event::Unseen>
       what;
   Site site;
   Stream stream;

@@ -22,6 +22,7 @@ struct Wording {
     return what.doubt ? "may write a source" : "write a source";
   }
   std::string operator()(const event::OtherUse &) const { return "use a source"; }
+  std::string operator()(const event::Assignment &) const { return "assign an object"; }
   std::string operator()(const event::Reset &) const { return "reset"; }
   std::string operator()(const event::WaitForDevice &) const { return "wait for the device"; }
   std::string operator()(const event::WaitForEvent &what) const {

@@ -36,7 +36,8 @@ bool mayTakeLock(const Function &function) {
   if (const Api *api = apiOf(function))
     return api->is<model::Lock>() && api->as<model::Lock>()->change > 0;
   const bool isAtomicSwap =
-      function.scope.starts_with("std::atomic") && function.name == "exchange";
+      llvm::is_contained({"std::atomic", "std::__atomic_base"}, function.scope) &&
+      function.name == "exchange";
   // A run knows what a class's own `lock()` does.
   const bool isLockMethod =
       function.hasThis && llvm::StringRef(function.name).equals_insensitive("lock");

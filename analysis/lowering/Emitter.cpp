@@ -120,9 +120,8 @@ NodeId Emitter::store(NodeId address, NodeId value, Scalar type, SourceLocation 
 }
 
 NodeId Emitter::copy(NodeId to, NodeId from, QualType type, SourceLocation location) {
-  if (const CXXRecordDecl *record = classOf(type); record && record->isEmpty())
-    return sequence({from, to});
-  const int64_t size = tables.types.sizeOf(type);
+  const CXXRecordDecl *record = classOf(type);
+  const int64_t size = record && record->isEmpty() ? 0 : tables.types.sizeOf(type);
   if (size < 0)
     return unknown(Address, {to, from});
   return add(

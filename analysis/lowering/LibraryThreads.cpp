@@ -29,8 +29,6 @@ public:
     case Standard::OnceFlag:
       if (call.form == LibraryCall::Constructor)
         return emit.zero(self(), call.type);
-      if (is({"try_lock"}))
-        return tryLock();
       return is({"lock", "unlock"})
                  ? emit.sequence({expression(call.object), emit.lock(is({"lock"}) ? +1 : -1)})
                  : None;
@@ -47,13 +45,6 @@ private:
         {invoke(held[1], ArrayRef(held).drop_front(2)), emit.store(flag, emit.constant(1), Int32)});
     return done(emit.locked(emit.branch(
         emit.binary(Operator::Equal, Int32, emit.load(flag, Int32), emit.constant(0)), once)));
-  }
-
-  NodeId tryLock() {
-    self();
-    const NodeId succeeds = steps.keep(emit.unknown(Bool), Bool);
-    steps.add(emit.branch(succeeds, emit.lock(+1)));
-    return done(succeeds);
   }
 
   /// The thread works on copies of its arguments. Gives its handle.

@@ -115,10 +115,15 @@ private:
   size_t callees = 0;
 };
 
+/// After a qualifier or an object that did not parse, the name may well be a library's.
 bool isCalled(const SourceManager &sources, const LostName &name) {
   const auto [file, offset] = name.position;
+  const StringRef before = sources.getBufferData(file).take_front(offset).rtrim();
   StringRef rest = sources.getBufferData(file).substr(offset);
-  return rest.consume_front(name.identifier->getName()) && rest.ltrim().starts_with("(");
+  const bool isQualified =
+      before.ends_with(".") || before.ends_with("->") || before.ends_with("::");
+  return !isQualified && rest.consume_front(name.identifier->getName()) &&
+         rest.ltrim().starts_with("(");
 }
 
 NodeId lose(Body &body, ArrayRef<LostName> names) {

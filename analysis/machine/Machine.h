@@ -136,6 +136,7 @@ protected:
   /// These see every access, and return true or a value if it is not to tracked memory.
   virtual std::optional<Value> intercept(const Value &address, int64_t size, Scalar, Site) = 0;
   virtual bool interceptWrite(const Value &address, int64_t size, const Value &, Site) = 0;
+  virtual void noteCopy(const Value & /*to*/, const Value & /*from*/, Site) {}
   /// A pointer was given to code or memory that we cannot see.
   virtual void escape(const Value &pointer) = 0;
   /// Code that did not parse names the things that these point to.

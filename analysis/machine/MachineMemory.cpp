@@ -168,6 +168,7 @@ void Machine::store(const Value &address, Cell cell, Site site) {
 }
 
 void Machine::copy(const Value &to, const Value &from, int64_t size, Site site) {
+  noteCopy(to, from, site);
   if (size <= 0)
     return;
   std::optional<Value> whole = intercept(from, size, {}, site);

@@ -156,7 +156,9 @@ struct CreateGraph {};
 struct Instantiate {};
 struct LaunchGraph {};
 /// Of CUDA or one of its libraries, and not measured: it may wait for anything.
-struct MayWait {};
+struct MayWait {
+  bool mayChangeGraph = false;
+};
 /// Waits for nothing, and keeps no pointer.
 struct Returns {};
 

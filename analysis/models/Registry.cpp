@@ -85,10 +85,13 @@ bool isNamedLikeChoiceOfDevice(llvm::StringRef function) {
 
 bool isNamedLikeLocking(llvm::StringRef function) {
   const std::string words = "_" + llvm::convertToSnakeFromCamelCase(function) + "_";
+  const auto hasWord = [&](const char *word) { return llvm::StringRef(words).contains(word); };
+  if (llvm::any_of(std::array{"_page_lock_", "_mem_lock_", "_lock_free_"}, hasWord))
+    return false;
   return llvm::any_of(std::array{"_lock_", "_locker_", "_trylock_", "_timedlock_", "_spinlock_",
                                  "_autolock_", "_critical_section_", "_test_and_set_",
                                  "_compare_exchange_"},
-                      [&](const char *word) { return llvm::StringRef(words).contains(word); });
+                      hasWord);
 }
 
 ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,

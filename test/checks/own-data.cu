@@ -86,3 +86,26 @@ int main() {
   large.fill(2); // finds stale-upload
   use<<<1, 1>>>(nullptr);
 }
+//--- updated-graph/main.cu
+__constant__ float gain;
+__global__ void use(float *o) { *o = gain; }
+static cudaGraph_t capture(cudaStream_t s, const float *from) {
+  cudaGraph_t graph;
+  cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal);
+  cudaMemcpyToSymbolAsync(gain, from, 4, 0, cudaMemcpyHostToDevice, s);
+  use<<<1, 1, 0, s>>>(nullptr);
+  cudaStreamEndCapture(s, &graph);
+  return graph;
+}
+int main() {
+  float *first, *second;
+  cudaStream_t s;
+  cudaGraphExec_t ready;
+  cudaGraphExecUpdateResultInfo info;
+  cudaMallocHost(&first, 4), cudaMallocHost(&second, 4), cudaStreamCreate(&s);
+  cudaGraphInstantiate(&ready, capture(s, first));
+  cudaGraphExecUpdate(ready, capture(s, second), &info);
+  *second = 1;
+  cudaGraphLaunch(ready, s);
+  *first = 2;
+}

@@ -127,9 +127,24 @@ struct Amplifier {
 int main() {
   Amplifier amplifier(1);
   amplifier.run();
-  amplifier = Amplifier(2); // gap unseen-code
+  amplifier = Amplifier(2);
+  amplifier.run();
+  Amplifier next(3);
+  amplifier = next;
+  amplifier.run();
+  void replace(Amplifier &, Amplifier &&);
+  replace(amplifier, Amplifier(4)); // gap unseen-code
   amplifier.run();
 }
+//--- own-assignment/main.cu
+#include "../gain.h"
+struct Amplifier {
+  Amplifier(int value) : kept(value) { UPLOAD(value); }
+  void operator=(const Amplifier &other) { kept = other.kept; }
+  void run() { use<<<1, 1>>>(nullptr); }
+  int kept;
+};
+int main() { Amplifier first(1), second(2); first = second; first.run(); }
 //--- capture.h
 #include "gain.h"
 #include <cstdlib>

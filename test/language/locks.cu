@@ -47,27 +47,27 @@ void finish(std::thread &thread) { thread.join(); }
 #include <thread>
 #include "../job.h"
 std::mutex mutex;
-void job(float own) { if (!mutex.try_lock()) return; stage(own); mutex.unlock(); }
+void job(float own) { if (!mutex.try_lock()) return; stage(own); mutex.unlock(); } // gap unseen-code
 TWO_THREADS(job)
 //--- both/main.cu
 #include <mutex>
 #include <thread>
 #include "../job.h"
 std::mutex left, right;
-void job(float own) { std::unique_lock a(left, std::defer_lock), b(right, std::defer_lock); std::lock(a, b); stage(own); }
+void job(float own) { std::unique_lock a(left, std::defer_lock), b(right, std::defer_lock); std::lock(a, b); stage(own); } // gap unseen-code
 TWO_THREADS(job)
 //--- spun/main.cu
 #include <atomic>
 #include <thread>
 #include "../job.h"
 std::atomic_flag busy = ATOMIC_FLAG_INIT;
-void job(float own) { while (busy.test_and_set()) {} stage(own); busy.clear(); }
+void job(float own) { while (busy.test_and_set()) {} stage(own); busy.clear(); } // gap unseen-code
 TWO_THREADS(job)
 //--- swapped/main.cu
 #include <atomic>
 #include <thread>
 #include "../job.h"
-std::atomic<bool> busy;
+std::atomic<int> busy;
 void job(float own) {
   while (busy.exchange(true)) {} // gap unseen-code
   stage(own);
@@ -110,5 +110,16 @@ int main() {
   std::thread one(work), two(work);
   for (float own : {1, 2})
     jobs.emplace_back([own] { std::lock_guard mine(mutex); cudaMemcpyToSymbol(value, &own, 4); use<<<1, 1>>>(nullptr); cudaDeviceSynchronize(); });
+  one.join(), two.join();
+}
+//--- loggers/main.cu
+#include "../pool.h"
+#include "../job.h"
+#include <cstdio>
+static void report() { puts("alive"); }
+int main() {
+  std::thread one(report), two(report);
+  jobs.emplace_back([] { stage(rand()); });
+  work();
   one.join(), two.join();
 }

@@ -9,6 +9,7 @@ static void upload(const float *from) { cudaMemcpyToSymbol(gains, from, sizeof g
 #include "../gain.h"
 struct Tables { float full[4] = {}, half[2] = {}; };
 TEST_CASE("whole", "[gpu]") { Tables tables; upload(tables.full); use<<<1, 1>>>(nullptr); }
+TEST_CASE("too short") { Tables tables; REQUIRE_THROWS(upload(tables.half)); }
 TEST_CASE_METHOD(Tables, "reset") {
   upload(full);
   SECTION("after a reset") {

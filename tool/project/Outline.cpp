@@ -107,9 +107,10 @@ private:
   bool advance() { return tokens.next() && !tokens.token.isAtStartOfLine(); }
 
   /// Visual Studio writes the chevrons as `<< <`.
-  bool opensLaunch() const {
-    return tokens.text() == "<<<" ||
-           (tokens.text() == "<<" && tokens.rest().drop_front(2).ltrim().starts_with("<"));
+  bool opensLaunch(StringRef before) {
+    const bool isSpaced =
+        tokens.text() == "<<" && tokens.rest().drop_front(2).ltrim().starts_with("<");
+    return (tokens.text() == "<<<" || isSpaced) && before != "operator" && !branch().isComment;
   }
 
   void readCode() {
@@ -128,7 +129,7 @@ private:
     } else if (tokens.token.is(tok::string_literal) && !branch().isComment) {
       readString();
     }
-    outline.launches |= opensLaunch() && previous != "operator";
+    outline.launches |= opensLaunch(previous);
     previous = text;
   }
 
@@ -154,9 +155,10 @@ private:
     StringRef rest = tokens.rest().drop_front(tokens.text().size()).ltrim();
     const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
     outline.extendsThrust |= rest.starts_with("{");
-    outline.usesOldThrust |= rest.consume_front("::") &&
-                             llvm::is_contained({"unary_function", "binary_function", "identity"},
-                                                rest.ltrim().take_while(isInName));
+    outline.usesOldThrust |=
+        rest.consume_front("::") &&
+        llvm::is_contained({"unary_function", "binary_function", "identity", "min", "max"},
+                           rest.ltrim().take_while(isInName));
   }
 
   void readString() {
@@ -236,10 +238,10 @@ private:
     if (opensFile && branch().condition.starts_with("!") &&
         StringRef(branch().condition).contains(tokens.text()))
       branch().isGuard = true;
-    for (bool isFirst = true; advance(); isFirst = false) {
-      if (isFirst)
+    for (StringRef before; advance(); before = tokens.text()) {
+      if (before.empty())
         definition.header = headerAt(tokens.rest());
-      definition.launches |= opensLaunch();
+      definition.launches |= opensLaunch(before);
       if (!tokens.isIdentifier())
         continue;
       definition.body.push_back(wordOf(tokens.text()));
