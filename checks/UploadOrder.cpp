@@ -9,6 +9,7 @@ namespace {
 struct History {
   /// One for each change of device.
   std::vector<const Event *> uploads;
+  const Event *latestUpload = nullptr;
   /// The first unseen code that may have set it, and the last.
   const Event *firstUnseenSet = nullptr;
   const Event *lastUnseenSet = nullptr;
@@ -95,6 +96,7 @@ private:
       history.awaitedUpload = &event;
     if (history.uploads.empty() || history.uploads.back()->device.identity != event.device.identity)
       history.uploads.push_back(&event);
+    history.latestUpload = &event;
     history.reset = history.unseenReset = nullptr;
     checkOnceFlag(event, *symbol);
   }
@@ -115,11 +117,27 @@ private:
       out.want(upload.thrower);
   }
 
+  /// A thread's events stand where it is started, but it may still be on its way to the upload.
+  void doubtOtherThread(const Event &launch, const Symbol &symbol, const History &history) {
+    if (trace.kind != Trace::Main || symbol->hasInitialiser || history.firstUnseenSet ||
+        !ordering.areConcurrent(*history.uploads.front(), launch) ||
+        !ordering.areConcurrent(*history.latestUpload, launch))
+      return;
+    for (const Event &between : llvm::ArrayRef(history.latestUpload, &launch))
+      out.want(doubtOf(&between));
+    out.doubt(symbol, {.site = launch.site,
+                       .message = text("another thread uploads '{0}', and whether this launch "
+                                       "waits for it is not known; join that thread first",
+                                       symbol.name())});
+  }
+
   void launch(const Event &event, const Symbol &symbol, History &history) {
     noteReader(event, history);
     if (!history.uploads.empty()) {
-      if (const Event *upload = std::exchange(history.awaitedUpload, nullptr))
+      if (const Event *upload = std::exchange(history.awaitedUpload, nullptr)) {
         wantDoubtsOnUpload(*upload, event);
+        doubtOtherThread(event, symbol, history);
+      }
       if (history.unseenReset > history.lastUnseenSet)
         out.doubt(symbol, doubtOf(history.unseenReset));
       checkReset(event, symbol, history);

@@ -54,19 +54,38 @@ void findInThreads(const Evidence &evidence, const Trace &trace, const Ordering 
     const bool keepsOwnDevice = thread.hasOwnDevices && event.device.chosenBy != event.thread;
     const bool isInTeam = thread.isTeam && !event.device.varies && !keepsOwnDevice;
     const bool sharesDevice = event.device.number || event.device.chosenBy != event.thread;
-    const auto clashes = [&](const Staging &other) {
+    const auto mayClash = [&](const Staging &other) {
       const event::Upload &theirs = other.upload->upload();
       const bool isOtherTrip = isInTeam && other.upload->thread == event.thread &&
                                other.upload->site == event.site && sharesDevice;
       return (isOtherTrip || ordering.areConcurrent(*other.launch, event)) &&
              other.upload->device.identity == event.device.identity &&
-             theirs.bytes.overlaps(upload.bytes) && theirs.data.surelyDiffersFrom(upload.data) &&
-             evidence.differForKernels(theirs, upload) && !(mine.isLocked() && other.isLocked());
+             theirs.bytes.overlaps(upload.bytes) && evidence.differForKernels(theirs, upload) &&
+             !(mine.isLocked() && other.isLocked());
+    };
+    const auto clashes = [&](const Staging &other) {
+      return mayClash(other) && other.upload->upload().data.surelyDiffersFrom(upload.data);
+    };
+    const auto mayClashFromElsewhere = [&](const Staging &other) {
+      const event::Upload &theirs = other.upload->upload();
+      return mayClash(other) &&
+             (theirs.source != upload.source || theirs.sourceBytes != upload.sourceBytes);
     };
     const bool isPerThread =
         isInTeam && upload.data.isPerThread && upload.bytes.offset && !mine.isLocked();
-    if (isPerThread || llvm::any_of(llvm::make_second_range(earlier[upload.symbol]), clashes))
+    const auto others = llvm::make_second_range(earlier[upload.symbol]);
+    if (isPerThread || llvm::any_of(others, clashes))
       found.push_back({Sharing::ByThreads, trace.root, mine.upload, mine.launch});
+    else if (llvm::any_of(others, mayClashFromElsewhere))
+      found.push_back(
+          {Sharing::ByThreads,
+           trace.root,
+           mine.upload,
+           mine.launch,
+           {.site = event.site,
+            .message = text("several threads upload to '{0}', and whether their values differ is "
+                            "not known; upload once before they start, or hold a lock",
+                            upload.symbol->name())}});
     earlier[upload.symbol][event.thread] = mine;
   }
 }
@@ -243,6 +262,7 @@ Sharings findSharing(const Evidence &evidence) {
   for (const Trace &trace : evidence.host.traces)
     if (trace.kind != Trace::Main && !jobs.empty())
       findInJob(trace, stagingsOf(evidence, trace).all, jobs, found);
+  std::ranges::stable_partition(found, [](const Sharing &each) { return !each.doubt.site; });
   std::set<Site> launches;
   std::erase_if(found,
                 [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });

@@ -123,3 +123,39 @@ int main() {
   work();
   one.join(), two.join();
 }
+//--- read/main.cu
+#include <cstdio>
+#include <thread>
+__constant__ float own[2], common[2];
+__global__ void use(float *o) { *o = own[1] + common[1]; }
+float settings[2];
+void job(const char *name) {
+  float values[2];
+  fread(values, 4, 2, fopen(name, "rb"));
+  cudaMemcpyToSymbol(own, values, 8); // gap unseen-code
+  cudaMemcpyToSymbol(common, settings, 8);
+  use<<<1, 1>>>(nullptr);
+}
+int main(int, char **names) {
+  fread(settings, 4, 2, stdin);
+  std::thread one(job, names[1]), two(job, names[2]);
+  one.join(), two.join();
+}
+//--- loader/main.cu
+#include <thread>
+__constant__ float early, late;
+__global__ void useEarly(float *o) { *o = early; }
+__global__ void useLate(float *o) { *o = late; }
+void finish(std::thread &);
+int main() {
+  const float value = 1;
+  std::thread one([&] { cudaMemcpyToSymbol(early, &value, 4); });
+  std::thread two([&] { cudaMemcpyToSymbol(late, &value, 4); });
+  finish(one);
+  useEarly<<<1, 1>>>(nullptr);
+  useLate<<<1, 1>>>(nullptr); // gap unseen-code
+  finish(two);
+}
+//--- loader/finish.cpp
+#include <thread>
+void finish(std::thread &thread) { thread.join(); }
