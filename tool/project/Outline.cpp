@@ -234,7 +234,8 @@ private:
 
   void readDefinition() {
     const bool opensFile = current.index == 1 && previous.empty() && outline.definitions.empty();
-    Definition definition{.name = wordOf(tokens.text()), .isConditional = isConditional()};
+    Definition definition{
+        .name = wordOf(tokens.text()), .isConditional = isConditional(), .branch = current};
     if (opensFile && branch().condition.starts_with("!") &&
         StringRef(branch().condition).contains(tokens.text()))
       branch().isGuard = true;

@@ -18,6 +18,8 @@ struct Include {
   auto fields() { return std::tie(name, isAngled, isConditional, isNext, position); }
 };
 
+struct Branch;
+
 struct Definition {
   Word name = 0;
   std::vector<Word> body;
@@ -25,9 +27,12 @@ struct Definition {
   bool launches = false;
   /// It stands in an #if other than the file's include guard.
   bool isConditional = false;
+  Id<Branch> branch;
   /// The header that its body spells, if it could be one.
   Include header;
-  auto fields() { return std::tie(name, body, namesSymbols, launches, isConditional, header); }
+  auto fields() {
+    return std::tie(name, body, namesSymbols, launches, isConditional, branch, header);
+  }
 };
 
 /// The lines between an #if, #elif or #else and the next directive of its chain.

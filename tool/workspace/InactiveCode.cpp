@@ -38,13 +38,32 @@ void InactiveCode::forEachStretch(
   }
 }
 
+/// Whether the source alone decides the conditions that lead into the branch.
+bool InactiveCode::isSettled(const Outline &outline, Id<Branch> branch) const {
+  const auto owner = [&](llvm::StringRef macro) { return ownerOf(macro); };
+  for (; branch; branch = outline.branches[branch].outer)
+    for (Id<Branch> each = branch; each; each = outline.branches[each].previous) {
+      const Branch &tested = outline.branches[each];
+      if (tested.isGuard || tested.condition.empty())
+        continue;
+      const Cure toFlip = cureFor(tested.condition, each != branch, owner);
+      if (!toFlip.needsSource || toFlip.needsPlatform || !toFlip.flags.empty())
+        return false;
+    }
+  return true;
+}
+
 Owner InactiveCode::ownerOf(llvm::StringRef macro) const {
   if (!fixedMacros) {
     fixedMacros.emplace();
-    for (const auto &[file, details] : llvm::enumerate(input.survey.details))
-      for (const Definition &definition : details.outline->definitions)
-        if (!definition.isConditional && isActive(file, None))
-          fixedMacros->insert(definition.name);
+    // A macro is fixed too if fixed ones choose its definition.
+    for (const bool isConditional : {false, true})
+      for (const auto &[file, details] : llvm::enumerate(input.survey.details))
+        for (const Definition &definition : details.outline->definitions)
+          if (definition.isConditional == isConditional &&
+              isActive(file, isConditional ? definition.branch : None) &&
+              (!isConditional || isSettled(*details.outline, definition.branch)))
+            fixedMacros->insert(definition.name);
   }
   return fixedMacros->contains(wordOf(macro)) ? Owner::Source
          : isPlatformMacro(macro)             ? Owner::Platform

@@ -52,6 +52,7 @@ public:
 
 private:
   bool isActive(size_t file, Id<Branch> branch) const;
+  bool isSettled(const Outline &outline, Id<Branch> branch) const;
   Owner ownerOf(llvm::StringRef macro) const;
 
   const Input &input;
