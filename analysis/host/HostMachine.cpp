@@ -87,6 +87,14 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
   enter({.callee = initialiser});
   Contents first = state.isLive ? contents(object) : Contents({0, Unbounded, unknown(), true});
   firstValues[object] = std::move(first);
+  // What it has allocated keeps its contents too, unless a library's callers may have changed them.
+  forEachReachable(pointerTo(object, {}), [&](const Value &reached) {
+    if (objectAt(reached).kind != Object::Heap)
+      return;
+    Contents held =
+        startsProgram ? contents(reached.object) : Contents({0, Unbounded, unknown(), true});
+    firstValues[reached.object] = std::move(held);
+  });
 }
 
 /// Units that we have not parsed may name the variable.
@@ -124,7 +132,7 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
   const Object &described = objects[object];
   const bool isGlobal = described.kind == Object::Global;
   if (!isGlobal && described.kind != Object::Outside && !described.isExposed)
-    return {};
+    return described.kind == Object::Heap ? firstValues.lookup(object) : Contents();
   if (!described.isExposed || described.isReadOnly())
     generation = 0;
   if (const auto first = firstValues.find(object); first != firstValues.end() && !generation)
