@@ -8,7 +8,8 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check DivergentIndex{
-    "divergent-index", "a read whose address differs among the lanes of a warp, by their position",
+    "divergent-index",
+    "a read whose address differs among the lanes of a warp, by their position",
     R"(
 Constant memory serves one address to a warp at a time. A read costs one request for each distinct
 address among the warp's active lanes (its "ways"), so `table[threadIdx.x]` takes 32 times as long as
@@ -21,6 +22,8 @@ a uniform read. The block's shape decides which threads share a warp.
 - A read that costs too little to matter: a few ways once, or only at the edge of the grid.
 - Indexing a pointer that is stored in constant memory: that is a global load.
 )",
-    run};
+    run,
+    /*isOnByDefault=*/true,
+    /*isOfKernelsAlone=*/true};
 
 } // namespace cuconst

@@ -19,6 +19,8 @@ shared memory serve different addresses at once.
 - An index that is loaded from one address by all lanes.
 - A table, or a range of indices, so small that the reads cost too little to matter.
 )",
-    run};
+    run,
+    /*isOnByDefault=*/true,
+    /*isOfKernelsAlone=*/true};
 
 } // namespace cuconst

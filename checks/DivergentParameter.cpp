@@ -18,6 +18,7 @@ every file with a kernel relevant.
 - A uniform index, and indexing a pointer parameter.
 )",
                                       run,
-                                      false};
+                                      false,
+                                      /*isOfKernelsAlone=*/true};
 
 } // namespace cuconst

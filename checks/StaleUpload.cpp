@@ -123,6 +123,8 @@ private:
       return;
     Mirror &mirror = found->second;
     for (const Event *write : mirror.writes)
+      out.want(ordering.doubtOnWay(*write, event));
+    for (const Event *write : mirror.writes)
       if (tried.emplace(write->site, event.site, &symbol).second &&
           ordering.leadsTo(*write, event) &&
           reads(event, mirror.upload->upload(), *write->as<event::HostWrite>()))

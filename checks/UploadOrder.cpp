@@ -123,8 +123,6 @@ private:
         !ordering.areConcurrent(*history.uploads.front(), launch) ||
         !ordering.areConcurrent(*history.latestUpload, launch))
       return;
-    for (const Event &between : llvm::ArrayRef(history.latestUpload, &launch))
-      out.want(doubtOf(&between));
     out.doubt(symbol, {.site = launch.site,
                        .message = text("another thread uploads '{0}', and whether this launch "
                                        "waits for it is not known; join that thread first",

@@ -41,8 +41,7 @@ public:
           (event.is<event::Work>() && event.blocks))
         lastWait = &event;
       if (const auto *unseen = event.as<event::Unseen>())
-        for (const unsigned index : unseen->sets)
-          histories.erase(&evidence.program.variables[index]);
+        passUnseen(event, *unseen);
       else if (const auto *made = event.as<event::Upload>(); made && made->symbol)
         upload(event, histories[made->symbol]);
       else if (event.is<event::Reset>())
@@ -87,6 +86,15 @@ private:
 
   Finding &report(const Event &at, const Symbol &symbol, std::string message) {
     return out.add(at.site.location(), &symbol, std::move(message));
+  }
+
+  /// Once it is read, it may turn out to set nothing, or to give up the lock that is held.
+  void passUnseen(const Event &event, const event::Unseen &unseen) {
+    bool endsHistory = false;
+    for (const unsigned index : unseen.sets)
+      endsHistory |= histories.erase(&evidence.program.variables[index]);
+    if ((endsHistory && trace.kind == Trace::Main) || (event.lock && event.thread))
+      out.want(unseen.doubt);
   }
 
   void assign(const event::Assignment &assignment) {
@@ -275,9 +283,7 @@ static void run(const Evidence &evidence, Findings &out) {
   std::set<Location> raced;
   for (const Finding &finding : llvm::drop_begin(out.all, before))
     raced.insert(finding.declaration);
-  const Sharings sharings = findSharing(evidence);
-  llvm::append_range(out.wantedNames, sharings.unreadCallees);
-  for (const Sharing &sharing : sharings.all) {
+  for (const Sharing &sharing : findSharing(evidence)) {
     const Symbol &symbol = *sharing.upload->upload().symbol;
     if (raced.contains(symbol.location()))
       continue;

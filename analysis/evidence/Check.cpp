@@ -6,7 +6,9 @@ Findings::Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> check
     : evidence(evidence) {
   for (const Check *check : checks) {
     running = check;
+    const size_t before = all.size() + questions.size();
     check->run(evidence, *this);
+    restOnHostCode |= all.size() + questions.size() > before && !check->isOfKernelsAlone;
   }
   std::erase_if(all, [](const Finding &finding) { return !finding.where; });
   dropDisputedFixes();

@@ -20,6 +20,8 @@ struct Check {
   llvm::StringLiteral fine;
   void (*run)(const Evidence &, Findings &) = nullptr;
   bool isOnByDefault = true;
+  /// It is about speed, and no code of the host's is likely to prove it wrong.
+  bool isOfKernelsAlone = false;
 };
 
 /// A doubt that kept a check from its verdict on a symbol.
@@ -58,6 +60,7 @@ public:
   std::vector<OpenQuestion> questions;
   std::set<DoubtId> wanted;
   std::vector<Word> wantedNames;
+  bool restOnHostCode = false;
 
 private:
   void dropDisputedFixes();

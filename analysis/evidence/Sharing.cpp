@@ -167,27 +167,23 @@ void findInObjects(const Trace &method, const Stagings &stagings, const Evidence
 }
 
 /// Threads and handles may take turns by means of code that the run has not followed.
-void addDoubts(const Trace &trace, const HostFacts &facts, llvm::MutableArrayRef<Sharing> found,
-               std::vector<Word> &unreadCallees) {
-  auto curable = llvm::make_filter_range(found, [](const Sharing &each) {
-    return each.kind == Sharing::ByThreads || each.kind == Sharing::ByHandles;
-  });
-  if (curable.empty())
+void doubtLocks(const Trace &trace, llvm::MutableArrayRef<Sharing> found) {
+  if (found.empty())
     return;
   std::map<uint32_t, const Event *> firstLocks;
-  for (const Event &event : trace.events) {
-    const auto *unseen = event.as<event::Unseen>();
-    if (unseen && facts.doubts[unseen->doubt].name)
-      unreadCallees.push_back(facts.doubts[unseen->doubt].name);
-    if (unseen && unseen->mayLock)
+  for (const Event &event : trace.events)
+    if (const auto *unseen = event.as<event::Unseen>(); unseen && unseen->mayLock)
       firstLocks.try_emplace(event.thread, &event);
-  }
-  for (Sharing &sharing : curable)
-    if (const Event *lock = firstLocks[sharing.upload->thread]; lock && lock < sharing.upload)
+  for (Sharing &sharing : found) {
+    const bool isCuredByLock =
+        sharing.kind == Sharing::ByThreads || sharing.kind == Sharing::ByHandles;
+    if (const Event *lock = firstLocks[sharing.upload->thread];
+        isCuredByLock && lock && lock < sharing.upload)
       sharing.doubt = {.site = lock->site,
                        .message = "whether this takes a lock that keeps other threads from the "
                                   "upload is not known; use std::lock_guard, or pass the data as a "
                                   "kernel parameter"};
+  }
 }
 
 /// For each symbol that it stages, code that `main` hands to unseen code while two other threads
@@ -233,8 +229,7 @@ void findInJob(const Trace &trace, llvm::ArrayRef<Staging> stagings,
 
 } // namespace
 
-Sharings findSharing(const Evidence &evidence) {
-  std::vector<Word> unreadCallees;
+std::vector<Sharing> findSharing(const Evidence &evidence) {
   std::vector<Sharing> found;
   const auto foundSince = [&](size_t count) {
     return llvm::MutableArrayRef(found).drop_front(count);
@@ -252,12 +247,12 @@ Sharings findSharing(const Evidence &evidence) {
       if (trace.root->hasThis)
         findInObjects(trace, stagings, evidence, found);
     }
-    addDoubts(trace, evidence.host, foundSince(before), unreadCallees);
+    doubtLocks(trace, foundSince(before));
   }
   for (const Trace &trace : evidence.libraries.traces) {
     const size_t before = found.size();
     findInStreams(trace, stagingsOf(evidence, trace).all, found);
-    addDoubts(trace, evidence.libraries, foundSince(before), unreadCallees);
+    doubtLocks(trace, foundSince(before));
   }
   for (const Trace &trace : evidence.host.traces)
     if (trace.kind != Trace::Main && !jobs.empty())
@@ -266,7 +261,7 @@ Sharings findSharing(const Evidence &evidence) {
   std::set<Site> launches;
   std::erase_if(found,
                 [&](const Sharing &each) { return !launches.insert(each.launch->site).second; });
-  return {std::move(found), std::move(unreadCallees)};
+  return found;
 }
 
 } // namespace cuconst

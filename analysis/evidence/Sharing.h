@@ -16,13 +16,7 @@ struct Sharing {
   Doubt doubt;
 };
 
-struct Sharings {
-  /// At most one for each launch, as all that it reads has one cure.
-  std::vector<Sharing> all;
-  /// The functions that their runs have called and not read. One may lock, or join a thread.
-  std::vector<Word> unreadCallees;
-};
-
-Sharings findSharing(const Evidence &evidence);
+/// At most one for each launch, as all that it reads has one cure.
+std::vector<Sharing> findSharing(const Evidence &evidence);
 
 } // namespace cuconst

@@ -95,7 +95,13 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
   llvm::append_range(names, findings.wantedNames);
   for (const OpenQuestion &question : questions)
     names.push_back(question.doubt.name);
-  // The shape of a launch matters only where lanes differ.
+  // Any unread function may be what makes the code right, as by a wait, a test or a throw. So no
+  // check speaks of host code, be it only to doubt it, before all of them have been read.
+  if (findings.restOnHostCode)
+    for (const HostFacts *facts : {&host, &evidence.libraries})
+      for (const Doubt &doubt : facts->doubts)
+        names.push_back(doubt.name);
+  // The shape of a launch matters only where lanes differ, or may read too far.
   const auto diverges = [](const SymbolRead &read) { return read.ways && read.ways->max > 1; };
   // Its arguments matter only where one may be the bound that keeps a read inside its symbol.
   const auto mayOverrun = [&](const SymbolRead &read) {
@@ -103,7 +109,7 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
   };
   for (const Launch &launch : host.launches) {
     const llvm::ArrayRef<SymbolRead> reads = evidence.device.readsOf(launch.kernel);
-    if (launch.doubt && llvm::any_of(reads, diverges))
+    if (launch.doubt && (llvm::any_of(reads, diverges) || llvm::any_of(reads, mayOverrun)))
       names.push_back(host.doubts[launch.doubt].name);
     if (llvm::any_of(reads, mayOverrun))
       for (const DoubtId doubt : launch.argumentDoubts)

@@ -37,6 +37,8 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
     recorder.useOnDevice(call, api, given, position + (api ? call.arguments.size() : 3),
                          made.kernel->name);
     const auto addKnown = [&, position = position](const Cell &cell) {
+      if (given.passing == Passing::Aggregate && cell.value.number.doubt)
+        made.argumentDoubts.push_back(cell.value.number.doubt);
       if (const std::optional<int64_t> value = cell.value.integer(); value && !cell.smeared)
         made.arguments.push_back({static_cast<uint32_t>(position), cell.offset, cell.size, *value});
     };

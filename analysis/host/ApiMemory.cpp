@@ -105,10 +105,14 @@ void ApiRun::apply(const model::Allocate &model) {
   using model::Allocate;
   const int64_t size = sizeAt(model.size).value_or(-1);
   if (model.kind == Allocate::Heap) {
-    result = machine.pointerTo({.kind = Object::Heap, .size = size, .detail = machine.freshTerm()},
+    const int64_t count = model.count ? sizeAt(model.count).value_or(-1) : 1;
+    result = machine.pointerTo({.kind = Object::Heap,
+                                .size = size < 0 || count < 0 ? -1 : size * count,
+                                .detail = machine.freshTerm()},
                                call.site);
-    // calloc has no one size, and gives zeros.
-    if (!model.size)
+    machine.objectAt(result).doubt =
+        std::max(argument(model.size).number.doubt, argument(model.count).number.doubt);
+    if (model.count)
       machine.write(result, {0, Unbounded, Number::constant(0), true});
     return;
   }

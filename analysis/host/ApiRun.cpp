@@ -23,6 +23,7 @@ std::optional<int64_t> ApiRun::sizeAt(model::At position) {
 
 ObjectId ApiRun::eventAt(model::At position) {
   const Value handle = argument(position);
+  study.want(handle.number);
   return machine.objectAt(handle).kind == Object::Handle ? handle.object : 0;
 }
 
@@ -85,6 +86,7 @@ void ApiRun::apply(const model::SetContext &model) {
 void ApiRun::apply(const model::Reset &) { timeline.add({event::Reset{}, call.site}); }
 
 void ApiRun::apply(const model::CreateStream &model) {
+  study.want(argument(model.flags).number);
   const int64_t flags = model.flags ? argument(model.flags).integer().value_or(2) : 0;
   machine.writeWord(
       argument(0),

@@ -29,8 +29,15 @@ void ApiRun::describeCopy(SymbolCall &made) {
         recorder.pointersIn(data, sizeAt(at(Role::Count)).value_or(INT32_MAX), call.site);
     made.uninitialised = recorder.uninitialisedIn(data, sizeAt(at(Role::Count)).value_or(0));
   }
-  for (const Role role : {Role::Symbol, Role::Count, Role::Offset, Role::Kind})
+  // The code that has made the buffer knows its size, whether it is pinned, and what is left unset.
+  for (const Role role : {Role::Symbol, Role::Data, Role::Count, Role::Offset, Role::Kind})
     study.want(argument(at(role)).number);
+  // A value may be a host's pointer, the caller's own, or the same as in another upload.
+  if (const std::optional<int64_t> offset = data.number.value();
+      offset && data.object && made.isUpload())
+    for (const Cell &cell : machine.contents(data.object)
+                                .overlapping(*offset, sizeAt(at(Role::Count)).value_or(INT32_MAX)))
+      study.want(cell.value.number);
   // The files that name a global source, or a pointer to it, may change it after the upload.
   // Those that have filled a local one may have left out a part.
   if ((buffer.variable || buffer.isHostAllocation() || buffer.kind == Object::Local) &&
@@ -81,8 +88,6 @@ void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Qu
                              .sourceIsMember = isMember};
   if (queue.at && queue.kind == model::Queue::Stream)
     study.want(argument(queue.at).number);
-  // The code that has made the source knows its size, whether it is pinned, and what is left unset.
-  study.want(source.number);
   enqueue({.what = upload,
            .stream = {.isKnown = !made.address.isConditional},
            .blocks = queue.kind == model::Queue::Blocking && !isFromDevice},

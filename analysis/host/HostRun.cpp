@@ -96,6 +96,8 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
     // The unread code that gave us the pointer knows where the symbol's address goes.
     study.want(address.number);
   }
+  recorder.hasPublishedDeviceAddress |=
+      objectAt(address).isExposed && objectAt(address).variable && recorder.symbolBehind(value);
   if (const Object &holder = objectAt(address);
       holder.variable && objectAt(value).isHostAllocation())
     objectAt(value).doubt = std::max(objectAt(value).doubt, holder.doubt);

@@ -200,6 +200,14 @@ Value Recorder::deviceAddressOf(const Symbol &symbol, Site site) {
   return address;
 }
 
+bool Recorder::leadsToDeviceAddress(const Value &value) {
+  bool leads = false;
+  if (!deviceAddresses.empty())
+    machine.forEachReachable(
+        value, [&](const Value &reached) { leads |= symbolBehind(reached) != nullptr; });
+  return leads;
+}
+
 void Recorder::loseDeviceAddresses(const Value &value) {
   if (!deviceAddresses.empty())
     machine.forEachReachable(value, [&](const Value &reached) {

@@ -32,6 +32,10 @@ public:
   }
   /// Something that we do not follow may write through the device addresses in the value.
   void loseDeviceAddresses(const Value &value);
+  bool leadsToDeviceAddress(const Value &value);
+
+  /// A global holds the device address of a symbol, so any function may come to use it.
+  bool hasPublishedDeviceAddress = false;
 
 private:
   HostMachine &machine;

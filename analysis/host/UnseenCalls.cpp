@@ -144,14 +144,14 @@ Value HostRun::callUndefined(const Call &call) {
       study.doubt({.site = call.site,
                    .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
                    .name = nameOf(callee)});
-  if (elsewhere.steers || hasPublishedShadow)
+  if (elsewhere.steers || hasPublishedShadow || recorder.hasPublishedDeviceAddress)
     study.facts.wanted.insert(doubt);
   // A file that is still to be read calls nothing that matters, or it would have been read.
   Effects effects = elsewhere.isDefined && call.arguments.empty() ? Effects() : handedEffects(call);
   if (elsewhere.isDefined && effects.matters)
     study.facts.wanted.insert(doubt);
   for (const Argument &argument : call.arguments)
-    if (shadowOf(argument.value) || recorder.symbolBehind(argument.value))
+    if (shadowOf(argument.value) || recorder.leadsToDeviceAddress(argument.value))
       study.facts.wanted.insert(doubt);
   effects.callsUnseen = true;
   effects.locks |= study.effects.of(callee).locks;

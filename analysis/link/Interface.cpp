@@ -3,11 +3,19 @@
 #include "analysis/link/CallGraph.h"
 #include "analysis/link/Relevance.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace cuconst {
 
 static Word classOf(const Function &method) {
   const llvm::StringRef scope = method.scope;
   return wordOf(scope.substr(scope.rfind(':') + 1));
+}
+
+static bool isOperator(const Function &function) {
+  llvm::StringRef rest = function.name;
+  return rest.consume_front("operator") && !rest.empty() && !llvm::isAlnum(rest[0]) &&
+         rest[0] != '_';
 }
 
 static bool isUsedWithoutName(const Function &function) {
@@ -16,6 +24,9 @@ static bool isUsedWithoutName(const Function &function) {
 }
 
 Word nameOf(const Function &function) {
+  // An outline does not tell one free operator from another.
+  if (!function.hasThis && isOperator(function))
+    return wordOf("operator");
   return isUsedWithoutName(function) ? classOf(function) : wordOf(function.name);
 }
 

@@ -79,6 +79,8 @@ struct Allocate {
   Kind kind = Device;
   /// Without `result`, the function returns the memory.
   At result, size;
+  /// For calloc: how many times `size` it gives, as zeros.
+  At count;
 };
 struct Pin {
   bool pins = true;

@@ -11,7 +11,7 @@ using namespace model;
 
 static constexpr Api Rows[] = {
     {"malloc", Allocate{.kind = Allocate::Heap, .size = 0}},
-    {"calloc", Allocate{.kind = Allocate::Heap}},
+    {"calloc", Allocate{.kind = Allocate::Heap, .size = 1, .count = 0}},
     {"memcpy", HostCopy{.destination = 0, .source = 1, .count = 2, .kind = HostCopy::Bytes}},
     {"memmove", HostCopy{.destination = 0, .source = 1, .count = 2, .kind = HostCopy::Bytes}},
     {"memset", HostCopy{.destination = 0, .count = 2, .kind = HostCopy::Fill}},

@@ -55,6 +55,10 @@ void NameScanner::readInBraces(const Tokens &tokens, bool isCalled) {
       functions[open].steers |= api && api->steers();
     }
   }
+  // As in `Guard guard`, whose constructor, destructor and operators go by their class's name.
+  if (tokens.isIdentifier() && previous == lastIdentifier)
+    for (size_t open = state.firstOpen; open < state.endOpen; ++open)
+      functions[open].calls.push_back(wordOf(previous));
   state.braces += (text == "{") - (text == "}");
   if (!state.braces && state.firstOpen != state.endOpen)
     state = {};
