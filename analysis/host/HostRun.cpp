@@ -314,6 +314,7 @@ Value HostRun::follow(const Call &call) {
           combine(step.input, given.value.object ? recorder.dataAt(given.value, Unbounded).print
                                                  : given.value.identity());
   }
+  handOverUnnamed(call);
   timeline.stack.push_back(step);
   study.entered.insert(call.callee.function);
   const Value returned = enter(call);

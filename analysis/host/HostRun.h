@@ -38,6 +38,8 @@ private:
 
   // UnseenCalls.cpp: calls whose code we do not run.
   Value callLibrary(const Call &call);
+  /// `va_arg` is not followed, so the arguments that go through `...` are given to unseen code.
+  void handOverUnnamed(const Call &call);
   void callGpuLibrary(const Call &call);
   Value callUndefined(const Call &call);
   Value callUnknown(const Call &call);

@@ -135,6 +135,14 @@ Value HostRun::callLibrary(const Call &call) {
                call.type);
 }
 
+void HostRun::handOverUnnamed(const Call &call) {
+  for (const Argument &argument : llvm::drop_begin(
+           call.arguments, std::min<size_t>(call.callee->parameterCount, call.arguments.size()))) {
+    recorder.loseDeviceAddresses(argument.value);
+    handOver(argument, None, /*mayKeep=*/false);
+  }
+}
+
 Value HostRun::callUndefined(const Call &call) {
   const Function &callee = *call.callee.function;
   const UnreadName elsewhere = study.program.unread(nameOf(callee));
