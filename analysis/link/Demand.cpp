@@ -9,6 +9,10 @@ using Entry = Interface::Entry;
 /// An entry, and the unit that has it.
 using Placed = std::pair<size_t, const Entry *>;
 
+llvm::ArrayRef<Entry> entriesOf(const LinkInput &input) {
+  return input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>();
+}
+
 /// The entries that matter or change the device, over all parsed units. Which definition a call
 /// reaches is not known yet, so it reaches every one with its key.
 std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
@@ -17,8 +21,7 @@ std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
   std::vector<Placed> indirectCallers;
   std::vector<Placed> pending;
   for (const auto &[unit, input] : llvm::enumerate(inputs))
-    for (const Entry &entry :
-         input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>()) {
+    for (const Entry &entry : entriesOf(input)) {
       const Placed placed{unit, &entry};
       for (const uint32_t successor : entry.successors)
         predecessors[&input.interface->entries[successor]].push_back(placed);
@@ -213,9 +216,7 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
   std::vector<Word> shared;
   std::vector<Placed> imports;
   for (const size_t unit : plan.units)
-    for (const Entry &entry :
-         inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries)
-                                : llvm::ArrayRef<Entry>()) {
+    for (const Entry &entry : entriesOf(inputs[unit])) {
       if (entry.isDefined)
         defined.insert(entry.key);
       if (entry.isExported() || !entry.isFunction)
@@ -240,8 +241,7 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
       described.isUsed |= isStillToRead(input);
       if (!input.interface && input.isUnreadable)
         described.isUsedOutside = described.isUsedOnHostOutside = true;
-      for (const Entry &entry :
-           input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>())
+      for (const Entry &entry : entriesOf(input))
         if (entry.name == name) {
           described.isUsedOutside |= entry.isImported();
           described.isUsedOnHostOutside |= entry.isImported() && entry.isNamedOnHost;
@@ -260,9 +260,7 @@ std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan,
                                   llvm::ArrayRef<ProgramPlan> all) {
   std::set<size_t> needed;
   for (const size_t unit : plan.units)
-    for (const Entry &entry :
-         inputs[unit].interface ? llvm::ArrayRef(inputs[unit].interface->entries)
-                                : llvm::ArrayRef<Entry>())
+    for (const Entry &entry : entriesOf(inputs[unit]))
       if (entry.name == name && entry.isImported() && entry.isFunction)
         for (const size_t definer : nearestDefiners(unit, entry))
           needed.insert(definer);
