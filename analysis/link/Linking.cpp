@@ -31,8 +31,10 @@ namespace {
 struct Linkage {
   std::vector<uint64_t> functions;
   std::vector<uint64_t> symbols;
-  /// Plain variables, explicit instantiations, and the aliases of its functions.
+  /// Plain variables and explicit instantiations.
   std::vector<uint64_t> others;
+  /// As Interface::Entry::aliases. An override has its base's key there, and does not define it.
+  std::vector<uint64_t> aliases;
   std::vector<uint64_t> neededFunctions;
   std::vector<uint64_t> neededVariables;
   /// The instances of templates that it has no body for.
@@ -56,9 +58,10 @@ Linkage linkageOf(const LinkInput &input) {
      : entry.isSymbol ? linkage.symbols
                       : linkage.others)
         .push_back(entry.key);
-    llvm::append_range(linkage.others, entry.aliases);
+    llvm::append_range(linkage.aliases, entry.aliases);
   }
   sortUnique(linkage.others);
+  sortUnique(linkage.aliases);
   return linkage;
 }
 
@@ -118,6 +121,9 @@ private:
          llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others))
       if (!llvm::is_contained(definers[name], group))
         definers[name].push_back(group);
+    for (const uint64_t name : linkage.aliases)
+      if (!llvm::is_contained(standIns[name], group))
+        standIns[name].push_back(group);
     for (const uint64_t name : linkage.neededVariables)
       users[name].push_back(group);
     if (input.isRunTime)
@@ -148,16 +154,26 @@ private:
       const Linkage &linkage = linkages[unit];
       defined.insert_range(
           llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others));
+      aliased.insert_range(linkage.aliases);
     }
   }
 
-  /// Links the definition that lies nearest to the unit, if one is nearer than the others.
+  bool isAnswered(uint64_t name) const { return defined.contains(name) || aliased.contains(name); }
+
+  /// A call that has no definition, as a pure virtual one, goes to a function with that alias.
   void resolve(const LinkInput &input, uint64_t name) {
+    if (!defined.contains(name))
+      addNearest(input, definers.lookup(name));
+    if (!isAnswered(name))
+      addNearest(input, standIns.lookup(name));
+  }
+
+  /// Links the group that lies nearest to the unit, if one is nearer than the others.
+  void addNearest(const LinkInput &input, llvm::ArrayRef<size_t> offered) {
     std::multimap<size_t, size_t, std::greater<>> candidates;
-    if (const auto found = definers.find(name); found != definers.end() && !defined.contains(name))
-      for (const size_t group : found->second)
-        if (fits(group))
-          candidates.emplace(nearness(input, inputs[groups[group].units[0]]), group);
+    for (const size_t group : offered)
+      if (fits(group))
+        candidates.emplace(nearness(input, inputs[groups[group].units[0]]), group);
     if (!candidates.empty() && candidates.count(candidates.begin()->first) == 1)
       add(candidates.begin()->second);
   }
@@ -182,6 +198,7 @@ private:
     files = {};
     folders = {};
     defined.clear();
+    aliased.clear();
     add(seed);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
     for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {
@@ -204,7 +221,7 @@ private:
     const bool isClosed = llvm::all_of(units, [&](size_t unit) {
       return inputs[unit].interface &&
              llvm::all_of(linkages[unit].neededFunctions,
-                          [&](uint64_t name) { return defined.contains(name); });
+                          [&](uint64_t name) { return isAnswered(name); });
     });
     llvm::sort(units);
     return {units, groups[seed].hasMain, isComplete || (groups[seed].hasMain && isClosed)};
@@ -215,6 +232,7 @@ private:
   std::vector<Linkage> linkages;
   std::vector<Group> groups;
   Index definers;
+  Index standIns;
   Index users;
   std::map<llvm::StringRef, std::vector<size_t>> byFolder;
   std::map<Path, std::vector<size_t>> embedded;
@@ -227,6 +245,7 @@ private:
   std::set<Path> files;
   std::set<llvm::StringRef> folders;
   llvm::DenseSet<uint64_t> defined;
+  llvm::DenseSet<uint64_t> aliased;
 };
 
 } // namespace
