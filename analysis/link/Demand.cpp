@@ -165,6 +165,46 @@ std::vector<size_t> Demand::nearestDefiners(size_t caller, const Entry &entry) c
   return nearest;
 }
 
+/// An outline lists the functions of a file, but does not tell a variable's definition from a use.
+std::vector<size_t> Demand::mayDefine(size_t user, const Entry &entry) const {
+  if (entry.isFunction)
+    return nearestDefiners(user, entry);
+  std::vector<size_t> found;
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    if (!input.definesMain && !input.names.empty() &&
+        llvm::binary_search(input.names.front()->words, entry.name))
+      found.push_back(unit);
+  return found;
+}
+
+std::set<size_t> Demand::nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const {
+  std::vector<unsigned> programsWith(inputs.size());
+  for (const ProgramPlan &plan : all)
+    for (const size_t unit : plan.units)
+      ++programsWith[unit];
+  std::set<size_t> found;
+  llvm::DenseSet<std::pair<const Entry *, size_t>> seen;
+  for (const ProgramPlan &plan : all) {
+    llvm::DenseMap<uint64_t, size_t> sharedDefiners;
+    for (const size_t unit : plan.units)
+      for (const Entry &entry : entriesOf(inputs[unit]))
+        if (programsWith[unit] > 1 && entry.isExported())
+          sharedDefiners[entry.key] = unit;
+    for (const size_t user : plan.units)
+      for (const Entry &entry : entriesOf(inputs[user])) {
+        const auto taken = sharedDefiners.find(entry.key);
+        if (!entry.isImported() || taken == sharedDefiners.end() ||
+            !seen.insert({&entry, taken->second}).second)
+          continue;
+        const size_t toBeat = nearness(inputs[user], inputs[taken->second]);
+        for (const size_t unit : mayDefine(user, entry))
+          if (isStillToRead(inputs[unit]) && nearness(inputs[user], inputs[unit]) > toBeat)
+            found.insert(unit);
+      }
+  }
+  return found;
+}
+
 std::set<size_t> Demand::lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
   constexpr size_t UnitsOfLargeProgram = 8;
   const size_t parsed =

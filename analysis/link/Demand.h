@@ -23,6 +23,10 @@ public:
   /// destructor, a callback or a virtual call can lead there by no name that an outline shows.
   std::set<size_t> steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
+  /// The unparsed units that may define what a program has so far taken from a unit of another
+  /// program's, and that lie nearer to its user. Programs in one tree often use the same names.
+  std::set<size_t> nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const;
+
   /// The unparsed units that may be linked to a large program, once it has few of them for its
   /// size. Parsing them all costs less than checking it again for each one that it wants.
   std::set<size_t> lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
@@ -43,6 +47,7 @@ private:
   llvm::ArrayRef<Definer> definersOf(Word name) const;
   bool mayCall(size_t caller, size_t callee, const Interface::Entry &entry) const;
   std::vector<size_t> nearestDefiners(size_t caller, const Interface::Entry &entry) const;
+  std::vector<size_t> mayDefine(size_t user, const Interface::Entry &entry) const;
   bool steers(Word name, llvm::DenseSet<Word> &seen) const;
   std::vector<size_t> outsiders(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 

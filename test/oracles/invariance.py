@@ -53,6 +53,7 @@ def main():
         changes = {
             "in one file": ([replace(r, spread=None) for r in some], []),
             "in other files": ([replace(r, spread=r.spread + 1) for r in some], []),
+            "in other folders": ([replace(r, has_folders=True) for r in some], []),
             "with CPU work": ([replace(r, padding=rng.choice(CPU_WORK)) for r in some], []),
             "with fewer checks": (some, [few]),
             "with all checks": (some, ["--checks=*"]),

@@ -43,6 +43,7 @@ public:
       while (!(wanted = demand.callers()).empty())
         parse(wanted);
       plan();
+      wanted = demand.nearerDefiners(plans);
       for (const PlannedProgram &program : programs) {
         wanted.merge(demand.steerers(*program.plan, plans));
         if (run.variant.empty())

@@ -24,9 +24,9 @@ def in_batches(items, size=200):
 
 def write(recipe, folder):
     """Writes a program with its database, and gives the entries."""
-    folder.mkdir(parents=True, exist_ok=True)
     entries = []
     for name, text in Program(recipe).files().items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
         has_openmp = "#pragma omp" in text
         if name.endswith(".cu"):

@@ -41,6 +41,8 @@ class Recipe:
     spread: int | None = None
     # Statements that go between the steps, with their pieces, as in a form.
     padding: tuple[str, ...] = ()
+    # Each file has a folder of its own, so only the names in it tie it to its program.
+    has_folders: bool = False
 
     def __str__(self):
         layers = ", ".join(f"{each.form} ({each.kind} {each.step})" for each in self.layers)
@@ -153,9 +155,12 @@ class Program:
     def files(self):
         rng = random.Random(self.recipe.spread)
         units = {}
+        up = "../" * self.recipe.has_folders
+        start = f'#include <cuda_runtime.h>\n{INCLUDES}#include "{up}program.h"\n'
         for definition in self.definitions:
-            start = f'#include <cuda_runtime.h>\n{INCLUDES}#include "program.h"\n'
             name = self.file_for(definition, rng)
+            if self.recipe.has_folders:
+                name = f"{name.partition('.')[0]}/{name}"
             units[name] = f"{units.get(name, start)}{definition}\n"
         on_device = ["extern __constant__ float table[4];"] if self.recipe.has_rdc else []
         on_device += [line for line in self.header if "__global__" in line]
