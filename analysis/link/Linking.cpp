@@ -168,14 +168,21 @@ private:
       addNearest(input, standIns.lookup(name));
   }
 
-  /// Links the group that lies nearest to the unit, if one is nearer than the others.
+  /// Links the group that lies nearest to the unit, if one is nearer than the others. A unit that
+  /// no program has claimed is likelier to call into a near `main`'s file than into a far one.
   void addNearest(const LinkInput &input, llvm::ArrayRef<size_t> offered) {
     std::multimap<size_t, size_t, std::greater<>> candidates;
     for (const size_t group : offered)
-      if (fits(group))
+      if (fits(group) || (groups[group].hasMain && !isGrowingFromMain))
         candidates.emplace(nearness(input, inputs[groups[group].units[0]]), group);
-    if (!candidates.empty() && candidates.count(candidates.begin()->first) == 1)
-      add(candidates.begin()->second);
+    if (candidates.empty())
+      return;
+    const auto nearest = llvm::to_vector(
+        llvm::make_filter_range(llvm::make_second_range(llvm::make_range(
+                                    candidates.equal_range(candidates.begin()->first))),
+                                std::bind_front(&Planner::fits, this)));
+    if (nearest.size() == 1)
+      add(nearest[0]);
   }
 
   void addNeighbours(const LinkInput &input, bool hasMain) {
@@ -199,6 +206,7 @@ private:
     folders = {};
     defined.clear();
     aliased.clear();
+    isGrowingFromMain = groups[seed].hasMain;
     add(seed);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
     for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {
@@ -240,6 +248,7 @@ private:
   unsigned looseMains = 0;
 
   // The program that is being grown.
+  bool isGrowingFromMain = false;
   std::set<size_t> members;
   std::vector<size_t> units;
   std::set<Path> files;
