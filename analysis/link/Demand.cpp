@@ -178,29 +178,30 @@ std::vector<size_t> Demand::mayDefine(size_t user, const Entry &entry) const {
 }
 
 std::set<size_t> Demand::nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const {
-  std::vector<unsigned> programsWith(inputs.size());
-  for (const ProgramPlan &plan : all)
-    for (const size_t unit : plan.units)
-      ++programsWith[unit];
+  if (llvm::count_if(all, std::mem_fn(&ProgramPlan::hasMain)) < 2)
+    return {};
   std::set<size_t> found;
   llvm::DenseSet<std::pair<const Entry *, size_t>> seen;
+  const auto challenge = [&](size_t user, const Entry &entry, size_t definer) {
+    const LinkInput &from = inputs[user];
+    const bool isOneTarget = !from.target.empty() && from.target == inputs[definer].target;
+    if (isOneTarget || !seen.insert({&entry, definer}).second)
+      return;
+    const size_t toBeat = nearness(from, inputs[definer]);
+    for (const size_t unit : mayDefine(user, entry))
+      if (isStillToRead(inputs[unit]) && nearness(from, inputs[unit]) > toBeat)
+        found.insert(unit);
+  };
   for (const ProgramPlan &plan : all) {
-    llvm::DenseMap<uint64_t, size_t> sharedDefiners;
+    llvm::DenseMap<uint64_t, size_t> taken;
     for (const size_t unit : plan.units)
       for (const Entry &entry : entriesOf(inputs[unit]))
-        if (programsWith[unit] > 1 && entry.isExported())
-          sharedDefiners[entry.key] = unit;
+        if (entry.isExported())
+          taken[entry.key] = unit;
     for (const size_t user : plan.units)
-      for (const Entry &entry : entriesOf(inputs[user])) {
-        const auto taken = sharedDefiners.find(entry.key);
-        if (!entry.isImported() || taken == sharedDefiners.end() ||
-            !seen.insert({&entry, taken->second}).second)
-          continue;
-        const size_t toBeat = nearness(inputs[user], inputs[taken->second]);
-        for (const size_t unit : mayDefine(user, entry))
-          if (isStillToRead(inputs[unit]) && nearness(inputs[user], inputs[unit]) > toBeat)
-            found.insert(unit);
-      }
+      for (const Entry &entry : entriesOf(inputs[user]))
+        if (entry.isImported() && taken.contains(entry.key))
+          challenge(user, entry, taken.at(entry.key));
   }
   return found;
 }

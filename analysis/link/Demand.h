@@ -23,8 +23,8 @@ public:
   /// destructor, a callback or a virtual call can lead there by no name that an outline shows.
   std::set<size_t> steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
-  /// The unparsed units that may define what a program has so far taken from a unit of another
-  /// program's, and that lie nearer to its user. Programs in one tree often use the same names.
+  /// The unparsed units that may define what a program has so far taken from a unit that lies
+  /// further from its user. Programs in one tree often use the same names.
   std::set<size_t> nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const;
 
   /// The unparsed units that may be linked to a large program, once it has few of them for its
