@@ -1,4 +1,5 @@
 #include "analysis/evidence/Check.h"
+#include "analysis/evidence/EarlyLaunch.h"
 #include "analysis/host/Ordering.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -313,35 +314,30 @@ private:
     return reader != later.end() && flagOf(*reader) == flagOf(upload);
   }
 
-  bool surelyReads(const event::Launch &launch, const Symbol &symbol) const {
-    return llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
-      return read.symbol == &symbol && read.kernel.function == launch.kernel.function;
-    });
-  }
-
   /// A launch under a condition may be waiting for a later trip or call. That cannot be if no
   /// launch at all gets the upload.
-  bool isUploadInVain(const Symbol &symbol, const History &history) const {
-    const auto mayReadLater = [&](const Trace &run) {
-      return llvm::any_of(run.events, [&](const Event &event) {
-        const bool isOwnLaunch = event.is<event::Launch>() && &run == &trace;
-        return !isOwnLaunch && evidence.mayRead(event, symbol);
-      });
-    };
-    const bool isOneThread = !history.earlyReader->thread && !history.lateUpload->thread;
-    return trace.kind == Trace::Main && isOneThread && !history.nextReader &&
-           surelyReads(*history.earlyReader->as<event::Launch>(), symbol) &&
-           llvm::none_of(evidence.host.traces, mayReadLater);
+  bool isUploadInVain(const EarlyLaunch &early, const History &history) {
+    const bool isOneThread = !early.launch.thread && !history.lateUpload->thread;
+    if (trace.kind != Trace::Main || !isOneThread || history.nextReader || !early.surelyReads())
+      return false;
+    const EarlyLaunch::Others others = early.otherReaders();
+    if (others == EarlyLaunch::Others::Unfollowed && startsEmpty(early.symbol))
+      out.doubt(early.symbol,
+                {Gap::Budget, early.launch.site,
+                 text("this launch may come before the upload of '{0}', and whether a later one "
+                      "gets it is not known; upload it before the launch",
+                      early.symbol.name())});
+    return others == EarlyLaunch::Others::None;
   }
 
   /// The program has an upload, but the values in `main` keep every run from it.
   void checkUnreachedUpload(const Symbol &symbol, const Event &reader) {
-    const auto *launch = reader.as<event::Launch>();
     const SymbolUse &use = evidence.host.useOf(symbol);
     const Site upload =
         use.uploads.empty() ? use.deadUpload : evidence.host.symbolCalls[use.uploads[0]].site;
-    if (!launch || trace.kind != Trace::Main || !upload || !surelyReads(*launch, symbol) ||
-        !startsEmpty(symbol) || !missesNoUpload(symbol, nullptr))
+    if (!reader.is<event::Launch>() || trace.kind != Trace::Main || !upload ||
+        !EarlyLaunch{evidence, trace, symbol, reader}.surelyReads() || !startsEmpty(symbol) ||
+        !missesNoUpload(symbol, nullptr))
       return;
     out.about(symbol, reader.site.location(),
               text("no run reaches the upload of '{0}', so this kernel reads zeros; upload it on "
@@ -366,18 +362,22 @@ private:
     const bool isRepeated =
         next && next->is<event::Launch>() && next->site == early->site &&
         trace.contexts[next->context].route == trace.contexts[early->context].route;
-    const bool isWarmUp = next && next->is<event::Launch>() && !isRepeated;
+    const EarlyLaunch launched{evidence, trace, symbol, *early};
+    const bool isFollowed = next && next->is<event::Launch>() && !isRepeated;
+    const bool isLeftBehind =
+        isFollowed && early->is<event::Launch>() && launched.onlyEverGetsZeros(*late);
+    const bool isWarmUp = isFollowed && !isLeftBehind;
     // Code that both sets and reads it, and that we did not follow here, had a run of its own.
     const bool isSelfContained = early->is<event::Unseen>() && unseenSet && unseenSet <= early &&
                                  evidence.isPreparedAtEachLaunch(symbol);
     if (isWarmUp || isSelfContained)
       return;
     const bool isConditional = late && early->is<event::Launch>() && !surelyPrecedes(*early, *late);
-    if ((isConditional && !isUploadInVain(symbol, history)) || !startsEmpty(symbol))
+    if ((isConditional && !isUploadInVain(launched, history)) || !startsEmpty(symbol))
       return;
     if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))
       return;
-    if (early->is<event::Unseen>() || (next && !isRepeated))
+    if (early->is<event::Unseen>() || (next && next->is<event::Unseen>()))
       return out.doubt(symbol, doubtOf(early->is<event::Unseen>() ? early : next));
     const char *when = isRepeated                   ? " on the loop's first trip"
                        : trace.kind == Trace::Entry ? " in the first call"
@@ -389,6 +389,9 @@ private:
                                       symbol.name(), when))
                            .note(early->site.location(), "launched here")
                            .assuming(evidence.assumptionOn(symbol));
+    if (isLeftBehind)
+      finding.assuming({early->site.location(),
+                        "assuming that this is no warm-up, as its kernel is not launched again"});
     if (*when)
       finding.warning();
   }
@@ -417,7 +420,8 @@ A kernel sees the uploads that were made before its launch, on its own device, s
 last reset. Each device has its own copy of every symbol, and `cudaDeviceReset` puts the initial value back.
 )",
     R"(
-- A warm-up launch before the upload, when another launch follows it.
+- A warm-up launch before the upload: its kernel runs again after it, or is named like `warmUp` or `dummy`.
+- A first launch that gets zero, where the symbol is then uploaded several times for another kernel.
 - An upload to each device in a loop, and an upload that is repeated after the reset.
 - A flag for each device, and a library whose caller can upload first.
 )",

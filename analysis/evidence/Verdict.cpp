@@ -3,6 +3,7 @@
 #include "analysis/host/TracePrinter.h"
 #include "analysis/ir/SortUnique.h"
 #include "analysis/ir/Text.h"
+#include "analysis/link/Interface.h"
 
 namespace cuconst {
 
@@ -118,6 +119,20 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
   return unreadAmong(std::move(names), evidence.program);
 }
 
+static std::vector<Word> calledWhereInactive(const Evidence &evidence) {
+  const Program &program = evidence.program;
+  std::vector<Word> names;
+  for (const Routine routine : program.graph.routines()) {
+    const Effects &effects = evidence.effects.of(*routine.function);
+    const Word name = nameOf(*routine.function);
+    const bool usesSymbol = !effects.sets.empty() || !effects.reads.empty();
+    if (usesSymbol && routine->side == Side::Host && !routine->isMain() &&
+        program.isNamedWhereInactive(name) && program.graph.predecessors(*routine.function).empty())
+      names.push_back(name);
+  }
+  return names;
+}
+
 Verdict judge(const Program &program, const Request &request) {
   const EffectTable effects(program);
   const HostFacts host = gatherHostFacts(program, effects, request.options.deviceApis);
@@ -135,7 +150,8 @@ Verdict judge(const Program &program, const Request &request) {
   Verdict verdict{{findings.all.begin(), findings.all.end()},
                   mapSymbols(evidence),
                   gapsOf(questions),
-                  namesWanted(evidence, findings, questions)};
+                  namesWanted(evidence, findings, questions),
+                  calledWhereInactive(evidence)};
   llvm::raw_string_ostream out(verdict.trace);
   for (const Trace &trace :
        request.dumpsTrace ? llvm::ArrayRef(evidence.host.traces) : llvm::ArrayRef<Trace>())

@@ -12,12 +12,16 @@ struct Verdict {
   std::vector<Gap> gaps;
   /// The verdict may change once the units are parsed that define or use these names.
   std::vector<Word> wantedNames;
+  /// The functions that set or read a symbol, and that only code behind an #if calls.
+  std::vector<Word> calledWhereInactive;
   /// For --dump-trace.
   std::string trace;
   /// It has nothing but `wantedNames`.
   bool isProvisional = false;
 
-  auto fields() { return std::tie(findings, map, gaps, wantedNames, trace, isProvisional); }
+  auto fields() {
+    return std::tie(findings, map, gaps, wantedNames, calledWhereInactive, trace, isProvisional);
+  }
 };
 
 struct Request {

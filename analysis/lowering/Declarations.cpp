@@ -156,6 +156,26 @@ static uint32_t maxThreadsOf(const FunctionDecl &function) {
   return threads ? threads->getLimitedValue(MaxBlockSize) : 0;
 }
 
+/// Whether a base of the class did not parse, or of one of its bases.
+static bool hasLostBase(const Faults &faults, const CXXRecordDecl &record) {
+  const auto lacksBase = [&](const CXXRecordDecl *each) {
+    return faults.countIn({each->getLocation(), each->getBraceRange().getBegin()}) > 0;
+  };
+  return faults.any() && record.hasDefinition() &&
+         (lacksBase(record.getDefinition()) ||
+          llvm::any_of(record.bases(), [&](const CXXBaseSpecifier &base) {
+            const CXXRecordDecl *inner = base.getType()->getAsCXXRecordDecl();
+            return inner && !isSystem(*inner) && hasLostBase(faults, *inner);
+          }));
+}
+
+/// Clang cannot tell that it overrides a function, which a library or another class then calls.
+static bool mayOverrideUnseen(const Faults &faults, const CXXMethodDecl *method) {
+  return method && method->isInstance() &&
+         (hasLostBase(faults, *method->getParent()) ||
+          (method->isInvalidDecl() && method->getParent()->getNumBases()));
+}
+
 Function Declarations::describe(const FunctionDecl &declaration) {
   const auto *method = dyn_cast<CXXMethodDecl>(&declaration);
   Function made{.name = declaration.getNameAsString(),
@@ -188,7 +208,7 @@ Function Declarations::describe(const FunctionDecl &declaration) {
   made.isImplicit = !made.slots.empty() || made.kind != Function::Ordinary ||
                     isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||
                     made.runsBeforeMain || declaration.hasAttr<DestructorAttr>() ||
-                    made.isInstantiatedForOthers;
+                    made.isInstantiatedForOthers || mayOverrideUnseen(tables.faults, method);
   made.maxThreads = maxThreadsOf(declaration);
   return made;
 }

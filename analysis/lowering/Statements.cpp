@@ -97,7 +97,9 @@ public:
     case Stmt::GotoStmtClass:
       return leave(scopes.labels.lookup(cast<GotoStmt>(stmt).getLabel()->getStmt()), stmt);
     case Stmt::IndirectGotoStmtClass:
-      return leave({}, stmt);
+      // The lost code stands for the rest of the function.
+      return emit.sequence({loseTrack(body, stmt.getBeginLoc(), "a computed goto is not followed"),
+                            leaveWithUnknownResult(stmt)});
     case Stmt::CXXTryStmtClass:
       return lowerTry(body, cast<CXXTryStmt>(stmt));
     case Stmt::GCCAsmStmtClass:
@@ -117,6 +119,13 @@ private:
     return exit.label ? scopes.leave(exit)
                       : loseTrack(body, jump.getBeginLoc(),
                                   "this jump into another block is not followed");
+  }
+
+  NodeId leaveWithUnknownResult(const Stmt &jump) {
+    const Scalar type = body.definition ? types.scalar(body.definition->getReturnType()) : Scalar();
+    return emit.sequence(
+        {type.kind ? emit.store(emit.local(Function::Result), emit.unknown(type), type) : None,
+         leave(scopes.returning, jump)});
   }
 
   NodeId declare(const DeclStmt &stmt) {

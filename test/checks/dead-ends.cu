@@ -66,3 +66,18 @@ int main() {
   exit(0);
   cudaDeviceReset();
 }
+//--- computed-goto/main.cu
+static __constant__ float level[2];
+static int interpret(const int *code) {
+  static void *table[] = {&&again, &&done};
+again:
+  goto *table[*code++];
+done:
+  return 0;
+}
+int main() {
+  const int code[] = {0, 1};
+  const float levels[4] = {};
+  cudaMemcpyToSymbol(level, levels, interpret(code) ? 4 : 8);
+  cudaMemcpyToSymbol(level, levels, sizeof levels); // finds copy-size
+}

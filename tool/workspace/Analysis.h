@@ -22,6 +22,8 @@ struct Analysis {
   std::vector<Gap> gaps;
   /// The `__constant__` variables that the user's files spell, parsed or not.
   std::vector<Gap::Subject> symbols;
+  /// As in a Verdict.
+  llvm::DenseSet<Word> calledWhereInactive;
   /// For --dump-ir and --dump-trace.
   std::string dump;
   size_t cached = 0;

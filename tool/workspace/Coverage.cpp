@@ -19,28 +19,45 @@ void Coverage::addReadings(llvm::ArrayRef<UnitResult> units) {
       if (isActive)
         read.insert(stretch);
     });
-    if (isFirst && result.status != Status::Skipped)
+    if (isFirst)
       firstReadings.emplace(index, code);
+    if (isFirst && result.status != Status::Skipped)
+      analysed.insert(index);
   }
+}
+
+std::vector<Coverage::Hidden>
+Coverage::hiddenWhere(llvm::function_ref<bool(size_t, const Stretch &)> matters) const {
+  std::vector<Hidden> hidden;
+  std::set<Stretch> seen;
+  for (const auto &[unit, code] : firstReadings)
+    code.forEachStretch([&](size_t file, const Stretch &stretch, bool) {
+      if (wasRead(stretch) || seen.contains(stretch) || !matters(unit, stretch))
+        return;
+      seen.insert(stretch);
+      if (std::optional<Inactivity> why = code.explain(file, stretch.branch))
+        hidden.push_back({stretch, unit, std::move(*why)});
+    });
+  return hidden;
+}
+
+static bool usesAny(const Stretch &stretch, const llvm::DenseSet<Word> &names) {
+  return llvm::any_of(stretch.used(), [&](Word word) { return names.contains(word); });
 }
 
 std::vector<Coverage::Hidden> Coverage::hiddenUses(llvm::ArrayRef<MappedSymbol> parsed) const {
   llvm::DenseSet<Word> names;
   for (const MappedSymbol &symbol : parsed)
     names.insert(wordOf(unqualified(symbol.name)));
-  std::vector<Hidden> hidden;
-  std::set<Stretch> seen;
-  for (const auto &[unit, code] : firstReadings)
-    code.forEachStretch([&](size_t file, const Stretch &stretch, bool) {
-      if (wasRead(stretch) || !seen.insert(stretch).second)
-        return;
-      if (!stretch.namesSymbols() &&
-          llvm::none_of(stretch.used(), [&](Word word) { return names.contains(word); }))
-        return;
-      if (std::optional<Inactivity> why = code.explain(file, stretch.branch))
-        hidden.push_back({stretch, unit, std::move(*why)});
-    });
-  return hidden;
+  return hiddenWhere([&](size_t unit, const Stretch &stretch) {
+    return analysed.contains(unit) && (stretch.namesSymbols() || usesAny(stretch, names));
+  });
+}
+
+std::vector<Coverage::Hidden> Coverage::hiddenCalls(const llvm::DenseSet<Word> &functions) const {
+  if (functions.empty())
+    return {};
+  return hiddenWhere([&](size_t, const Stretch &stretch) { return usesAny(stretch, functions); });
 }
 
 namespace {

@@ -22,15 +22,21 @@ public:
   void addReadings(llvm::ArrayRef<UnitResult> units);
   bool wasRead(const Stretch &stretch) const { return read.contains(stretch); }
   std::vector<Hidden> hiddenUses(llvm::ArrayRef<MappedSymbol> parsed) const;
+  /// Those that name one of these functions instead, also in the units that have no symbol.
+  std::vector<Hidden> hiddenCalls(const llvm::DenseSet<Word> &functions) const;
 
   /// Fills `symbols`, and adds the gaps that the text alone shows.
   void addSymbolsAndGaps(Analysis &analysis) const;
 
 private:
+  std::vector<Hidden>
+  hiddenWhere(llvm::function_ref<bool(size_t unit, const Stretch &)> matters) const;
+
   const Run &run;
   std::set<Stretch> read;
-  /// The parses of the build as it is given.
+  /// The parses of the build as it is given, and which of those units have symbols.
   std::map<size_t, InactiveCode> firstReadings;
+  std::set<size_t> analysed;
 };
 
 } // namespace cuconst

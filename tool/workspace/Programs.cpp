@@ -198,6 +198,7 @@ private:
     llvm::append_range(analysis.findings, verdict.findings);
     llvm::append_range(analysis.gaps, verdict.gaps);
     llvm::append_range(analysis.map, verdict.map);
+    analysis.calledWhereInactive.insert_range(verdict.calledWhereInactive);
     analysis.dump += verdict.trace;
     llvm::copy_if(program.plan->units, std::back_inserter(analysis.programs.emplace_back()),
                   [&](size_t unit) { return inputs[unit].isAnalysed; });

@@ -35,7 +35,9 @@ public:
   }
 
   void tryAll() {
-    for (const Coverage::Hidden &hidden : coverage.hiddenUses(base.map)) {
+    std::vector<Coverage::Hidden> all = coverage.hiddenUses(base.map);
+    llvm::append_range(all, coverage.hiddenCalls(base.calledWhereInactive));
+    for (const Coverage::Hidden &hidden : all) {
       const std::vector<std::string> flags = hidden.why.cure.list();
       if (!coverage.wasRead(hidden.stretch) && isOurChoice(hidden.unit, flags) &&
           tried.insert(flags).second)

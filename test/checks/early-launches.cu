@@ -1,0 +1,41 @@
+// A launch before the first upload: a warm-up, a state that starts at zero, or a mistake.
+// RUN: %verify %s
+//--- kernels.h
+static __constant__ float density;
+static __global__ void fill(float *field) { *field = density; }
+static __global__ void step(float *field) { *field += density; }
+static float value = 2;
+#define UPLOAD cudaMemcpyToSymbol(density, &value, sizeof value)
+#define FILL fill<<<1, 1>>>(nullptr)
+#define STEP step<<<1, 1>>>(nullptr)
+//--- left-behind/main.cu
+#include "../kernels.h"
+int main() {
+  FILL;
+  UPLOAD; // finds upload-order
+  STEP;
+}
+//--- runs-again/main.cu
+#include "../kernels.h"
+int main() { FILL, UPLOAD, STEP, FILL; }
+//--- named-so/main.cu
+#include "../kernels.h"
+static void warmUp() { FILL; }
+int main() { warmUp(), UPLOAD, STEP; }
+//--- clock/main.cu
+#include "../kernels.h"
+int main() {
+  FILL;
+  for (; value < 9; ++value) UPLOAD, STEP;
+}
+//--- often-called/main.cu
+#include "../kernels.h"
+static void once() { STEP; } // gap budget
+static void sweep(int mode) { if (mode & 1) once(); }
+static void thrice(int mode) { sweep(mode), sweep(mode), sweep(mode); }
+int main(int count, char **) {
+  for (int x = 0; x < count; ++x)
+    for (int y = 0; y < count; ++y)
+      for (int z = 0; z < count; ++z) thrice(count);
+  UPLOAD;
+}
