@@ -30,7 +30,7 @@ static void checkSum(std::vector<const Symbol *> symbols, const std::string &who
 
 static void run(const Evidence &evidence, Findings &out) {
   llvm::MapVector<const Unit *, std::vector<const Symbol *>> byUnit;
-  std::vector<const Symbol *> linked;
+  std::map<llvm::StringRef, std::vector<const Symbol *>> byLink;
   for (const Unit &unit : evidence.program.units)
     for (const Variable &variable : unit.code.variables)
       if (variable.space == Space::Constant && (variable.isDefined || unit.build.rdc == Rdc::Off) &&
@@ -42,9 +42,10 @@ static void run(const Evidence &evidence, Findings &out) {
     if (symbol->isConstant() && symbol->unit->build.rdc == Rdc::On && symbol->variable->isDefined &&
         (evidence.readerOf(*symbol) || evidence.host.useOf(*symbol).mayBeSet) &&
         !(symbol->variable->isConst && symbol->type().elements() == 1))
-      linked.push_back(symbol);
-  if (llvm::any_of(linked, [&](const Symbol *symbol) { return symbol->unit != linked[0]->unit; }))
-    checkSum(linked, "the program", "nvlink", out);
+      byLink[symbol->unit->build.sharedLibrary].push_back(symbol);
+  for (const auto &[library, linked] : byLink)
+    if (llvm::any_of(linked, [&](const Symbol *symbol) { return symbol->unit != linked[0]->unit; }))
+      checkSum(linked, library.empty() ? "the program" : "the library", "nvlink", out);
 }
 
 extern const Check Capacity{
@@ -56,6 +57,7 @@ that the whole program uses as well, so files that each fit can fail together.
 )",
     R"(
 - Several files with up to 64 KiB each, without relocatable device code.
+- Shared libraries with up to 64 KiB each. That takes CMake's compilation database.
 - `__device__` variables, which lie in global memory.
 )",
     run};

@@ -51,6 +51,17 @@ void HostRun::runInitialisers() {
   for (const Routine routine : study.program.graph.routines())
     if (routine->runsBeforeMain && routine->body)
       runToEnd(routine);
+  // A local static is made where it is first used, and would then look empty.
+  for (const unsigned index : study.writtenAtStart)
+    if (const Symbol &variable = study.program.variables[index]; !variable->isSymbol()) {
+      const Value address = addressOf(variable);
+      objectAt(address).doubt = study.doubt(
+          {.site = variable.site(variable->place),
+           .message = text("a file that may be linked to this program changes '{0}' before main; "
+                           "list the program's files under 'programs' in the configuration",
+                           variable.name())});
+      escape(address);
+    }
 }
 
 void HostRun::run() {

@@ -32,6 +32,8 @@ Study::Study(const Program &program, const EffectTable &effects,
     if (routine->isDefined && routine->isExternal && !routine->isInline &&
         program.unread(nameOf(*routine.function)).isUsed)
       writtenForUnread |= effects.of(*routine.function).writes;
+    if (routine->isDefined && program.unread(nameOf(*routine.function)).isCalledAtStart)
+      writtenAtStart |= effects.of(*routine.function).writes;
     if (routine->kind != Function::Initialiser || routine->runsAtStart())
       written |= effects.of(*routine.function).writes;
   }

@@ -34,6 +34,8 @@ struct Study {
   Effects fromOutside;
   /// The variables that those functions may write whose names a file uses that we have not read.
   VariableSet writtenForUnread;
+  /// Those that units outside the program may write before `main`.
+  VariableSet writtenAtStart;
   /// The variables that some function may write.
   VariableSet written;
   /// Those of them of which each thread has its own.

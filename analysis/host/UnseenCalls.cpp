@@ -177,9 +177,10 @@ Value HostRun::callUnknown(const Call &call) {
     llvm::copy_if(graph.stored(), std::back_inserter(candidates), [&](Routine each) {
       return each->runsOnHost() && each->parameterCount == call.arguments.size();
     });
-  const bool mayLieElsewhere =
-      call.slot &&
-      (!study.program.isWhole() || study.program.unread(nameOf(*call.slot.function)).isDefined);
+  const UnreadName elsewhere =
+      call.slot ? study.program.unread(nameOf(*call.slot.function)) : UnreadName();
+  const bool mayLieElsewhere = call.slot && (!study.program.isWhole() || elsewhere.isDefined ||
+                                             elsewhere.isOverriddenOutside);
   if (call.slot && candidates.size() == 1 && !mayLieElsewhere) {
     Call only = call;
     only.callee = candidates[0];

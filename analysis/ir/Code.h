@@ -111,6 +111,10 @@ struct Function {
   bool isInline = false;
   /// An explicit instantiation, which units that lack its template's body can call.
   bool isInstantiatedForOthers = false;
+  /// The linker prefers another unit's definition.
+  bool isWeak = false;
+  /// It is pure virtual, and no destructor, so it needs no definition.
+  bool isPure = false;
   /// May be called where we cannot see it: by a library template, a vtable or the start-up code.
   bool isImplicit = false;
   /// No declaration of it parsed, so a call gives only its name.
@@ -170,10 +174,11 @@ struct Function {
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isInstantiatedForOthers, isImplicit, isUndeclared, hasBrokenPrototype,
-                    isTemplate, mayThrow, mayWait, runsBeforeMain, hasSideEffects, hasResultAddress,
-                    hasThis, maxThreads, deviceTwin, parameterCount, locals, body, nodes, operands,
-                    variables, callees, addressed, pointerMembers);
+                    isInline, isInstantiatedForOthers, isWeak, isPure, isImplicit, isUndeclared,
+                    hasBrokenPrototype, isTemplate, mayThrow, mayWait, runsBeforeMain,
+                    hasSideEffects, hasResultAddress, hasThis, maxThreads, deviceTwin,
+                    parameterCount, locals, body, nodes, operands, variables, callees, addressed,
+                    pointerMembers);
   }
 };
 

@@ -6,9 +6,11 @@ CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules) {
   for (const Module *module : modules)
     for (const Function &function : module->functions) {
       all.push_back({module, &function});
-      if (function.isDefined)
-        define(all.back());
     }
+  for (const bool isWeak : {false, true})
+    for (const Routine routine : all)
+      if (routine->isDefined && routine->isWeak == isWeak)
+        define(routine);
   for (const Routine caller : all)
     addEdges(caller);
   for (std::vector<Routine> *list : {&pointedTo, &held}) {
@@ -76,7 +78,7 @@ void CallGraph::addEdges(Routine caller) {
 }
 
 Routine CallGraph::resolve(Routine declared) const {
-  if (!declared || declared->isDefined || !declared->isExternal)
+  if (!declared || (declared->isDefined && !declared->isWeak) || !declared->isExternal)
     return declared;
   if (const Routine found = definitions.lookup(declared->key))
     return found;

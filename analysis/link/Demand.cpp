@@ -2,6 +2,8 @@
 
 #include "analysis/ir/SortUnique.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace cuconst {
 namespace {
 
@@ -9,28 +11,25 @@ using Entry = Interface::Entry;
 /// An entry, and the unit that has it.
 using Placed = std::pair<size_t, const Entry *>;
 
-llvm::ArrayRef<Entry> entriesOf(const LinkInput &input) {
-  return input.interface ? llvm::ArrayRef(input.interface->entries) : llvm::ArrayRef<Entry>();
-}
-
-/// The entries that matter or change the device, over all parsed units. Which definition a call
-/// reaches is not known yet, so it reaches every one with its key.
-std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
+/// The entries that lead to a chosen one, over all parsed units. Which definition a call reaches
+/// is not known yet, so it reaches every one with its key.
+std::vector<Placed> entriesLeadingTo(llvm::ArrayRef<LinkInput> inputs,
+                                     llvm::function_ref<bool(const Entry &)> isChosen) {
   llvm::DenseMap<const Entry *, llvm::SmallVector<Placed, 2>> predecessors;
   llvm::DenseMap<uint64_t, llvm::SmallVector<Placed, 1>> importers;
   std::vector<Placed> indirectCallers;
   std::vector<Placed> pending;
   for (const auto &[unit, input] : llvm::enumerate(inputs))
-    for (const Entry &entry : entriesOf(input)) {
+    for (const Entry &entry : input.entries()) {
       const Placed placed{unit, &entry};
       for (const uint32_t successor : entry.successors)
         predecessors[&input.interface->entries[successor]].push_back(placed);
-      // A virtual function that is defined here may still be overridden elsewhere.
-      if (entry.isImported() || entry.isVirtual())
+      // A virtual or weak function that is defined here may still be overridden elsewhere.
+      if (entry.isImported() || entry.isVirtual() || entry.isWeak)
         importers[entry.key].push_back(placed);
       if (entry.callsIndirectly)
         indirectCallers.push_back(placed);
-      if (entry.touchesSymbol || entry.changesDevice)
+      if (isChosen(entry))
         pending.push_back(placed);
     }
 
@@ -56,6 +55,10 @@ std::vector<Placed> entriesThatMatter(llvm::ArrayRef<LinkInput> inputs) {
 bool spells(const LinkInput &input, Word word) {
   return llvm::any_of(
       input.names, [&](const FileNames *file) { return llvm::binary_search(file->words, word); });
+}
+
+bool spellsInSource(const LinkInput &input, Word word) {
+  return !input.names.empty() && llvm::binary_search(input.names.front()->words, word);
 }
 
 /// Finds which of some names each unit uses, and looks at each header once.
@@ -91,12 +94,9 @@ bool isStillToRead(const LinkInput &input) { return !input.interface && !input.i
 
 /// Its source defines a function that makes a call such as cudaSetDevice, or names one in a header.
 bool maySteer(const LinkInput &input) {
-  const auto isInSource = [&](Word word) {
-    return llvm::binary_search(input.names.front()->words, word);
-  };
   return llvm::any_of(input.names, [&](const FileNames *file) {
     return llvm::any_of(file->functions, [&](const FileNames::Definition &function) {
-      return function.steers && isInSource(function.name);
+      return function.steers && spellsInSource(input, function.name);
     });
   });
 }
@@ -117,25 +117,37 @@ llvm::ArrayRef<Demand::Definer> Demand::definersOf(Word name) const {
   return found == definers.end() ? llvm::ArrayRef<Definer>() : llvm::ArrayRef(found->second);
 }
 
+/// What the source with a `main` defines is that program's own. A file that it includes may be
+/// another program's unit.
+bool Demand::isOfMain(size_t unit, Word function) const {
+  return inputs[unit].definesMain &&
+         llvm::any_of(definersOf(function), [&](const Definer &each) { return each.unit == unit; });
+}
+
 /// `caller` uses the entry's name. Does it mean the one in `callee`?
 bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
   const LinkInput &from = inputs[caller];
-  if (from.definesMain && inputs[callee].definesMain)
+  if (from.definesMain && isOfMain(callee, entry.name))
     return false;
   if (entry.owner)
     return spells(from, entry.owner);
-  return entry.isVirtual() || llvm::none_of(definersOf(entry.name), [&](const Definer &other) {
-           const bool isNearer =
-               nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
-           return isNearer && !inputs[other.unit].definesMain;
-         });
+  if (entry.isVirtual() || (!from.target.empty() && from.target == inputs[callee].target))
+    return true;
+  return llvm::none_of(definersOf(entry.name), [&](const Definer &other) {
+    const bool isNearer = nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
+    const bool mayBeNamesake = !entry.space || spellsInSource(inputs[other.unit], entry.space);
+    return isNearer && mayBeNamesake && !inputs[other.unit].definesMain;
+  });
 }
 
 std::set<size_t> Demand::callers() const {
   if (llvm::none_of(inputs, isStillToRead))
     return {};
   llvm::DenseMap<Word, std::vector<Placed>> byName;
-  for (const auto &[unit, entry] : entriesThatMatter(inputs))
+  const auto matters = [](const Entry &entry) {
+    return entry.touchesSymbol || entry.changesDevice;
+  };
+  for (const auto &[unit, entry] : entriesLeadingTo(inputs, matters))
     if (entry->isCallableElsewhere())
       byName[entry->name].emplace_back(unit, entry);
   UseFinder finder({byName.keys().begin(), byName.keys().end()});
@@ -171,8 +183,7 @@ std::vector<size_t> Demand::mayDefine(size_t user, const Entry &entry) const {
     return nearestDefiners(user, entry);
   std::vector<size_t> found;
   for (const auto &[unit, input] : llvm::enumerate(inputs))
-    if (!input.definesMain && !input.names.empty() &&
-        llvm::binary_search(input.names.front()->words, entry.name))
+    if (!input.definesMain && spellsInSource(input, entry.name))
       found.push_back(unit);
   return found;
 }
@@ -195,11 +206,11 @@ std::set<size_t> Demand::nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const {
   for (const ProgramPlan &plan : all) {
     llvm::DenseMap<uint64_t, size_t> taken;
     for (const size_t unit : plan.units)
-      for (const Entry &entry : entriesOf(inputs[unit]))
+      for (const Entry &entry : inputs[unit].entries())
         if (entry.isExported())
           taken[entry.key] = unit;
     for (const size_t user : plan.units)
-      for (const Entry &entry : entriesOf(inputs[user]))
+      for (const Entry &entry : inputs[user].entries())
         if (entry.isImported() && taken.contains(entry.key))
           challenge(user, entry, taken.at(entry.key));
   }
@@ -234,20 +245,92 @@ bool Demand::steers(Word name, llvm::DenseSet<Word> &seen) const {
          });
 }
 
+static const Entry &entryWith(const LinkInput &input, uint64_t key) {
+  return *llvm::find_if(input.entries(), [&](const Entry &entry) { return entry.key == key; });
+}
+
+/// An unparsed unit that lies nearer is the better guess.
+bool Demand::isLikely(const ProgramPlan::Offer &offer) const {
+  const LinkInput &user = inputs[offer.user];
+  const Entry &called = entryWith(user, offer.key);
+  return !isOfMain(offer.definer, called.name) &&
+         llvm::none_of(nearestDefiners(offer.user, called), [&](size_t unit) {
+           return nearness(user, inputs[unit]) > nearness(user, inputs[offer.definer]);
+         });
+}
+
+std::vector<ProgramPlan::Offer> Demand::offersThatMatter(const ProgramPlan &plan) const {
+  std::vector<ProgramPlan::Offer> found;
+  llvm::copy_if(plan.offers, std::back_inserter(found), std::bind_front(&Demand::isLikely, this));
+  if (found.empty())
+    return found;
+  llvm::DenseSet<std::pair<size_t, uint64_t>> leading;
+  for (const auto &[unit, entry] : entriesLeadingTo(inputs, std::mem_fn(&Entry::touchesSymbol))) {
+    leading.insert({unit, entry->key});
+    for (const uint64_t alias : entry->aliases)
+      leading.insert({unit, alias});
+  }
+  llvm::erase_if(found,
+                 [&](const auto &offer) { return !leading.contains({offer.definer, offer.key}); });
+  return found;
+}
+
 /// The units that may be linked to the program although we do not have their code in it: its own
-/// unparsed ones, and those that no `main` has claimed.
+/// unparsed ones, those that no `main` has claimed, and those of a program that offers it a
+/// function.
 std::vector<size_t> Demand::outsiders(const ProgramPlan &plan,
                                       llvm::ArrayRef<ProgramPlan> all) const {
   std::vector<bool> isOutside(inputs.size(), true);
   for (const ProgramPlan &other : all)
     for (const size_t unit : other.hasMain ? llvm::ArrayRef(other.units) : llvm::ArrayRef<size_t>())
       isOutside[unit] = false;
+  std::set<size_t> offering;
+  for (const ProgramPlan::Offer &offer : plan.offers)
+    if (isLikely(offer))
+      offering.insert(offer.definer);
+  for (const ProgramPlan &other : offering.empty() ? llvm::ArrayRef<ProgramPlan>() : all)
+    if (llvm::any_of(other.units, [&](size_t unit) { return offering.contains(unit); }))
+      for (const size_t unit : other.units)
+        isOutside[unit] = !inputs[unit].definesMain || offering.contains(unit);
   for (const size_t unit : plan.units)
     isOutside[unit] = !inputs[unit].interface;
   std::vector<size_t> units;
   llvm::copy_if(llvm::seq(inputs.size()), std::back_inserter(units),
                 [&](size_t unit) { return isOutside[unit]; });
   return units;
+}
+
+/// A unit that nothing names may register itself with the program, from a global's initialiser.
+void Demand::noteStartUpCalls(const ProgramPlan &plan, llvm::ArrayRef<size_t> outside,
+                              std::map<Word, UnreadName> &names) const {
+  llvm::DenseSet<uint64_t> called;
+  std::set<uint64_t> overridden;
+  for (const size_t unit : outside) {
+    const llvm::ArrayRef<Entry> entries = inputs[unit].entries();
+    llvm::SetVector<const Entry *> reached;
+    for (const Entry &entry : entries)
+      if (entry.runsAtStart)
+        reached.insert(&entry);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
+    for (size_t next = 0; next < reached.size(); ++next) {
+      if (reached[next]->isExternal)
+        called.insert(reached[next]->key);
+      for (const uint32_t successor : reached[next]->successors)
+        if (!entries[successor].isAddressed)
+          reached.insert(&entries[successor]);
+    }
+    for (const Entry &entry : reached.empty() ? llvm::ArrayRef<Entry>() : entries)
+      if (entry.isDefined)
+        llvm::copy_if(entry.aliases, std::inserter(overridden, overridden.end()),
+                      [&](uint64_t key) { return key != entry.key; });
+  }
+  for (const size_t unit : called.empty() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(plan.units))
+    for (const Entry &entry : inputs[unit].entries()) {
+      if (entry.isDefined && called.contains(entry.key))
+        names[entry.name].isCalledAtStart = true;
+      if (entry.isVirtual() && overridden.contains(entry.key))
+        names[entry.name].isOverriddenOutside = true;
+    }
 }
 
 std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
@@ -257,7 +340,7 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
   std::vector<Word> shared;
   std::vector<Placed> imports;
   for (const size_t unit : plan.units)
-    for (const Entry &entry : entriesOf(inputs[unit])) {
+    for (const Entry &entry : inputs[unit].entries()) {
       if (entry.isDefined)
         defined.insert(entry.key);
       if (entry.isExported() || !entry.isFunction)
@@ -275,14 +358,16 @@ std::vector<UnreadName> Demand::unreadNames(const ProgramPlan &plan,
     }
 
   UseFinder finder(std::move(shared));
-  for (const size_t unit : outsiders(plan, all)) {
+  const std::vector<size_t> outside = outsiders(plan, all);
+  noteStartUpCalls(plan, outside, names);
+  for (const size_t unit : outside) {
     const LinkInput &input = inputs[unit];
     for (const Word name : finder.usedBy(input)) {
       UnreadName &described = names[name];
       described.isUsed |= isStillToRead(input);
       if (!input.interface && input.isUnreadable)
         described.isUsedOutside = described.isUsedOnHostOutside = true;
-      for (const Entry &entry : entriesOf(input))
+      for (const Entry &entry : input.entries())
         if (entry.name == name) {
           described.isUsedOutside |= entry.isImported();
           described.isUsedOnHostOutside |= entry.isImported() && entry.isNamedOnHost;
@@ -301,7 +386,7 @@ std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan,
                                   llvm::ArrayRef<ProgramPlan> all) {
   std::set<size_t> needed;
   for (const size_t unit : plan.units)
-    for (const Entry &entry : entriesOf(inputs[unit]))
+    for (const Entry &entry : inputs[unit].entries())
       if (entry.name == name && entry.isImported() && entry.isFunction)
         for (const size_t definer : nearestDefiners(unit, entry))
           needed.insert(definer);

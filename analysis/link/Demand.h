@@ -7,6 +7,7 @@
 #include "analysis/link/Linking.h"
 #include "analysis/link/Program.h"
 
+#include <map>
 #include <set>
 
 namespace cuconst {
@@ -31,6 +32,10 @@ public:
   /// size. Parsing them all costs less than checking it again for each one that it wants.
   std::set<size_t> lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
+  /// The offers that the program may well take in its real build, and whose function leads to a
+  /// symbol.
+  std::vector<ProgramPlan::Offer> offersThatMatter(const ProgramPlan &plan) const;
+
   /// What the rest of the project does with the names that a program's units import and export.
   std::vector<UnreadName> unreadNames(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all);
 
@@ -45,9 +50,13 @@ private:
 
   void indexDefinitions() const;
   llvm::ArrayRef<Definer> definersOf(Word name) const;
+  bool isOfMain(size_t unit, Word function) const;
   bool mayCall(size_t caller, size_t callee, const Interface::Entry &entry) const;
   std::vector<size_t> nearestDefiners(size_t caller, const Interface::Entry &entry) const;
   std::vector<size_t> mayDefine(size_t user, const Interface::Entry &entry) const;
+  bool isLikely(const ProgramPlan::Offer &offer) const;
+  void noteStartUpCalls(const ProgramPlan &plan, llvm::ArrayRef<size_t> outside,
+                        std::map<Word, UnreadName> &names) const;
   bool steers(Word name, llvm::DenseSet<Word> &seen) const;
   std::vector<size_t> outsiders(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 

@@ -38,10 +38,15 @@ static Interface::Entry entryOf(Routine routine) {
       .key = function.isUndeclared ? keyOfName(function.name) : wordOf(function.key),
       .name = nameOf(function),
       .owner = function.hasThis && function.slots.empty() ? classOf(function) : 0,
+      .space = function.hasThis || function.scope.empty() ? 0 : classOf(function),
       .isDefined = function.isDefined,
       .isExternal = function.isExternal && !function.isMain(),
       .isInline = function.isInline,
       .isInstantiatedForOthers = function.isInstantiatedForOthers,
+      .isWeak = function.isWeak,
+      .isPure = function.isPure,
+      .runsAtStart = function.runsBeforeMain ||
+                     (function.kind == Function::Initialiser && function.runsAtStart()),
       .touchesSymbol = touchesSymbol(routine),
       .changesDevice =
           resetsDevice(routine) ||

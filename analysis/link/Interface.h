@@ -13,6 +13,8 @@ struct Interface {
     Word name = 0;
     /// The class that such code must name as well, or 0.
     Word owner = 0;
+    /// The innermost namespace of a function that is no member, or 0.
+    Word space = 0;
     bool isFunction = true;
     bool isDefined = false;
     bool isExternal = false;
@@ -20,6 +22,10 @@ struct Interface {
     bool isInline = false;
     /// As Function::isInstantiatedForOthers.
     bool isInstantiatedForOthers = false;
+    bool isWeak = false;
+    bool isPure = false;
+    /// It runs before `main`.
+    bool runsAtStart = false;
     bool isSymbol = false;
     bool isNamedOnHost = false;
     bool isAddressed = false;
@@ -31,9 +37,10 @@ struct Interface {
     /// The keys of other calls that reach it: virtual ones, and those that know only its name.
     std::vector<uint64_t> aliases;
     auto fields() {
-      return std::tie(key, name, owner, isFunction, isDefined, isExternal, isInline,
-                      isInstantiatedForOthers, isSymbol, isNamedOnHost, isAddressed, touchesSymbol,
-                      changesDevice, callsIndirectly, successors, aliases);
+      return std::tie(key, name, owner, space, isFunction, isDefined, isExternal, isInline,
+                      isInstantiatedForOthers, isWeak, isPure, runsAtStart, isSymbol, isNamedOnHost,
+                      isAddressed, touchesSymbol, changesDevice, callsIndirectly, successors,
+                      aliases);
     }
 
     bool isExported() const { return isDefined && isExternal && !isInline; }

@@ -1,20 +1,18 @@
-#include "analysis/link/Linking.h"
-
-#include "analysis/ir/SortUnique.h"
+// A program grows from one group, first by the names that its units need, and then by guesses:
+//
+//   apps/main.cpp   calls draw()          the seed
+//   src/draw.cu     defines draw()        by name
+//   src/setup.cpp   a static constructor  a guess, as it lies beside draw.cu
+//   tests/mock.cpp  defines draw()        left out, as two definitions do not fit
+#include "analysis/link/Groups.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
-#include <map>
 #include <set>
 
 namespace cuconst {
-
-static llvm::StringRef folderOf(const LinkInput &input) {
-  return llvm::sys::path::parent_path(input.file.name);
-}
 
 size_t nearness(const LinkInput &a, const LinkInput &b) {
   namespace path = llvm::sys::path;
@@ -25,242 +23,239 @@ size_t nearness(const LinkInput &a, const LinkInput &b) {
                                                .first);
 }
 
-namespace {
-
-/// A unit's keys, by what the linker does with them.
-struct Linkage {
-  std::vector<uint64_t> functions;
-  std::vector<uint64_t> symbols;
-  /// Plain variables and explicit instantiations.
-  std::vector<uint64_t> others;
-  /// As Interface::Entry::aliases. An override has its base's key there, and does not define it.
-  std::vector<uint64_t> aliases;
-  std::vector<uint64_t> neededFunctions;
-  std::vector<uint64_t> neededVariables;
-  /// The instances of templates that it has no body for.
-  std::vector<uint64_t> neededInstances;
-};
-
-Linkage linkageOf(const LinkInput &input) {
-  Linkage linkage;
-  if (!input.interface)
-    return linkage;
-  for (const Interface::Entry &entry : input.interface->entries) {
-    if (entry.isImported() && !entry.isInline)
-      (entry.isFunction ? linkage.neededFunctions : linkage.neededVariables).push_back(entry.key);
-    else if (entry.isImported())
-      linkage.neededInstances.push_back(entry.key);
-    if (entry.isDefined && entry.isInstantiatedForOthers)
-      linkage.others.push_back(entry.key);
-    if (!entry.isExported())
-      continue;
-    (entry.isFunction ? linkage.functions
-     : entry.isSymbol ? linkage.symbols
-                      : linkage.others)
-        .push_back(entry.key);
-    llvm::append_range(linkage.aliases, entry.aliases);
-  }
-  sortUnique(linkage.others);
-  sortUnique(linkage.aliases);
-  return linkage;
+template <class Map, class Key> static llvm::ArrayRef<size_t> groupsAt(const Map &map, Key &&key) {
+  const auto found = map.find(key);
+  return found == map.end() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(found->second);
 }
 
-/// Units that are surely linked together: a target, a configured program, or one unit alone.
-struct Group {
-  std::vector<size_t> units;
-  bool hasMain = false;
-  bool isLoose = false;
-  bool isConfigured = false;
-};
+namespace {
 
-class Planner {
+class Growth {
 public:
-  Planner(llvm::ArrayRef<LinkInput> inputs, bool isComplete)
-      : inputs(inputs), isComplete(isComplete) {
-    std::map<std::string, size_t> named;
-    for (const auto &[unit, input] : llvm::enumerate(inputs)) {
-      linkages.push_back(linkageOf(input));
-      std::vector<std::string> names = input.programs;
-      if (names.empty())
-        names.push_back(input.target.empty() ? "\n" + std::to_string(unit) : "\t" + input.target);
-      for (const std::string &name : names) {
-        const auto [entry, isNew] = named.try_emplace(name, groups.size());
-        if (isNew)
-          groups.push_back(
-              {.isLoose = name.starts_with('\n'), .isConfigured = !input.programs.empty()});
-        groups[entry->second].units.push_back(unit);
-        groups[entry->second].hasMain |= input.definesMain;
-        index(entry->second, input, linkages.back());
-      }
+  Growth(const Groups &groups, size_t seed) : groups(groups), seed(groups.all[seed]) {
+    add(seed);
+    followNames();
+  }
+
+  /// `claimed`: the groups that some program with a `main` needs by name.
+  void addGuesses(const std::set<size_t> &claimed) {
+    for (size_t next = 0; next < units.size() && !seed.isConfigured; ++next) {
+      const LinkInput &input = groups.inputs[units[next]];
+      for (const size_t group :
+           llvm::concat<const size_t>(fillersOf(units[next], claimed), neighboursOf(input)))
+        if (fits(group) && !wouldDefineTwice(group, claimed))
+          add(group);
+      followNames();
     }
   }
 
-  std::vector<ProgramPlan> plan() {
-    std::vector<ProgramPlan> plans;
-    std::vector<bool> isPlaced(groups.size());
-    for (const bool withMain : {true, false})
-      for (const auto &[seed, group] : llvm::enumerate(groups)) {
-        if (group.hasMain != withMain || (isPlaced[seed] && !withMain))
-          continue;
-        const bool isRead =
-            llvm::any_of(group.units, [&](size_t unit) { return inputs[unit].interface; });
-        if (!withMain && !isRead)
-          continue;
-        plans.push_back(grow(seed));
-        for (const size_t member : members)
-          isPlaced[member] = true;
-      }
-    return plans;
+  ProgramPlan finish(bool isComplete) {
+    llvm::sort(units);
+    ProgramPlan plan{units, seed.hasMain};
+    const auto isMissing = [&](uint64_t key) { return !isAnswered(key); };
+    bool lacksNothing = true;
+    for (const size_t unit : units) {
+      const Linkage &linkage = groups.linkages[unit];
+      lacksNothing &= groups.inputs[unit].interface != nullptr;
+      const auto lack = [&](llvm::ArrayRef<uint64_t> keys, const Groups::Index &offered) {
+        for (const uint64_t key : llvm::make_filter_range(keys, isMissing)) {
+          lacksNothing = false;
+          for (const size_t group : groupsAt(offered, key))
+            plan.offers.push_back({unit, groups.unitWith(key, group), key});
+        }
+      };
+      lack(linkage.neededFunctions, groups.definers);
+      lack(linkage.neededOverrides, groups.standIns);
+    }
+    plan.isClosed = isComplete || (seed.hasMain && lacksNothing);
+    return plan;
   }
+
+  std::set<size_t> members;
 
 private:
-  using Index = llvm::DenseMap<uint64_t, std::vector<size_t>>;
+  const LinkInput &firstOf(size_t group) const { return groups.inputs[groups.all[group].units[0]]; }
+  bool isAnswered(uint64_t key) const { return defined.contains(key) || aliased.contains(key); }
 
-  void index(size_t group, const LinkInput &input, const Linkage &linkage) {
-    for (const uint64_t name :
-         llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others))
-      if (!llvm::is_contained(definers[name], group))
-        definers[name].push_back(group);
-    for (const uint64_t name : linkage.aliases)
-      if (!llvm::is_contained(standIns[name], group))
-        standIns[name].push_back(group);
-    for (const uint64_t name : linkage.neededVariables)
-      users[name].push_back(group);
-    if (input.isRunTime)
-      embedded[input.file].push_back(group);
-    if (groups[group].isLoose) {
-      byFolder[folderOf(input)].push_back(group);
-      mainsInFolder[folderOf(input)] += input.definesMain;
-      looseMains += input.definesMain;
-    }
+  /// Two definitions of one function cannot be in one program.
+  bool clashes(size_t unit) const {
+    const LinkInput &input = groups.inputs[unit];
+    return (files.contains(input.file) && !input.isRunTime) ||
+           llvm::any_of(groups.linkages[unit].functions,
+                        [&](uint64_t key) { return functions.contains(key); });
   }
 
-  /// Two definitions of one function, or of `main`, cannot be in one program.
+  bool isAvailable(size_t group) const {
+    return !members.contains(group) && !groups.all[group].hasMain &&
+           !groups.all[group].isConfigured;
+  }
+
   bool fits(size_t group) const {
-    return !members.contains(group) && !groups[group].hasMain && !groups[group].isConfigured &&
-           llvm::none_of(groups[group].units, [&](size_t unit) {
-             return (files.contains(inputs[unit].file) && !inputs[unit].isRunTime) ||
-                    llvm::any_of(linkages[unit].functions,
-                                 [&](uint64_t name) { return defined.contains(name); });
-           });
+    return isAvailable(group) &&
+           llvm::none_of(groups.all[group].units, std::bind_front(&Growth::clashes, this));
   }
 
+  /// As from a static library, the units stay behind whose functions the program has already.
   void add(size_t group) {
     members.insert(group);
-    for (const size_t unit : groups[group].units) {
+    std::vector<size_t> taken = groups.all[group].units;
+    llvm::erase_if(taken, std::bind_front(&Growth::clashes, this));
+    for (const size_t unit : taken) {
+      const LinkInput &input = groups.inputs[unit];
+      const Linkage &linkage = groups.linkages[unit];
       units.push_back(unit);
-      if (!inputs[unit].isRunTime)
-        files.insert(inputs[unit].file);
-      const Linkage &linkage = linkages[unit];
+      if (!input.isRunTime)
+        files.insert(input.file);
+      functions.insert_range(linkage.functions);
       defined.insert_range(
           llvm::concat<const uint64_t>(linkage.functions, linkage.symbols, linkage.others));
       aliased.insert_range(linkage.aliases);
+      for (const uint64_t key : linkage.symbols)
+        symbolFolders.try_emplace(key, folderOf(input));
     }
   }
 
-  bool isAnswered(uint64_t name) const { return defined.contains(name) || aliased.contains(name); }
-
-  /// A call that has no definition, as a pure virtual one, goes to a function with that alias.
-  void resolve(const LinkInput &input, uint64_t name) {
-    if (!defined.contains(name))
-      addNearest(input, definers.lookup(name));
-    if (!isAnswered(name))
-      addNearest(input, standIns.lookup(name));
+  void followNames() {
+    for (; followed < units.size() && !seed.isConfigured; ++followed) {
+      const LinkInput &input = groups.inputs[units[followed]];
+      const Linkage &linkage = groups.linkages[units[followed]];
+      for (const uint64_t key : llvm::concat<const uint64_t>(
+               linkage.neededFunctions, linkage.neededVariables, linkage.neededInstances))
+        if (!defined.contains(key))
+          addNearest(input, key, groups.definers);
+      for (const uint64_t key :
+           llvm::concat<const uint64_t>(linkage.neededFunctions, linkage.neededOverrides))
+        if (!isAnswered(key))
+          addNearest(input, key, groups.standIns);
+      for (const size_t group : groupsAt(groups.embedded, input.file))
+        if (fits(group))
+          add(group);
+    }
   }
 
-  /// Links the group that lies nearest to the unit, if one is nearer than the others. A unit that
-  /// no program has claimed is likelier to call into a near `main`'s file than into a far one.
-  void addNearest(const LinkInput &input, llvm::ArrayRef<size_t> offered) {
-    std::multimap<size_t, size_t, std::greater<>> candidates;
-    for (const size_t group : offered)
-      if (fits(group) || (groups[group].hasMain && !isGrowingFromMain))
-        candidates.emplace(nearness(input, inputs[groups[group].units[0]]), group);
-    if (candidates.empty())
+  /// Links the group that lies nearest to the unit, if there is one to prefer. A unit that no
+  /// program has claimed is likelier to call into a near `main`'s file than into a far one.
+  void addNearest(const LinkInput &input, uint64_t key, const Groups::Index &offered) {
+    std::map<size_t, std::vector<size_t>, std::greater<>> byNearness;
+    for (const size_t group : groupsAt(offered, key))
+      if (isAvailable(group) && !clashes(groups.unitWith(key, group)))
+        byNearness[nearness(input, firstOf(group))].push_back(group);
+      else if (groups.all[group].hasMain && !seed.hasMain)
+        byNearness.try_emplace(nearness(input, firstOf(group)));
+    if (byNearness.empty())
       return;
-    const auto nearest = llvm::to_vector(
-        llvm::make_filter_range(llvm::make_second_range(llvm::make_range(
-                                    candidates.equal_range(candidates.begin()->first))),
-                                std::bind_front(&Planner::fits, this)));
-    if (nearest.size() == 1)
+    // Of a back end for the GPU and its twin for the CPU, the first is the one to check.
+    std::vector<size_t> &nearest = byNearness.begin()->second;
+    if (llvm::any_of(nearest, std::bind_front(&Growth::hasSymbols, this)))
+      llvm::erase_if(nearest, std::not_fn(std::bind_front(&Growth::hasSymbols, this)));
+    // A library may be built both as a static and as a shared one.
+    const auto isSameCode = [&](size_t group) {
+      return llvm::equal(
+          groups.all[group].units, groups.all[nearest[0]].units,
+          [&](size_t a, size_t b) { return groups.inputs[a].file == groups.inputs[b].file; });
+    };
+    if (!nearest.empty() && llvm::all_of(nearest, isSameCode))
       add(nearest[0]);
   }
 
-  void addNeighbours(const LinkInput &input, bool hasMain) {
-    if (hasMain && looseMains == 1) {
-      if (folders.insert("").second)
-        for (const auto &[group, described] : llvm::enumerate(groups))
-          if (described.isLoose && fits(group))
-            add(group);
-    } else if (folders.insert(folderOf(input)).second &&
-               mainsInFolder[folderOf(input)] <= hasMain) {
-      for (const size_t group : byFolder[folderOf(input)])
-        if (fits(group))
-          add(group);
-    }
+  bool hasSymbols(size_t group) const {
+    return llvm::any_of(groups.all[group].units,
+                        [&](size_t unit) { return groups.inputs[unit].isAnalysed; });
   }
 
-  ProgramPlan grow(size_t seed) {
-    members = {};
-    units = {};
-    files = {};
-    folders = {};
-    defined.clear();
-    aliased.clear();
-    isGrowingFromMain = groups[seed].hasMain;
-    add(seed);
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
-    for (size_t next = 0; next < units.size() && !groups[seed].isConfigured; ++next) {
-      const LinkInput &input = inputs[units[next]];
-      const Linkage &linkage = linkages[units[next]];
-      for (const uint64_t name : llvm::concat<const uint64_t>(
-               linkage.neededFunctions, linkage.neededVariables, linkage.neededInstances))
-        resolve(input, name);
-      // A unit that fills one of our symbols may do so from a static constructor.
-      for (const uint64_t name : linkage.symbols)
-        for (const size_t group : users.lookup(name))
-          if (definers[name].size() == 1 && fits(group))
-            add(group);
-      for (const size_t group : embedded[input.file])
-        if (fits(group))
-          add(group);
-      if (groups[seed].isLoose && input.target.empty())
-        addNeighbours(input, groups[seed].hasMain);
-    }
-    const bool isClosed = llvm::all_of(units, [&](size_t unit) {
-      return inputs[unit].interface &&
-             llvm::all_of(linkages[unit].neededFunctions,
-                          [&](uint64_t name) { return isAnswered(name); });
+  bool isBesideOtherMain(size_t group) const {
+    const llvm::StringRef folder = folderOf(firstOf(group));
+    const auto mains = groups.mainsInFolder.find(folder);
+    return mains != groups.mainsInFolder.end() && mains->second && seed.hasMain &&
+           folder != folderOf(groups.inputs[seed.units[0]]);
+  }
+
+  /// The groups that use a symbol of the unit's, and so may fill it from a static constructor.
+  /// Another program's own code does not count.
+  std::vector<size_t> fillersOf(size_t unit, const std::set<size_t> &claimed) const {
+    const auto hasStartUpCode = [&](size_t each) { return groups.linkages[each].hasStartUpCode; };
+    std::vector<size_t> found;
+    for (const uint64_t key : groups.linkages[unit].symbols)
+      for (const size_t group : groupsAt(groups.users, key)) {
+        const bool isOnlyCalled =
+            claimed.contains(group) && llvm::none_of(groups.all[group].units, hasStartUpCode);
+        if (groupsAt(groups.definers, key).size() == 1 && !isOnlyCalled &&
+            !isBesideOtherMain(group))
+          found.push_back(group);
+      }
+    return found;
+  }
+
+  /// Without targets: the unit's folder, unless that has several programs; or, where the tree has
+  /// only this program, all of it. Each folder is given once.
+  std::vector<size_t> neighboursOf(const LinkInput &input) {
+    if (!seed.isLoose || !input.target.empty())
+      return {};
+    const bool isOnlyProgram = seed.hasMain && groups.looseMains == 1;
+    if (!folders.insert(isOnlyProgram ? "" : folderOf(input)).second)
+      return {};
+    std::vector<size_t> found;
+    if (isOnlyProgram)
+      llvm::copy_if(llvm::seq(groups.all.size()), std::back_inserter(found),
+                    [&](size_t group) { return groups.all[group].isLoose; });
+    else if (const auto mains = groups.mainsInFolder.find(folderOf(input));
+             mains != groups.mainsInFolder.end() && mains->second <= seed.hasMain)
+      found = groupsAt(groups.byFolder, folderOf(input));
+    return found;
+  }
+
+  /// Such a program would not link. That is a fault to report only if the two definitions lie side
+  /// by side, and no other program explains the second.
+  bool wouldDefineTwice(size_t group, const std::set<size_t> &claimed) const {
+    return llvm::any_of(groups.all[group].units, [&](size_t unit) {
+      const LinkInput &input = groups.inputs[unit];
+      return input.isRelocatable && llvm::any_of(groups.linkages[unit].symbols, [&](uint64_t key) {
+               const auto first = symbolFolders.find(key);
+               return first != symbolFolders.end() &&
+                      (claimed.contains(group) || first->second != folderOf(input));
+             });
     });
-    llvm::sort(units);
-    return {units, groups[seed].hasMain, isComplete || (groups[seed].hasMain && isClosed)};
   }
 
-  llvm::ArrayRef<LinkInput> inputs;
-  bool isComplete;
-  std::vector<Linkage> linkages;
-  std::vector<Group> groups;
-  Index definers;
-  Index standIns;
-  Index users;
-  std::map<llvm::StringRef, std::vector<size_t>> byFolder;
-  std::map<Path, std::vector<size_t>> embedded;
-  std::map<llvm::StringRef, unsigned> mainsInFolder;
-  unsigned looseMains = 0;
-
-  // The program that is being grown.
-  bool isGrowingFromMain = false;
-  std::set<size_t> members;
+  const Groups &groups;
+  const Group &seed;
+  /// In the order in which they were added. So many have had their names followed.
   std::vector<size_t> units;
+  size_t followed = 0;
   std::set<Path> files;
   std::set<llvm::StringRef> folders;
+  /// The keys of the members' definitions; of those that no other unit may have; of their aliases.
   llvm::DenseSet<uint64_t> defined;
+  llvm::DenseSet<uint64_t> functions;
   llvm::DenseSet<uint64_t> aliased;
+  /// Where each symbol is first defined.
+  llvm::DenseMap<uint64_t, llvm::StringRef> symbolFolders;
 };
 
 } // namespace
 
 std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, bool isComplete) {
-  return Planner(inputs, isComplete).plan();
+  const Groups groups(inputs);
+  std::vector<Growth> programs;
+  std::set<size_t> claimed;
+  for (const auto &[seed, group] : llvm::enumerate(groups.all))
+    if (group.hasMain)
+      claimed.merge(std::set(programs.emplace_back(groups, seed).members));
+
+  std::vector<ProgramPlan> plans;
+  std::set<size_t> placed;
+  const auto complete = [&](Growth growth) {
+    growth.addGuesses(claimed);
+    plans.push_back(growth.finish(isComplete));
+    placed.merge(growth.members);
+  };
+  for (Growth &program : programs)
+    complete(std::move(program));
+  for (const auto &[seed, group] : llvm::enumerate(groups.all))
+    if (!placed.contains(seed) &&
+        llvm::any_of(group.units, [&](size_t unit) { return inputs[unit].interface; }))
+      complete(Growth(groups, seed));
+  return plans;
 }
 
 } // namespace cuconst

@@ -42,6 +42,12 @@ struct LinkInput {
   bool isUnreadable = false;
   /// It is compiled at run time. Its file may be that of another unit, which has it in a string.
   bool isRunTime = false;
+  /// It surely has relocatable device code.
+  bool isRelocatable = false;
+
+  llvm::ArrayRef<Interface::Entry> entries() const {
+    return interface ? llvm::ArrayRef(interface->entries) : llvm::ArrayRef<Interface::Entry>();
+  }
 };
 
 /// How many folders their paths have in common.
@@ -52,6 +58,14 @@ struct ProgramPlan {
   bool hasMain = false;
   /// Nothing that is not among the project's units can be linked to it.
   bool isClosed = false;
+  /// A function that one of its units calls, and a unit that has it but could not be linked: it is
+  /// one of several, or it clashes.
+  struct Offer {
+    size_t user = 0;
+    size_t definer = 0;
+    uint64_t key = 0;
+  };
+  std::vector<Offer> offers;
 };
 
 /// `isComplete`: the inputs are all of a project's units, and not a selection. A plan may have no

@@ -22,7 +22,8 @@ static bool isShared(const Unit &unit, const Variable &variable) {
 static bool standsApart(const Declaration &added, const Symbol &known) {
   const bool areBothDefined = added->isDefined && known->isDefined && !added->isInline;
   const bool areBothRelocatable =
-      added.unit->build.rdc == Rdc::On && known.unit->build.rdc == Rdc::On;
+      added.unit->build.rdc == Rdc::On && known.unit->build.rdc == Rdc::On &&
+      added.unit->build.sharedLibrary == known.unit->build.sharedLibrary;
   return areBothDefined && (added->isSymbol() || known->isSymbol()) &&
          !(areBothRelocatable && added->isSymbol());
 }

@@ -33,9 +33,11 @@ struct Build {
   bool isRdcAssumed = false;
   /// It was found in a folder, whose other sources we have seen too.
   bool isInTree = false;
+  /// The shared library that it is built into, which has a device link of its own; else empty.
+  std::string sharedLibrary;
   auto fields() {
     return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-                    isRunTime, mayBeCuda, isRdcAssumed, isInTree);
+                    isRunTime, mayBeCuda, isRdcAssumed, isInTree, sharedLibrary);
   }
 };
 
@@ -91,9 +93,12 @@ struct UnreadName {
   bool isUsedOnHostOutside = false;
   /// A unit that we could place in no program has a symbol of that name too.
   bool isSymbolOutside = false;
+  /// Such a unit calls it before `main`; has code that runs then, and overrides it.
+  bool isCalledAtStart = false;
+  bool isOverriddenOutside = false;
   auto fields() {
     return std::tie(name, isDefined, steers, isUsed, isUsedOutside, isUsedOnHostOutside,
-                    isSymbolOutside);
+                    isSymbolOutside, isCalledAtStart, isOverriddenOutside);
   }
 };
 

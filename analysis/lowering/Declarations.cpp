@@ -204,6 +204,8 @@ Function Declarations::describe(const FunctionDecl &declaration) {
       declaration.isInlined() || declaration.isTemplateInstantiation() || made.isTemplate;
   made.isInstantiatedForOthers =
       declaration.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+  made.isWeak = declaration.hasAttr<WeakAttr>();
+  made.isPure = declaration.isPureVirtual() && made.kind != Function::Destructor;
   made.runsBeforeMain = declaration.hasAttr<ConstructorAttr>();
   made.isImplicit = !made.slots.empty() || made.kind != Function::Ordinary ||
                     isa<CXXConversionDecl>(declaration) || declaration.isOverloadedOperator() ||

@@ -89,7 +89,7 @@ Expr *Synthesis::assign(Expr *target, Expr *value) {
 
 void Synthesis::define(const FunctionDecl &function) {
   const bool canBeDefined = function.isDefaulted() || function.isImplicitlyInstantiable();
-  if (!canBeDefined || function.isDefined() || function.isDependentContext() ||
+  if (!canBeDefined || function.hasBody() || function.isDependentContext() ||
       function.isInvalidDecl())
     return;
   sema.MarkFunctionReferenced(function.getLocation(), const_cast<FunctionDecl *>(&function));

@@ -79,7 +79,10 @@ bool NameScanner::readIdentifier(llvm::StringRef name, llvm::StringRef after) {
   head.isForDevice |= name == "__global__" || name == "__device__";
   head.isForHost |= name == "__host__";
   const bool isFunction = after.starts_with("(") && !isAttributeLike(name);
-  if (isFunction || name == "operator") {
+  const bool maySpecialise = head.isSpecialisation && after.starts_with("<");
+  head.isSpecialisation |=
+      name == "template" && after.starts_with("<") && after.drop_front().ltrim().starts_with(">");
+  if (isFunction || maySpecialise || name == "operator") {
     if (head.names.size() == MaxNames)
       head.names.erase(head.names.begin());
     // Other code uses an operator by the name of its class.

@@ -33,6 +33,8 @@ private:
     int parentheses = 0;
     bool opensScope = false;
     bool isExtern = false;
+    /// It begins with `template <>`, so its name may have arguments.
+    bool isSpecialisation = false;
     bool isForDevice = false;
     bool isForHost = false;
     bool hasValue = false;

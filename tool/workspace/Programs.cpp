@@ -59,6 +59,10 @@ public:
       }
     } while (!wanted.empty());
     llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
+    for (const ProgramPlan &plan : plans)
+      if (plan.hasMain)
+        for (const ProgramPlan::Offer &offer : demand.offersThatMatter(plan))
+          addGapFor(offer);
   }
 
 private:
@@ -66,6 +70,7 @@ private:
     const Input &input = project.inputs[index];
     LinkInput &link = inputs[index] = {input.command.build.file, input.command.target};
     link.isRunTime = input.command.build.isRunTime;
+    link.isRelocatable = input.command.build.rdc == Rdc::On;
     for (const auto &[name, paths] : settings.programs)
       if (paths.contains(input.file()))
         link.programs.push_back(name);
@@ -207,6 +212,20 @@ private:
         if (inputs[index].isAnalysed)
           analysis.units[index] = {Status::Failed,
                                    {{{}, "checking its program: " + failure->second}}};
+  }
+
+  /// The program that makes this call has not been checked with the symbols behind it.
+  void addGapFor(const ProgramPlan::Offer &offer) {
+    Gap gap{Gap::UnreadFile, Position().in(inputs[offer.user].file.name),
+            text("this file calls a function of {0}, and whether the two are linked is not known; "
+                 "list the program's files under 'programs' in the configuration",
+                 shortName(inputs[offer.definer].file))};
+    for (const PlannedProgram &program : programs)
+      if (llvm::binary_search(program.plan->units, offer.definer))
+        for (const MappedSymbol &symbol : verdicts[program.key].map)
+          gap.symbols.push_back({symbol.name, symbol.where});
+    if (!gap.symbols.empty())
+      analysis.gaps.push_back(std::move(gap));
   }
 
   const Run &run;
