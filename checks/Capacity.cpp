@@ -4,8 +4,9 @@
 
 namespace cuconst {
 
-static void checkSum(std::vector<const Symbol *> symbols, const std::string &whole,
-                     const char *tool, Findings &out) {
+/// Null if they fit.
+static Finding *checkSum(std::vector<const Symbol *> symbols, const std::string &whole,
+                         const char *tool, Findings &out) {
   int64_t total = 0;
   // With relocatable device code the tools are free to order the symbols so that they need no
   // padding.
@@ -15,7 +16,7 @@ static void checkSum(std::vector<const Symbol *> symbols, const std::string &who
     total = llvm::alignTo(total, isPadded ? symbol->type().alignment : 1) +
             std::max<int64_t>(symbol->type().size, 0);
   if (total <= ConstantBankSize)
-    return;
+    return nullptr;
   llvm::stable_sort(
       symbols, [](const Symbol *a, const Symbol *b) { return a->type().size > b->type().size; });
   Finding &finding = out.add(symbols[0]->location(), symbols[0],
@@ -26,6 +27,20 @@ static void checkSum(std::vector<const Symbol *> symbols, const std::string &who
   for (const Symbol *symbol : llvm::ArrayRef(symbols).take_front(5))
     finding.note(symbol->location(),
                  text("'{0}' takes {1} bytes", symbol->name(), symbol->type().size));
+  return &finding;
+}
+
+static void checkLink(const std::vector<const Symbol *> &linked, Findings &out) {
+  const Unit &first = *linked[0]->unit;
+  if (llvm::all_of(linked, [&](const Symbol *symbol) { return symbol->unit == &first; }))
+    return;
+  Finding *finding = checkSum(
+      linked, first.build.sharedLibrary.empty() ? "the program" : "the library", "nvlink", out);
+  const auto mayBeApart = [](const Symbol *symbol) {
+    return symbol->unit->build.isGuessed && symbol->unit->isInLibrary;
+  };
+  if (finding && llvm::any_of(linked, mayBeApart))
+    finding->assuming({finding->where, "assuming that no shared library holds a part of it"});
 }
 
 static void run(const Evidence &evidence, Findings &out) {
@@ -43,9 +58,8 @@ static void run(const Evidence &evidence, Findings &out) {
         (evidence.readerOf(*symbol) || evidence.host.useOf(*symbol).mayBeSet) &&
         !(symbol->variable->isConst && symbol->type().elements() == 1))
       byLink[symbol->unit->build.sharedLibrary].push_back(symbol);
-  for (const auto &[library, linked] : byLink)
-    if (llvm::any_of(linked, [&](const Symbol *symbol) { return symbol->unit != linked[0]->unit; }))
-      checkSum(linked, library.empty() ? "the program" : "the library", "nvlink", out);
+  for (const std::vector<const Symbol *> &linked : llvm::make_second_range(byLink))
+    checkLink(linked, out);
 }
 
 extern const Check Capacity{

@@ -42,9 +42,12 @@ Pointer Recorder::describe(const Value &value, Site site) {
     pointer.kind = Pointer::ShadowCopy;
     pointer.symbol = machine.shadowOf(machine.pointerTo(value.loadedFrom, {}));
   }
-  for (const Timeline::Step &step : timeline.stack)
-    if (step.frame > value.frame && step.site && pointer.kind != Pointer::Unknown)
+  for (const Timeline::Step &step : timeline.stack) {
+    // The call of a destructor stands nowhere in the text.
+    const bool isSpelled = step.site && !(step.callee && step.callee->kind == Function::Destructor);
+    if (step.frame > value.frame && isSpelled && pointer.kind != Pointer::Unknown)
       pointer.route.push_back(step.site);
+  }
   pointer.route.push_back(site);
   return pointer;
 }

@@ -45,6 +45,7 @@ struct LinkInput {
   /// It surely has relocatable device code.
   bool isRelocatable = false;
 
+  bool isStillToRead() const { return !interface && !isUnreadable; }
   llvm::ArrayRef<Interface::Entry> entries() const {
     return interface ? llvm::ArrayRef(interface->entries) : llvm::ArrayRef<Interface::Entry>();
   }

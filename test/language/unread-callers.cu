@@ -117,3 +117,36 @@ int main(int, char **words) { cudaMemcpyToSymbol(table, words[0], count); } // f
 //--- before-main/start.cpp
 extern int count;
 __attribute__((constructor)) static void start() { count = 8; }
+//--- implicit-destructor/main.cu
+static __constant__ float kept;
+__global__ void readKept(float *o) { *o = kept; }
+#include "task.h"
+int main() {
+  const float one = 1;
+  cudaMemcpyToSymbol(kept, &one, sizeof one);
+  Task *task = new Restart;
+  task->run();
+  delete task;
+  readKept<<<1, 1>>>(nullptr);
+}
+//--- implicit-destructor/task.h
+struct Task { virtual ~Task(); virtual void run() = 0; };
+struct Restart : Task { void run() override; };
+//--- implicit-destructor/task.cu
+#include "task.h"
+Task::~Task() {}
+void Restart::run() { cudaDeviceReset(); } // finds upload-order
+//--- specialisation/main.cu
+static __constant__ float chosen;
+__global__ void readChosen(float *o) { *o = chosen; }
+template <class T> void restart();
+template <> void restart<int>();
+int main() {
+  const float one = 1;
+  cudaMemcpyToSymbol(chosen, &one, sizeof one);
+  restart<int>();
+  readChosen<<<1, 1>>>(nullptr);
+}
+//--- specialisation/restart.cu
+template <class T> void restart();
+template <> void restart<int>() { cudaDeviceReset(); } // finds upload-order

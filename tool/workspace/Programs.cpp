@@ -1,6 +1,7 @@
 #include "tool/workspace/Programs.h"
 
 #include "analysis/link/Demand.h"
+#include "analysis/link/Outsiders.h"
 #include "tool/files/Files.h"
 #include "tool/workspace/InactiveCode.h"
 #include "tool/workspace/KeptKernels.h"
@@ -28,7 +29,7 @@ class ProgramStep {
 public:
   ProgramStep(const Run &run, Verdicts &verdicts, Analysis &analysis)
       : run(run), project(run.project), settings(run.settings), verdicts(verdicts),
-        analysis(analysis), inputs(project.inputs.size()), spots(inputs.size()), demand(inputs) {
+        analysis(analysis), inputs(project.inputs.size()), spots(inputs.size()), sources(inputs) {
     options.takesShortcuts = settings.takesShortcuts;
     for (const size_t index : llvm::seq(inputs.size())) {
       describe(index);
@@ -59,10 +60,8 @@ public:
       }
     } while (!wanted.empty());
     llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
-    for (const ProgramPlan &plan : plans)
-      if (plan.hasMain)
-        for (const ProgramPlan::Offer &offer : demand.offersThatMatter(plan))
-          addGapFor(offer);
+    for (const ProgramPlan::Offer &offer : offersThatMatter(sources, plans))
+      addGapFor(offer);
   }
 
 private:
@@ -109,7 +108,7 @@ private:
     for (const ProgramPlan &plan : plans)
       if (llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isAnalysed; })) {
         PlannedProgram &program = programs.emplace_back(
-            &plan, Surroundings{plan.hasMain, plan.isClosed, demand.unreadNames(plan, plans)});
+            &plan, Surroundings{plan.hasMain, plan.isClosed, unreadNames(sources, plan, plans)});
         for (const size_t unit : plan.units)
           program.visits[unit] = visitAfter(earlier[unit]++);
         program.key = keyOf(program);
@@ -238,7 +237,8 @@ private:
   std::vector<LinkInput> inputs;
   std::vector<BlindSpots> spots;
   llvm::StringSet<> targetsWithMain;
-  Demand demand;
+  SourceNames sources;
+  Demand demand{sources};
   std::vector<ProgramPlan> plans;
   /// Those of the plans that have a symbol.
   std::vector<PlannedProgram> programs;

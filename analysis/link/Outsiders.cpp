@@ -1,0 +1,150 @@
+#include "analysis/link/Outsiders.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <map>
+#include <set>
+
+namespace cuconst {
+
+using Entry = Interface::Entry;
+using Offer = ProgramPlan::Offer;
+
+/// An unparsed unit that lies nearer is the better guess.
+static bool isLikely(const SourceNames &sources, const Offer &offer) {
+  const LinkInput &user = sources.inputs[offer.user];
+  const Entry &called =
+      *llvm::find_if(user.entries(), [&](const Entry &entry) { return entry.key == offer.key; });
+  const auto isNearer = [&](size_t unit) {
+    return nearness(user, sources.inputs[unit]) > nearness(user, sources.inputs[offer.definer]);
+  };
+  return !sources.isOfMain(offer.definer, called.name) &&
+         llvm::none_of(sources.nearestDefiners(offer.user, called), isNearer);
+}
+
+std::vector<Offer> offersThatMatter(const SourceNames &sources, llvm::ArrayRef<ProgramPlan> all) {
+  std::vector<Offer> found;
+  for (const ProgramPlan &plan : all)
+    llvm::copy_if(plan.offers, std::back_inserter(found),
+                  [&](const Offer &offer) { return plan.hasMain && isLikely(sources, offer); });
+  if (found.empty())
+    return found;
+  llvm::DenseSet<std::pair<size_t, uint64_t>> leading;
+  for (const auto &[unit, entry] :
+       entriesLeadingTo(sources.inputs, std::mem_fn(&Entry::touchesSymbol))) {
+    leading.insert({unit, entry->key});
+    for (const uint64_t alias : entry->aliases)
+      leading.insert({unit, alias});
+  }
+  llvm::erase_if(found,
+                 [&](const Offer &offer) { return !leading.contains({offer.definer, offer.key}); });
+  return found;
+}
+
+std::vector<size_t> outsidersOf(const SourceNames &sources, const ProgramPlan &plan,
+                                llvm::ArrayRef<ProgramPlan> all) {
+  const llvm::ArrayRef<LinkInput> inputs = sources.inputs;
+  std::vector<bool> isOutside(inputs.size(), true);
+  for (const ProgramPlan &other : all)
+    for (const size_t unit : other.hasMain ? llvm::ArrayRef(other.units) : llvm::ArrayRef<size_t>())
+      isOutside[unit] = false;
+  std::set<size_t> offering;
+  for (const Offer &offer : plan.offers)
+    if (isLikely(sources, offer))
+      offering.insert(offer.definer);
+  for (const ProgramPlan &other : offering.empty() ? llvm::ArrayRef<ProgramPlan>() : all)
+    if (llvm::any_of(other.units, [&](size_t unit) { return offering.contains(unit); }))
+      for (const size_t unit : other.units)
+        isOutside[unit] = !inputs[unit].definesMain || offering.contains(unit);
+  for (const size_t unit : plan.units)
+    isOutside[unit] = !inputs[unit].interface;
+  std::vector<size_t> units;
+  llvm::copy_if(llvm::seq(inputs.size()), std::back_inserter(units),
+                [&](size_t unit) { return isOutside[unit]; });
+  return units;
+}
+
+/// A unit that nothing names may register itself with the program, from a global's initialiser.
+static void noteStartUpCalls(llvm::ArrayRef<LinkInput> inputs, const ProgramPlan &plan,
+                             llvm::ArrayRef<size_t> outside, std::map<Word, UnreadName> &names) {
+  llvm::DenseSet<uint64_t> called;
+  std::set<uint64_t> overridden;
+  for (const size_t unit : outside) {
+    const llvm::ArrayRef<Entry> entries = inputs[unit].entries();
+    llvm::SetVector<const Entry *> reached;
+    for (const Entry &entry : entries)
+      if (entry.runsAtStart)
+        reached.insert(&entry);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
+    for (size_t next = 0; next < reached.size(); ++next) {
+      if (reached[next]->isExternal)
+        called.insert(reached[next]->key);
+      for (const uint32_t successor : reached[next]->successors)
+        if (!entries[successor].isAddressed)
+          reached.insert(&entries[successor]);
+    }
+    for (const Entry &entry : reached.empty() ? llvm::ArrayRef<Entry>() : entries)
+      if (entry.isDefined)
+        llvm::copy_if(entry.aliases, std::inserter(overridden, overridden.end()),
+                      [&](uint64_t key) { return key != entry.key; });
+  }
+  for (const size_t unit : called.empty() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(plan.units))
+    for (const Entry &entry : inputs[unit].entries()) {
+      if (entry.isDefined && called.contains(entry.key))
+        names[entry.name].isCalledAtStart = true;
+      if (entry.isVirtual() && overridden.contains(entry.key))
+        names[entry.name].isOverriddenOutside = true;
+    }
+}
+
+std::vector<UnreadName> unreadNames(const SourceNames &sources, const ProgramPlan &plan,
+                                    llvm::ArrayRef<ProgramPlan> all) {
+  const llvm::ArrayRef<LinkInput> inputs = sources.inputs;
+  std::map<Word, UnreadName> names;
+  llvm::DenseSet<uint64_t> defined;
+  std::vector<Word> shared;
+  std::vector<PlacedEntry> imports;
+  for (const size_t unit : plan.units)
+    for (const Entry &entry : inputs[unit].entries()) {
+      if (entry.isDefined)
+        defined.insert(entry.key);
+      if (entry.isExported() || !entry.isFunction)
+        shared.push_back(entry.name);
+      else if (entry.isImported())
+        imports.emplace_back(unit, &entry);
+    }
+
+  for (const auto &[unit, entry] : imports)
+    for (const size_t definer : defined.contains(entry->key)
+                                    ? std::vector<size_t>()
+                                    : sources.nearestDefiners(unit, *entry)) {
+      names[entry->name].isDefined |= inputs[definer].isStillToRead();
+      names[entry->name].steers = sources.steers(entry->name);
+    }
+
+  UseFinder finder(std::move(shared));
+  const std::vector<size_t> outside = outsidersOf(sources, plan, all);
+  noteStartUpCalls(inputs, plan, outside, names);
+  for (const size_t unit : outside) {
+    const LinkInput &input = inputs[unit];
+    for (const Word name : finder.usedBy(input)) {
+      UnreadName &described = names[name];
+      described.isUsed |= input.isStillToRead();
+      if (!input.interface && input.isUnreadable)
+        described.isUsedOutside = described.isUsedOnHostOutside = true;
+      for (const Entry &entry : input.entries())
+        if (entry.name == name) {
+          described.isUsedOutside |= entry.isImported();
+          described.isUsedOnHostOutside |= entry.isImported() && entry.isNamedOnHost;
+          described.isSymbolOutside |= entry.isSymbol && entry.isDefined;
+        }
+    }
+  }
+
+  std::vector<UnreadName> list;
+  for (auto &[name, entry] : names)
+    list.emplace_back(entry).name = name;
+  return list;
+}
+
+} // namespace cuconst

@@ -1,0 +1,127 @@
+#include "analysis/link/SourceNames.h"
+
+#include "analysis/ir/SortUnique.h"
+
+namespace cuconst {
+
+using Entry = Interface::Entry;
+
+void SourceNames::indexDefinitions() const {
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    if (!input.names.empty())
+      for (const FileNames::Definition &definition : input.names.front()->functions)
+        definers[definition.name].push_back({unit, &definition});
+}
+
+llvm::ArrayRef<SourceNames::Definer> SourceNames::definersOf(Word name) const {
+  if (definers.empty())
+    indexDefinitions();
+  const auto found = definers.find(name);
+  return found == definers.end() ? llvm::ArrayRef<Definer>() : llvm::ArrayRef(found->second);
+}
+
+std::vector<size_t> SourceNames::nearestDefiners(size_t caller, const Entry &entry) const {
+  std::vector<size_t> nearest;
+  size_t best = 0;
+  for (const Definer &definer : definersOf(entry.name)) {
+    const LinkInput &other = inputs[definer.unit];
+    const bool clashes = other.definesMain && inputs[caller].definesMain;
+    if (other.interface || clashes || (entry.owner && !spells(other, entry.owner)))
+      continue;
+    if (const size_t near = nearness(inputs[caller], other); near >= best) {
+      if (std::exchange(best, near) < near)
+        nearest.clear();
+      nearest.push_back(definer.unit);
+    }
+  }
+  return nearest;
+}
+
+bool SourceNames::isOfMain(size_t unit, Word function) const {
+  return inputs[unit].definesMain &&
+         llvm::any_of(definersOf(function), [&](const Definer &each) { return each.unit == unit; });
+}
+
+bool SourceNames::steers(Word name) const {
+  llvm::DenseSet<Word> seen;
+  return steers(name, seen);
+}
+
+bool SourceNames::steers(Word name, llvm::DenseSet<Word> &seen) const {
+  return seen.insert(name).second && llvm::any_of(definersOf(name), [&](const Definer &definer) {
+           return definer.definition->steers ||
+                  llvm::any_of(definer.definition->calls,
+                               [&](Word callee) { return steers(callee, seen); });
+         });
+}
+
+bool spells(const LinkInput &input, Word word) {
+  return llvm::any_of(
+      input.names, [&](const FileNames *file) { return llvm::binary_search(file->words, word); });
+}
+
+bool spellsInSource(const LinkInput &input, Word word) {
+  return !input.names.empty() && llvm::binary_search(input.names.front()->words, word);
+}
+
+UseFinder::UseFinder(std::vector<Word> given) : names(std::move(given)) { sortUnique(names); }
+
+std::vector<Word> UseFinder::usedBy(const LinkInput &input) {
+  std::vector<Word> found;
+  if (input.names.empty())
+    return found;
+  intersect(input.names.front()->words, found);
+  for (const FileNames *file : input.names) {
+    const auto [known, isNew] = byFile.try_emplace(file);
+    if (isNew)
+      intersect(file->used, known->second);
+    llvm::append_range(found, known->second);
+  }
+  sortUnique(found);
+  return found;
+}
+
+void UseFinder::intersect(llvm::ArrayRef<Word> words, std::vector<Word> &found) const {
+  std::ranges::set_intersection(words, names, std::back_inserter(found));
+}
+
+std::vector<PlacedEntry> entriesLeadingTo(llvm::ArrayRef<LinkInput> inputs,
+                                          llvm::function_ref<bool(const Entry &)> isChosen) {
+  llvm::DenseMap<const Entry *, llvm::SmallVector<PlacedEntry, 2>> predecessors;
+  llvm::DenseMap<uint64_t, llvm::SmallVector<PlacedEntry, 1>> importers;
+  std::vector<PlacedEntry> indirectCallers;
+  std::vector<PlacedEntry> pending;
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    for (const Entry &entry : input.entries()) {
+      const PlacedEntry placed{unit, &entry};
+      for (const uint32_t successor : entry.successors)
+        predecessors[&input.interface->entries[successor]].push_back(placed);
+      // A virtual or weak function that is defined here may still be overridden elsewhere.
+      if (entry.isImported() || entry.isVirtual() || entry.isWeak)
+        importers[entry.key].push_back(placed);
+      if (entry.callsIndirectly)
+        indirectCallers.push_back(placed);
+      if (isChosen(entry))
+        pending.push_back(placed);
+    }
+
+  std::vector<PlacedEntry> found;
+  llvm::DenseSet<const Entry *> seen;
+  while (!pending.empty()) {
+    const auto [unit, entry] = pending.back();
+    pending.pop_back();
+    if (!seen.insert(entry).second)
+      continue;
+    found.emplace_back(unit, entry);
+    llvm::append_range(pending, predecessors.lookup(entry));
+    for (const uint64_t key : entry->aliases)
+      llvm::append_range(pending, std::exchange(importers[key], {}));
+    if (entry->isCallableElsewhere())
+      llvm::append_range(pending, std::exchange(importers[entry->key], {}));
+    if (entry->isAddressed)
+      llvm::append_range(pending, std::exchange(indirectCallers, {}));
+  }
+  return found;
+}
+
+} // namespace cuconst
