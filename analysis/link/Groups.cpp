@@ -70,6 +70,12 @@ size_t Groups::unitWith(uint64_t key, size_t group) const {
   });
 }
 
+bool Groups::leadsToSymbol(uint64_t key, size_t group) const {
+  if (!leading)
+    leading = keysLeadingToSymbols(inputs);
+  return leading->contains({unitWith(key, group), key});
+}
+
 void Groups::index(size_t group, const LinkInput &input, const Linkage &linkage) {
   const auto enter = [&](std::vector<size_t> &groups) {
     if (!llvm::is_contained(groups, group))

@@ -1,9 +1,7 @@
 // A project's units in the groups that are surely linked together, and what each group defines.
 #pragma once
 
-#include "analysis/link/Linking.h"
-
-#include "llvm/ADT/DenseMap.h"
+#include "analysis/link/SourceNames.h"
 
 #include <map>
 
@@ -39,6 +37,8 @@ struct Groups {
 
   /// The group's first unit that defines the key, or has it as an alias.
   size_t unitWith(uint64_t key, size_t group) const;
+  /// Whether that unit's function leads to a symbol.
+  bool leadsToSymbol(uint64_t key, size_t group) const;
 
   /// The groups that have a key, in their order.
   using Index = llvm::DenseMap<uint64_t, std::vector<size_t>>;
@@ -61,6 +61,9 @@ struct Groups {
 
 private:
   void index(size_t group, const LinkInput &input, const Linkage &linkage);
+
+  /// Filled on first use.
+  mutable std::optional<UnitKeys> leading;
 };
 
 llvm::StringRef folderOf(const LinkInput &input);

@@ -142,25 +142,30 @@ private:
         byNearness[nearness(input, firstOf(group))].push_back(group);
       else if (groups.all[group].hasMain && !seed.hasMain)
         byNearness.try_emplace(nearness(input, firstOf(group)));
-    if (byNearness.empty())
-      return;
+    if (!byNearness.empty())
+      addPreferred(input, key, std::move(byNearness.begin()->second));
+  }
+
+  void addPreferred(const LinkInput &input, uint64_t key, std::vector<size_t> rivals) {
+    const auto prefer = [&](llvm::function_ref<bool(size_t)> isBetter) {
+      if (rivals.size() > 1 && llvm::any_of(rivals, isBetter))
+        llvm::erase_if(rivals, std::not_fn(isBetter));
+    };
     // Of a back end for the GPU and its twin for the CPU, the first is the one to check.
-    std::vector<size_t> &nearest = byNearness.begin()->second;
-    if (llvm::any_of(nearest, std::bind_front(&Growth::hasSymbols, this)))
-      llvm::erase_if(nearest, std::not_fn(std::bind_front(&Growth::hasSymbols, this)));
+    prefer([&](size_t group) { return groups.leadsToSymbol(key, group); });
+    // force.h stands for force.cu, and not for force_old.cu.
+    prefer([&](size_t group) {
+      const Path &source = groups.inputs[groups.unitWith(key, group)].file;
+      return llvm::is_contained(input.stems, wordOf(llvm::sys::path::stem(source.name)));
+    });
     // A library may be built both as a static and as a shared one.
     const auto isSameCode = [&](size_t group) {
       return llvm::equal(
-          groups.all[group].units, groups.all[nearest[0]].units,
+          groups.all[group].units, groups.all[rivals[0]].units,
           [&](size_t a, size_t b) { return groups.inputs[a].file == groups.inputs[b].file; });
     };
-    if (!nearest.empty() && llvm::all_of(nearest, isSameCode))
-      add(nearest[0]);
-  }
-
-  bool hasSymbols(size_t group) const {
-    return llvm::any_of(groups.all[group].units,
-                        [&](size_t unit) { return groups.inputs[unit].isAnalysed; });
+    if (!rivals.empty() && llvm::all_of(rivals, isSameCode))
+      add(rivals[0]);
   }
 
   bool isBesideOtherMain(size_t group) const {

@@ -29,13 +29,7 @@ std::vector<Offer> offersThatMatter(const SourceNames &sources, llvm::ArrayRef<P
                   [&](const Offer &offer) { return plan.hasMain && isLikely(sources, offer); });
   if (found.empty())
     return found;
-  llvm::DenseSet<std::pair<size_t, uint64_t>> leading;
-  for (const auto &[unit, entry] :
-       entriesLeadingTo(sources.inputs, std::mem_fn(&Entry::touchesSymbol))) {
-    leading.insert({unit, entry->key});
-    for (const uint64_t alias : entry->aliases)
-      leading.insert({unit, alias});
-  }
+  const UnitKeys leading = keysLeadingToSymbols(sources.inputs);
   llvm::erase_if(found,
                  [&](const Offer &offer) { return !leading.contains({offer.definer, offer.key}); });
   return found;

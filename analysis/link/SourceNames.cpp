@@ -124,4 +124,14 @@ std::vector<PlacedEntry> entriesLeadingTo(llvm::ArrayRef<LinkInput> inputs,
   return found;
 }
 
+UnitKeys keysLeadingToSymbols(llvm::ArrayRef<LinkInput> inputs) {
+  UnitKeys leading;
+  for (const auto &[unit, entry] : entriesLeadingTo(inputs, std::mem_fn(&Entry::touchesSymbol))) {
+    leading.insert({unit, entry->key});
+    for (const uint64_t alias : entry->aliases)
+      leading.insert({unit, alias});
+  }
+  return leading;
+}
+
 } // namespace cuconst

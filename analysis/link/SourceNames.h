@@ -62,4 +62,8 @@ std::vector<PlacedEntry>
 entriesLeadingTo(llvm::ArrayRef<LinkInput> inputs,
                  llvm::function_ref<bool(const Interface::Entry &)> isChosen);
 
+using UnitKeys = llvm::DenseSet<std::pair<size_t, uint64_t>>;
+/// The keys and aliases by which a call into each unit leads to a symbol.
+UnitKeys keysLeadingToSymbols(llvm::ArrayRef<LinkInput> inputs);
+
 } // namespace cuconst

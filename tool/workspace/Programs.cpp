@@ -7,6 +7,8 @@
 #include "tool/workspace/KeptKernels.h"
 #include "tool/workspace/Workers.h"
 
+#include "llvm/Support/Path.h"
+
 namespace cuconst {
 namespace {
 
@@ -75,6 +77,8 @@ private:
         link.programs.push_back(name);
     for (const Survey::File &file : input.survey.details)
       link.names.push_back(&file.outline->names);
+    for (const llvm::StringRef file : input.survey.files)
+      link.stems.push_back(wordOf(llvm::sys::path::stem(file)));
   }
 
   void takeResult(size_t index) {
