@@ -15,8 +15,12 @@ static const SymbolCall *uploadOfSibling(const Evidence &evidence, const Symbol 
 
 static void run(const Evidence &evidence, Findings &out) {
   for (const Symbol *symbol : evidence.program.symbols) {
-    if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->variable->hasInitialiser ||
-        !evidence.isNeverSet(*symbol))
+    if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->variable->hasInitialiser)
+      continue;
+    if (evidence.readerOf(*symbol) && !evidence.host.useOf(*symbol).mayBeSet)
+      if (std::optional<Doubt> doubt = evidence.doubtOnOtherFolders(*symbol))
+        out.doubt(*symbol, std::move(*doubt));
+    if (!evidence.isNeverSet(*symbol))
       continue;
     const KernelRead reader =
         evidence.readerOf(*symbol) ? evidence.readerOf(*symbol) : evidence.idleReaderOf(*symbol);

@@ -175,6 +175,9 @@ private:
 
   /// Whether the trace holds every upload since the program's start.
   bool startsEmpty(const Symbol &symbol) {
+    if (std::optional<Doubt> doubt = evidence.doubtOnOtherFolders(symbol);
+        doubt && trace.kind == Trace::Main)
+      out.doubt(symbol, std::move(*doubt));
     if (trace.kind == Trace::Alone || !evidence.isSetOnlyByCalls(symbol))
       return false;
     const Trace *other = evidence.otherUploader(symbol, trace);

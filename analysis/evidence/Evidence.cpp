@@ -178,7 +178,24 @@ bool Evidence::missesDevice(const HostAccess &access) const {
   return !use.shadowIsUploaded && !(use.shadowIsRead && (reachesDevice || !symbol.isNamedOnDevice));
 }
 
+bool Evidence::isOfferedToOthers(const Symbol &symbol) const {
+  return !symbol.isPrivate() && !program.isWhole() && !isKeptToItself(symbol);
+}
+
 bool Evidence::isSetOnlyByCalls(const Symbol &symbol) const {
+  return !isSetWithoutCall(symbol) && !isOfferedToOthers(symbol);
+}
+
+std::optional<Doubt> Evidence::doubtOnOtherFolders(const Symbol &symbol) const {
+  if (!program.surroundings.hasMain || !symbol.unit->build.isInTree || !isOfferedToOthers(symbol) ||
+      isSetWithoutCall(symbol))
+    return std::nullopt;
+  return Doubt{Gap::UnreadFile, symbol.site(symbol->place),
+               text("a file outside the linted folders may upload '{0}'; lint the whole project",
+                    symbol.name())};
+}
+
+bool Evidence::isSetWithoutCall(const Symbol &symbol) const {
   const auto mayBeLookedUp = [&](const LookUp &lookUp) {
     return !lookUp.symbol &&
            (lookUp.name.empty() || llvm::StringRef(lookUp.name).contains(symbol->name));
@@ -187,8 +204,7 @@ bool Evidence::isSetOnlyByCalls(const Symbol &symbol) const {
                               llvm::any_of(host.lookUps, mayBeLookedUp);
   const bool isReachedByPointer =
       device.of(symbol).escapes || symbol->isNamedByInitialiser || host.useOf(symbol).addressIsLost;
-  return !isFilledByName && !isReachedByPointer &&
-         (symbol.isPrivate() || program.isWhole() || isKeptToItself(symbol));
+  return isFilledByName || isReachedByPointer;
 }
 
 bool Evidence::isNeverSet(const Symbol &symbol) const {

@@ -65,6 +65,9 @@ public:
   bool missesDevice(const HostAccess &access) const;
   /// Nothing but the program's calls can give it a value: it is not exported or filled by name.
   bool isSetOnlyByCalls(const Symbol &symbol) const;
+  /// For a program of which only some folders are linted, where nothing else keeps that from
+  /// holding.
+  std::optional<Doubt> doubtOnOtherFolders(const Symbol &symbol) const;
   /// None of the code that we have read gives this copy a value at run time.
   bool isNeverSet(const Symbol &symbol) const;
   /// Another entry point than the trace's own uploads it; null if none does.
@@ -93,6 +96,8 @@ private:
   void findIndirectReaders();
   void findLostUses();
   void findPrepared();
+  bool isOfferedToOthers(const Symbol &symbol) const;
+  bool isSetWithoutCall(const Symbol &symbol) const;
   bool isKeptToItself(const Symbol &symbol) const;
 
   std::vector<Ordering> orderings;
