@@ -30,22 +30,43 @@ static Finding *checkSum(std::vector<const Symbol *> symbols, const std::string 
   return &finding;
 }
 
-static void checkLink(const std::vector<const Symbol *> &linked, Findings &out) {
-  const Unit &first = *linked[0]->unit;
-  if (llvm::all_of(linked, [&](const Symbol *symbol) { return symbol->unit == &first; }))
-    return;
-  Finding *finding = checkSum(
-      linked, first.build.sharedLibrary.empty() ? "the program" : "the library", "nvlink", out);
-  const auto mayBeApart = [](const Symbol *symbol) {
-    return symbol->unit->build.isGuessed && symbol->unit->isInLibrary;
-  };
-  if (finding && llvm::any_of(linked, mayBeApart))
-    finding->assuming({finding->where, "assuming that no shared library holds a part of it"});
+static Finding *checkLink(const std::vector<const Symbol *> &linked, bool isOfLibrary,
+                          Findings &out) {
+  const auto isOfFirstUnit = [&](const Symbol *symbol) { return symbol->unit == linked[0]->unit; };
+  return llvm::all_of(linked, isOfFirstUnit)
+             ? nullptr
+             : checkSum(linked, isOfLibrary ? "the library" : "the program", "nvlink", out);
+}
+
+/// Each shared library has a device link of its own.
+static void checkLinks(const Program &program, llvm::ArrayRef<const Symbol *> symbols,
+                       Findings &out) {
+  const bool mayHaveSeveral = llvm::any_of(program.units, [](const Unit &unit) {
+    return unit.isInLibrary && (unit.build.isGuessed || unit.deviceLink());
+  });
+  std::map<llvm::StringRef, std::vector<const Symbol *>> byLink{{"", {}}};
+  std::vector<const Symbol *> inEither;
+  for (const Symbol *symbol : symbols)
+    if (const std::optional<llvm::StringRef> link = symbol->unit->deviceLink();
+        link || !mayHaveSeveral)
+      byLink[link.value_or("")].push_back(symbol);
+    else
+      inEither.push_back(symbol);
+  for (auto &[link, linked] : byLink) {
+    if (checkLink(linked, !link.empty(), out) || inEither.empty())
+      continue;
+    llvm::append_range(linked, inEither);
+    if (Finding *finding = checkLink(linked, !link.empty(), out)) {
+      finding->assuming({finding->where,
+                         "assuming that no other shared library or executable holds a part of it"});
+      return;
+    }
+  }
 }
 
 static void run(const Evidence &evidence, Findings &out) {
   llvm::MapVector<const Unit *, std::vector<const Symbol *>> byUnit;
-  std::map<llvm::StringRef, std::vector<const Symbol *>> byLink;
+  std::vector<const Symbol *> linked;
   for (const Unit &unit : evidence.program.units)
     for (const Variable &variable : unit.code.variables)
       if (variable.space == Space::Constant && (variable.isDefined || unit.build.rdc == Rdc::Off) &&
@@ -57,9 +78,8 @@ static void run(const Evidence &evidence, Findings &out) {
     if (symbol->isConstant() && symbol->unit->build.rdc == Rdc::On && symbol->variable->isDefined &&
         (evidence.readerOf(*symbol) || evidence.host.useOf(*symbol).mayBeSet) &&
         !(symbol->variable->isConst && symbol->type().elements() == 1))
-      byLink[symbol->unit->build.sharedLibrary].push_back(symbol);
-  for (const std::vector<const Symbol *> &linked : llvm::make_second_range(byLink))
-    checkLink(linked, out);
+      linked.push_back(symbol);
+  checkLinks(evidence.program, linked, out);
 }
 
 extern const Check Capacity{

@@ -128,11 +128,17 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
 }
 
 static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.host.symbolCalls)
-    if (const Symbol *symbol = call.found();
-        symbol && symbol->type().size > 0 && call.takes(Role::Count))
-      if (call.count.value == 0 || !checkUnit(call, *symbol, out))
-        checkBounds(call, *symbol, out);
+  for (const SymbolCall &call : evidence.host.symbolCalls) {
+    const Symbol *symbol = call.found();
+    if (!symbol || !call.takes(Role::Count))
+      continue;
+    const bool hasSize = symbol->type().size > 0;
+    if (hasSize && (call.count.value == 0 || !checkUnit(call, *symbol, out)))
+      checkBounds(call, *symbol, out);
+    else if (!hasSize && call.count.value && (*symbol)->isDefined)
+      out.doubt(*symbol, {Gap::ParseError, call.site,
+                          text("the size of '{0}' is not known", symbol->name())});
+  }
 }
 
 extern const Check CopySize{

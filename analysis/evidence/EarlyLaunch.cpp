@@ -14,14 +14,29 @@ bool EarlyLaunch::isNamedLikeWarmUp() const {
   std::vector<llvm::StringRef> names{kernelOf(launch)->name};
   for (uint32_t context = launch.context; context; context = trace.contexts[context].parent)
     if (const Function *caller = trace.contexts[context].callee)
-      names.emplace_back(caller->name);
+      llvm::append_values(names, caller->name, caller->scope);
   return llvm::any_of(names, [](llvm::StringRef name) {
     return name.contains_insensitive("warm") || name.contains_insensitive("dummy");
   });
 }
 
+bool EarlyLaunch::isRepeated() const {
+  return llvm::any_of(trace.eventsFrom(launch).drop_front(),
+                      [&](const Event &event) { return event.site == launch.site; });
+}
+
+/// By another kernel, or by code behind an #if.
+bool EarlyLaunch::mayBeLaunchedUnseen() const {
+  const Program &program = evidence.program;
+  const Routine kernel = program.graph.resolve(kernelOf(launch));
+  return program.isNamedWhereInactive(wordOf(kernel->name)) ||
+         llvm::any_of(program.graph.predecessors(*kernel.function),
+                      [](Routine caller) { return caller->side != Side::Host; });
+}
+
 bool EarlyLaunch::onlyEverGetsZeros(const Event &upload) const {
-  if (trace.kind != Trace::Main || !surelyReads() || isNamedLikeWarmUp())
+  if (trace.kind != Trace::Main || !surelyReads() || isNamedLikeWarmUp() || isRepeated() ||
+      mayBeLaunchedUnseen())
     return false;
   const Location kernel = kernelOf(launch).site().location();
   const auto mayRedeem = [&](const Event &event) {

@@ -15,7 +15,7 @@ struct EarlyLaunch {
   bool surelyReads() const;
 
   /// Nothing speaks for a warm-up, or for a state that starts at zero: the symbol has one upload,
-  /// and this kernel never runs after it and is not named like a warm-up.
+  /// and this kernel runs once, never after it, and is not named like a warm-up.
   bool onlyEverGetsZeros(const Event &upload) const;
 
   enum class Others : uint8_t { None, Unfollowed, Some };
@@ -25,6 +25,8 @@ struct EarlyLaunch {
 
 private:
   bool isNamedLikeWarmUp() const;
+  bool isRepeated() const;
+  bool mayBeLaunchedUnseen() const;
 };
 
 } // namespace cuconst

@@ -129,6 +129,11 @@ std::optional<Doubt> Evidence::blindSpotOn(const Symbol &symbol, Side side) cons
                         "with -D or a compilation database",
                         shortName(unit->build.file), symbol.name())};
   }
+  if (const Path &rival = program.surroundings.rival; !rival.name.empty())
+    return Doubt{Gap::UnreadFile, declared,
+                 text("which programs are linked to {0} is not known; list each one's files under "
+                      "'programs' in the configuration",
+                      shortName(rival))};
   const UnreadName elsewhere = program.unread(name);
   const bool isNamedOutside = isHostOnly ? elsewhere.isUsedOnHostOutside : elsewhere.isUsedOutside;
   if (!symbol.isPrivate() && (elsewhere.isUsed || isNamedOutside))

@@ -125,7 +125,11 @@ Value HostRun::callLibrary(const Call &call) {
   const bool isStandard = callee.scope.starts_with("std");
   if ((hasHandedOver && !isStandard) || handed.callsUnseen)
     forgetExposed();
-  for (const auto &[position, argument] : llvm::enumerate(call.arguments)) {
+  const size_t mayBeWritten = llvm::StringRef(callee.name).ends_with("printf")
+                                  ? callee.parameterCount
+                                  : call.arguments.size();
+  for (const auto &[position, argument] :
+       llvm::enumerate(llvm::ArrayRef(call.arguments).take_front(mayBeWritten))) {
     recorder.loseDeviceAddresses(argument.value);
     handOver(argument, None, !isStandard && position >= callee.hiddenParameters());
   }
@@ -135,9 +139,24 @@ Value HostRun::callLibrary(const Call &call) {
                call.type);
 }
 
+/// Whether a function whose name has that ending is at most a few calls away.
+static bool leadsTo(const CallGraph &graph, const Function &function, llvm::StringRef ending,
+                    unsigned depth = 3) {
+  return llvm::StringRef(function.name).ends_with(ending) ||
+         (depth && llvm::any_of(graph.successors(function), [&](Routine callee) {
+            return leadsTo(graph, *callee.function, ending, depth - 1);
+          }));
+}
+
 void HostRun::handOverUnnamed(const Call &call) {
-  for (const Argument &argument : llvm::drop_begin(
-           call.arguments, std::min<size_t>(call.callee->parameterCount, call.arguments.size()))) {
+  const Function &callee = *call.callee.function;
+  if (call.arguments.size() <= callee.parameterCount)
+    return;
+  const CallGraph &graph = study.program.graph;
+  const bool onlyPrints = leadsTo(graph, callee, "printf") && !leadsTo(graph, callee, "scanf");
+  if (onlyPrints || callee.callees.empty())
+    return;
+  for (const Argument &argument : llvm::drop_begin(call.arguments, callee.parameterCount)) {
     recorder.loseDeviceAddresses(argument.value);
     handOver(argument, None, /*mayKeep=*/false);
   }

@@ -158,6 +158,8 @@ private:
     if (const VariableId twin = device.variablesByKey.lookup(variable.key);
         twin && &pass != &device) {
       variable.isUsed |= device.module.variables[twin].isUsed;
+      if (variable.isSymbol() && variable.isDefined && !variable.isConst)
+        variable.hasInitialiser = device.module.variables[twin].hasInitialiser;
       variable.deviceType = copy(device, device.module.variables[twin].type);
     }
     variable.type = copy(pass, variable.type);

@@ -78,9 +78,11 @@ std::set<size_t> Demand::nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const {
     const bool isOneTarget = !from.target.empty() && from.target == inputs[definer].target;
     if (isOneTarget || !seen.insert({&entry, definer}).second)
       return;
-    const size_t toBeat = nearness(from, inputs[definer]);
+    // A function of a unit with symbols may have a twin for the CPU that is just as near.
+    const bool mayHaveTwin = entry.isFunction && inputs[definer].isAnalysed;
+    const size_t needed = nearness(from, inputs[definer]) + !mayHaveTwin;
     for (const size_t unit : mayDefine(user, entry))
-      if (inputs[unit].isStillToRead() && nearness(from, inputs[unit]) > toBeat)
+      if (inputs[unit].isStillToRead() && nearness(from, inputs[unit]) >= needed)
         found.insert(unit);
   };
   for (const ProgramPlan &plan : all) {

@@ -22,7 +22,7 @@ public:
   std::set<size_t> steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
   /// The unparsed units that may define what a program has so far taken from a unit that lies
-  /// further from its user. Programs in one tree often use the same names.
+  /// no nearer to its user. Programs in one tree often use the same names.
   std::set<size_t> nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const;
 
   /// The unparsed units that may be linked to a large program, once it has few of them for its

@@ -30,6 +30,9 @@ template <class Map, class Key> static llvm::ArrayRef<size_t> groupsAt(const Map
 
 namespace {
 
+/// For each group, the seeds of the programs with a `main` that need it by name.
+using Claims = std::map<size_t, std::vector<size_t>>;
+
 class Growth {
 public:
   Growth(const Groups &groups, size_t seed) : groups(groups), seed(groups.all[seed]) {
@@ -37,8 +40,7 @@ public:
     followNames();
   }
 
-  /// `claimed`: the groups that some program with a `main` needs by name.
-  void addGuesses(const std::set<size_t> &claimed) {
+  void addGuesses(const Claims &claimed) {
     for (size_t next = 0; next < units.size() && !seed.isConfigured; ++next) {
       const LinkInput &input = groups.inputs[units[next]];
       for (const size_t group :
@@ -49,7 +51,7 @@ public:
     }
   }
 
-  ProgramPlan finish(bool isComplete) {
+  ProgramPlan finish(bool isComplete, const Claims &claimed) {
     llvm::sort(units);
     ProgramPlan plan{units, seed.hasMain};
     const auto isMissing = [&](uint64_t key) { return !isAnswered(key); };
@@ -67,6 +69,9 @@ public:
       lack(linkage.neededFunctions, groups.definers);
       lack(linkage.neededOverrides, groups.standIns);
     }
+    for (const Choice &choice : choices)
+      if (!plan.rival && isDoubtful(choice, claimed))
+        plan.rival = groups.unitWith(choice.key, choice.rival);
     plan.isClosed = isComplete || (seed.hasMain && lacksNothing);
     return plan;
   }
@@ -74,6 +79,29 @@ public:
   std::set<size_t> members;
 
 private:
+  /// One group was linked for a name, and another would have done too.
+  struct Choice {
+    uint64_t key = 0;
+    size_t taken = 0;
+    size_t rival = 0;
+  };
+
+  /// A mock, or a twin for the CPU, needs no upload. So it matters which of the two a program has
+  /// if it has got the harmless one, or if several have got the same. A rival that lies nearer to a
+  /// program that has it is that program's own.
+  bool isDoubtful(const Choice &choice, const Claims &claimed) const {
+    const LinkInput &rival = groups.inputs[groups.unitWith(choice.key, choice.rival)];
+    const auto liesNearer = [&](size_t other) {
+      return nearness(firstOf(other), rival) > nearness(groups.inputs[seed.units[0]], rival);
+    };
+    if (!seed.hasMain || files.contains(rival.file) ||
+        llvm::any_of(groupsAt(claimed, choice.rival), liesNearer))
+      return false;
+    return groups.leadsToSymbol(choice.key, choice.taken)
+               ? groupsAt(claimed, choice.taken).size() > 1
+               : groups.leadsToSymbol(choice.key, choice.rival);
+  }
+
   const LinkInput &firstOf(size_t group) const { return groups.inputs[groups.all[group].units[0]]; }
   bool isAnswered(uint64_t key) const { return defined.contains(key) || aliased.contains(key); }
 
@@ -142,15 +170,24 @@ private:
         byNearness[nearness(input, firstOf(group))].push_back(group);
       else if (groups.all[group].hasMain && !seed.hasMain)
         byNearness.try_emplace(nearness(input, firstOf(group)));
-    if (!byNearness.empty())
-      addPreferred(input, key, std::move(byNearness.begin()->second));
+    const std::optional<size_t> taken =
+        byNearness.empty() ? std::nullopt : preferred(input, key, byNearness.begin()->second);
+    if (!taken)
+      return;
+    for (const std::vector<size_t> &tier : llvm::make_second_range(byNearness))
+      for (const size_t rival : tier)
+        if (rival != *taken)
+          choices.push_back({key, *taken, rival});
+    add(*taken);
   }
 
-  void addPreferred(const LinkInput &input, uint64_t key, std::vector<size_t> rivals) {
+  std::optional<size_t> preferred(const LinkInput &input, uint64_t key,
+                                  std::vector<size_t> rivals) const {
     const auto prefer = [&](llvm::function_ref<bool(size_t)> isBetter) {
       if (rivals.size() > 1 && llvm::any_of(rivals, isBetter))
         llvm::erase_if(rivals, std::not_fn(isBetter));
     };
+    prefer(std::bind_front(&Growth::fits, this));
     // Of a back end for the GPU and its twin for the CPU, the first is the one to check.
     prefer([&](size_t group) { return groups.leadsToSymbol(key, group); });
     // force.h stands for force.cu, and not for force_old.cu.
@@ -158,14 +195,23 @@ private:
       const Path &source = groups.inputs[groups.unitWith(key, group)].file;
       return llvm::is_contained(input.stems, wordOf(llvm::sys::path::stem(source.name)));
     });
-    // A library may be built both as a static and as a shared one.
-    const auto isSameCode = [&](size_t group) {
-      return llvm::equal(
-          groups.all[group].units, groups.all[rivals[0]].units,
-          [&](size_t a, size_t b) { return groups.inputs[a].file == groups.inputs[b].file; });
+    if (rivals.empty())
+      return std::nullopt;
+    // A library's sources may also be built as a shared one, or into a test.
+    const size_t smallest = *llvm::min_element(rivals, [&](size_t a, size_t b) {
+      return groups.all[a].units.size() < groups.all[b].units.size();
+    });
+    const auto hasItsFiles = [&](size_t group) {
+      return group == smallest || std::ranges::includes(filesOf(group), filesOf(smallest));
     };
-    if (!rivals.empty() && llvm::all_of(rivals, isSameCode))
-      add(rivals[0]);
+    return llvm::all_of(rivals, hasItsFiles) ? std::optional(smallest) : std::nullopt;
+  }
+
+  std::set<Path> filesOf(size_t group) const {
+    std::set<Path> found;
+    for (const size_t unit : groups.all[group].units)
+      found.insert(groups.inputs[unit].file);
+    return found;
   }
 
   bool isBesideOtherMain(size_t group) const {
@@ -177,7 +223,7 @@ private:
 
   /// The groups that use a symbol of the unit's, and so may fill it from a static constructor.
   /// Another program's own code does not count.
-  std::vector<size_t> fillersOf(size_t unit, const std::set<size_t> &claimed) const {
+  std::vector<size_t> fillersOf(size_t unit, const Claims &claimed) const {
     const auto hasStartUpCode = [&](size_t each) { return groups.linkages[each].hasStartUpCode; };
     std::vector<size_t> found;
     for (const uint64_t key : groups.linkages[unit].symbols)
@@ -211,7 +257,7 @@ private:
 
   /// Such a program would not link. That is a fault to report only if the two definitions lie side
   /// by side, and no other program explains the second.
-  bool wouldDefineTwice(size_t group, const std::set<size_t> &claimed) const {
+  bool wouldDefineTwice(size_t group, const Claims &claimed) const {
     return llvm::any_of(groups.all[group].units, [&](size_t unit) {
       const LinkInput &input = groups.inputs[unit];
       return input.isRelocatable && llvm::any_of(groups.linkages[unit].symbols, [&](uint64_t key) {
@@ -227,6 +273,7 @@ private:
   /// In the order in which they were added. So many have had their names followed.
   std::vector<size_t> units;
   size_t followed = 0;
+  std::vector<Choice> choices;
   std::set<Path> files;
   std::set<llvm::StringRef> folders;
   /// The keys of the members' definitions; of those that no other unit may have; of their aliases.
@@ -242,16 +289,17 @@ private:
 std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, bool isComplete) {
   const Groups groups(inputs);
   std::vector<Growth> programs;
-  std::set<size_t> claimed;
+  Claims claimed;
   for (const auto &[seed, group] : llvm::enumerate(groups.all))
     if (group.hasMain)
-      claimed.merge(std::set(programs.emplace_back(groups, seed).members));
+      for (const size_t member : programs.emplace_back(groups, seed).members)
+        claimed[member].push_back(seed);
 
   std::vector<ProgramPlan> plans;
   std::set<size_t> placed;
   const auto complete = [&](Growth growth) {
     growth.addGuesses(claimed);
-    plans.push_back(growth.finish(isComplete));
+    plans.push_back(growth.finish(isComplete, claimed));
     placed.merge(growth.members);
   };
   for (Growth &program : programs)

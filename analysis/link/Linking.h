@@ -69,6 +69,8 @@ struct ProgramPlan {
     uint64_t key = 0;
   };
   std::vector<Offer> offers;
+  /// A unit that the real build may link in the place of one of these.
+  std::optional<size_t> rival;
 };
 
 /// `isComplete`: the inputs are all of a project's units, and not a selection. A plan may have no

@@ -18,12 +18,16 @@ static bool isShared(const Unit &unit, const Variable &variable) {
   return !variable.isSymbol() || unit.build.rdc != Rdc::Off;
 }
 
+static bool areInOtherLinks(const Unit &a, const Unit &b) {
+  return a.deviceLink() && b.deviceLink() && a.deviceLink() != b.deviceLink();
+}
+
 /// Two definitions are one variable only for a linker that we know to merge or refuse them.
 static bool standsApart(const Declaration &added, const Symbol &known) {
   const bool areBothDefined = added->isDefined && known->isDefined && !added->isInline;
-  const bool areBothRelocatable =
-      added.unit->build.rdc == Rdc::On && known.unit->build.rdc == Rdc::On &&
-      added.unit->build.sharedLibrary == known.unit->build.sharedLibrary;
+  const bool areBothRelocatable = added.unit->build.rdc == Rdc::On &&
+                                  known.unit->build.rdc == Rdc::On &&
+                                  !areInOtherLinks(*added.unit, *known.unit);
   return areBothDefined && (added->isSymbol() || known->isSymbol()) &&
          !(areBothRelocatable && added->isSymbol());
 }

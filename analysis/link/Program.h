@@ -33,11 +33,12 @@ struct Build {
   bool isRdcAssumed = false;
   /// It was found in a folder, whose other sources we have seen too.
   bool isInTree = false;
-  /// The shared library that it is built into, which has a device link of its own; else empty.
-  std::string sharedLibrary;
+  /// CMake defines `NAME_EXPORTS` for the sources of a shared library, a module, or an executable
+  /// that loads them.
+  std::string exportMacro;
   auto fields() {
     return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-                    isRunTime, mayBeCuda, isRdcAssumed, isInTree, sharedLibrary);
+                    isRunTime, mayBeCuda, isRdcAssumed, isInTree, exportMacro);
   }
 };
 
@@ -77,6 +78,15 @@ struct Unit {
   Visit visit = Visit::First;
   /// It is built into a library, so it may have other callers than this program.
   bool isInLibrary = false;
+
+  /// Which device link takes it: a shared library's own, or "" for the executable's. Nothing for
+  /// another library, which may end up in either.
+  std::optional<llvm::StringRef> deviceLink() const {
+    if (!isInLibrary)
+      return "";
+    return build.exportMacro.empty() ? std::nullopt
+                                     : std::optional<llvm::StringRef>(build.exportMacro);
+  }
 };
 
 /// A name that units of the project have which are not parsed into this program.
@@ -109,7 +119,9 @@ struct Surroundings {
   bool isClosed = false;
   /// Sorted.
   std::vector<UnreadName> unread;
-  auto fields() { return std::tie(hasMain, isClosed, unread); }
+  /// As ProgramPlan::rival; blank for none.
+  Path rival;
+  auto fields() { return std::tie(hasMain, isClosed, unread, rival); }
 };
 
 struct Declaration {

@@ -204,7 +204,10 @@ Function Declarations::describe(const FunctionDecl &declaration) {
       declaration.isInlined() || declaration.isTemplateInstantiation() || made.isTemplate;
   made.isInstantiatedForOthers =
       declaration.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
-  made.isWeak = declaration.hasAttr<WeakAttr>();
+  // Clang forgets that a header's function was declared inline if its prototype does not parse.
+  const SourceManager &sources = tables.context.getSourceManager();
+  made.isWeak = declaration.hasAttr<WeakAttr>() ||
+                (made.hasBrokenPrototype && !sources.isInMainFile(declaration.getLocation()));
   made.isPure = declaration.isPureVirtual() && made.kind != Function::Destructor;
   made.runsBeforeMain = declaration.hasAttr<ConstructorAttr>();
   made.isImplicit = !made.slots.empty() || made.kind != Function::Ordinary ||

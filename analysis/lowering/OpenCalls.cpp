@@ -285,11 +285,20 @@ bool namesFunction(const Expr &expr) {
          isa_and_nonnull<FunctionDecl>(bare->getReferencedDeclOfCallee());
 }
 
+/// Clang wraps the name of a function whose prototype did not parse.
+const Expr &nameIn(const Expr &callee) {
+  const auto *recovery = dyn_cast<RecoveryExpr>(callee.IgnoreParenImpCasts());
+  const bool isOnlyName = recovery && recovery->subExpressions().size() == 1 &&
+                          namesFunction(*recovery->subExpressions()[0]) &&
+                          recovery->getEndLoc() == recovery->subExpressions()[0]->getEndLoc();
+  return isOnlyName ? *recovery->subExpressions()[0] : callee;
+}
+
 } // namespace
 
 NodeId lowerOpenCall(Body &body, const Expr &expr) {
   if (const auto *call = dyn_cast<CallExpr>(&expr); call && !isa<CXXOperatorCallExpr>(call)) {
-    OpenCall open(body, expr, *call->getCallee(), Arguments(call->arguments()));
+    OpenCall open(body, expr, nameIn(*call->getCallee()), Arguments(call->arguments()));
     const auto *launch = dyn_cast<CUDAKernelCallExpr>(call);
     return launch ? open.launch(launch->getConfig()) : open.call();
   }

@@ -61,6 +61,10 @@ std::string keyOf(const NamedDecl &declaration) {
   llvm::SmallString<128> key;
   if (index::generateUSRForDecl(&declaration, key))
     return declaration.getQualifiedNameAsString();
+  // Thrust's inline namespace is named after the architectures, which only a CUDA unit knows.
+  for (size_t begin = 0; (begin = key.find("@N@THRUST_", begin)) != StringRef::npos; ++begin)
+    if (const size_t end = key.find("_NS@", begin); end != StringRef::npos)
+      key.erase(key.begin() + begin, key.begin() + end);
   // A template's instance can have a key of many kilobytes.
   return llvm::utohexstr(llvm::xxh3_64bits(key));
 }

@@ -28,6 +28,22 @@ int main() {
   FILL;
   for (; value < 9; ++value) UPLOAD, STEP;
 }
+//--- in-a-loop/main.cu
+#include "../kernels.h"
+int main(int count, char **) {
+  for (int trial = 0; trial < 3; ++trial) FILL;
+  UPLOAD, STEP;
+}
+//--- unknown-parameter/main.cu
+#include <glm/glm.hpp> // partial
+#include "../kernels.h"
+__global__ void mark(float *field, const glm::vec3 *) { *field = density; }
+void start(const glm::vec3 *points) {
+  mark<<<1, 1>>>(nullptr, points);
+  UPLOAD; // finds upload-order
+  STEP;
+}
+int main() { start(nullptr); }
 //--- often-called/main.cu
 #include "../kernels.h"
 static void once() { STEP; } // gap budget

@@ -1,4 +1,4 @@
-// What goes through `...` may be written there. The named parameters are still followed.
+// What goes through `...` may be written there, unless it is printed. The named parameters are still followed.
 // RUN: %verify %s
 #include <cstdarg>
 #include <cstdio>
@@ -18,6 +18,12 @@ static void scan(const char *line, const char *format, ...) {
   vsscanf(line, format, list);
   va_end(list);
 }
+static void say(const char *format, ...) {
+  va_list list;
+  va_start(list, format);
+  vprintf(format, list);
+  va_end(list);
+}
 static void setFirst(Pair *pair, ...) { pair->first = 1; }
 
 int main(int, char **argv) {
@@ -25,6 +31,7 @@ int main(int, char **argv) {
   setToOne(2, &a.first, &a.second);
   scan(argv[1], "%f %f", &b.first, &b.second);
   c.first = 1;
+  say("%p", &c), printf("%p", &c);
   setFirst(&d, c.first);
   cudaMemcpyToSymbol(byVaArg, &a, sizeof a);
   cudaMemcpyToSymbol(byScanf, &b, sizeof b);

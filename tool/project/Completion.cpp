@@ -69,10 +69,9 @@ llvm::Error Completion::complete(Input &input) {
                                !command.hasStaticStubs.value_or(command.toolkit.version >= 13000);
   command.build.hasPerThreadStream |= definesMacro(command, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
 
-  // CMake defines this macro for the sources of a shared library or a module.
   for (const llvm::StringRef flag : command.macros)
     if (!command.target.empty() && flag.starts_with("-D") && flag.ends_with("_EXPORTS"))
-      command.build.sharedLibrary = flag.drop_front(2).str();
+      command.build.exportMacro = flag.drop_front(2).str();
 
   const Outline &outline = surveyor.outline(input.file());
   input.digest = outline.digest;

@@ -62,8 +62,11 @@ public:
       }
     } while (!wanted.empty());
     llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
+    std::map<size_t, std::set<size_t>> definersByUser;
     for (const ProgramPlan::Offer &offer : offersThatMatter(sources, plans))
-      addGapFor(offer);
+      definersByUser[offer.user].insert(offer.definer);
+    for (const auto &[user, definers] : definersByUser)
+      addGapOnLink(user, definers);
   }
 
 private:
@@ -113,6 +116,8 @@ private:
       if (llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isAnalysed; })) {
         PlannedProgram &program = programs.emplace_back(
             &plan, Surroundings{plan.hasMain, plan.isClosed, unreadNames(sources, plan, plans)});
+        if (plan.rival)
+          program.surroundings.rival = inputs[*plan.rival].file;
         for (const size_t unit : plan.units)
           program.visits[unit] = visitAfter(earlier[unit]++);
         program.key = keyOf(program);
@@ -217,14 +222,14 @@ private:
                                    {{{}, "checking its program: " + failure->second}}};
   }
 
-  /// The program that makes this call has not been checked with the symbols behind it.
-  void addGapFor(const ProgramPlan::Offer &offer) {
-    Gap gap{Gap::UnreadFile, Position().in(inputs[offer.user].file.name),
+  /// The program of the calling unit has not been checked with the symbols behind it.
+  void addGapOnLink(size_t user, const std::set<size_t> &definers) {
+    Gap gap{Gap::UnreadFile, Position().in(inputs[user].file.name),
             text("this file calls a function of {0}, and whether the two are linked is not known; "
                  "list the program's files under 'programs' in the configuration",
-                 shortName(inputs[offer.definer].file))};
+                 shortName(inputs[*definers.begin()].file))};
     for (const PlannedProgram &program : programs)
-      if (llvm::binary_search(program.plan->units, offer.definer))
+      if (llvm::any_of(program.plan->units, [&](size_t unit) { return definers.contains(unit); }))
         for (const MappedSymbol &symbol : verdicts[program.key].map)
           gap.symbols.push_back({symbol.name, symbol.where});
     if (!gap.symbols.empty())

@@ -35,17 +35,22 @@ public:
   }
 
   void tryAll() {
-    std::vector<Coverage::Hidden> all = coverage.hiddenUses(base.map);
-    llvm::append_range(all, coverage.hiddenCalls(base.calledWhereInactive));
-    for (const Coverage::Hidden &hidden : all) {
-      const std::vector<std::string> flags = hidden.why.cure.list();
-      if (!coverage.wasRead(hidden.stretch) && isOurChoice(hidden.unit, flags) &&
-          tried.insert(flags).second)
-        tryOne(flags);
-    }
+    for (const Coverage::Hidden &hidden : coverage.hiddenUses(base.map))
+      if (std::optional<Analysis> other = tryFor(hidden))
+        takeAll(*other, hidden);
+    for (const Coverage::Hidden &hidden : coverage.hiddenCalls(base.calledWhereInactive))
+      if (std::optional<Analysis> other = usesValue(hidden) ? std::nullopt : tryFor(hidden))
+        takeOrder(*other, hidden);
   }
 
 private:
+  /// The value that we would make up for the macro goes into the code.
+  static bool usesValue(const Coverage::Hidden &hidden) {
+    return llvm::any_of(hidden.why.cure.list(), [&](const std::string &flag) {
+      return llvm::is_contained(hidden.stretch.used(), wordOf(macroOf(flag)));
+    });
+  }
+
   /// What the user's own flags say of a macro stands.
   bool isOurChoice(size_t unit, llvm::ArrayRef<std::string> flags) const {
     const Command &command = run.project.inputs[unit].command;
@@ -78,7 +83,11 @@ private:
     return true;
   }
 
-  void tryOne(const std::vector<std::string> &flags) {
+  std::optional<Analysis> tryFor(const Coverage::Hidden &hidden) {
+    const std::vector<std::string> flags = hidden.why.cure.list();
+    if (coverage.wasRead(hidden.stretch) || !isOurChoice(hidden.unit, flags) ||
+        !tried.insert(flags).second)
+      return std::nullopt;
     Run variant = run;
     variant.variant = flags;
     Analysis other{base.units};
@@ -87,24 +96,41 @@ private:
       if (base.units[index].interface && !flagsThatTouch(input, flags).empty())
         changed.insert(index);
     if (!charge(changed))
-      return;
+      return std::nullopt;
     parseUnits(variant, changed, other);
     const auto cannotBeBuilt = [&](size_t unit) {
       return other.units[unit].isRefused && !base.units[unit].isRefused;
     };
     if (llvm::any_of(changed, cannotBeBuilt))
-      return;
+      return std::nullopt;
     judgePrograms(variant, verdicts, other);
-    coverage.addReadings(other.units);
+    return other;
+  }
+
+  void takeFindings(Analysis &other, const Coverage::Hidden &hidden) {
     // A guess at the callers of a build that is itself a guess would be one too many.
     std::erase_if(other.findings, std::mem_fn(&Finding::restsOnCallers));
     for (Finding &finding : other.findings)
       if (reported.emplace(finding.check, finding.where, finding.symbol).second) {
-        finding.notes.push_back({finding.where, "in a build with " + llvm::join(flags, " ")});
+        finding.notes.push_back(
+            {finding.where, "in a build with " + llvm::join(hidden.why.cure.list(), " ")});
         base.findings.push_back(std::move(finding));
       }
+  }
+
+  void takeAll(Analysis &other, const Coverage::Hidden &hidden) {
+    coverage.addReadings(other.units);
+    takeFindings(other, hidden);
     llvm::append_range(base.gaps, other.gaps);
     llvm::append_range(base.map, other.map);
+  }
+
+  /// Callers bring the order. Their sizes may hang on other macros of that build.
+  void takeOrder(Analysis &other, const Coverage::Hidden &hidden) {
+    std::erase_if(other.findings, [](const Finding &finding) {
+      return finding.check != "upload-order" && finding.check != "never-uploaded";
+    });
+    takeFindings(other, hidden);
   }
 
   const Run &run;
