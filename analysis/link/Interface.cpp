@@ -39,6 +39,7 @@ static Interface::Entry entryOf(Routine routine) {
       .name = nameOf(function),
       .owner = function.hasThis && function.slots.empty() ? classOf(function) : 0,
       .space = function.hasThis || function.scope.empty() ? 0 : classOf(function),
+      .isKernel = function.side == Side::Kernel,
       .isDefined = function.isDefined,
       .isExternal = function.isExternal && !function.isMain(),
       .isInline = function.isInline,

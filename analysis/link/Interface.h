@@ -16,6 +16,7 @@ struct Interface {
     /// The innermost namespace of a function that is no member, or 0.
     Word space = 0;
     bool isFunction = true;
+    bool isKernel = false;
     bool isDefined = false;
     bool isExternal = false;
     /// The linker keeps one of several definitions.
@@ -37,10 +38,10 @@ struct Interface {
     /// The keys of other calls that reach it: virtual ones, and those that know only its name.
     std::vector<uint64_t> aliases;
     auto fields() {
-      return std::tie(key, name, owner, space, isFunction, isDefined, isExternal, isInline,
-                      isInstantiatedForOthers, isWeak, isPure, runsAtStart, isSymbol, isNamedOnHost,
-                      isAddressed, touchesSymbol, changesDevice, callsIndirectly, successors,
-                      aliases);
+      return std::tie(key, name, owner, space, isFunction, isKernel, isDefined, isExternal,
+                      isInline, isInstantiatedForOthers, isWeak, isPure, runsAtStart, isSymbol,
+                      isNamedOnHost, isAddressed, touchesSymbol, changesDevice, callsIndirectly,
+                      successors, aliases);
     }
 
     bool isExported() const { return isDefined && isExternal && !isInline; }

@@ -97,6 +97,13 @@ private:
     if (!seed.hasMain || files.contains(rival.file) ||
         llvm::any_of(groupsAt(claimed, choice.rival), liesNearer))
       return false;
+    // Another version of a kernel uploads nothing, and needs the symbols as well.
+    const auto isThatKernel = [&](const Interface::Entry &entry) {
+      return entry.key == choice.key && entry.isKernel;
+    };
+    if (llvm::any_of(rival.entries(), isThatKernel) &&
+        groups.leadsToSymbol(choice.key, choice.rival))
+      return false;
     return groups.leadsToSymbol(choice.key, choice.taken)
                ? groupsAt(claimed, choice.taken).size() > 1
                : groups.leadsToSymbol(choice.key, choice.rival);
