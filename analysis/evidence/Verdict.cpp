@@ -121,6 +121,8 @@ static std::vector<Word> namesWanted(const Evidence &evidence, const Findings &f
 
 static std::vector<Word> calledWhereInactive(const Evidence &evidence) {
   const Program &program = evidence.program;
+  if (!program.surroundings.hasMain)
+    return {};
   std::vector<Word> names;
   for (const Routine routine : program.graph.routines()) {
     const Effects &effects = evidence.effects.of(*routine.function);

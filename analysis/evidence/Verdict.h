@@ -12,7 +12,8 @@ struct Verdict {
   std::vector<Gap> gaps;
   /// The verdict may change once the units are parsed that define or use these names.
   std::vector<Word> wantedNames;
-  /// The functions that set or read a symbol, and that only code behind an #if calls.
+  /// In a program with a `main`: the functions that set or read a symbol, and that only code behind
+  /// an #if calls.
   std::vector<Word> calledWhereInactive;
   /// For --dump-trace.
   std::string trace;

@@ -13,7 +13,7 @@ namespace cuconst {
 struct Analysis {
   /// One for each of the project's inputs.
   std::vector<UnitResult> units;
-  /// For each program, its units that name symbols.
+  /// For each program, its parsed units.
   std::vector<std::vector<size_t>> programs;
   /// Of every check, before suppressions, and in no order.
   std::vector<Finding> findings;

@@ -214,7 +214,7 @@ private:
     analysis.calledWhereInactive.insert_range(verdict.calledWhereInactive);
     analysis.dump += verdict.trace;
     llvm::copy_if(program.plan->units, std::back_inserter(analysis.programs.emplace_back()),
-                  [&](size_t unit) { return inputs[unit].isAnalysed; });
+                  [&](size_t unit) { return inputs[unit].interface != nullptr; });
     if (const auto failure = failures.find(program.key); failure != failures.end())
       for (const size_t index : program.plan->units)
         if (inputs[index].isAnalysed)

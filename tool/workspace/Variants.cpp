@@ -64,6 +64,15 @@ private:
                });
   }
 
+  size_t bytesWithSymbols(size_t unit) const {
+    size_t bytes = 0;
+    for (const Survey::File &file : run.project.inputs[unit].survey.details)
+      if (base.units[unit].status != Status::Skipped &&
+          (!file.include || file.outline->namesSymbols))
+        bytes += file.outline->size;
+    return bytes;
+  }
+
   /// Counts a variant in which these units change, unless that would go past the limit.
   bool charge(const std::set<size_t> &changed) {
     std::vector<size_t> after = repeats;
@@ -71,9 +80,7 @@ private:
       if (llvm::none_of(units, [&](size_t unit) { return changed.contains(unit); }))
         continue;
       for (const size_t unit : units)
-        for (const Survey::File &file : run.project.inputs[unit].survey.details)
-          if (!file.include || file.outline->namesSymbols)
-            bytes += file.outline->size;
+        bytes += bytesWithSymbols(unit);
       if (bytes > MaxBytesCheckedAgain)
         return false;
     }
