@@ -29,10 +29,11 @@ Study::Study(const Program &program, const EffectTable &effects,
     fixedTables.intersectWithComplement(effects.setBy(*routine.function));
     if (program.isExported(*routine.function))
       fromOutside.include(effects.of(*routine.function));
-    if (routine->isDefined && routine->isExternal && !routine->isInline &&
-        program.unread(nameOf(*routine.function)).isUsed)
+    const UnreadName elsewhere =
+        routine->isDefined ? program.unread(nameOf(*routine.function)) : UnreadName();
+    if (routine->isExternal && !routine->isInline && elsewhere.isUsed)
       writtenForUnread |= effects.of(*routine.function).writes;
-    if (routine->isDefined && program.unread(nameOf(*routine.function)).isCalledAtStart)
+    if (elsewhere.isCalledAtStart)
       writtenAtStart |= effects.of(*routine.function).writes;
     if (routine->kind != Function::Initialiser || routine->runsAtStart())
       written |= effects.of(*routine.function).writes;

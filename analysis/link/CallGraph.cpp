@@ -1,12 +1,13 @@
 #include "analysis/link/CallGraph.h"
 
+#include "analysis/ir/ListAt.h"
+
 namespace cuconst {
 
 CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules) {
   for (const Module *module : modules)
-    for (const Function &function : module->functions) {
+    for (const Function &function : module->functions)
       all.push_back({module, &function});
-    }
   for (const bool isWeak : {false, true})
     for (const Routine routine : all)
       if (routine->isDefined && routine->isWeak == isWeak)
@@ -89,12 +90,6 @@ Routine CallGraph::resolve(Routine declared) const {
                                  (namesake->scope == declared->scope &&
                                   namesake->parameterCount == declared->parameterCount));
   return fits ? namesake : declared;
-}
-
-template <class Map, class Key>
-static llvm::ArrayRef<Routine> listAt(const Map &map, const Key &key) {
-  const auto found = map.find(key);
-  return found == map.end() ? llvm::ArrayRef<Routine>() : llvm::ArrayRef(found->second);
 }
 
 llvm::ArrayRef<Routine> CallGraph::overridersOf(const Function &declared) const {

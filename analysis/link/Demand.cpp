@@ -19,6 +19,10 @@ bool maySteer(const LinkInput &input) {
   });
 }
 
+bool areInOneTarget(const LinkInput &a, const LinkInput &b) {
+  return !a.target.empty() && a.target == b.target;
+}
+
 } // namespace
 
 /// `caller` uses the entry's name. Does it mean the one in `callee`?
@@ -28,7 +32,7 @@ bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
     return false;
   if (entry.owner)
     return spells(from, entry.owner);
-  if (entry.isVirtual() || (!from.target.empty() && from.target == inputs[callee].target))
+  if (entry.isVirtual() || areInOneTarget(from, inputs[callee]))
     return true;
   return llvm::none_of(sources.definersOf(entry.name), [&](const SourceNames::Definer &other) {
     const bool isNearer = nearness(from, inputs[other.unit]) > nearness(from, inputs[callee]);
@@ -75,8 +79,7 @@ std::set<size_t> Demand::nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const {
   llvm::DenseSet<std::pair<const Entry *, size_t>> seen;
   const auto challenge = [&](size_t user, const Entry &entry, size_t definer) {
     const LinkInput &from = inputs[user];
-    const bool isOneTarget = !from.target.empty() && from.target == inputs[definer].target;
-    if (isOneTarget || !seen.insert({&entry, definer}).second)
+    if (areInOneTarget(from, inputs[definer]) || !seen.insert({&entry, definer}).second)
       return;
     // A function of a unit with symbols may have a twin for the CPU that is just as near.
     const bool mayHaveTwin = entry.isFunction && inputs[definer].isAnalysed;

@@ -4,6 +4,7 @@
 //   src/draw.cu     defines draw()        by name
 //   src/setup.cpp   a static constructor  a guess, as it lies beside draw.cu
 //   tests/mock.cpp  defines draw()        left out, as two definitions do not fit
+#include "analysis/ir/ListAt.h"
 #include "analysis/link/Groups.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -21,11 +22,6 @@ size_t nearness(const LinkInput &a, const LinkInput &b) {
   return std::distance(path::begin(first), std::mismatch(path::begin(first), path::end(first),
                                                          path::begin(second), path::end(second))
                                                .first);
-}
-
-template <class Map, class Key> static llvm::ArrayRef<size_t> groupsAt(const Map &map, Key &&key) {
-  const auto found = map.find(key);
-  return found == map.end() ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(found->second);
 }
 
 namespace {
@@ -62,7 +58,7 @@ public:
       const auto lack = [&](llvm::ArrayRef<uint64_t> keys, const Groups::Index &offered) {
         for (const uint64_t key : llvm::make_filter_range(keys, isMissing)) {
           lacksNothing = false;
-          for (const size_t group : groupsAt(offered, key))
+          for (const size_t group : listAt(offered, key))
             plan.offers.push_back({unit, groups.unitWith(key, group), key});
         }
       };
@@ -95,7 +91,7 @@ private:
       return nearness(firstOf(other), rival) > nearness(groups.inputs[seed.units[0]], rival);
     };
     if (!seed.hasMain || files.contains(rival.file) ||
-        llvm::any_of(groupsAt(claimed, choice.rival), liesNearer))
+        llvm::any_of(listAt(claimed, choice.rival), liesNearer))
       return false;
     // Another version of a kernel uploads nothing, and needs the symbols as well.
     const auto isThatKernel = [&](const Interface::Entry &entry) {
@@ -105,7 +101,7 @@ private:
         groups.leadsToSymbol(choice.key, choice.rival))
       return false;
     return groups.leadsToSymbol(choice.key, choice.taken)
-               ? groupsAt(claimed, choice.taken).size() > 1
+               ? listAt(claimed, choice.taken).size() > 1
                : groups.leadsToSymbol(choice.key, choice.rival);
   }
 
@@ -162,7 +158,7 @@ private:
            llvm::concat<const uint64_t>(linkage.neededFunctions, linkage.neededOverrides))
         if (!isAnswered(key))
           addNearest(input, key, groups.standIns);
-      for (const size_t group : groupsAt(groups.embedded, input.file))
+      for (const size_t group : listAt(groups.embedded, input.file))
         if (fits(group))
           add(group);
     }
@@ -172,7 +168,7 @@ private:
   /// program has claimed is likelier to call into a near `main`'s file than into a far one.
   void addNearest(const LinkInput &input, uint64_t key, const Groups::Index &offered) {
     std::map<size_t, std::vector<size_t>, std::greater<>> byNearness;
-    for (const size_t group : groupsAt(offered, key))
+    for (const size_t group : listAt(offered, key))
       if (isAvailable(group) && !clashes(groups.unitWith(key, group)))
         byNearness[nearness(input, firstOf(group))].push_back(group);
       else if (groups.all[group].hasMain && !seed.hasMain)
@@ -200,7 +196,9 @@ private:
     // force.h stands for force.cu, and not for force_old.cu.
     prefer([&](size_t group) {
       const Path &source = groups.inputs[groups.unitWith(key, group)].file;
-      return llvm::is_contained(input.stems, wordOf(llvm::sys::path::stem(source.name)));
+      return llvm::any_of(input.files, [&](llvm::StringRef file) {
+        return llvm::sys::path::stem(file) == llvm::sys::path::stem(source.name);
+      });
     });
     if (rivals.empty())
       return std::nullopt;
@@ -234,11 +232,10 @@ private:
     const auto hasStartUpCode = [&](size_t each) { return groups.linkages[each].hasStartUpCode; };
     std::vector<size_t> found;
     for (const uint64_t key : groups.linkages[unit].symbols)
-      for (const size_t group : groupsAt(groups.users, key)) {
+      for (const size_t group : listAt(groups.users, key)) {
         const bool isOnlyCalled =
             claimed.contains(group) && llvm::none_of(groups.all[group].units, hasStartUpCode);
-        if (groupsAt(groups.definers, key).size() == 1 && !isOnlyCalled &&
-            !isBesideOtherMain(group))
+        if (listAt(groups.definers, key).size() == 1 && !isOnlyCalled && !isBesideOtherMain(group))
           found.push_back(group);
       }
     return found;
@@ -258,7 +255,7 @@ private:
                     [&](size_t group) { return groups.all[group].isLoose; });
     else if (const auto mains = groups.mainsInFolder.find(folderOf(input));
              mains != groups.mainsInFolder.end() && mains->second <= seed.hasMain)
-      found = groupsAt(groups.byFolder, folderOf(input));
+      found = listAt(groups.byFolder, folderOf(input));
     return found;
   }
 

@@ -33,8 +33,8 @@ struct LinkInput {
   std::vector<std::string> programs;
   /// Of its source, and then of its own headers.
   std::vector<const FileNames *> names;
-  /// The names of those files, without folder and extension.
-  std::vector<Word> stems;
+  /// The paths of those files.
+  llvm::ArrayRef<llvm::StringRef> files;
   /// Null until it is parsed.
   const Interface *interface = nullptr;
   bool definesMain = false;

@@ -1,5 +1,6 @@
 #include "analysis/link/SourceNames.h"
 
+#include "analysis/ir/ListAt.h"
 #include "analysis/ir/SortUnique.h"
 
 namespace cuconst {
@@ -16,8 +17,7 @@ void SourceNames::indexDefinitions() const {
 llvm::ArrayRef<SourceNames::Definer> SourceNames::definersOf(Word name) const {
   if (definers.empty())
     indexDefinitions();
-  const auto found = definers.find(name);
-  return found == definers.end() ? llvm::ArrayRef<Definer>() : llvm::ArrayRef(found->second);
+  return listAt(definers, name);
 }
 
 std::vector<size_t> SourceNames::nearestDefiners(size_t caller, const Entry &entry) const {

@@ -7,8 +7,6 @@
 #include "tool/workspace/KeptKernels.h"
 #include "tool/workspace/Workers.h"
 
-#include "llvm/Support/Path.h"
-
 namespace cuconst {
 namespace {
 
@@ -80,8 +78,7 @@ private:
         link.programs.push_back(name);
     for (const Survey::File &file : input.survey.details)
       link.names.push_back(&file.outline->names);
-    for (const llvm::StringRef file : input.survey.files)
-      link.stems.push_back(wordOf(llvm::sys::path::stem(file)));
+    link.files = input.survey.files;
   }
 
   void takeResult(size_t index) {
