@@ -40,7 +40,21 @@ static bool checkFraction(const SymbolCall &call, const Symbol &symbol, Findings
   return true;
 }
 
-static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &out) {
+/// True if another upload begins where this one ends, or the reverse. The count is then in bytes,
+/// even if it equals the number of elements, as in four copies of 4 bytes into `float[4]`.
+static bool adjoinsOtherUpload(const Evidence &evidence, const SymbolCall &call) {
+  const auto isFollowedBy = [](const SymbolCall &first, const SymbolCall &second) {
+    return first.offset.value && first.count.value > 0 &&
+           second.offset.value == *first.offset.value + *first.count.value;
+  };
+  return llvm::any_of(evidence.host.useOf(*call.found()).uploads, [&](size_t index) {
+    const SymbolCall &other = evidence.host.symbolCalls[index];
+    return isFollowedBy(call, other) || isFollowedBy(other, call);
+  });
+}
+
+static bool checkUnit(const Evidence &evidence, const SymbolCall &call, const Symbol &symbol,
+                      Findings &out) {
   const Count &count = call.count;
   const Type &type = symbol.type();
   if (count.meaning == Meaning::SizeOfPointer && type.pointers.empty() && type.size > 8 &&
@@ -72,7 +86,7 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
   const bool isSymbolLength = count.value == type.elements() && count.meaning != Meaning::Literal &&
                               stride == type.elementSize;
   if (fillsOne || !(count.meaning == Meaning::Elements || count.countsElements || cutsElement ||
-                    isSourceLength || isSymbolLength))
+                    ((isSourceLength || isSymbolLength) && !adjoinsOtherUpload(evidence, call))))
     return false;
   Finding &finding = out.about(
       call, Role::Count,
@@ -87,7 +101,11 @@ static bool checkUnit(const SymbolCall &call, const Symbol &symbol, Findings &ou
 
   const bool fits =
       !count.value || call.offset.value.value_or(0) + *count.value * stride <= type.size;
-  if (fits && !call.address.isHandedOn())
+  // An offset that counts elements too would stay wrong, and no longer be reported.
+  const bool isOffsetInBytes = countsBytes(call.offset.meaning) || call.isThroughAddress ||
+                               !call.argument(Role::Offset) ||
+                               call.argument(Role::Offset).spelling().text == "0";
+  if (fits && isOffsetInBytes && !call.address.isHandedOn())
     offerBytes(call, finding);
   return true;
 }
@@ -133,7 +151,7 @@ static void run(const Evidence &evidence, Findings &out) {
     if (!symbol || !call.takes(Role::Count))
       continue;
     const bool hasSize = symbol->type().size > 0;
-    if (hasSize && (call.count.value == 0 || !checkUnit(call, *symbol, out)))
+    if (hasSize && (call.count.value == 0 || !checkUnit(evidence, call, *symbol, out)))
       checkBounds(call, *symbol, out);
     else if (!hasSize && call.count.value && (*symbol)->isDefined)
       out.doubt(*symbol, {Gap::ParseError, call.site,

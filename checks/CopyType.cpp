@@ -25,13 +25,6 @@ static bool isWrong(const SymbolCall &call, const Type &given, const Type &symbo
   return isSameLength && (countsSource || from.kind != to.kind);
 }
 
-static bool reinterpretsBits(const Unit &unit) {
-  return llvm::any_of(unit.code.functions, [](const Function &function) {
-    return function.isSystem &&
-           (llvm::StringRef(function.name).contains("_as_") || function.name == "bit_cast");
-  });
-}
-
 static void run(const Evidence &evidence, Findings &out) {
   for (const SymbolCall &call : evidence.host.symbolCalls) {
     const Type *given = call.data.pointee;
@@ -43,17 +36,21 @@ static void run(const Evidence &evidence, Findings &out) {
         llvm::any_of(call.found()->declarations, [&](const Declaration &declared) {
           return declared.type().leaf == given->leaf;
         });
-    const bool isRawStorage = evidence.device.of(*call.found()).readAs.contains(given->leaf);
+    const SymbolOnDevice &onDevice = evidence.device.of(*call.found());
+    const bool isRawStorage = onDevice.isReadAsBits || onDevice.readAs.contains(given->leaf);
     if (symbol.leaf.kind == Scalar::None || isAsDeclared || isRawStorage ||
         !isWrong(call, *given, symbol))
       continue;
-    if (given->leaf.bits == symbol.leaf.bits && reinterpretsBits(*call.found()->unit))
-      continue;
+    const bool mayBeUnpacked = onDevice.escapes || llvm::any_of(onDevice.readAs, [](Scalar type) {
+                                 return type.kind != Scalar::None;
+                               });
     out.about(call, Role::Data,
               text("'{0}' holds '{1}' and the host buffer holds '{2}'; the bytes are copied "
                    "unconverted and read as garbage, so give both the same type",
                    call.found()->name(), symbol.leafName, given->leafName))
-        .note(call.found()->location(), "declared here");
+        .note(call.found()->location(), "declared here")
+        .assuming({mayBeUnpacked ? call.found()->location() : Location(),
+                   "assuming that no kernel unpacks these bytes"});
   }
 }
 
@@ -65,7 +62,8 @@ The copy moves bytes and converts nothing. `double` data in a `float` symbol, or
                             R"(
 - Bytes into words, floats into `float4`, and another integer type of the same size.
 - Unsigned words packed into wider or narrower unsigned words by a fixed count.
-- A symbol that a kernel reads through a cast to the type that was uploaded.
+- A symbol that a kernel reads through a cast to the type that was uploaded, with `memcpy`, or with a
+  function such as `__int_as_float`.
 - Unsigned integers as the bits of floating-point values.
 )",
                             run};

@@ -38,7 +38,7 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
                   text("{0} has its own copy of '{1}', which is never uploaded, so its kernels "
                        "read {2}; {3}",
                        shortName(copy.unit->build.file), copy.name(),
-                       copy->hasInitialiser ? "the initial value" : "zeros", CuresForCopies))
+                       copy->hasInitialiser ? "the initial value" : "zeros", fixesForCopies(copy)))
             .note(evidence.host.symbolCalls[uploads[0]].site.location(),
                   text("this fills only the copy in {0}", shortName(twin->unit->build.file)))
             .note(reader.read.location(),
@@ -62,7 +62,7 @@ static void reportLostUpdate(const LaggingCopy &lag, Findings &out) {
                                text("this updates only the copy of '{0}' in {1}, which nothing "
                                     "reads, while kernels in {2} keep the old value; {3}",
                                     stale.name(), shortName(update.symbol->unit->build.file),
-                                    shortName(stale.unit->build.file), CuresForCopies))
+                                    shortName(stale.unit->build.file), fixesForCopies(stale)))
                          .note(lag.older->site.location(), "the other copy was last filled here")
                          .note(lag.read.location(), "and is read here");
   if (!areKnown)

@@ -21,7 +21,7 @@ static void run(const Evidence &evidence, Findings &out) {
              symbol->name(),
              variable.isDefined ? "nvcc rejects its definition"
                                 : "that file gets a copy of its own that holds zeros",
-             CuresForCopies));
+             fixesForCopies(*symbol)));
     for (const Symbol *twin : evidence.twinsOf(*symbol))
       if (const SymbolUse &use = evidence.host.useOf(*twin); !use.uploads.empty())
         finding.note(evidence.host.symbolCalls[use.uploads[0]].site.location(),

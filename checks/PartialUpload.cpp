@@ -78,7 +78,7 @@ static bool reportUnset(const Evidence &evidence, const SureRead &read,
                                        : text("no upload reaches {0}, so the kernel that reads "
                                               "it gets zero; upload all that is read",
                                               name));
-  finding.note(read.where.location(), "read here").warning();
+  finding.note(read.where.location(), "read here").warning().rootCauses = {contentsOf(symbol)};
   return true;
 }
 
@@ -150,7 +150,8 @@ static bool reportLate(const Evidence &evidence, const SureRead &read,
                partAt(*read.symbol, part->begin)))
       .note(uploads.launch->site.location(), "launched here")
       .note(read.where.location(), "read here")
-      .warning();
+      .warning()
+      .rootCauses = {contentsOf(*read.symbol)};
   return true;
 }
 
@@ -161,10 +162,7 @@ static void run(const Evidence &evidence, Findings &out) {
     return;
   std::map<const Symbol *, std::vector<const SymbolCall *>> uploads;
   std::map<unsigned, AroundLastLaunch> inMain = uploadsAroundLastLaunch(evidence);
-  // A wrong count or type has been reported, and explains the rest.
   std::set<Location> reported;
-  for (const Finding &finding : out.all)
-    reported.insert(finding.declaration);
   for (const SureRead &read : evidence.device.sureReads) {
     const Symbol &symbol = *read.symbol;
     if (reported.contains(symbol.location()) || !evidence.readerOf(symbol))

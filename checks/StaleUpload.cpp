@@ -207,7 +207,7 @@ static void checkCopies(const LaggingCopy &lag, Findings &out) {
               text("this updates only the copy of '{0}' in {1}, so kernels in {2} keep the old "
                    "value; {3}",
                    older.symbol->name(), shortName(update.symbol->unit->build.file),
-                   shortName(older.symbol->unit->build.file), CuresForCopies))
+                   shortName(older.symbol->unit->build.file), fixesForCopies(*older.symbol)))
         .note(lag.older->site.location(), "the other copy was last filled here")
         .note(lag.read.location(), "and is read here")
         .warning();

@@ -4,8 +4,6 @@
 namespace cuconst {
 namespace {
 
-constexpr const char *Cure = "pass the data as a kernel parameter";
-
 /// Whether two uploads write the same bytes of one device's copy.
 bool overlap(const Event &a, const Event &b) {
   return a.device.identity == b.device.identity && a.upload().bytes.overlaps(b.upload().bytes);
@@ -115,7 +113,7 @@ private:
              text("a blocking upload to '{0}' during a stream capture fails with "
                   "cudaErrorStreamCaptureImplicit; "
                   "{1}, or use cudaMemcpyToSymbolAsync on the captured stream",
-                  symbol.name(), Cure))
+                  symbol.name(), fixWithoutSymbol(symbol)))
           .note(capture.site.location(), "the capture begins here");
   }
 
@@ -139,7 +137,7 @@ private:
                text("this changes pinned memory that an upload to '{0}' may not have read yet, so "
                     "a kernel "
                     "can get the later value; {1}, or wait for the stream first",
-                    symbol.name(), Cure))
+                    symbol.name(), fixWithoutSymbol(symbol)))
             .note(upload->site.location(), "the upload")
             .warning();
       return;
@@ -157,7 +155,7 @@ private:
              text("a graph reads the source of this upload to '{0}' at each launch, when that "
                   "local has ended; "
                   "{1}, or upload from memory that outlives the graph",
-                  symbol.name(), Cure));
+                  symbol.name(), fixWithoutSymbol(symbol)));
     for (const Reading &reading : llvm::make_second_range(history.readings)) {
       const bool changesData = overlap(*reading.upload, event) &&
                                evidence.differForKernels(reading.upload->upload(), made);
@@ -168,7 +166,7 @@ private:
                text("this upload can overwrite '{0}' before a kernel on another stream has read "
                     "it; {1}, "
                     "or order the streams with an event",
-                    symbol.name(), Cure))
+                    symbol.name(), fixWithoutSymbol(symbol)))
             .note(reading.launch->site.location(), "the launch on the other stream")
             .warning();
       break;
@@ -195,7 +193,7 @@ private:
       report(*meant, *upload.symbol,
              text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
                   "or order the streams with an event",
-                  upload.symbol->name(), Cure))
+                  upload.symbol->name(), fixWithoutSymbol(*upload.symbol)))
           .note(event.site.location(), "the launch on the other stream")
           .warning();
     if (const uint64_t owner = trace.ownerOf(event).object; owner && history.byOwner[owner])
@@ -228,7 +226,7 @@ private:
         report(latest, *upload.symbol,
                text("all '{0}' objects share '{1}', so one object's kernel reads what another "
                     "uploaded; {2}",
-                    me.callee->scope, upload.symbol->name(), Cure))
+                    me.callee->scope, upload.symbol->name(), fixWithoutSymbol(*upload.symbol)))
             .note(me.site.location(), "one object uploads here")
             .note(other.site.location(), "another overwrites it here")
             .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
@@ -259,19 +257,19 @@ static std::string describe(const Sharing &sharing, const Symbol &symbol) {
   case Sharing::ByThreads:
     return text("several threads upload their own values to '{0}', so one thread's kernel can "
                 "read another's; {1}, or hold a lock from the upload until the kernel is done",
-                symbol.name(), Cure);
+                symbol.name(), fixWithoutSymbol(symbol));
   case Sharing::ByStreams:
     return text("'{0}' stages its data in '{1}', so if it is called with two streams, one "
                 "call's kernel can read the other's data; {2}",
-                sharing.entry->name, symbol.name(), Cure);
+                sharing.entry->name, symbol.name(), fixWithoutSymbol(symbol));
   case Sharing::ByHandles:
     return text("'{0}' stages a handle's own data in '{1}', so if two handles are in use at once, "
                 "one's kernel can read the other's data; {2}",
-                sharing.entry->name, symbol.name(), Cure);
+                sharing.entry->name, symbol.name(), fixWithoutSymbol(symbol));
   case Sharing::ByObjects:
     return text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, "
                 "one's kernel reads the other's data; {2}",
-                sharing.entry->name, symbol.name(), Cure);
+                sharing.entry->name, symbol.name(), fixWithoutSymbol(symbol));
   }
   llvm_unreachable("every kind has a message");
 }

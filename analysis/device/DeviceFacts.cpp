@@ -316,6 +316,8 @@ private:
       facts.symbols[symbol].pointersRead.insert(offset);
     for (const auto &[symbol, type] : all.castReads)
       facts.symbols[symbol].readAs.insert(type);
+    for (const Symbol *symbol : all.readAsBits)
+      facts.symbols[symbol].isReadAsBits = true;
     for (const Symbol *symbol : program.symbols) {
       const auto isInInitialiser = [](const Declaration &each) {
         return each->isNamedByInitialiser;

@@ -166,6 +166,8 @@ struct SymbolOnDevice {
   std::set<int64_t> pointersRead;
   /// The types other than that of its elements as which it is read.
   std::set<Scalar> readAs;
+  /// Device code takes its bits for another type, as with `memcpy` or `__hiloint2double`.
+  bool isReadAsBits = false;
   /// Every byte that any kernel may read.
   ReadBytes possiblyRead;
 };

@@ -37,6 +37,7 @@ void Sightings::include(const Sightings &other) {
   doubts.insert(other.doubts.begin(), other.doubts.end());
   pointersRead.insert(other.pointersRead.begin(), other.pointersRead.end());
   castReads.insert(other.castReads.begin(), other.castReads.end());
+  readAsBits.insert_range(other.readAsBits);
   escaped.insert_range(other.escaped);
   entered.insert_range(other.entered);
   skipped.insert_range(other.skipped);

@@ -36,6 +36,8 @@ struct Sightings {
   std::set<std::pair<const Symbol *, int64_t>> pointersRead;
   /// The symbols that are read through a cast, and as what.
   std::set<std::pair<const Symbol *, Scalar>> castReads;
+  /// The symbols whose bytes go to `memcpy` or to a function such as `__int_as_float`.
+  llvm::DenseSet<const Symbol *> readAsBits;
   llvm::DenseSet<const Symbol *> escaped;
   FunctionSet entered;
   /// Functions with a body that a call did not enter.
@@ -43,8 +45,8 @@ struct Sightings {
 
   void include(const Sightings &other);
   auto fields() {
-    return std::tie(writes, misalignments, doubts, pointersRead, castReads, escaped, entered,
-                    skipped);
+    return std::tie(writes, misalignments, doubts, pointersRead, castReads, readAsBits, escaped,
+                    entered, skipped);
   }
 };
 

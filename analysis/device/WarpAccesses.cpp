@@ -157,6 +157,11 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
     return value;
   }
   localCopies.noteLoad(address, size);
+  // A union or a cast reads a local as another type than it was written with.
+  if (const std::optional<Value> held = type.kind ? peek(address, size) : std::nullopt)
+    if (const ObservedRead *read = readsById[held->loadedFrom];
+        read && read->symbol && read->symbol->type().leaf.kind && read->symbol->type().leaf != type)
+      seen.sightings.castReads.emplace(read->symbol, type);
   if (address.number.sources & FromData && type.isInteger() && type.bits >= 32)
     indirectLoads.insert(site);
   const Object &object = objects[address.object];

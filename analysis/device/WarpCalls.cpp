@@ -2,6 +2,7 @@
 #include "analysis/device/WarpRun.h"
 
 #include "analysis/ir/Text.h"
+#include "analysis/link/Relevance.h"
 #include "analysis/machine/NumberRows.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -128,10 +129,19 @@ static bool isView(const Argument &argument) {
   return argument.isOneObject() && !argument.type->libraryName.empty();
 }
 
+void WarpRun::noteReadAsBits(const Value &value) {
+  const ObservedRead *read = readsById[value.loadedFrom];
+  if (const Symbol *symbol = read ? read->symbol : constantAt(value))
+    seen.sightings.readAsBits.insert(symbol);
+}
+
 Value WarpRun::libraryCall(const Call &call) {
   if (std::optional<Value> computed = calculate(call))
     return *computed;
   const Function &callee = *call.callee.function;
+  if (const Api *api = apiOf(callee); api && api->is<model::BitCast, model::HostCopy>())
+    for (const Argument &argument : call.arguments)
+      noteReadAsBits(argument.value);
   const bool writesMemory = callee.name == "memcpy" || callee.name == "memset";
   if (writesMemory && interceptWrite(call.arguments[0].value, 1, {}, call.site)) {
     if (call.arguments.size() > 1 && constantAt(call.arguments[1].value))

@@ -72,6 +72,24 @@ bool WarpRun::isPickedByLabel(const Value &address) const {
   return indirectLoads.contains(address.origin) && address.number.high >= INT32_MAX;
 }
 
+/// True for the load of `job.mask` in `job.mask ? a : b`, which does not follow the pointer.
+bool WarpRun::isOnlyTestedForNull(Site load) const {
+  const Function &function = *frame->routine.function;
+  bool isTested = false;
+  for (const Node &user : function.nodes)
+    for (const auto &[position, operand] : llvm::enumerate(function.operandsOf(user))) {
+      if (function.nodes[operand].op != Op::Load || function.nodes[operand].place != load.place ||
+          function.nodes[operand].type != Address)
+        continue;
+      isTested = (user.op == Op::If && position == 0) ||
+                 (user.op == Op::Convert && user.type == Bool) ||
+                 (user.op == Op::Binary && isComparison(user.detailAs<Operator>()));
+      if (!isTested)
+        return false;
+    }
+  return isTested;
+}
+
 ObservedRead WarpRun::describeRead(const Value &address, int64_t size, Site site) const {
   const Object &object = objects[address.object];
   const Number &offset = address.number;
@@ -186,7 +204,8 @@ uint32_t WarpRun::recordRead(const Value &address, int64_t size, Site site, bool
     else
       bytes.add(saturate(offset.low), saturate(Wide{offset.high} + size));
     for (const PointerSlot &slot : objects[address.object].type->pointers)
-      if (mayCover(offset, size, slot.offset))
+      if (!seen.sightings.pointersRead.contains({symbol, slot.offset}) &&
+          mayCover(offset, size, slot.offset) && !isOnlyTestedForNull(site))
         seen.sightings.pointersRead.emplace(symbol, slot.offset);
     if (offset.doubt && !read.hasKnownWays())
       blame(*symbol, doubts[offset.doubt]);

@@ -100,6 +100,7 @@ private:
   uint32_t recordRead(const Value &address, int64_t size, Site site, bool isOneOfSeveral = false);
   /// Code that we do not run reads somewhere from that address on.
   void recordUnseenRead(Value address, Site site);
+  bool isOnlyTestedForNull(Site load) const;
   ObservedRead describeRead(const Value &address, int64_t size, Site site) const;
   void countRequests(ObservedRead &total, const ObservedRead &read, const Value &address,
                      int64_t size, bool isOneOfSeveral);
@@ -113,6 +114,8 @@ private:
   // WarpCalls.cpp
   Value call(const Call &call) override;
   Value intrinsic(const Node &node, llvm::ArrayRef<Value> operands) override;
+  /// `value` was read from a symbol, or points into one, and only its bits are used.
+  void noteReadAsBits(const Value &value);
   Value libraryCall(const Call &call);
   Value skipCall(const Call &call);
   bool isWorthEntering(const Call &call);

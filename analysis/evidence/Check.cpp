@@ -6,23 +6,12 @@ Findings::Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> check
     : evidence(evidence) {
   for (const Check *check : checks) {
     running = check;
+    symbols.clear();
     const size_t before = all.size() + questions.size();
     check->run(evidence, *this);
     restOnHostCode |= all.size() + questions.size() > before && !check->isOfKernelsAlone;
   }
   std::erase_if(all, [](const Finding &finding) { return !finding.where; });
-  dropDisputedFixes();
-}
-
-/// One place is met in each trip, call and instantiation, and one edit must suit them all.
-void Findings::dropDisputedFixes() {
-  std::map<std::pair<Location, std::string>, std::vector<Finding *>> byPlace;
-  for (Finding &finding : all)
-    byPlace[{finding.where, finding.check}].push_back(&finding);
-  for (const std::vector<Finding *> &alike : llvm::make_second_range(byPlace))
-    if (llvm::any_of(alike, [&](const Finding *each) { return each->fix != alike[0]->fix; }))
-      for (Finding *each : alike)
-        each->fix.clear();
 }
 
 void Findings::doubt(const Symbol &symbol, DoubtId cause) {
@@ -41,27 +30,42 @@ bool Findings::seesAllUsesOf(const Symbol &symbol, Side side) {
   return !blindSpot;
 }
 
+static uint64_t fingerprintOf(const Location &where) {
+  return combine(wordOf(where.file.name), combine(where.line, where.column));
+}
+
+uint64_t contentsOf(const Symbol &symbol) {
+  return combine(fingerprintOf(symbol.location()), wordOf(symbol.name())) >> 1;
+}
+
 Finding &Findings::add(const Location &where, const Symbol *symbol, std::string message) {
-  return all.emplace_back(Finding{.check = running->name.str(),
-                                  .where = where,
-                                  .message = std::move(message),
-                                  .symbol = symbol ? symbol->name() : "",
-                                  .declaration = symbol ? symbol->location() : Location{}});
+  Finding &finding = all.emplace_back(
+      Finding{.check = running->name.str(), .where = where, .message = std::move(message)});
+  if (symbol) {
+    finding.symbol = symbol->name();
+    finding.declaration = symbol->location();
+    finding.explains = {contentsOf(*symbol)};
+  }
+  return finding;
 }
 
 Finding &Findings::about(const Symbol &symbol, const Location &where, std::string message) {
-  return symbols.insert(&symbol).second ? add(where, &symbol, std::move(message)) : dropped = {};
+  if (!symbols.insert(&symbol).second)
+    return dropped = {};
+  Finding &finding = add(where, &symbol, std::move(message));
+  finding.rootCauses = {combine(contentsOf(symbol), wordOf(symbol.unit->build.file.name)) >> 1};
+  return finding;
 }
 
 Finding &Findings::about(const ApiCall &call, Site argument, const Pointer &blamed,
                          const Symbol *symbol, std::string message) {
-  std::vector<Site> subject = call.callers;
-  subject.push_back(call.site);
-  if (calls.try_emplace(subject, running).first->second != running)
-    return dropped = {};
   const bool isHandedOn = blamed.isHandedOn();
   const Site place = isHandedOn ? blamed.route.front() : argument ? argument : call.site;
   Finding &finding = add(place.location(), symbol, std::move(message));
+  uint64_t chain = combine(fingerprintOf(call.site.location()), call.site.place.index);
+  for (const Site caller : call.callers)
+    chain = combine(chain, fingerprintOf(caller.location()));
+  finding.rootCauses = {chain >> 1};
   const auto note = [&](Site site, const char *what) {
     const Location there = site.location();
     if (there.file != finding.where.file || there.line != finding.where.line)

@@ -31,12 +31,15 @@ struct OpenQuestion {
   std::vector<std::string> checks;
 };
 
+/// The root cause of a finding that any other mistake with the symbol explains.
+uint64_t contentsOf(const Symbol &symbol);
+
 class Findings {
 public:
-  /// Runs the checks. Where two of them report one mistake, the earlier speaks.
+  /// Runs the checks, each without knowledge of the others.
   Findings(const Evidence &evidence, llvm::ArrayRef<const Check *> checks);
   Finding &add(const Location &where, const Symbol *symbol, std::string message);
-  /// Each of these keeps only the first finding about its subject.
+  /// Keeps only the running check's first finding about this copy of the symbol.
   Finding &about(const Symbol &symbol, const Location &where, std::string message);
   /// Reports at the call on `blamed`'s route that the user must change, or else at `argument`.
   Finding &about(const ApiCall &call, Site argument, const Pointer &blamed, const Symbol *symbol,
@@ -63,13 +66,10 @@ public:
   bool restOnHostCode = false;
 
 private:
-  void dropDisputedFixes();
-
   const Evidence &evidence;
   const Check *running = nullptr;
   Finding dropped;
   llvm::DenseSet<const Symbol *> symbols;
-  std::map<std::vector<Site>, const Check *> calls;
 };
 
 } // namespace cuconst

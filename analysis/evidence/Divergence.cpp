@@ -11,6 +11,8 @@ namespace cuconst {
 
 static constexpr size_t MaxNotedReads = 200;
 static constexpr size_t MaxNamedTables = 4;
+/// The bytes of __shared__ variables that a kernel may declare.
+static constexpr int64_t MaxStaticShared = 49152;
 
 std::string describeWays(Ways ways) {
   if (ways.min == ways.max)
@@ -144,16 +146,18 @@ void reportDivergence(const Evidence &evidence, Divergence kind, Findings &out) 
   for (const Advice &advice : adviceOn(evidence, kind)) {
     const ReadGroup &first = advice.front();
     const DeviceRead &worst = *first.worst;
+    const bool fitsInShared = !worst.symbol || worst.symbol->type().size <= MaxStaticShared;
     const bool canMove = worst.symbol && llvm::none_of(advice, mustStay);
     const char *cure = !worst.symbol ? "pass a pointer to global memory"
                        : canMove     ? "declare it __device__"
                                      : "read a second copy in __device__ memory here";
-    Finding &finding = out.add(
-        worst.where.location(), worst.symbol,
-        text("this read of '{0}'{1} is serialised {2} ({3}){4}, because {5}; {6}, copy it to "
-             "__shared__ memory, or use a uniform index",
-             worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
-             describeCost(first), describeOtherTables(advice), describeCause(first), cure));
+    Finding &finding =
+        out.add(worst.where.location(), worst.symbol,
+                text("this read of '{0}'{1} is serialised {2} ({3}){4}, because {5}; {6}, {7}or "
+                     "use a uniform index",
+                     worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
+                     describeCost(first), describeOtherTables(advice), describeCause(first), cure,
+                     fitsInShared ? "copy it to __shared__ memory, " : ""));
     finding.warning();
     finding.symbol = worst.name;
     finding.declaration = worst.declaration.location();

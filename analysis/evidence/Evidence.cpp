@@ -8,6 +8,22 @@ namespace cuconst {
 
 std::string shortName(const Path &file) { return llvm::sys::path::filename(file.name).str(); }
 
+const char *fixWithoutSymbol(const Symbol &symbol) {
+  // What all of a kernel's parameters may take, less some room for the others.
+  constexpr int64_t OldLimit = 4096 - 64;
+  constexpr int64_t NewLimit = 32764 - 64;
+  if (symbol.type().size > NewLimit)
+    return "pass a pointer to a buffer in global memory";
+  return symbol.type().size > OldLimit ? "pass the data as a kernel parameter (CUDA 12.1 or later)"
+                                       : "pass the data as a kernel parameter";
+}
+
+std::string fixesForCopies(const Symbol &symbol) {
+  return text("define it once and build with -rdc=true, or upload it from each file that reads it, "
+              "or {0}",
+              fixWithoutSymbol(symbol));
+}
+
 Evidence::Evidence(const Program &program, const CheckOptions &options, const EffectTable &effects,
                    const HostFacts &host, const DeviceOptions &deviceOptions)
     : program(program), options(options), effects(effects), host(host),

@@ -115,10 +115,10 @@ private:
   llvm::StringSet<> namesMeant;
 };
 
-/// The cures for a symbol that has one copy in each file, best first.
-inline constexpr const char *CuresForCopies =
-    "define it once and build with -rdc=true, or upload it from each file that reads it, or pass "
-    "the data as a kernel parameter";
+/// How to give a kernel this data without a symbol: as a parameter, if it fits in one.
+const char *fixWithoutSymbol(const Symbol &symbol);
+/// The fixes for a symbol that has one copy in each file, best first.
+std::string fixesForCopies(const Symbol &symbol);
 
 /// A file's name without its folders, for messages.
 std::string shortName(const Path &file);

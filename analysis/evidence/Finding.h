@@ -29,6 +29,11 @@ struct Finding {
   std::vector<Edit> fix;
   /// Tells apart mistakes that show at one place, in one symbol, and need a cure each.
   std::string mistake;
+  /// A fingerprint of the call or symbol at fault, for each way in which the code is reached. Of
+  /// the findings with one root cause, the report shows those of the earliest check.
+  std::vector<uint64_t> rootCauses;
+  /// The root causes of other findings that follow from this mistake.
+  std::vector<uint64_t> explains;
   /// It holds only if callers that we do not have use the code in some way.
   bool restsOnCallers = false;
 
@@ -40,7 +45,7 @@ struct Finding {
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
     return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes,
-                    fix, mistake, restsOnCallers);
+                    fix, mistake, rootCauses, explains, restsOnCallers);
   }
 };
 

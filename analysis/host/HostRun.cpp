@@ -131,8 +131,12 @@ Value HostRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
   case Intrinsic::Lock:
     timeline.changeLocks(operands[0].integer().value_or(0));
     return {};
-  case Intrinsic::MapEntry:
-    return mapEntry(operands[0], operands[1], operands[2].number.base);
+  case Intrinsic::MapEntry: {
+    const Value &key = operands[1];
+    const bool isUnknownText = operands[3].number.base && key.object &&
+                               (objectAt(key).kind != Object::String || key.number.value() != 0);
+    return mapEntry(operands[0], isUnknownText ? unknown() : key, operands[2].number.base);
+  }
   case Intrinsic::MapAfter:
     return mapAfter(operands[0], operands[1]);
   default:
@@ -230,7 +234,11 @@ Value HostRun::call(const Call &made) {
     effects.usesGpu = true;
     return summarise(call, effects, None);
   }
-  if (const Api *api = study.apiOf(*call.callee.function)) {
+  // A fourth argument of a standard algorithm is a callable, or follows an execution policy.
+  const bool isOtherOverload =
+      call.callee->scope == "std" && call.arguments.size() - call.callee->hasResultAddress > 3;
+  if (const Api *api = study.apiOf(*call.callee.function);
+      api && !(api->is<model::HostCopy>() && isOtherOverload)) {
     const auto *start = api->as<model::StartThread>();
     return start ? startThread(call, *start) : modelOf(call, api).run();
   }

@@ -153,7 +153,8 @@ void HostRun::handOverUnnamed(const Call &call) {
   if (call.arguments.size() <= callee.parameterCount)
     return;
   const CallGraph &graph = study.program.graph;
-  const bool onlyPrints = leadsTo(graph, callee, "printf") && !leadsTo(graph, callee, "scanf");
+  const bool onlyPrints = leadsTo(graph, callee, "printf") && !leadsTo(graph, callee, "scanf") &&
+                          !leadsTo(graph, callee, "va_arg");
   if (onlyPrints || callee.callees.empty())
     return;
   for (const Argument &argument : llvm::drop_begin(call.arguments, callee.parameterCount)) {

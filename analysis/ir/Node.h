@@ -113,10 +113,12 @@ enum class Intrinsic : uint8_t {
   Atomic, ///< at operand 0
   Fetch,  ///< a load from global memory, whatever operand 0 points to
   // On the host.
-  Caught,   ///< the address of the exception at hand
-  Join,     ///< waits for the thread whose handle is operand 0
-  Lock,     ///< adds operand 0 to the number of locks that are held
-  MapEntry, ///< in the map at operand 0, the entry for the key operand 1, of operand 2 bytes
+  Caught, ///< the address of the exception at hand
+  Join,   ///< waits for the thread whose handle is operand 0
+  Lock,   ///< adds operand 0 to the number of locks that are held
+  /// In the map at operand 0, the entry for the key operand 1, of operand 2 bytes. With operand 3
+  /// the key stands for the text that it points to.
+  MapEntry,
   MapAfter, ///< in the entries at operand 0, the next that is present, or null
 };
 

@@ -146,7 +146,8 @@ private:
       operands.push_back(lowerArgument(
           body, *each,
           api ? spelling->argument(*each, api->symbol() == static_cast<int>(position)) : None));
-    if (isOfLibrary && (!api || api->is<model::Algorithm, model::Launch>())) {
+    if (isOfLibrary && (!api || api->is<model::Algorithm, model::Launch>() ||
+                        (api->is<model::HostCopy>() && arguments.size() > 3))) {
       for (const Expr *each : arguments)
         mentionFunctors(body, each->getType(), operands);
       mentionFunctors(body, object ? object->getType() : expr.getType(), operands);

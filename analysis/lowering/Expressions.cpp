@@ -148,6 +148,10 @@ public:
 
 private:
   NodeId unknown(const Expr &expr) {
+    // The call graph shows which functions fetch their unnamed arguments.
+    if (isa<VAArgExpr>(expr))
+      return emit.sequence({emit.add({.op = Op::Call}, emit.callee(declarations.library("va_arg"))),
+                            emit.unknown(resultOf(body, expr))});
     std::vector<NodeId> operands;
     for (const Stmt *child : expr.children())
       operands.push_back(isa_and_nonnull<Expr>(child) ? expression(cast<Expr>(child))

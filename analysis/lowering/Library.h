@@ -29,6 +29,11 @@ struct LibraryCall {
   std::string name;
 };
 
+/// `std::move` of a const object still copies it.
+inline bool isMovable(const clang::Expr &expr) {
+  return expr.isXValue() && !expr.getType().isConstQualified();
+}
+
 /// Does to objects what a library's code would, with the conversions and overloads that Clang
 /// picks. An Expr that is passed here is a stand-in, which can be used again and again.
 class LibraryCode : public Part {

@@ -64,14 +64,14 @@ private:
     return doneWithResult();
   }
 
-  /// Copies of a function share the copy of its target.
+  /// Copies of a function share one target here, so the state of a mutable lambda is unknown.
   NodeId replace() {
     const NodeId own = self();
     Expr *source = given() ? hold(0) : nullptr;
     if (!source || source->getType()->isNullPtrType())
       return done(emit.zero(own, call.type));
     if (takesOwnType()) {
-      steps.add(source->isXValue() ? move(own, expression(source), call.type)
+      steps.add(isMovable(*source) ? move(own, expression(source), call.type)
                                    : emit.copy(own, expression(source), call.type));
       return done(own);
     }
@@ -79,6 +79,10 @@ private:
     const NodeId target =
         steps.keep(emit.allocate(stored, emit.constant(1), Start::Zero, location));
     steps.add(construct(target, stored, source));
+    if (const CXXRecordDecl *closure = classOf(stored);
+        closure && closure->isLambda() && !closure->getLambdaCallOperator()->isConst() &&
+        !closure->isEmpty())
+      steps.add(emit.unknown({}, target));
     const FunctionProtoType *type = &signature();
     NodeId caller =
         addressOfThunk("std::function", 2 + type->getNumParams(),

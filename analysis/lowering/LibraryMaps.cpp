@@ -45,6 +45,8 @@ public:
       return done(clear());
     if (call.form == LibraryCall::Constructor || is({"operator="}))
       return make();
+    if (is({"begin", "cbegin"}) && !hasKnownOrder() && !isWalkedWhole())
+      return None;
     if (is({"begin", "cbegin", "end", "cend"}) && !given())
       return done(emit.store(call.destination, is({"end", "cend"})
                                                    ? emit.constant(0)
@@ -59,6 +61,25 @@ public:
   }
 
 private:
+  /// The user's comparison or hash may take different keys for equal.
+  bool hasOwnComparison() const {
+    const CXXRecordDecl *comparison = classOf(typeArguments(call.type)[2]);
+    return !comparison || !comparison->isInStdNamespace() || comparison->getName() == "function";
+  }
+
+  /// The machine sorts integers and strings as std::less does, and knows no other order.
+  bool hasKnownOrder() const {
+    const CXXRecordDecl *comparison = classOf(typeArguments(call.type)[2]);
+    return comparison && comparison->isInStdNamespace() && comparison->getName() == "less" &&
+           (types.scalar(key).isInteger() || standardOf(key) == Standard::String);
+  }
+
+  /// True for the implicit `begin()` of a range-based `for`.
+  bool isWalkedWhole() const {
+    const auto *range = dyn_cast_or_null<DeclRefExpr>(call.object->IgnoreImplicit());
+    return range && range->getDecl()->isImplicit();
+  }
+
   NodeId after(NodeId map, NodeId entry) {
     return emit.intrinsic(Intrinsic::MapAfter, {map, entry}, Address);
   }
@@ -69,12 +90,14 @@ private:
 
   NodeId entryFor(NodeId keyAddress) {
     const Scalar type = types.scalar(key);
-    const NodeId identity = type.kind ? emit.load(keyAddress, type)
+    const NodeId identity = hasOwnComparison() ? emit.unknown(Int64)
+                            : type.kind        ? emit.load(keyAddress, type)
                             : standardOf(key) == Standard::String
                                 ? emit.load(emit.field(keyAddress, StringIdentity))
                                 : emit.unknown(Int64);
     return emit.intrinsic(Intrinsic::MapEntry,
-                          {self(), identity, emit.constant(mappedOffset + types.sizeOf(mapped))},
+                          {self(), identity, emit.constant(mappedOffset + types.sizeOf(mapped)),
+                           emit.constant(standardOf(key) == Standard::String)},
                           Address, location);
   }
 
@@ -118,7 +141,9 @@ private:
     }
     if (is({"operator[]"}))
       steps.add(emit.branch(isPresent(entry), None, fill(entry, keyAddress, {})));
-    return done(mappedOf(entry));
+    // For a missing key, `at` throws.
+    return done(is({"at"}) ? emit.branch(isPresent(entry), mappedOf(entry), emit.unknown(Address))
+                           : mappedOf(entry));
   }
 
   /// The two halves of a pair.
@@ -167,7 +192,7 @@ private:
   }
 
   NodeId make() {
-    const bool isMove = takesOwnType() && call.arguments[0]->isXValue();
+    const bool isMove = takesOwnType() && isMovable(*call.arguments[0]);
     if (given() && !isMove && !(given() == 1 && kindOf(0) == Standard::List))
       return None;
     self();

@@ -17,7 +17,10 @@ public:
       return done(reset(self()));
     if (call.form != LibraryCall::Method || is({"operator=", "emplace"}))
       return replace();
-    if (is({"operator*", "operator->", "value"}))
+    // Without a value it throws.
+    if (is({"value"}))
+      return done(emit.branch(isSet(self(), held), self(), emit.unknown(Address)));
+    if (is({"operator*", "operator->"}))
       return done(self());
     if (is({"operator bool", "has_value"}))
       return done(isSet(self(), held));

@@ -97,7 +97,7 @@ private:
 
   NodeId make() {
     const auto held = holdFrom(0);
-    if (isArray && held.size() != 1)
+    if (isArray && (held.size() != 1 || typeArguments(type)[0]->isConstantArrayType()))
       return done(giveUp(held, call.destination));
     const CXXRecordDecl *record = synthesis.complete(pointee, location);
     const NodeId number = isArray ? expression(held[0]) : emit.constant(1);
@@ -141,13 +141,13 @@ private:
       steps.add(emit.store(emit.field(fresh, SecondWord), share(emit.load(other), owned, custom)));
     } else if (isShared) {
       steps.add(emit.store(emit.field(fresh, SecondWord), emit.load(second)));
-      steps.add(source.isXValue()
+      steps.add(isMovable(source)
                     ? emit.store(second, emit.constant(0))
                     : emit.ifNotNull(emit.load(second), count(emit.load(second), +1)));
     } else if (hasDeleterState()) {
       steps.add(emit.copy(emit.field(fresh, SecondWord), second, deleter));
     }
-    if (source.isXValue())
+    if (isMovable(source))
       steps.add(emit.store(other, emit.constant(0)));
   }
 

@@ -187,7 +187,7 @@ private:
         (given() == 2 && kindOf(1) == Standard::Allocator))
       return None;
     self();
-    const bool isMove = takesOwnType() && call.arguments[0]->isXValue();
+    const bool isMove = takesOwnType() && isMovable(*call.arguments[0]);
     const NodeId other = isCopy ? addressOf(0) : None;
     const NodeId number = steps.keep(isCopy    ? countOf(other, call.arguments[0]->getType())
                                      : given() ? value(0)
@@ -223,7 +223,14 @@ private:
     steps.add(destroyEach(body, at(wanted), emit.binary(Operator::Subtract, Int64, old, wanted),
                           element));
     steps.add(setCount(wanted));
-    return done(constructEach(at(old), added, model));
+    // A pointer that was taken earlier sees the new size, and old values do not come back.
+    const NodeId grown = steps.keep(at(old));
+    if (!model && element.isTrivialType(context))
+      steps.add(emit.branch(emit.binary(Operator::NotEqual, Int64, old, emit.constant(0)),
+                            emit.repeat(added, [&](NodeId i) {
+                              return emit.zero(emit.index(grown, i, element), element);
+                            })));
+    return done(constructEach(grown, added, model));
   }
 
   NodeId changeVector() {
@@ -307,7 +314,13 @@ private:
     const NodeId rest = emit.binary(Operator::Subtract, Int64, count(), number);
     const bool givesCount = given() == 2 && !isa<CXXDefaultArgExpr>(call.arguments[1]);
     const NodeId start = is({"first"}) ? first() : at(is({"last"}) ? rest : number);
-    const NodeId length = givesCount ? value(1) : is({"subspan"}) ? rest : number;
+    NodeId length = is({"subspan"}) ? rest : number;
+    if (givesCount) {
+      const NodeId wanted = steps.keep(value(1), Int64);
+      const NodeId dynamicExtent = emit.constant(-1);
+      length =
+          emit.branch(emit.binary(Operator::Equal, Int64, wanted, dynamicExtent), rest, wanted);
+    }
     steps.add(emit.store(emit.field(resultAddress(), CountOffset), length, Int64));
     steps.add(emit.store(resultAddress(), start));
     return doneWithResult();

@@ -37,6 +37,8 @@ struct ParsedUnit {
   bool languageIsKnown = true;
   /// Whether a function of a library may wait for the GPU.
   llvm::function_ref<bool(const clang::FunctionDecl &)> mayWait;
+  /// Whether an #if has left out the text at that offset.
+  llvm::function_ref<bool(clang::FileID, uint32_t)> isSkipped;
 };
 
 Module lower(const ParsedUnit &unit);

@@ -57,8 +57,9 @@ void Pragmas::scan(FileID file) {
   Token token;
   lexer.LexFromRawLexer(token);
   while (token.isNot(tok::eof)) {
+    const bool isRead = !isSkipped(file, sources.getFileOffset(token.getLocation()));
     if (token.isNot(tok::hash) || !token.isAtStartOfLine()) {
-      if (!waiting.empty())
+      if (isRead && !waiting.empty())
         byNextToken[token.getLocation()] = std::exchange(waiting, {});
       lexer.LexFromRawLexer(token);
       continue;
@@ -67,7 +68,7 @@ void Pragmas::scan(FileID file) {
     for (lexer.LexFromRawLexer(token); token.isNot(tok::eof) && !token.isAtStartOfLine();
          lexer.LexFromRawLexer(token))
       words.emplace_back(sources.getCharacterData(token.getLocation()), token.getLength());
-    if (!words.empty() && words[0] == "pragma")
+    if (isRead && !words.empty() && words[0] == "pragma")
       waiting.push_back(constructOf(ArrayRef(words).drop_front()));
   }
 }

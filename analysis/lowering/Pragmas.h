@@ -22,7 +22,9 @@ bool picksFirstThreadByLocal(const clang::Expr &condition);
 
 class Pragmas {
 public:
-  explicit Pragmas(const clang::ASTContext &context) : context(context) {}
+  using SkipTest = llvm::function_ref<bool(clang::FileID, uint32_t offset)>;
+  Pragmas(const clang::ASTContext &context, SkipTest isSkipped)
+      : context(context), isSkipped(isSkipped) {}
 
   /// One entry for each `#pragma` between the statement and the token before it, outermost first.
   llvm::ArrayRef<Construct> before(const clang::Stmt &statement);
@@ -31,6 +33,7 @@ private:
   void scan(clang::FileID file);
 
   const clang::ASTContext &context;
+  const SkipTest isSkipped;
   llvm::DenseSet<clang::FileID> scanned;
   llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<Construct, 2>> byNextToken;
 };

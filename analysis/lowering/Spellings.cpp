@@ -12,7 +12,7 @@ static bool isWrittenOut(SourceLocation at, const SourceManager &sources) {
   return sources.getFileLoc(at) == sources.getSpellingLoc(at);
 }
 
-CallSpelling::CallSpelling(Body &body, const Expr &call) : Part(body) {
+CallSpelling::CallSpelling(Body &body, const Expr &call) : Part(body), call(call) {
   const SourceLocation end = call.getEndLoc();
   isEditable = end.isValid() && isWrittenOut(end, sources) &&
                !holdsDirective(places.textOf(call.getSourceRange()));
@@ -100,9 +100,34 @@ PlaceId CallSpelling::argument(const Expr &expr, bool isSymbol) {
   return places.spelled(expr.getBeginLoc(), editable(expr.getSourceRange()), std::move(spelling));
 }
 
+static bool contains(const Stmt *outer, llvm::function_ref<bool(const Stmt &)> test) {
+  return outer && (test(*outer) || llvm::any_of(outer->children(), [&](const Stmt *child) {
+                     return contains(child, test);
+                   }));
+}
+
+/// True if `whole` makes the call at most once, and makes no other call before it. Otherwise a new
+/// statement beside `whole` may run on another device, as beside `ON_EACH_GPU(k<<<1, 1>>>(taps))`.
+static bool comesFirstIn(const Stmt &whole, const Expr &call) {
+  const auto *loop = dyn_cast<DoStmt>(&whole);
+  const bool runsOnce =
+      loop && isa<IntegerLiteral, CXXBoolLiteralExpr>(loop->getCond()->IgnoreParenImpCasts());
+  if (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(whole) && !runsOnce)
+    return false;
+  if (&whole == &call)
+    return true;
+  for (const Stmt *child : whole.children()) {
+    if (contains(child, [&](const Stmt &each) { return &each == &call; }))
+      return comesFirstIn(*child, call);
+    if (contains(child, llvm::IsaPred<CallExpr, CXXConstructExpr>))
+      return false;
+  }
+  return false;
+}
+
 PlaceId CallSpelling::statement() {
   const Stmt *whole = body.position.editable;
-  if (!whole || !isEditable)
+  if (!whole || !isEditable || !comesFirstIn(*whole, call))
     return None;
   const CharSourceRange range = sources.getExpansionRange(whole->getSourceRange());
   SourceLocation end = range.getEnd();

@@ -19,6 +19,7 @@ private:
 
   const clang::SourceManager &sources = context.getSourceManager();
   /// The call is written out where it stands, and is the same text in every build.
+  const clang::Expr &call;
   bool isEditable = false;
 };
 

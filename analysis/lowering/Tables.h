@@ -18,7 +18,7 @@ struct Tables {
   Places places{context, module};
   Faults faults{unit};
   Types types{context, module, faults};
-  Pragmas pragmas{context};
+  Pragmas pragmas{context, unit.isSkipped};
   Synthesis synthesis{unit.sema};
   Declarations declarations{*this};
   /// See needsDestruction().

@@ -68,6 +68,11 @@ std::optional<Value> Machine::calculate(const Call &call) {
   const auto converted = [&](size_t i) {
     return convert(numbers[i], call.arguments[i].type->leaf, call.type);
   };
+  // __mul24 drops the top byte of each operand.
+  if (op == Operator::Multiply && llvm::any_of(numbers, [](const Number &each) {
+        return each.value() && !llvm::isInt<24>(each.base);
+      }))
+    return std::nullopt;
   if (op && numbers.size() == 2) {
     result.number = apply(*op, call.type, converted(0), converted(1));
     return result;

@@ -177,6 +177,8 @@ protected:
   // Memory.
 
   Value load(const Value &address, Scalar type, Site site);
+  /// The cell that lies exactly there, without the run's hooks seeing it.
+  std::optional<Value> peek(const Value &address, int64_t size);
   Value loadFrom(const Contents &held, const Value &address, int64_t size);
   void store(const Value &address, Cell cell, Site site);
   void copy(const Value &to, const Value &from, int64_t size, Site site);
@@ -292,8 +294,6 @@ private:
   bool startsEmpty(ObjectId object) const;
   Value loadEach(const Value &address, Scalar type, Site site);
   void storeEach(const Value &address, const Cell &cell, Site site);
-  /// The cell that lies exactly there, without the run's hooks seeing it.
-  std::optional<Value> peek(const Value &address, int64_t size);
 
   // MachineObjects.cpp
   Value allocate(const Type &type, const Value &count, Start start, Site site);
@@ -323,7 +323,8 @@ private:
   /// The objects for functions, strings and vtables, so that equal addresses compare equal.
   llvm::DenseMap<const void *, ObjectId> constants;
   /// For the entries of each map, its keys in the order of their first use.
-  std::map<ObjectId, std::vector<int64_t>> mapKeys;
+  using MapKey = std::pair<llvm::StringRef, int64_t>;
+  std::map<ObjectId, std::vector<MapKey>> mapKeys;
 };
 
 } // namespace cuconst

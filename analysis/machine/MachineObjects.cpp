@@ -84,16 +84,16 @@ Value Machine::mapEntry(const Value &map, const Value &key, int64_t size) {
   const Value entries = entriesOf(map);
   if (!entries.object)
     return entries;
-  std::vector<int64_t> &keys = mapKeys[entries.object];
+  std::vector<MapKey> &keys = mapKeys[entries.object];
   if (!key.number.value() || size > EntrySpacing || keys.size() >= MaxCells) {
     escape(entries);
     store(map, {0, 8, unknownFrom(key.number)}, {});
     return unknownFrom(key.number);
   }
   const Object &named = objects[key.object];
-  const int64_t name = named.kind == Object::String ? static_cast<int64_t>(wordOf(*named.name))
-                       : key.object                 ? static_cast<int64_t>(key.identity())
-                                                    : key.number.base;
+  const MapKey name = named.kind == Object::String
+                          ? MapKey(*named.name, key.number.base)
+                          : MapKey("", key.object ? key.identity() : key.number.base);
   const int64_t position = llvm::find(keys, name) - keys.begin();
   if (position == std::ssize(keys))
     keys.push_back(name);
@@ -105,8 +105,8 @@ Value Machine::mapAfter(const Value &map, const Value &entry) {
   if (!entries.object ||
       !(entry.isNull() || (entry.object == entries.object && entry.number.value())))
     return unknownFrom(entries.number);
-  const std::vector<int64_t> &keys = mapKeys[entries.object];
-  std::map<int64_t, int64_t> later;
+  const std::vector<MapKey> &keys = mapKeys[entries.object];
+  std::map<MapKey, int64_t> later;
   for (const auto &[position, key] : llvm::enumerate(keys))
     if (entry.isNull() || key > keys[entry.number.base / EntrySpacing])
       later.emplace(key, position);

@@ -181,6 +181,8 @@ struct OnDevice {
   Intrinsic intrinsic;
 };
 struct LaneNumber {};
+/// Gives the bits of its arguments as another type.
+struct BitCast {};
 
 } // namespace cuconst::model
 
@@ -197,6 +199,6 @@ using Model = std::variant<
     model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::QueryCapture,
     model::CreateGraph, model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns,
     model::StartThread, model::JoinThread, model::Lock, model::ThreadNumber, model::OnDevice,
-    model::LaneNumber>;
+    model::LaneNumber, model::BitCast>;
 
 } // namespace cuconst

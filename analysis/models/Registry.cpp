@@ -26,7 +26,7 @@ bool Api::steers() const {
 
 bool Api::usesGpu() const {
   return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, QueryCapture,
-             StartThread, JoinThread, Lock, ThreadNumber, OnDevice, LaneNumber>();
+             StartThread, JoinThread, Lock, ThreadNumber, OnDevice, LaneNumber, BitCast>();
 }
 
 namespace {

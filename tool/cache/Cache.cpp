@@ -1,6 +1,7 @@
 #include "tool/cache/Cache.h"
 
 #include "tool/files/Files.h"
+#include "tool/files/Writing.h"
 
 #include "clang/Basic/Version.h"
 #include "llvm/Object/BuildID.h"

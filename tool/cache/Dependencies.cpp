@@ -1,6 +1,7 @@
 #include "tool/cache/Dependencies.h"
 
 #include "tool/files/Files.h"
+#include "tool/files/Inputs.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,6 +14,11 @@
 namespace fs = llvm::sys::fs;
 
 namespace cuconst {
+
+void noteInputs(llvm::ArrayRef<Dependency> dependencies) {
+  for (const Dependency &each : dependencies)
+    noteInput(each.path);
+}
 
 std::string answerTo(Dependency::Kind kind, const std::string &path) {
   if (kind == Dependency::Target)
@@ -54,6 +60,7 @@ bool DependencyCheck::isUntouched(const Dependency &dependency) {
 }
 
 std::string DependencyCheck::currentAnswer(const Dependency &dependency) {
+  noteInput(dependency.path);
   if (dependency.kind == Dependency::Contents)
     if (const std::string *draft = drafts.find(dependency.path))
       return digestOf(*draft);

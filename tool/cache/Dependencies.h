@@ -22,6 +22,9 @@ struct Dependency {
   auto fields() { return std::tie(kind, path, answer, stamp); }
 };
 
+/// Passes what a worker process has read to `noteInput`.
+void noteInputs(llvm::ArrayRef<Dependency> dependencies);
+
 /// Asks the disk now.
 std::string answerTo(Dependency::Kind kind, const std::string &path);
 /// 0 if the file is so new that it could change again within one tick of the clock.

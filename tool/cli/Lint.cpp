@@ -2,12 +2,17 @@
 
 #include "analysis/evidence/Check.h"
 #include "tool/cli/Messages.h"
+#include "tool/cli/Outputs.h"
 #include "tool/files/Files.h"
+#include "tool/files/Writing.h"
 #include "tool/report/BaselineMatch.h"
 #include "tool/report/ExportedDatabase.h"
 #include "tool/report/Fixes.h"
+#include "tool/report/Merging.h"
 
 #include "llvm/Support/FileSystem.h"
+
+#include <unistd.h>
 
 namespace cuconst {
 
@@ -15,7 +20,7 @@ static llvm::Error writeReport(const Report &report, const Settings &settings) {
   static constexpr std::array Writers{writeText,   writeJson,   writeSarif,
                                       writeGitHub, writeGitLab, writeHtml};
   const auto write = Writers[static_cast<size_t>(settings.format)];
-  if (!settings.showsDiff)
+  if (!settings.showsDiff && !isOpenAs(settings.output, STDOUT_FILENO))
     (settings.output.empty() ? write : writeText)(report, llvm::outs());
   if (settings.output.empty())
     return llvm::Error::success();
@@ -85,6 +90,8 @@ static llvm::Error recordBaseline(const Project &project, const Report &report,
 }
 
 llvm::Expected<ExitStatus> lint(const Settings &settings) {
+  if (llvm::Error error = checkOutputs(settings))
+    return error;
   llvm::Expected<Baseline> baseline = readBaseline(settings);
   if (!baseline)
     return baseline.takeError();
@@ -92,6 +99,8 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   llvm::Expected<Project> project = workspace.load();
   if (!project)
     return project.takeError();
+  if (llvm::Error error = checkOutputs(settings))
+    return error;
   llvm::for_each(project->assumptions, say);
   if (settings.isVerbose)
     describeCommands(*project);
@@ -114,9 +123,12 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   if (!workspace.cache.problem.empty())
     say("going on without the cache: " + workspace.cache.problem);
 
+  if (llvm::Error error = checkOutputs(settings))
+    return error;
   Report report = makeReport(workspace, result);
   llvm::Error errors = recordBaseline(result.project, report, settings.newBaseline);
   applyBaseline(std::move(*baseline), result, report);
+  mergeByRootCause(report.findings);
   const FixPlan plan = settings.wantsFixes() ? planFixes(workspace, result, report) : FixPlan();
   progress.clear();
   errors = llvm::joinErrors(std::move(errors), writeReport(report, settings));

@@ -4,7 +4,11 @@
 
 namespace cuconst {
 
-void say(llvm::StringRef words) { llvm::errs() << "cuconst-lint: " + printable(words) + "\n"; }
+void say(llvm::StringRef words) {
+  // Both streams may go to one log.
+  llvm::outs().flush();
+  llvm::errs() << "cuconst-lint: " + printable(words) + "\n";
+}
 
 void ProgressLine::operator()(size_t finished, size_t total) {
   const bool isTerminal = llvm::errs().is_displayed();

@@ -43,6 +43,10 @@ let Group = Output in {
   def Strict : Switch<"strict", "Exit with status 2 if a unit has parse errors">;
   def FailOnGaps : Switch<"fail-on-gaps", "List the gaps, and exit with status 2 if there is one">;
   def Lsp : Switch<"lsp", "Serve an editor, by the Language Server Protocol on standard input and output">;
+  // Editors add these two, as the protocol recommends. The server ends when its input does.
+  def : Flag<["--"], "stdio">, Alias<Lsp>, Flags<[HelpHidden]>;
+  def ClientProcess : Separate<["--"], "clientProcessId">, Flags<[HelpHidden]>;
+  def : Joined<["--"], "clientProcessId=">, Alias<ClientProcess>, Flags<[HelpHidden]>;
   def Verbose : Switch<"verbose", "Show each unit's command, dropped flags and parse errors">;
   def DumpIr : Switch<"dump-ir", "Print each parsed unit as the analysis sees it, to standard error">;
   def DumpTrace : Switch<"dump-trace", "Print the uploads and launches of each program, to standard error">;

@@ -1,5 +1,7 @@
 #include "tool/files/Files.h"
 
+#include "tool/files/Inputs.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/BLAKE3.h"
@@ -82,6 +84,7 @@ std::optional<std::string> findUpward(llvm::StringRef start, llvm::StringRef nam
 }
 
 llvm::Expected<std::string> readBytes(llvm::StringRef path) {
+  noteInput(path);
   // A pipe or a device might never end.
   fs::file_status status;
   std::error_code error = fs::status(path, status);
@@ -107,47 +110,6 @@ llvm::Expected<std::string> readText(llvm::StringRef path) {
     return converted;
   }
   return bytes->starts_with("\xEF\xBB\xBF") ? bytes->substr(3) : std::move(*bytes);
-}
-
-static std::error_code writeAll(int descriptor, llvm::StringRef bytes, bool closes) {
-  llvm::raw_fd_ostream out(descriptor, closes);
-  out << bytes;
-  out.flush();
-  const std::error_code error = out.error();
-  out.clear_error();
-  return error;
-}
-
-static llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef bytes) {
-  fs::file_status old;
-  const bool exists = !fs::status(path, old);
-  if (exists && !fs::is_regular_file(old)) {
-    int descriptor = -1;
-    const std::error_code error = fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting);
-    return llvm::errorCodeToError(error ? error : writeAll(descriptor, bytes, true));
-  }
-  const std::string target = realPath(path);
-  std::string model = target;
-  llvm::replace(model, '%', '_');
-  if (folderOf(model) != folderOf(target))
-    model = joinPath(folderOf(target.substr(0, target.find('%') + 1)), "cuconst-lint");
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(model + ".%%%%%%%%.tmp");
-  if (!temporary)
-    return temporary.takeError();
-  std::error_code error = writeAll(temporary->FD, bytes, false);
-  if (!error && exists)
-    error = fs::setPermissions(temporary->FD, old.permissions());
-  if (error)
-    return llvm::joinErrors(llvm::errorCodeToError(error), temporary->discard());
-  if (exists)
-    std::ignore = fs::changeFileOwnership(temporary->FD, old.getUser(), old.getGroup());
-  return temporary->keep(target);
-}
-
-llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes) {
-  if (llvm::Error error = replaceFile(path, bytes))
-    return failure("cannot write {0}: {1}", relativePath(path), llvm::toString(std::move(error)));
-  return llvm::Error::success();
 }
 
 std::string digestOf(llvm::StringRef bytes) {

@@ -1,4 +1,4 @@
-// Paths, and reading and writing whole files.
+// Paths, and reading whole files.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
@@ -35,9 +35,6 @@ std::optional<std::string> findUpward(llvm::StringRef start, llvm::StringRef nam
 llvm::Expected<std::string> readBytes(llvm::StringRef path);
 /// UTF-8 without a byte order mark, from UTF-8 or UTF-16.
 llvm::Expected<std::string> readText(llvm::StringRef path);
-/// Replaces the file in one step, keeping its permissions and any link to it.
-llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes);
-
 /// A digest for keys and fingerprints that is the same on every machine.
 std::string digestOf(llvm::StringRef bytes);
 

@@ -79,7 +79,7 @@ static bool isHarmless(unsigned id) {
        diag::err_attributes_are_not_compatible, diag::err_asm_invalid_escape,
        diag::err_asm_invalid_input_constraint, diag::err_asm_invalid_output_constraint,
        diag::err_asm_unknown_register_name, diag::err_asm_invalid_input_size,
-       diag::err_asm_invalid_output_size},
+       diag::err_asm_invalid_output_size, diag::err_typecheck_invalid_restrict_not_pointer},
       id);
 }
 

@@ -32,6 +32,12 @@ private:
   llvm::StringRef contents;
 };
 
+void ignoreSystemPragma(std::string &source) {
+  for (const llvm::StringRef pragma : {"#pragma GCC system_header", "#pragma clang system_header"})
+    if (const size_t at = source.find(pragma); at != std::string::npos)
+      source.replace(at, 2, "//");
+}
+
 bool isOurs(llvm::StringRef path) { return isUnder(path, StandInFolder.rsplit('/').first); }
 
 } // namespace
@@ -104,6 +110,8 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
       return std::make_error_code(std::errc::permission_denied);
     if (window && window->first == name)
       window->second.isolate(*contents);
+    if (llvm::is_contained(forcedIncludes, name))
+      ignoreSystemPragma(*contents);
     joinChevrons(*contents);
     addAsmCommas(*contents);
     if (isHollow && isBackend(name))

@@ -25,6 +25,9 @@ public:
   bool hollowsBackends = false;
   bool hasHollowBackends = false;
 
+  /// The headers given with -include. Their `#pragma GCC system_header` is ignored: CMake's
+  /// precompiled header starts with one, and then includes the project's own headers.
+  std::vector<std::string> forcedIncludes;
   /// Of this file, only the source that stands in one of its strings is read.
   std::optional<std::pair<std::string, EmbeddedSource>> window;
 

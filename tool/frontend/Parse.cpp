@@ -21,6 +21,21 @@ namespace cuconst {
 namespace {
 
 constexpr size_t MaxCauses = 10;
+constexpr llvm::StringLiteral StartName = "cuconst-start.h";
+
+/// The prelude reads headers that nvcc does not, such as cuda.h with its parameter `N`. So a macro
+/// like -DN=4 is set aside meanwhile, unless it is meant for the toolkit.
+std::string startOfUnit(const Arguments &arguments) {
+  std::string before;
+  std::string after;
+  for (llvm::StringRef flag : arguments.own)
+    if (flag.consume_front("-D") && !flag.starts_with("CUDA")) {
+      const llvm::StringRef name = flag.substr(0, flag.find_first_of("=("));
+      before += text("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+      after += text("#pragma pop_macro(\"{0}\")\n", name);
+    }
+  return text("{0}#include <{1}>\n{2}", before, PreludeName, after);
+}
 
 struct Shortcuts {
   const SharedHeaders *headers = nullptr;
@@ -94,9 +109,10 @@ public:
     for (const ParseError &error : compiler.errors)
       errors.push_back({error.location, error.message});
     GpuLibraries libraries(context.getSourceManager());
-    pass.module = lower({sema, std::move(declarations), errors, pass.reading.names,
-                         !input.command.build.mayBeCuda,
-                         std::bind_front(&GpuLibraries::mayWait, &libraries)});
+    pass.module =
+        lower({sema, std::move(declarations), errors, pass.reading.names,
+               !input.command.build.mayBeCuda, std::bind_front(&GpuLibraries::mayWait, &libraries),
+               std::bind_front(&Reading::skips, &pass.reading)});
     pass.reading.names = {};
     pass.verdict = Pass::Done;
   }
@@ -127,6 +143,8 @@ public:
       : disk(llvm::makeIntrusiveRefCnt<Disk>(drafts)), input(input), arguments(arguments),
         shortcuts(shortcuts) {
     disk->add(joinPath(StandInFolder, HipTwinsName), arguments.hipTwins);
+    disk->add(joinPath(StandInFolder, StartName), startOfUnit(arguments));
+    disk->forcedIncludes = input.command.preIncludes;
     if (input.command.window)
       disk->window.emplace(input.file(), *input.command.window);
   }
@@ -173,7 +191,7 @@ private:
   void attempt() {
     std::vector<std::string> words = arguments.shared;
     if (input.command.build.isCuda && !shortcuts.headers)
-      llvm::append_values(words, "-include", PreludeName.str());
+      llvm::append_values(words, "-include", StartName.str());
     llvm::append_range(words, arguments.own);
     disk->hollowsTables = shortcuts.skipsBodies;
     disk->hollowsBackends = shortcuts.hollowsBackends;

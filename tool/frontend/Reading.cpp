@@ -14,6 +14,11 @@ bool ReadFile::skips(uint32_t offset) const {
   return range != skipped.end() && range->begin <= offset;
 }
 
+bool Reading::skips(FileID file, uint32_t offset) const {
+  const auto index = indices.find(file);
+  return index != indices.end() && files[index->second].skips(offset);
+}
+
 void Reading::log(const Token &token) {
   if (isInUserFile && token.is(tok::identifier))
     names.push_back({token.getLocation(), token.getIdentifierInfo()});
@@ -60,7 +65,7 @@ private:
   SourceManager &sources;
   const IdentifierInfo *keyword;
   Reading &reading;
-  llvm::DenseMap<FileID, size_t> indices;
+  std::map<FileID, size_t> &indices = reading.indices;
   bool hasSeenSymbol = false;
 };
 

@@ -3,6 +3,8 @@
 
 #include "analysis/lowering/Lower.h"
 
+#include <map>
+
 namespace clang {
 class Preprocessor;
 class Token;
@@ -41,6 +43,10 @@ struct Reading {
   std::vector<LoggedName> names;
   bool isInUserFile = false;
 
+  /// For each inclusion, its place in `files`.
+  std::map<clang::FileID, size_t> indices;
+
+  bool skips(clang::FileID file, uint32_t offset) const;
   /// Fills `names`. The parser's tokens are to be passed here.
   void log(const clang::Token &token);
 };

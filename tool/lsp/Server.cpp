@@ -173,7 +173,7 @@ private:
         startAnalysis();
       else if (hasWork)
         advanceRequest();
-      if (Clock::now() - lastLook >= WatchInterval)
+      if (Clock::now() >= nextLook)
         lookAtDisk();
     }
   }
@@ -187,9 +187,11 @@ private:
   }
 
   void lookAtDisk() {
-    lastLook = Clock::now();
+    const Clock::time_point start = Clock::now();
     if (watch.hasChanged())
       outdate();
+    // A large project is looked at less often, so that watching takes at most 2% of a core.
+    nextLook = start + std::max<Clock::duration>(WatchInterval, 50 * (Clock::now() - start));
   }
 
   /// With no path among the options, the project is the editor's folder, or else its open files.
@@ -213,6 +215,7 @@ private:
       return adopt({});
     // This run will see what has changed so far.
     watch.hasChanged();
+    analysisStart = std::chrono::system_clock::now();
     task.start([&] { return pack("", takeSnapshot(settingsNow(), documents)); },
                [this](llvm::Expected<std::string> bytes) {
                  adopt(bytes ? unpack<Snapshot>("", *bytes)
@@ -227,7 +230,7 @@ private:
     isOutdated = false;
     fixIsSound.clear();
     for (const std::string &path : snapshot.inputs)
-      watch.add(path);
+      watch.addRead(path, analysisStart);
     publisher.publish({snapshot, documents});
   }
 
@@ -279,7 +282,8 @@ private:
 
   Documents documents;
   Watch watch;
-  Clock::time_point lastLook;
+  Clock::time_point nextLook;
+  std::chrono::system_clock::time_point analysisStart;
   Task task;
 
   Snapshot snapshot;

@@ -1,7 +1,9 @@
 #include "tool/lsp/Snapshot.h"
 
 #include "analysis/ir/SortUnique.h"
+#include "tool/files/Inputs.h"
 #include "tool/report/BaselineMatch.h"
+#include "tool/report/Merging.h"
 #include "tool/workspace/FixTrial.h"
 
 namespace cuconst {
@@ -10,16 +12,6 @@ static llvm::Expected<Result> analyse(Workspace &workspace, const Documents &doc
   for (const auto &[file, document] : documents.open)
     workspace.update(file.name, document.text);
   return workspace.analyse();
-}
-
-/// Of the sources, only those that matter are watched: a large tree has too many others.
-static void addInputs(const Result &result, std::vector<std::string> &inputs) {
-  llvm::append_range(inputs, result.project.databases);
-  for (const auto &[input, unit] : llvm::zip(result.project.inputs, result.analysis.units))
-    if (unit.status != Status::Skipped || input.command.build.isCuda)
-      for (const llvm::StringRef file : input.survey.files)
-        inputs.push_back(file.str());
-  sortUnique(inputs);
 }
 
 /// Silence in such a buffer would pass for approval.
@@ -38,9 +30,6 @@ static void addStrays(const Project &project, const Documents &documents,
 }
 
 static llvm::Error fill(Snapshot &snapshot, const Settings &settings, const Documents &documents) {
-  for (const std::string &path : {settings.configurationFile, settings.baseline, settings.database})
-    if (!path.empty())
-      snapshot.inputs.push_back(path);
   llvm::Expected<Baseline> baseline = readBaseline(settings);
   if (!baseline)
     return baseline.takeError();
@@ -48,10 +37,10 @@ static llvm::Error fill(Snapshot &snapshot, const Settings &settings, const Docu
   llvm::Expected<Result> result = analyse(workspace, documents);
   if (!result)
     return result.takeError();
-  addInputs(*result, snapshot.inputs);
 
   Report report = makeReport(workspace, *result);
   applyBaseline(std::move(*baseline), *result, report);
+  mergeByRootCause(report.findings);
   snapshot.findings.assign(report.findings.begin(), report.findings.end());
   snapshot.gaps.assign(report.gaps.begin(), report.gaps.end());
   snapshot.failsOnGaps = settings.failsOnGaps;
@@ -68,6 +57,8 @@ Snapshot takeSnapshot(llvm::Expected<Settings> settings, const Documents &docume
   Snapshot snapshot;
   snapshot.problem =
       llvm::toString(settings ? fill(snapshot, *settings, documents) : settings.takeError());
+  for (const llvm::StringRef path : notedInputs().keys())
+    snapshot.inputs.push_back(path.str());
   return snapshot;
 }
 

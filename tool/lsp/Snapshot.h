@@ -14,7 +14,7 @@ struct Snapshot {
   /// The units that could not be analysed, and why.
   std::vector<Note> failures;
   std::vector<ReportedSymbol> symbols;
-  /// The files on which all this rests most.
+  /// The files and folders on which all this depends, with those that were looked for in vain.
   std::vector<std::string> inputs;
   /// Why there is nothing to tell; empty if there is.
   std::string problem;

@@ -17,6 +17,15 @@ void Watch::add(const std::string &path) {
     stamps[path] = stampOf(path);
 }
 
+void Watch::addRead(const std::string &path, std::chrono::system_clock::time_point start) {
+  if (stamps.contains(path))
+    return;
+  const Stamp now = stampOf(path);
+  // The kernel stamps files with a clock that lags by up to one tick.
+  const auto written = std::chrono::nanoseconds(std::get<1>(now)) + std::chrono::milliseconds(10);
+  stamps[path] = written >= start.time_since_epoch() ? Stamp() : now;
+}
+
 bool Watch::hasChanged() {
   bool isChanged = false;
   for (auto &[path, stamp] : stamps) {

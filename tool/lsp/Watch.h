@@ -3,6 +3,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <chrono>
 #include <map>
 #include <string>
 
@@ -12,6 +13,9 @@ class Watch {
 public:
   /// The file need not exist.
   void add(const std::string &path);
+  /// The same for a file that was read after `start`. If it has been written since `start`, the
+  /// reader may have had the old contents, so that counts as a change.
+  void addRead(const std::string &path, std::chrono::system_clock::time_point start);
   /// Whether one was written, created or removed since the last call.
   bool hasChanged();
 

@@ -42,7 +42,7 @@ static llvm::Expected<DatabaseEntry> readEntry(const llvm::json::Value &value) {
     const std::string line = bytesOf(object->getString("command").value_or(""));
     entry.words = isWindowsPath(entry.folder) ? splitWindowsCommand(line) : splitCommand(line);
   }
-  if (entry.words.empty())
+  if (entry.words.empty() && !object->getString("command"))
     return failure("has neither a \"command\" nor \"arguments\"");
   return entry;
 }
@@ -50,6 +50,22 @@ static llvm::Expected<DatabaseEntry> readEntry(const llvm::json::Value &value) {
 static std::string fileAsWritten(const DatabaseEntry &entry) {
   return isWindowsPath(entry.spelledFile) ? entry.spelledFile
                                           : joinPath(entry.folder, entry.spelledFile);
+}
+
+/// `ninja -t compdb` also lists the steps that copy or format a source that another step compiles.
+static void dropOtherSteps(std::vector<DatabaseEntry> &entries) {
+  const auto compiles = [](const DatabaseEntry &entry) {
+    return llvm::any_of(entry.words, [](llvm::StringRef word) {
+      return llvm::is_contained({"-c", "-dc", "--compile", "--device-c"}, word) ||
+             word.ends_with("nvcc") || word.ends_with("++") || word.starts_with("@");
+    });
+  };
+  llvm::StringSet<> compiled;
+  for (const DatabaseEntry &entry : llvm::make_filter_range(entries, compiles))
+    compiled.insert(fileAsWritten(entry));
+  std::erase_if(entries, [&](const DatabaseEntry &entry) {
+    return !compiles(entry) && compiled.contains(fileAsWritten(entry));
+  });
 }
 
 static bool isFromElsewhere(const DatabaseEntry &entry) {
@@ -90,13 +106,16 @@ llvm::Expected<std::vector<DatabaseEntry>> readDatabase(llvm::StringRef path) {
     return failure("{0} is not a compilation database: it should be an array of commands",
                    relativePath(path));
   std::vector<DatabaseEntry> entries;
-  for (const llvm::json::Value &value : *values) {
+  for (const auto &[index, value] : llvm::enumerate(*values)) {
     llvm::Expected<DatabaseEntry> entry = readEntry(value);
     if (!entry)
-      return failure("{0}: entry {1} {2}", relativePath(path), entries.size() + 1,
+      return failure("{0}: entry {1} {2}", relativePath(path), index + 1,
                      llvm::toString(entry.takeError()));
-    entries.push_back(std::move(*entry));
+    // `ninja -t compdb` gives a phony edge an empty command.
+    if (!entry->words.empty())
+      entries.push_back(std::move(*entry));
   }
+  dropOtherSteps(entries);
   if (!entries.empty() && llvm::all_of(entries, isFromElsewhere))
     if (llvm::Error error = relocate(entries, path))
       return error;

@@ -29,6 +29,17 @@ Language languageOf(llvm::StringRef path) {
       .Default(Language::Other);
 }
 
+bool isHeader(llvm::StringRef path) {
+  return llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tcc"},
+                            llvm::sys::path::extension(path));
+}
+
+/// True for a flag that only nvcc takes, such as `-extended-lambda` or `-arch=sm_90`.
+static bool isNvccFlag(llvm::StringRef word) {
+  return llvm::is_contained({"-gencode", "-extended-lambda", "-expt-extended-lambda"}, word) ||
+         word.starts_with("-arch=sm_");
+}
+
 llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Command &command) {
   const auto nameOf = [](llvm::StringRef word) { return llvm::sys::path::filename(word); };
   const auto isCompiler = [&](llvm::StringRef word) {
@@ -39,7 +50,7 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
   const auto isLauncher = [&](llvm::StringRef word) {
     return word.contains('=') ||
            llvm::is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache", "env", "cmake",
-                               "time", "nice", "cd"},
+                               "time", "nice", "cd", "kokkos_launch_compiler"},
                               nameOf(word));
   };
   if (words.empty())
@@ -53,15 +64,19 @@ llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Comm
   const bool isClang =
       nameOf(command.compiler).contains("clang") ||
       llvm::any_of(words, [](llvm::StringRef word) { return word.starts_with("--cuda-"); });
+  // Kokkos records the host compiler with nvcc's flags; a launcher then runs nvcc_wrapper instead.
+  const bool isReplacedByLauncher = nameOf(command.compiler).contains("++") &&
+                                    !nameOf(command.compiler).contains("nvc") &&
+                                    llvm::any_of(words, isNvccFlag);
   command.isByNvcc =
-      nameOf(command.compiler).contains("nvcc") ||
+      nameOf(command.compiler).contains("nvcc") || isReplacedByLauncher ||
       (!isClang && (command.language == Language::Cuda || llvm::is_contained(words, "-gencode")));
   command.build.isByClang = !command.isByNvcc;
   command.isHip =
       nameOf(command.compiler).starts_with("hipcc") || command.build.file.name.ends_with(".hip");
   // These wrappers give nvcc every C++ source as CUDA.
-  const bool isKokkos =
-      nameOf(command.compiler) == "nvcc_wrapper" && !llvm::is_contained(words, "--host-only");
+  const bool isKokkos = (isReplacedByLauncher || nameOf(command.compiler) == "nvcc_wrapper") &&
+                        !llvm::is_contained(words, "--host-only");
   if ((isKokkos || command.isHip) && command.language == Language::Cxx)
     command.language = Language::Cuda;
   if (command.isHip) {

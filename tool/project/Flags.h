@@ -10,6 +10,7 @@ namespace cuconst {
 std::vector<std::string> splitCommand(llvm::StringRef line);
 /// What the file's name says.
 Language languageOf(llvm::StringRef path);
+bool isHeader(llvm::StringRef path);
 
 /// Takes the compiler, and any launcher before it, off the front of a command line.
 llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Command &command);

@@ -15,11 +15,6 @@ namespace {
 /// A tree with more has another project in it.
 constexpr size_t MaxHostSources = 3000;
 
-bool isHeader(llvm::StringRef path) {
-  return llvm::is_contained({".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tcc"},
-                            llvm::sys::path::extension(path));
-}
-
 class Guesser {
 public:
   Guesser(const Search &search, const Settings &settings, Completion &completion, Project &project)

@@ -66,6 +66,12 @@ bool changesDialect(StringRef flag) {
 
 void FlagReader::readHostFlag(llvm::ArrayRef<std::string> &words) {
   const StringRef word = words.consume_front();
+  // CMake gives Clang a precompiled header as `-Xclang -include -Xclang cmake_pch.hxx`.
+  if (word == "-Xclang" && words.size() >= 3 && words[0] == "-include" && words[1] == "-Xclang") {
+    addPreInclude(words[2]);
+    words = words.drop_front(3);
+    return;
+  }
   if (word.starts_with("-Wp,-D") || word.starts_with("-Wp,-U")) {
     for (const StringRef part : llvm::split(word, ','))
       if (part.starts_with("-D") || part.starts_with("-U"))

@@ -14,7 +14,7 @@ bool isInCondaEnvironment(llvm::StringRef folder, llvm::StringRef source) {
   return environment && !isUnder(source, *environment);
 }
 
-bool isThirdParty(llvm::StringRef folder, llvm::StringRef repository) {
+bool isVendoredOrInstalled(llvm::StringRef folder, llvm::StringRef repository) {
   static constexpr std::array Vendored{"3rdparty",      "third_party",  "third-party", "thirdparty",
                                        "external",      "extern",       "vendor",      "_deps",
                                        "site-packages", "dist-packages"};
@@ -96,16 +96,12 @@ bool isSteeredBy(llvm::ArrayRef<std::string> libraries, const Survey &survey) {
 
 } // namespace
 
-std::vector<std::string> LibraryFolders::thirdPartyFolders(const Input &input) {
+bool LibraryFolders::isThirdParty(const std::string &folder, const Input &input) {
   const auto [repository, isNew] = repositories.try_emplace(folderOf(input.file()));
   if (isNew)
     repository->second = findUpward(repository->first(), ".git").value_or("");
-  std::vector<std::string> folders;
-  for (const std::string &folder : input.command.includeFolders)
-    if (!isUnder(input.file(), folder) &&
-        (isThirdParty(folder, repository->second) || isInCondaEnvironment(folder, input.file())))
-      folders.push_back(folder);
-  return folders;
+  return !isUnder(input.file(), folder) && (isVendoredOrInstalled(folder, repository->second) ||
+                                            isInCondaEnvironment(folder, input.file()));
 }
 
 void LibraryFolders::setApart(Input &input) {
@@ -115,8 +111,9 @@ void LibraryFolders::setApart(Input &input) {
   if (input.survey.bytes < LargeLibraryBytes && !hasInstalledLibrary)
     return;
   std::vector<std::pair<std::string, Reached>> candidates;
-  for (const std::string &folder : thirdPartyFolders(input))
-    candidates.emplace_back(folder, Reached(input.survey, folder));
+  for (const std::string &folder : input.command.includeFolders)
+    if (isThirdParty(folder, input))
+      candidates.emplace_back(folder, Reached(input.survey, folder));
   std::vector<std::string> libraries;
   for (bool grew = true; std::exchange(grew, false);)
     for (const auto &[folder, reached] : candidates) {

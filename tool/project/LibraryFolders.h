@@ -11,10 +11,11 @@ public:
 
   /// Makes system folders of them, and surveys the unit again.
   void setApart(Input &input);
+  /// True if the folder, as this unit sees it, is vendored or installed.
+  bool isThirdParty(const std::string &folder, const Input &input);
 
 private:
   /// The include folders that seem to hold somebody else's code.
-  std::vector<std::string> thirdPartyFolders(const Input &input);
 
   Surveyor &surveyor;
   /// By the folder of a source.

@@ -3,6 +3,7 @@
 #include "analysis/ir/SortUnique.h"
 #include "analysis/ir/Text.h"
 #include "tool/files/Files.h"
+#include "tool/files/Inputs.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -23,6 +24,7 @@ llvm::ArrayRef<std::string> Listing::filesUnder(const std::string &folder) {
   for (std::vector<std::string> pending{folder}; !pending.empty() && files.size() < MaxFiles;) {
     const std::string next = std::move(pending.back());
     pending.pop_back();
+    noteInput(next);
     std::error_code error;
     for (fs::directory_iterator entry(next, error, false), end; entry != end && !error;
          entry.increment(error)) {

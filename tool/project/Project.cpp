@@ -2,12 +2,14 @@
 
 #include "analysis/evidence/Check.h"
 #include "tool/files/Files.h"
+#include "tool/files/Inputs.h"
 #include "tool/project/Database.h"
 #include "tool/project/Flags.h"
 #include "tool/project/Guessing.h"
 #include "tool/project/Installation.h"
 #include "tool/project/LibraryFolders.h"
 #include "tool/project/Listing.h"
+#include "tool/project/SystemFolders.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,9 +23,12 @@ namespace {
 constexpr llvm::StringLiteral DatabaseName = "compile_commands.json";
 
 std::optional<std::string> databaseNear(const std::string &folder) {
-  for (const char *place : {".", "build"})
-    if (std::string path = joinPath(joinPath(folder, place), DatabaseName); fs::exists(path))
+  for (const char *place : {".", "build"}) {
+    std::string path = joinPath(joinPath(folder, place), DatabaseName);
+    noteInput(path);
+    if (fs::exists(path))
       return path;
+  }
   return std::nullopt;
 }
 
@@ -84,6 +89,8 @@ public:
             listOf(paths.empty() ? databases : std::set(paths.begin(), paths.end()), false));
     if (!databases.empty())
       project.selection = paths;
+    findOwnFolders();
+    readOwnSystemFolders(project);
     LibraryFolders libraries(*project.surveyor);
     for (Input &input : project.inputs) {
       if (settings.takesShortcuts)
@@ -190,6 +197,21 @@ private:
       folder = commonFolder(folder, input.file());
     const std::string wider = commonFolder(folder, build);
     return isUnder(wider, currentFolder()) ? wider : folder;
+  }
+
+  /// Unlike `root`, these never grow to take in a folder behind -I.
+  void findOwnFolders() {
+    std::set<std::string> folders(paths.begin(), paths.end());
+    if (!databases.empty())
+      folders.insert(sourceFolder());
+    for (const Input &input : project.inputs) {
+      folders.insert(folderOf(input.file()));
+      if (isUnder(input.file(), currentFolder()))
+        folders.insert(currentFolder());
+    }
+    for (const std::string &folder : folders)
+      if (!isUnderAny(folder, project.ownFolders))
+        project.ownFolders.push_back(findUpward(folder, ".git").value_or(folder));
   }
 
   void findRoot() {

@@ -62,6 +62,12 @@ struct Project {
   /// What we had to assume, for the user to read.
   std::vector<std::string> assumptions;
 
+  /// The folders that hold the project's own files. A fix edits nothing outside them.
+  std::vector<std::string> ownFolders;
+  /// Headers of the project's own that units reach only through -isystem. They are analysed like
+  /// any other, but not reported.
+  llvm::StringSet<> systemHeaders;
+
   bool selects(llvm::StringRef file) const;
 };
 

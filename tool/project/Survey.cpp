@@ -4,6 +4,7 @@
 #include "tool/cache/Packing.h"
 #include "tool/files/Files.h"
 
+#include "tool/files/Inputs.h"
 #include "tool/project/Libraries.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -58,6 +59,7 @@ Surveyor::load(llvm::StringRef key, llvm::StringRef path,
   const auto [entry, isNew] = outlines.try_emplace(key);
   if (!isNew)
     return *entry;
+  noteInput(path);
   const uint64_t stamp = drafts.find(path) ? 0 : stampOf(path.str());
   if (const auto old = recalled.find(key); old != recalled.end() && old->second.stamp == stamp) {
     entry->second = std::move(old->second);
@@ -93,7 +95,10 @@ llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
     const std::string path =
         include.name.starts_with('/') ? include.name : folder.str() + "/" + include.name;
     const auto [entry, isNew] = realPaths.try_emplace(path);
-    if (isNew && llvm::sys::fs::exists(path) && !llvm::sys::fs::is_directory(path))
+    if (!isNew)
+      return entry->second;
+    noteInput(path);
+    if (llvm::sys::fs::exists(path) && !llvm::sys::fs::is_directory(path))
       entry->second = realPath(path);
     return entry->second;
   };

@@ -2,6 +2,7 @@
 
 #include "tool/files/Files.h"
 #include "tool/files/Json.h"
+#include "tool/files/Writing.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -82,12 +83,24 @@ std::vector<Entry> entriesOf(const Gap &gap, llvm::StringRef start) {
   return entries;
 }
 
-llvm::Expected<Baseline> readBaseline(const Settings &settings) {
-  const std::string &path = settings.baseline;
+static std::string textOf(const std::string &path) {
+  return llvm::expectedToOptional(readText(path)).value_or("?");
+}
+
+bool looksLikeBaseline(const std::string &path) {
+  const std::string contents = textOf(path);
+  const llvm::StringRef text = llvm::StringRef(contents).trim();
+  return text.empty() || (text.contains("\"version\"") && text.contains("\"findings\""));
+}
+
+static llvm::Expected<Baseline> parseBaseline(const std::string &path) {
   Baseline baseline;
-  if (path.empty() || (path == settings.newBaseline && !llvm::sys::fs::exists(path)))
-    return baseline;
   llvm::Expected<llvm::json::Value> root = readJson(path);
+  if (!root && llvm::StringRef(textOf(path)).contains("<<<<<<<")) {
+    llvm::consumeError(root.takeError());
+    return failure("{0} has merge conflicts; resolve them, or renew it with --write-baseline {0}",
+                   relativePath(path));
+  }
   if (!root)
     return root.takeError();
   const std::string name = relativePath(path);
@@ -109,6 +122,17 @@ llvm::Expected<Baseline> readBaseline(const Settings &settings) {
     return failure("{0}: \"gaps\" should be an array", name);
   if (llvm::Error error = readEntries(*gaps, GapFields, name + ": gap", baseline.gaps))
     return error;
+  return baseline;
+}
+
+llvm::Expected<Baseline> readBaseline(const Settings &settings) {
+  if (settings.baseline.empty())
+    return Baseline();
+  llvm::Expected<Baseline> baseline = parseBaseline(settings.baseline);
+  const bool isRenewed = !settings.newBaseline.empty() &&
+                         realPath(settings.baseline) == realPath(settings.newBaseline);
+  if (isRenewed)
+    return llvm::expectedToOptional(std::move(baseline)).value_or(Baseline());
   return baseline;
 }
 

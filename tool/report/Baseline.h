@@ -22,7 +22,9 @@ struct Baseline {
   Counts gaps;
 };
 
-/// Empty if the settings name none, or name the file that this run is to create.
+/// True for an empty file, and for one with a baseline's keys, even between conflict markers.
+bool looksLikeBaseline(const std::string &path);
+/// Empty if the settings name none, or name a missing or damaged one that this run is to write.
 llvm::Expected<Baseline> readBaseline(const Settings &settings);
 llvm::Error writeBaseline(const std::string &path, const Project &project, const Report &report);
 

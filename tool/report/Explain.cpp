@@ -1,6 +1,7 @@
 #include "tool/report/Explain.h"
 
 #include "tool/files/Files.h"
+#include "tool/files/Writing.h"
 #include "tool/project/CheckList.h"
 #include "tool/project/Settings.h"
 #include "tool/report/Lessons.h"

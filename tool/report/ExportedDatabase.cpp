@@ -2,6 +2,7 @@
 
 #include "tool/files/Files.h"
 #include "tool/files/Json.h"
+#include "tool/files/Writing.h"
 #include "tool/frontend/Arguments.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -13,9 +14,6 @@ static constexpr std::array OnlyForUserCode{"__NVCC_", "__CUDACC__", "__CUDACC_R
                                             "__CUDACC_DEVICE_ATOMIC", "__GNU"};
 
 llvm::Error exportDatabase(const Project &project, const std::string &path) {
-  if (project.databases.contains(realPath(path)))
-    return failure("{0} is the database that is being read; export to another folder",
-                   relativePath(path));
   const std::string folder = joinPath(folderOf(path), "cuconst-include");
   if (const std::error_code error = llvm::sys::fs::create_directories(folder))
     return failure("cannot create {0}: {1}", relativePath(folder), error.message());

@@ -2,6 +2,7 @@
 
 #include "analysis/evidence/Check.h"
 #include "tool/files/Files.h"
+#include "tool/files/Writing.h"
 
 #include "clang/Tooling/DiagnosticsYaml.h"
 #include "llvm/Support/FileSystem.h"

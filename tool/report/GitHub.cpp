@@ -16,9 +16,11 @@ static std::string escape(llvm::StringRef words, llvm::StringRef special) {
 void writeGitHub(const Report &report, llvm::raw_ostream &out) {
   const auto write = [&](const char *level, const Location &where, llvm::StringRef title,
                          llvm::StringRef message) {
-    out << text("::{0} file={1},line={2},col={3},title={4}::{5}\n", level,
-                escape(relativePath(where.file.name, report.repository), "%\r\n:,"), where.line,
-                where.column, title, escape(message, "%\r\n"));
+    // GitHub annotates only ten of each level, and its log shows only the text after the last `::`.
+    const std::string file = relativePath(where.file.name, report.repository);
+    out << text("::{0} file={1},line={2},col={3},title={4}::{5}:{2}:{3}: {6}\n", level,
+                escape(file, "%\r\n:,"), where.line, where.column, title, escape(file, "%\r\n"),
+                escape(message, "%\r\n"));
   };
   for (const Finding &finding : report.findings)
     write(nameOf(finding.severity), finding.where, "cuconst-" + finding.check,

@@ -63,16 +63,18 @@ static void dropRepeats(std::vector<Finding> &findings) {
            std::tuple(subjectOf(b), weight(a),
                       std::tie(b.message, b.notes, b.lanes, b.declaration));
   });
-  std::map<std::pair<Location, std::string>, std::set<std::vector<Edit>>> fixes;
-  for (const Finding &finding : findings)
-    fixes[{finding.where, finding.ways ? finding.symbol : ""}].insert(finding.fix);
-  for (Finding &finding : findings)
-    if (fixes[{finding.where, finding.ways ? finding.symbol : ""}].size() > 1)
-      finding.fix.clear();
-  findings.erase(
-      llvm::unique(findings,
-                   [](const Finding &a, const Finding &b) { return subjectOf(a) == subjectOf(b); }),
-      findings.end());
+  std::vector<Finding> kept;
+  for (Finding &finding : findings) {
+    if (kept.empty() || subjectOf(kept.back()) != subjectOf(finding)) {
+      kept.push_back(std::move(finding));
+      continue;
+    }
+    llvm::append_range(kept.back().rootCauses, finding.rootCauses);
+    llvm::append_range(kept.back().explains, finding.explains);
+    if (kept.back().fix != finding.fix)
+      kept.back().fix.clear();
+  }
+  findings = std::move(kept);
 }
 
 static void addFingerprints(Report &report) {

@@ -12,19 +12,22 @@ Selection::Selection(const Result &result, const Settings &settings)
       reached.insert_range(input.survey.files);
   }
   for (const llvm::StringRef file : reached.keys())
-    if (!doubtful.contains(file) && !settings.excluded.contains(file))
+    if (!doubtful.contains(file) && !hides({file.str()}))
       wholeFiles.insert(file.str());
 }
 
+bool Selection::hides(const Path &file) const {
+  return settings.excluded.contains(file.name) || project.systemHeaders.contains(file.name);
+}
+
 bool Selection::has(const Path &file) const {
-  return (project.selects(file.name) || reached.contains(file.name)) &&
-         !settings.excluded.contains(file.name);
+  return (project.selects(file.name) || reached.contains(file.name)) && !hides(file);
 }
 
 bool Selection::shows(const Finding &finding) const {
   const auto isSelected = [&](const Note &note) { return project.selects(note.where.file.name); };
-  return has(finding.where.file) || (!settings.excluded.contains(finding.where.file.name) &&
-                                     llvm::any_of(finding.notes, isSelected));
+  return has(finding.where.file) ||
+         (!hides(finding.where.file) && llvm::any_of(finding.notes, isSelected));
 }
 
 } // namespace cuconst

@@ -20,6 +20,8 @@ public:
   std::set<std::string> wholeFiles;
 
 private:
+  bool hides(const Path &file) const;
+
   const Project &project;
   const Settings &settings;
   /// A source that was asked about brings its headers with it.

@@ -77,13 +77,17 @@ public:
   }
 
 private:
-  /// Nothing if the file is no longer the one that the fixes were made for.
+  /// Nothing if the file is not the project's, or no longer the one that the fixes were made for.
   const std::optional<std::string> &textAsAnalysed(const Path &file) {
     const auto [known, isNew] = texts.try_emplace(file);
     if (!isNew)
       return known->second;
     std::string bytes = llvm::expectedToOptional(workspace.read(file.name)).value_or("");
-    if (digestOf(bytes) == before.project.surveyor->outline(file.name).digest)
+    if (!isUnderAny(file.name, before.project.ownFolders) ||
+        before.project.systemHeaders.contains(file.name))
+      plan.remarks.push_back("not fixing " + relativePath(file.name) +
+                             ": it lies outside the project, or behind -isystem");
+    else if (digestOf(bytes) == before.project.surveyor->outline(file.name).digest)
       known->second = std::move(bytes);
     else
       plan.remarks.push_back("not fixing " + relativePath(file.name) +

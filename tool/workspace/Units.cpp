@@ -182,6 +182,7 @@ private:
     if (index) {
       headers.index = std::move(*index);
       headers.isBuilt = true;
+      noteInputs(headers.index.dependencies);
       const std::string list = pack(project.root, headers.index.dependencies);
       cache.store(headers.dependencyKey = digestOf(list), list);
       pool.offer(headers);
@@ -212,6 +213,7 @@ private:
   }
 
   void keep(const PendingUnit &unit, ParseOutcome outcome, const SharedHeaders *headers) {
+    noteInputs(outcome.dependencies);
     for (const std::string &reason : outcome.retries)
       analysis.retries.insert(relativePath(unit.input->file()) +
                               ": parsed again with fewer shortcuts: " + reason);

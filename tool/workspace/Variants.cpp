@@ -119,6 +119,8 @@ private:
     std::erase_if(other.findings, std::mem_fn(&Finding::restsOnCallers));
     for (Finding &finding : other.findings)
       if (reported.emplace(finding.check, finding.where, finding.symbol).second) {
+        // No build is known to define the macro.
+        finding.warning().fix.clear();
         finding.notes.push_back(
             {finding.where, "in a build with " + llvm::join(hidden.why.cure.list(), " ")});
         base.findings.push_back(std::move(finding));

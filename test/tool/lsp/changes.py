@@ -48,3 +48,26 @@ with tempfile.TemporaryDirectory() as scratch:
     (folder / "accepted.json").write_text('{"version": 1, "findings": []}')
     becomes(("copy-size", 1))
     editor.stop()
+
+# Without a database: a header that the build generates, a new file, and a caller in plain C++.
+LIBRARY = """#include "generated.h"
+__constant__ int c[SIZE];
+__global__ void get(int *out) { *out = c[0]; }
+void set() { const int v[4] = {1}; cudaMemcpyToSymbol(c, v, sizeof v); }
+void run() { get<<<1, 1>>>(nullptr); }
+"""
+
+with tempfile.TemporaryDirectory() as scratch:
+    folder = Path(scratch).resolve()
+    (folder / "a.cu").write_text(LIBRARY)
+    editor = Editor(folder, "--stdio", "--clientProcessId=1").start()
+    editor.type("a.cu", LIBRARY)
+    (folder / "generated.h").write_text("#define SIZE 2\n")
+    editor.wait(lambda: editor.codes("a.cu") == ["copy-size"])
+    (folder / "generated.h").write_text("#define SIZE 4\n")
+    editor.wait(lambda: editor.codes("a.cu") == [])
+    (folder / "main.cpp").write_text("void set(), run(); int main() { run(); set(); }\n")
+    editor.wait(lambda: editor.codes("a.cu") == ["upload-order"])
+    (folder / "main.cpp").write_text("void set(), run(); int main() { set(); run(); }\n")
+    editor.wait(lambda: editor.codes("a.cu") == [])
+    editor.stop()
