@@ -70,7 +70,7 @@ function(cuconst_folder folder)
 endfunction()
 
 add_subdirectory(analysis)
-cuconst_folder(checks USES evidence)
+cuconst_folder(checks USES sharing cost driver)
 add_subdirectory(tool)
 add_subdirectory(packaging)
 add_subdirectory(test)

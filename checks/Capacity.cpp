@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -64,26 +64,28 @@ static void checkLinks(const Program &program, llvm::ArrayRef<const Symbol *> sy
   }
 }
 
-static void run(const Evidence &evidence, Findings &out) {
+static void run(const Results &results, Findings &out) {
   llvm::MapVector<const Unit *, std::vector<const Symbol *>> byUnit;
   std::vector<const Symbol *> linked;
-  for (const Unit &unit : evidence.program.units)
+  for (const Unit &unit : results.program.units)
     for (const Variable &variable : unit.code.variables)
       if (variable.space == Space::Constant && (variable.isDefined || unit.build.rdc == Rdc::Off) &&
           (variable.isUsed || !unit.build.isByClang))
-        byUnit[&unit].push_back(&evidence.program.symbolOf(variable));
+        byUnit[&unit].push_back(&results.program.symbolOf(variable));
   for (const auto &[unit, symbols] : byUnit)
     checkSum(symbols, shortName(unit->build.file), "ptxas", out);
-  for (const Symbol *symbol : evidence.program.symbols)
+  for (const Symbol *symbol : results.program.symbols)
     if (symbol->isConstant() && symbol->unit->build.rdc == Rdc::On && symbol->variable->isDefined &&
-        (evidence.readerOf(*symbol) || evidence.host.useOf(*symbol).mayBeSet) &&
+        (results.readerOf(*symbol) || results.host.useOf(*symbol).mayBeSet) &&
         !(symbol->variable->isConst && symbol->type().elements() == 1))
       linked.push_back(symbol);
-  checkLinks(evidence.program, linked, out);
+  checkLinks(results.program, linked, out);
 }
 
 extern const Check Capacity{
-    "capacity", "more than 64 KiB in a unit, or in a program with relocatable device code",
+    "capacity",
+    Question::Bounds,
+    "more than 64 KiB in a unit, or in a program with relocatable device code",
     R"(
 A module has 65,536 bytes of constant memory. ptxas counts every symbol of a file, used or not, and
 without relocatable device code also the padding that aligns them. With it, nvlink counts the symbols

@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
@@ -36,15 +36,17 @@ static void checkDirection(const SymbolCall &call, Findings &out) {
     finding.offer({kind.replace(right)});
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.host.symbolCalls)
+static void run(const Results &results, Findings &out) {
+  for (const SymbolCall &call : results.host.symbolCalls)
     if (call.found() && call.takes(Role::Kind)) {
       checkOffset(call, out);
       checkDirection(call, out);
     }
 }
 
-extern const Check CopyKindCheck{"copy-kind", "a wrong direction, or the kind in the offset slot",
+extern const Check CopyKindCheck{"copy-kind",
+                                 Question::Calls,
+                                 "a wrong direction, or the kind in the offset slot",
                                  R"(
 `cudaMemcpy` takes the kind as its fourth argument, but the symbol copies take an offset there. The
 enumerator converts to a number, so the data lands one to four bytes late, or the call fails. A kind

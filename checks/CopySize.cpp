@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
@@ -42,18 +42,18 @@ static bool checkFraction(const SymbolCall &call, const Symbol &symbol, Findings
 
 /// True if another upload begins where this one ends, or the reverse. The count is then in bytes,
 /// even if it equals the number of elements, as in four copies of 4 bytes into `float[4]`.
-static bool adjoinsOtherUpload(const Evidence &evidence, const SymbolCall &call) {
+static bool adjoinsOtherUpload(const Results &results, const SymbolCall &call) {
   const auto isFollowedBy = [](const SymbolCall &first, const SymbolCall &second) {
     return first.offset.value && first.count.value > 0 &&
            second.offset.value == *first.offset.value + *first.count.value;
   };
-  return llvm::any_of(evidence.host.useOf(*call.found()).uploads, [&](size_t index) {
-    const SymbolCall &other = evidence.host.symbolCalls[index];
+  return llvm::any_of(results.host.useOf(*call.found()).uploads, [&](size_t index) {
+    const SymbolCall &other = results.host.symbolCalls[index];
     return isFollowedBy(call, other) || isFollowedBy(other, call);
   });
 }
 
-static bool checkUnit(const Evidence &evidence, const SymbolCall &call, const Symbol &symbol,
+static bool checkUnit(const Results &results, const SymbolCall &call, const Symbol &symbol,
                       Findings &out) {
   const Count &count = call.count;
   const Type &type = symbol.type();
@@ -75,6 +75,22 @@ static bool checkUnit(const Evidence &evidence, const SymbolCall &call, const Sy
              count.type->size));
     return true;
   }
+  // The symbol's one number would get the bytes that follow a narrower one.
+  if (given && call.isUpload() && !type.isArray && type.leaf.isInteger() &&
+      given->leaf.isInteger() &&
+      call.argument(Role::Data)
+          .spelling()
+          .text.ends_with("&" + call.argument(Role::Data).spelling().bare) &&
+      !call.argument(Role::Data).spelling().bare.ends_with("]") && type.size == type.leaf.bytes() &&
+      count.value > given->size && count.value <= type.size && given->size > 0 &&
+      call.data.size - call.data.offset.value_or(0) >= count.value) {
+    out.about(call, Role::Count,
+              text("this uploads {0} bytes from a '{1}', which has {2}, so '{3}' also gets the "
+                   "bytes behind it; give both the same type",
+                   *count.value, given->name, given->size, symbol.name()))
+        .warning();
+    return true;
+  }
   const int64_t stride = given ? given->elementSize : -1;
   if (stride <= 1 || type.elementSize <= 1 || countsBytes(count.meaning))
     return countsBytes(count.meaning) && checkFraction(call, symbol, out);
@@ -86,7 +102,7 @@ static bool checkUnit(const Evidence &evidence, const SymbolCall &call, const Sy
   const bool isSymbolLength = count.value == type.elements() && count.meaning != Meaning::Literal &&
                               stride == type.elementSize;
   if (fillsOne || !(count.meaning == Meaning::Elements || count.countsElements || cutsElement ||
-                    ((isSourceLength || isSymbolLength) && !adjoinsOtherUpload(evidence, call))))
+                    ((isSourceLength || isSymbolLength) && !adjoinsOtherUpload(results, call))))
     return false;
   Finding &finding = out.about(
       call, Role::Count,
@@ -145,22 +161,44 @@ static void checkBounds(const SymbolCall &call, const Symbol &symbol, Findings &
              symbol.name()));
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.host.symbolCalls) {
+/// A call with a run-time count or offset fails if it does not fit, and only its result says so.
+static void checkRunTimeNumbers(const SymbolCall &call, const Symbol &symbol, Findings &out) {
+  const Type &type = symbol.type();
+  if (call.isOutOfContext || call.isInDeadCode || !call.isUpload())
+    return;
+  const int64_t unit = type.leaf.kind == Scalar::None ? 1 : type.leaf.bytes();
+  if (!call.offset.value && call.offset.factor % unit && call.count.value >= unit &&
+      !countsBytes(call.offset.meaning))
+    out.unproven(symbol, call.site,
+                 {"this offset counts bytes, and may not be a multiple of an element's size",
+                  "multiply the index by the size of an element"});
+  else if (call.isResultDropped &&
+           (call.count.most > type.size || call.offset.most > type.size - call.count.most) &&
+           !(call.count.value && call.offset.value))
+    out.unproven(symbol, call.site,
+                 {"nothing keeps this copy within the symbol, and its result is dropped",
+                  "check the result, or test the size first"});
+}
+
+static void run(const Results &results, Findings &out) {
+  for (const SymbolCall &call : results.host.symbolCalls) {
     const Symbol *symbol = call.found();
     if (!symbol || !call.takes(Role::Count))
       continue;
     const bool hasSize = symbol->type().size > 0;
-    if (hasSize && (call.count.value == 0 || !checkUnit(evidence, call, *symbol, out)))
+    if (hasSize)
+      checkRunTimeNumbers(call, *symbol, out);
+    if (hasSize && (call.count.value == 0 || !checkUnit(results, call, *symbol, out)))
       checkBounds(call, *symbol, out);
     else if (!hasSize && call.count.value && (*symbol)->isDefined)
-      out.doubt(*symbol, {Gap::ParseError, call.site,
-                          text("the size of '{0}' is not known", symbol->name())});
+      out.leaveOpen(*symbol, {Gap::ParseError, call.site,
+                              text("the size of '{0}' is not known", symbol->name())});
   }
 }
 
 extern const Check CopySize{
     "copy-size",
+    Question::Calls,
     "a count past the end of the symbol or of the source, in elements, or the size of a pointer",
     R"(
 The count is in bytes. A count that runs past the symbol makes the call fail, and nothing is copied.
@@ -169,7 +207,8 @@ for the rest.
 )",
     R"(
 - A deliberate partial copy, whose count is a whole number of elements.
-- A count that is known only at run time, unless the program's own test of it admits too much.
+- A count that is known only at run time, unless the program's own test of it admits too much. If nothing
+  bounds it and the call's result is dropped, there is a gap.
 )",
     run};
 

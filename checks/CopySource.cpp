@@ -1,9 +1,9 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.host.symbolCalls) {
+static void run(const Results &results, Findings &out) {
+  for (const SymbolCall &call : results.host.symbolCalls) {
     const Type *given = call.data.pointee;
     if (!call.found() || !given || !(given->isContainer || (given->isPointer() && !given->isArray)))
       continue;
@@ -37,7 +37,9 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-extern const Check CopySource{"copy-source", "`&pointer` or `&container` where the data was meant",
+extern const Check CopySource{"copy-source",
+                              Question::Calls,
+                              "`&pointer` or `&container` where the data was meant",
                               R"(
 The copy reads the bytes at the address that it is given. For `&pointer` those are the pointer's own
 eight bytes, and for `&vector` its bookkeeping, not the elements. The call succeeds, and the kernel

@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
@@ -25,8 +25,8 @@ static bool isWrong(const SymbolCall &call, const Type &given, const Type &symbo
   return isSameLength && (countsSource || from.kind != to.kind);
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.host.symbolCalls) {
+static void run(const Results &results, Findings &out) {
+  for (const SymbolCall &call : results.host.symbolCalls) {
     const Type *given = call.data.pointee;
     if (!call.found() || !given || given->leaf.kind == Scalar::None)
       continue;
@@ -36,7 +36,7 @@ static void run(const Evidence &evidence, Findings &out) {
         llvm::any_of(call.found()->declarations, [&](const Declaration &declared) {
           return declared.type().leaf == given->leaf;
         });
-    const SymbolOnDevice &onDevice = evidence.device.of(*call.found());
+    const SymbolOnDevice &onDevice = results.device.of(*call.found());
     const bool isRawStorage = onDevice.isReadAsBits || onDevice.readAs.contains(given->leaf);
     if (symbol.leaf.kind == Scalar::None || isAsDeclared || isRawStorage ||
         !isWrong(call, *given, symbol))
@@ -54,7 +54,9 @@ static void run(const Evidence &evidence, Findings &out) {
   }
 }
 
-extern const Check CopyType{"copy-type", "source elements of another type",
+extern const Check CopyType{"copy-type",
+                            Question::Calls,
+                            "source elements of another type",
                             R"(
 The copy moves bytes and converts nothing. `double` data in a `float` symbol, or 32-bit elements in a
 16-bit array, arrive as garbage, and every call succeeds.

@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
@@ -25,13 +25,13 @@ static bool lacksHeaders(const Unit &unit) {
          !unit.blindSpots.missingLibraryHeaders.empty();
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Symbol *symbol : evidence.program.symbols)
+static void run(const Results &results, Findings &out) {
+  for (const Symbol *symbol : results.program.symbols)
     for (const Declaration &declared : symbol->declarations) {
       if (!symbol->isConstant() || lacksHeaders(*declared.unit) || lacksHeaders(*symbol->unit))
         continue;
       if (declared->isNamedOnDevice && differ(declared.deviceType(), declared.type()) &&
-          evidence.host.useOf(*symbol).mayBeSet)
+          results.host.useOf(*symbol).mayBeSet)
         out.about(
             *symbol, declared.location(),
             text("'{0}' is {1} for the host and another {2} for the device, so kernels read the "
@@ -51,6 +51,7 @@ static void run(const Evidence &evidence, Findings &out) {
 
 extern const Check DeclarationMismatch{
     "declaration-mismatch",
+    Question::Set,
     "units, or the host and device passes, that disagree on a symbol's type or layout",
     R"(
 The linker matches symbols by name and compares at most their sizes. nvcc also compiles each file

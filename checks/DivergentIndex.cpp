@@ -1,14 +1,28 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/Divergence.h"
+#include "analysis/cost/Divergence.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  reportDivergence(evidence, Divergence::ByPosition, out);
+static void run(const Results &results, Findings &out) {
+  reportDivergence(results, Divergence::ByPosition, out);
+  llvm::DenseSet<const Symbol *> open;
+  for (const UnknownRead &each : results.device.reasons)
+    open.insert(each.symbol);
+  open.insert_range(llvm::make_first_range(results.lostUses));
+  for (const DeviceRun &run : results.device.runs)
+    for (const DeviceRead &read : run.reads)
+      if (read.symbol && !read.hasKnownWays() && read.ways.max >= results.options.minWays &&
+          !read.isCopiedToShared && (run.launch || !results.program.surroundings.hasMain) &&
+          open.insert(read.symbol).second)
+        out.unproven(*read.symbol, read.where,
+                     {"whether the lanes of a warp read different addresses here is not known",
+                      run.launch ? "if they do, declare the symbol __device__"
+                                 : "lint the code that calls this too"});
 }
 
 extern const Check DivergentIndex{
     "divergent-index",
+    Question::Cost,
     "a read whose address differs among the lanes of a warp, by their position",
     R"(
 Constant memory serves one address to a warp at a time. A read costs one request for each distinct

@@ -1,14 +1,15 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/Divergence.h"
+#include "analysis/cost/Divergence.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  reportDivergence(evidence, Divergence::ByData, out);
+static void run(const Results &results, Findings &out) {
+  reportDivergence(results, Divergence::ByData, out);
 }
 
 extern const Check DivergentLookup{
     "divergent-lookup",
+    Question::Cost,
     "a read whose address differs among the lanes of a warp, by per-thread data",
     R"(
 A table lookup by per-thread data costs one request for each distinct address in the warp, so its

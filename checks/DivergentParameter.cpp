@@ -1,13 +1,14 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/Divergence.h"
+#include "analysis/cost/Divergence.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  reportDivergence(evidence, Divergence::OfParameter, out);
+static void run(const Results &results, Findings &out) {
+  reportDivergence(results, Divergence::OfParameter, out);
 }
 
 extern const Check DivergentParameter{"divergent-parameter",
+                                      Question::Cost,
                                       "a divergent read of a by-value kernel parameter",
                                       R"(
 Kernel parameters lie in constant memory, with or without `__grid_constant__`. Indexing an array in

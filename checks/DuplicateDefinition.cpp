@@ -1,5 +1,5 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/LaggingCopies.h"
+#include "analysis/findings/Check.h"
+#include "analysis/sharing/LaggingCopies.h"
 
 namespace cuconst {
 
@@ -21,12 +21,12 @@ static void checkLink(const Symbol &symbol, Findings &out) {
     finding.note(definitions[0].location(), "also defined here");
 }
 
-static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Findings &out) {
-  const KernelRead reader = evidence.readerOf(copy);
-  if (!reader || !copy->isDefined || !evidence.isNeverSet(copy))
+static void checkUnfilledCopy(const Results &results, const Symbol &copy, Findings &out) {
+  const KernelRead reader = results.readerOf(copy);
+  if (!reader || !copy->isDefined || !results.isNeverSet(copy))
     return;
-  for (const Symbol *twin : evidence.twinsOf(copy)) {
-    const std::vector<size_t> &uploads = evidence.host.useOf(*twin).uploads;
+  for (const Symbol *twin : results.twinsOf(copy)) {
+    const std::vector<size_t> &uploads = results.host.useOf(*twin).uploads;
     // A copy with an initialiser is fine, unless an update was meant for it and went nowhere.
     if (uploads.empty() ||
         (copy->hasInitialiser && (twin->isNamedOnDevice || twin->location() != copy.location())))
@@ -39,11 +39,11 @@ static void checkUnfilledCopy(const Evidence &evidence, const Symbol &copy, Find
                        "read {2}; {3}",
                        shortName(copy.unit->build.file), copy.name(),
                        copy->hasInitialiser ? "the initial value" : "zeros", fixesForCopies(copy)))
-            .note(evidence.host.symbolCalls[uploads[0]].site.location(),
+            .note(results.host.symbolCalls[uploads[0]].site.location(),
                   text("this fills only the copy in {0}", shortName(twin->unit->build.file)))
             .note(reader.read.location(),
                   text("this reads the copy in {0}", shortName(copy.unit->build.file)))
-            .assuming(evidence.assumptionOn(copy));
+            .assuming(results.assumptionOn(copy));
     if (twin->location() != copy.location())
       finding.note(twin->location(), "the other definition");
     return;
@@ -70,53 +70,48 @@ static void reportLostUpdate(const LaggingCopy &lag, Findings &out) {
 }
 
 /// The host's linker keeps one unit's instance of a kernel template, and so one unit's symbols.
-static void checkWeakStubs(const Evidence &evidence, const Trace &trace, Findings &out) {
-  llvm::DenseMap<const Symbol *, const Event *> latest;
+static void checkWeakStubs(const Results &results, const GraphState &state, Findings &out) {
   // For each kernel and declaration, the upload that its first launch was meant to see.
   std::map<std::pair<llvm::StringRef, Location>, const Event *> meant;
-  for (const Event &event : trace.events) {
-    if (const auto *upload = event.as<event::Upload>())
-      latest[upload->symbol] = &event;
-    const auto *launch = event.as<event::Launch>();
+  for (const Use &read : state.uses) {
+    const auto *launch = read.event->as<event::Launch>();
     if (!launch || !launch->kernel->isExternal ||
-        !evidence.program.unitOf(*launch->kernel.module).build.hasWeakStubs)
+        !results.program.unitOf(*launch->kernel.module).build.hasWeakStubs ||
+        read.definitions.front().kind != Definition::Uploaded)
       continue;
-    for (const SymbolRead &read : evidence.device.readsOf(launch->kernel)) {
-      const Event *mine = latest.lookup(read.symbol);
-      if (!mine)
-        continue;
-      const Event *other =
-          meant.try_emplace({launch->kernel->key, read.symbol->location()}, mine).first->second;
-      if (other->upload().symbol != read.symbol &&
-          other->upload().data.surelyDiffersFrom(mine->upload().data))
-        out.about(*read.symbol, read.symbol->location(),
-                  text("{0} and {1} each fill a copy of '{2}', but the linker keeps one '{3}' for "
-                       "both, so one upload is never read; "
-                       "make the kernel static, or build with -static-global-template-stub=true",
-                       shortName(other->upload().symbol->unit->build.file),
-                       shortName(read.symbol->unit->build.file), read.symbol->name(),
-                       launch->kernel->name))
-            .note(other->site.location(), "one copy is filled here")
-            .note(mine->site.location(), "and the other here");
-    }
+    const Event *mine = read.definitions.front().event;
+    const Event *other =
+        meant.try_emplace({launch->kernel->key, read.symbol->location()}, mine).first->second;
+    if (other->upload().symbol != read.symbol &&
+        differenceOf(other->upload().data, mine->upload().data, {Bytes()}) == Difference::Sure)
+      out.about(*read.symbol, read.symbol->location(),
+                text("{0} and {1} each fill a copy of '{2}', but the linker keeps one '{3}' for "
+                     "both, so one upload is never read; "
+                     "make the kernel static, or build with -static-global-template-stub=true",
+                     shortName(other->upload().symbol->unit->build.file),
+                     shortName(read.symbol->unit->build.file), read.symbol->name(),
+                     launch->kernel->name))
+          .note(other->site.location(), "one copy is filled here")
+          .note(mine->site.location(), "and the other here");
   }
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Symbol *symbol : evidence.program.symbols)
+static void run(const Results &results, Findings &out) {
+  for (const Symbol *symbol : results.program.symbols)
     if (symbol->isConstant()) {
       checkLink(*symbol, out);
-      checkUnfilledCopy(evidence, *symbol, out);
+      checkUnfilledCopy(results, *symbol, out);
     }
-  for (const auto &[trace, ordering] : evidence.traces()) {
-    for (const LaggingCopy &lag : findLaggingCopies(evidence, trace, ordering))
+  for (const GraphState &state : results.graphs) {
+    for (const LaggingCopy &lag : findLaggingCopies(state))
       reportLostUpdate(lag, out);
-    checkWeakStubs(evidence, trace, out);
+    checkWeakStubs(results, state, out);
   }
 }
 
 extern const Check DuplicateDefinition{
     "duplicate-definition",
+    Question::Set,
     "one name, several variables: one is uploaded and another is read, or the link will fail",
     R"(
 Each file that defines a symbol, or includes a header that does, has a copy of its own. An upload

@@ -1,9 +1,9 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Symbol *symbol : evidence.program.symbols) {
+static void run(const Results &results, Findings &out) {
+  for (const Symbol *symbol : results.program.symbols) {
     const Build &build = symbol->unit->build;
     const Variable &variable = *symbol->variable;
     if (!symbol->isConstant() || build.rdc != Rdc::Off || !variable.externPlace)
@@ -12,7 +12,7 @@ static void run(const Evidence &evidence, Findings &out) {
     const bool isRejected = variable.isDefined && variable.externPlace != variable.place &&
                             !build.isByClang && !build.isRdcAssumed;
     const bool usesOwnCopy =
-        !variable.isDefined && (symbol->isNamedOnDevice || evidence.host.useOf(*symbol).mayBeSet);
+        !variable.isDefined && (symbol->isNamedOnDevice || results.host.useOf(*symbol).mayBeSet);
     if (!isRejected && !usesOwnCopy)
       continue;
     Finding &finding = out.about(
@@ -22,17 +22,19 @@ static void run(const Evidence &evidence, Findings &out) {
              variable.isDefined ? "nvcc rejects its definition"
                                 : "that file gets a copy of its own that holds zeros",
              fixesForCopies(*symbol)));
-    for (const Symbol *twin : evidence.twinsOf(*symbol))
-      if (const SymbolUse &use = evidence.host.useOf(*twin); !use.uploads.empty())
-        finding.note(evidence.host.symbolCalls[use.uploads[0]].site.location(),
+    for (const Symbol *twin : results.twinsOf(*symbol))
+      if (const SymbolUse &use = results.host.useOf(*twin); !use.uploads.empty())
+        finding.note(results.host.symbolCalls[use.uploads[0]].site.location(),
                      text("this fills the copy in {0}", shortName(twin->unit->build.file)));
-    finding.note(evidence.readerOf(*symbol).read.location(),
+    finding.note(results.readerOf(*symbol).read.location(),
                  text("this reads the copy in {0}", shortName(build.file)));
   }
 }
 
 extern const Check ExternWithoutRdc{
-    "extern-without-rdc", "`extern __constant__` in a unit without relocatable device code",
+    "extern-without-rdc",
+    Question::Set,
+    "`extern __constant__` in a unit without relocatable device code",
     R"(
 Without relocatable device code there is no device linker, so nvcc turns the declaration into a
 definition of its own, with a warning that is easily lost. The kernel reads that copy, and the upload

@@ -1,11 +1,11 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const HostAccess &access : evidence.host.accesses) {
+static void run(const Results &results, Findings &out) {
+  for (const HostAccess &access : results.host.accesses) {
     const Symbol &symbol = *access.pointer.symbol;
-    if (!access.api && symbol.isConstant() && evidence.missesDevice(access) &&
+    if (!access.api && symbol.isConstant() && results.missesDevice(access) &&
         out.seesAllUsesOf(symbol))
       out.about(access, {}, access.pointer, &symbol,
                 text(access.isWrite
@@ -14,11 +14,12 @@ static void run(const Evidence &evidence, Findings &out) {
                          : "on the host this reads the shadow of '{0}', which holds zeros; keep "
                            "a host copy of the data, or use cudaMemcpyFromSymbol",
                      symbol.name()))
-          .assuming(evidence.assumptionOn(symbol));
+          .assuming(results.assumptionOn(symbol));
   }
 }
 
 extern const Check HostAccessCheck{"host-access",
+                                   Question::Calls,
                                    "a host read or write that never meets the device's copy",
                                    R"(
 Host code reads and writes the symbol's shadow, and nothing keeps the shadow and the device's copy in

@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
@@ -63,15 +63,15 @@ static void report(const AddressUse &use, Findings &out) {
     offerDeviceAddress(use, finding);
 }
 
-static void run(const Evidence &evidence, Findings &out) {
+static void run(const Results &results, Findings &out) {
   // The two ends of a range are one mistake.
   std::set<std::tuple<Site, std::vector<Site>, const Symbol *>> ranges;
-  for (const AddressUse &use : evidence.host.addressUses)
+  for (const AddressUse &use : results.host.addressUses)
     if (!use.api || !use.api->is<model::Algorithm>() ||
         ranges.emplace(use.site, use.callers, use.pointer.symbol).second)
       report(use, out);
-  for (const HostAccess &access : evidence.host.accesses)
-    if (access.api && evidence.missesDevice(access) && out.seesAllUsesOf(*access.pointer.symbol))
+  for (const HostAccess &access : results.host.accesses)
+    if (access.api && results.missesDevice(access) && out.seesAllUsesOf(*access.pointer.symbol))
       out.about(access, {}, access.pointer, access.pointer.symbol,
                 text(access.isWrite
                          ? "this call writes to the host's shadow of '{0}', which no kernel "
@@ -79,10 +79,11 @@ static void run(const Evidence &evidence, Findings &out) {
                          : "this call reads the host's shadow of '{0}', which holds zeros; use "
                            "cudaMemcpyFromSymbol, or the host's own copy of the data",
                      access.pointer.symbol->name()))
-          .assuming(evidence.assumptionOn(*access.pointer.symbol));
+          .assuming(results.assumptionOn(*access.pointer.symbol));
 }
 
 extern const Check HostAddress{"host-address",
+                               Question::Calls,
                                "the host-side address given to a kernel, cuBLAS, thrust, CUB, "
                                "`cudaMemcpy`, `memcpy` and the like",
                                R"(

@@ -1,21 +1,21 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static bool isPublished(const Evidence &evidence, const Symbol &symbol) {
-  const SymbolUse &use = evidence.host.useOf(symbol);
+static bool isPublished(const Results &results, const Symbol &symbol) {
+  const SymbolUse &use = results.host.useOf(symbol);
   return use.addressIsFetched || use.shadowEscapes || use.shadowIsUploaded ||
          llvm::any_of(use.uploads, [&](size_t index) {
-           const Type *given = evidence.host.symbolCalls[index].data.pointee;
+           const Type *given = results.host.symbolCalls[index].data.pointee;
            return !given || !given->pointers.empty() || given->leaf.bits == 64;
          });
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Allocation &allocation : evidence.host.allocations) {
+static void run(const Results &results, Findings &out) {
+  for (const Allocation &allocation : results.host.allocations) {
     const Symbol &symbol = *allocation.result.symbol;
-    if (symbol.type().pointers.empty() || !symbol.isNamedOnDevice ||
-        isPublished(evidence, symbol) || !out.seesAllHostUsesOf(symbol))
+    if (symbol.type().pointers.empty() || !symbol.isNamedOnDevice || isPublished(results, symbol) ||
+        !out.seesAllHostUsesOf(symbol))
       continue;
     const Site argument = allocation.resultArgument;
     Finding &finding =
@@ -24,7 +24,7 @@ static void run(const Evidence &evidence, Findings &out) {
                        "and die with "
                        "cudaErrorIllegalAddress; upload the pointer with cudaMemcpyToSymbol",
                        allocation.name, symbol.name()));
-    finding.assuming(evidence.assumptionOn(symbol));
+    finding.assuming(results.assumptionOn(symbol));
     const std::string &name = argument.spelling().bare;
     if (symbol.type().isPointer() && allocation.result.route.size() == 1 &&
         llvm::StringRef(name).ends_with(symbol->name))
@@ -35,6 +35,7 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check MallocConstant{"malloc-constant",
+                                  Question::Calls,
                                   "an allocation into a constant pointer that is never published",
                                   R"(
 `cudaMalloc(&p, n)` stores the new address in the host's shadow of `p`. The device's copy stays null,

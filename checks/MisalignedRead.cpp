@@ -1,9 +1,9 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Misalignment &read : evidence.device.misalignments) {
+static void run(const Results &results, Findings &out) {
+  for (const Misalignment &read : results.device.misalignments) {
     Finding &finding =
         out.add(read.cast.location(), read.symbol,
                 text("this pointer reads {0}-byte words at an offset of {1} modulo {0} in '{2}', "
@@ -18,6 +18,7 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check MisalignedRead{"misaligned-read",
+                                  Question::Bounds,
                                   "a read through a wider type at an offset that cannot be aligned",
                                   R"(
 The GPU reads a word only at an address that is a multiple of its size. A cast does not move the data,

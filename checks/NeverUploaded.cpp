@@ -1,51 +1,52 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
 /// An upload in its own unit to another instance of the same variable template, which nothing
 /// reads: it was meant for this one.
-static const SymbolCall *uploadOfSibling(const Evidence &evidence, const Symbol &symbol) {
-  for (const SymbolCall &call : evidence.uploads())
+static const SymbolCall *uploadOfSibling(const Results &results, const Symbol &symbol) {
+  for (const SymbolCall &call : results.uploads())
     if (const Symbol &other = *call.found(); other.location() == symbol.location() &&
                                              other.name() != symbol.name() &&
-                                             other.unit == symbol.unit && !evidence.readerOf(other))
+                                             other.unit == symbol.unit && !results.readerOf(other))
       return &call;
   return nullptr;
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Symbol *symbol : evidence.program.symbols) {
+static void run(const Results &results, Findings &out) {
+  for (const Symbol *symbol : results.program.symbols) {
     if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->variable->hasInitialiser)
       continue;
-    if (evidence.readerOf(*symbol) && !evidence.host.useOf(*symbol).mayBeSet)
-      if (std::optional<Doubt> doubt = evidence.doubtOnOtherFolders(*symbol))
-        out.doubt(*symbol, std::move(*doubt));
-    if (!evidence.isNeverSet(*symbol))
+    if (results.readerOf(*symbol) && !results.host.useOf(*symbol).mayBeSet)
+      if (std::optional<Reason> reason = results.otherWayToSet(*symbol))
+        out.leaveOpen(*symbol, std::move(*reason));
+    if (!results.isNeverSet(*symbol))
       continue;
     const KernelRead reader =
-        evidence.readerOf(*symbol) ? evidence.readerOf(*symbol) : evidence.idleReaderOf(*symbol);
-    const Routine hidden = reader ? Routine() : evidence.indirectReaderOf(*symbol);
+        results.readerOf(*symbol) ? results.readerOf(*symbol) : results.idleReaderOf(*symbol);
+    const Routine hidden = reader ? Routine() : results.indirectReaderOf(*symbol);
     if (hidden && out.seesAllHostUsesOf(*symbol))
-      out.doubt(*symbol,
-                {.site = hidden.site(),
-                 .message = text("'{0}' reads '{1}', which is never uploaded, and whether a "
-                                 "kernel calls it is not known; upload it",
-                                 hidden->name, symbol->name())});
+      out.leaveOpen(*symbol,
+                    {.site = hidden.site(),
+                     .message = text("'{0}' reads '{1}', which is never uploaded, and whether a "
+                                     "kernel calls it is not known; upload it",
+                                     hidden->name, symbol->name())});
     // Whatever keeps an upload from running may well keep the kernel from it too.
-    const bool isGuessAgainstCode = reader.isGuessed && evidence.host.useOf(*symbol).deadUpload;
+    const bool isGuessAgainstCode = reader.isGuessed && results.host.useOf(*symbol).deadUpload;
     if (!reader || isGuessAgainstCode || !out.seesAllHostUsesOf(*symbol))
       continue;
-    const SymbolCall *astray = uploadOfSibling(evidence, *symbol);
+    const SymbolCall *astray = uploadOfSibling(results, *symbol);
     const std::string cure = astray
                                  ? text("upload it in the place of '{0}'", astray->found()->name())
-                                 : "fill it with cudaMemcpyToSymbol before the launch";
+                                 : "fill it with cudaMemcpyToSymbol before the launch, or write '= "
+                                   "{}' if zeros are meant";
     Finding &finding =
         out.about(*symbol, symbol->location(),
                   text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; {1}",
                        symbol->name(), cure))
             .note(reader.read.location(), "read here")
             .note(reader.launch.location(), "by the kernel launched here")
-            .assuming(evidence.assumptionOn(*symbol));
+            .assuming(results.assumptionOn(*symbol));
     if (reader.isGuessed)
       finding.assuming(
           {reader.launch.location(), "assuming that this runs, and launches that kernel"});
@@ -58,7 +59,9 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check NeverUploaded{
-    "never-uploaded", "read by a launched kernel, with no initialiser and no upload in the program",
+    "never-uploaded",
+    Question::Set,
+    "read by a launched kernel, with no initialiser and no upload in the program",
     R"(
 A symbol without an initialiser starts as zeros. If nothing uploads it, every kernel reads zeros, and
 no call fails. Where code that the linter could not read may name the symbol, there is a gap instead

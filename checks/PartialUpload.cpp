@@ -1,21 +1,17 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
+namespace {
 
-/// Whether the call gives a value to any of the bytes that are read.
-static bool sets(const SymbolCall &call, const SureRead &read) {
-  const int64_t begin = std::max(read.begin, *call.offset.value) - *call.offset.value;
-  const int64_t end = std::min(read.end - *call.offset.value, *call.count.value);
-  return begin < end && llvm::none_of(
-                            call.uninitialised,
-                            [&](const Bytes &hole) {
-                              return *hole.offset <= begin && end <= *hole.offset + *hole.size;
-                            });
-}
+/// Bytes of a symbol that have no value, or none that the host has chosen.
+struct Hole {
+  Bytes bytes;
+  Condition paths;
+  /// The upload that has copied them from uninitialised memory, if any has.
+  const SymbolCall *garbageFrom = nullptr;
+};
 
-static bool covers(const SymbolCall &call, const SureRead &read) {
-  return Bytes{call.offset.value, call.count.value}.overlaps({read.begin, read.end - read.begin});
-}
+} // namespace
 
 /// As in "'c.drag'" or "element 3 of 'c'".
 static std::string partAt(const Symbol &symbol, int64_t offset) {
@@ -28,165 +24,195 @@ static std::string partAt(const Symbol &symbol, int64_t offset) {
                                        : text("'{0}.{1}'", symbol.name(), std::prev(after)->name);
 }
 
-/// The first element or field of a stretch that the kernel uses, and that has this lack.
-static std::optional<SureRead> firstPartOf(const DeviceFacts &device, const SureRead &read,
-                                           llvm::function_ref<bool(const SureRead &)> lacks) {
-  const Type &type = read.symbol->type();
+/// The start of the first whole element of `read` inside the hole. A structure that is read at once
+/// is one element.
+static std::optional<int64_t> firstPartIn(const Type &type, Bytes read, Bytes hole) {
   const int64_t step = type.leaf.kind == Scalar::None ? read.end - read.begin : type.leaf.bytes();
-  for (SureRead part = read; part.begin < std::min(read.end, type.size); part.begin = part.end) {
-    part.end = std::min(read.end, part.begin + step);
-    if (lacks(part) && !device.discards(read.kernel, *read.symbol, part.begin, part.end) &&
-        !device.onlyCopies(part))
-      return part;
-  }
-  return std::nullopt;
+  const int64_t begin =
+      read.begin +
+      llvm::divideCeilSigned(std::max<int64_t>(hole.begin - read.begin, 0), step) * step;
+  const int64_t end = std::min(begin + step, read.end);
+  return begin < end && end <= hole.end ? std::optional(begin) : std::nullopt;
 }
 
-/// Empty unless we know the bytes of each, and each succeeds.
-static std::vector<const SymbolCall *> uploadsOf(const Evidence &evidence, const Symbol &symbol) {
-  const SymbolUse &use = evidence.host.useOf(symbol);
-  if (symbol->hasInitialiser || use.shadowEscapes || !evidence.isSetOnlyByCalls(symbol))
+/// Whether a member or an element begins there. Otherwise the bytes are padding.
+static bool holdsData(const Type &type, Bytes bytes) {
+  if (type.members.empty() || type.isArray)
+    return bytes.end - bytes.begin >=
+           (type.leaf.kind == Scalar::None ? type.elementSize : type.leaf.bytes());
+  return llvm::any_of(type.members, [&](const Member &member) {
+    return bytes.overlaps({member.offset, member.offset + 1});
+  });
+}
+
+/// What no upload of the whole program sets, whatever their order. Nothing unless we know them all.
+static std::vector<Hole> holesInAllUploads(const Results &results, const Symbol &symbol) {
+  const SymbolUse &use = results.host.useOf(symbol);
+  const auto isUnknown = [&](size_t index) {
+    const SymbolCall &call = results.host.symbolCalls[index];
+    return !call.found() || !call.count.value || !call.offset.value;
+  };
+  if (use.uploads.empty() || use.shadowEscapes || llvm::any_of(use.uploads, isUnknown))
     return {};
-  std::vector<const SymbolCall *> uploads;
+  std::vector<Hole> holes{{{0, symbol.type().size}}};
   for (const size_t index : use.uploads) {
-    const SymbolCall &call = evidence.host.symbolCalls[index];
-    if (!call.found() || !call.count.value || !call.offset.value)
-      return {};
-    uploads.push_back(&call);
+    const SymbolCall &call = results.host.symbolCalls[index];
+    const Bytes written = Bytes{0, *call.count.value}.movedBy(*call.offset.value);
+    std::vector<Hole> left;
+    for (const Hole &hole : holes) {
+      left.push_back({hole.bytes & Bytes{0, written.begin}, Always, hole.garbageFrom});
+      for (const Bytes garbage : call.uninitialised)
+        left.push_back({hole.bytes & garbage.movedBy(written.begin), Always, &call});
+      left.push_back({hole.bytes & Bytes{written.end}, Always, hole.garbageFrom});
+    }
+    std::erase_if(left, [](const Hole &hole) { return hole.bytes.isEmpty(); });
+    holes = std::move(left);
   }
-  return uploads;
-}
-
-static bool reportUnset(const Evidence &evidence, const SureRead &read,
-                        llvm::ArrayRef<const SymbolCall *> uploads, Findings &out) {
-  const Symbol &symbol = *read.symbol;
-  const std::optional<SureRead> part =
-      firstPartOf(evidence.device, read, [&](const SureRead &each) {
-        return llvm::none_of(uploads, [&](const SymbolCall *call) { return sets(*call, each); });
-      });
-  if (!part || !out.seesAllHostUsesOf(symbol))
-    return false;
-  const auto *covering =
-      llvm::find_if(uploads, [&](const SymbolCall *call) { return covers(*call, *part); });
-  const bool isGarbage = covering != uploads.end();
-  const SymbolCall &call = isGarbage ? **covering : *uploads.back();
-  const std::string name = partAt(symbol, part->begin);
-  Finding &finding = out.add(call.address.route.front().location(), &symbol,
-                             isGarbage ? text("this uploads uninitialised memory to {0}, which a "
-                                              "kernel reads; give it a value on the host",
-                                              name)
-                                       : text("no upload reaches {0}, so the kernel that reads "
-                                              "it gets zero; upload all that is read",
-                                              name));
-  finding.note(read.where.location(), "read here").warning().rootCauses = {contentsOf(symbol)};
-  return true;
+  return holes;
 }
 
 namespace {
 
-/// A symbol's uploads in `main`, on either side of the last launch that reads it.
-struct AroundLastLaunch {
-  std::vector<const Event *> before;
-  const Event *launch = nullptr;
-  std::vector<const Event *> after;
-  /// One thread of `main` makes all its uploads and launches, and we know their bytes.
-  bool isInFullView = true;
+class PartialCheck {
+public:
+  PartialCheck(const Results &results, Findings &out) : results(results), out(out) {}
+
+  void check(const GraphState &state, const Use &use) {
+    const Symbol &symbol = *use.symbol;
+    if (!use.isLaunch() || symbol->hasInitialiser || reported.contains(symbol.location()))
+      return;
+    const bool seesAll = state.startsProgram() && !results.otherUploader(symbol, state.graph);
+    // Where nothing at all has arrived, upload-order speaks.
+    const Condition started = !state.blankPathsOf(use);
+    for (const Definition &each : use.definitions)
+      if (each.kind == Definition::Uploaded) {
+        const event::Upload &upload = each.event->upload();
+        for (const Bytes garbage : upload.uninitialised)
+          checkHole(state, use,
+                    {garbage & each.bytes, each.condition, &state.facts.symbolCalls[upload.call]});
+      } else if (each.isUnset() && seesAll) {
+        checkHole(state, use, {each.bytes, state.conditions.both(each.condition, started)});
+      } else {
+        const auto [known, isNew] = neverSet.try_emplace(&symbol);
+        if (isNew)
+          known->second = holesInAllUploads(results, symbol);
+        for (const Hole &hole : known->second)
+          checkHole(state, use, {hole.bytes & each.bytes, use.event->condition, hole.garbageFrom});
+      }
+  }
+
+private:
+  void checkHole(const GraphState &state, const Use &use, const Hole &hole) {
+    const Symbol &symbol = *use.symbol;
+    if (hole.bytes.isEmpty() || !hole.paths.isPossible() ||
+        !results.device.mayRead(symbol, hole.bytes) || reported.contains(symbol.location()))
+      return;
+    const BytesRead &reads = state.readsOf(use);
+    const std::vector<Bytes> possible = reads.possibleIn(hole.bytes);
+    if (possible.empty())
+      return;
+    if (!results.isSetOnlyByCalls(symbol)) {
+      if (std::optional<Reason> reason = results.otherWayToSet(symbol))
+        out.leaveOpen(symbol, std::move(*reason));
+      return;
+    }
+    const Risk risk{
+        hole.garbageFrom ? "a kernel may read a part that is uploaded from uninitialised memory"
+                         : "a kernel may read a part that has not been uploaded",
+        hole.garbageFrom ? "initialise the whole source"
+                         : "upload the whole symbol, or write an initialiser such as '= {}'"};
+    const SymbolCall &upload = hole.garbageFrom ? *hole.garbageFrom : lastUpload(state, use);
+    for (const SureRead &read : reads.sure)
+      if (const std::optional<int64_t> part = firstPartIn(symbol.type(), read.bytes, hole.bytes)) {
+        const Certainty certainty = state.graph.certaintyOf(hole.paths, *use.event);
+        if (out.confirms(symbol, certainty, state.facts, risk) && out.seesAllHostUsesOf(symbol))
+          report(state, use, hole, upload, *part)
+              .note(read.where.location(), "read here")
+              .note(certainty.atom.site.location(),
+                    text("depending on {0}", certainty.atom.subject))
+              .warning()
+              .rootCauses = {contentsOf(symbol)};
+        return;
+      }
+    if (llvm::any_of(possible, [&](Bytes each) { return holdsData(symbol.type(), each); }))
+      out.unproven(symbol, upload.address.route.front(), risk);
+  }
+
+  const SymbolCall &lastUpload(const GraphState &state, const Use &use) const {
+    for (const Definition &each : use.definitions)
+      if (each.kind == Definition::Uploaded)
+        return state.facts.symbolCalls[each.event->upload().call];
+    for (const Definition &each : use.definitions)
+      if (each.event && each.event->is<event::Upload>())
+        return state.facts.symbolCalls[each.event->upload().call];
+    return results.host.symbolCalls[results.host.useOf(*use.symbol).uploads.back()];
+  }
+
+  Finding &report(const GraphState &state, const Use &use, const Hole &hole,
+                  const SymbolCall &upload, int64_t offset) {
+    const Symbol &symbol = *use.symbol;
+    const std::string part = partAt(symbol, offset);
+    const Location where = upload.address.route.front().location();
+    reported.insert(symbol.location());
+    if (hole.garbageFrom)
+      return out.add(where, &symbol,
+                     text("this uploads uninitialised memory to {0}, which a kernel reads; give it "
+                          "a value on the host",
+                          part));
+    bool isUploadedElsewhere = false;
+    for (const Event *other : state.states.uploadsOf(symbol)) {
+      if (!other->upload().bytes.overlaps({offset, offset + 1}))
+        continue;
+      isUploadedElsewhere = true;
+      if (other > use.event && state.conditions.meet(other->condition, hole.paths))
+        return out
+            .add(other->site.location(), &symbol,
+                 text("{0} is first uploaded after a launch that reads it, so that kernel gets "
+                      "zero; upload it before the launch",
+                      part))
+            .note(use.event->site.location(), "launched here");
+    }
+    if (isUploadedElsewhere)
+      return out
+          .add(where, &symbol,
+               text("{0} is uploaded only on another path or device, or before a reset, so a "
+                    "kernel gets zero; upload all that is read",
+                    part))
+          .note(use.event->site.location(), "launched here");
+    return out.add(
+        where, &symbol,
+        text(
+            "no upload reaches {0}, so the kernel that reads it gets zero; upload all that is read",
+            part));
+  }
+
+  const Results &results;
+  Findings &out;
+  std::map<const Symbol *, std::vector<Hole>> neverSet;
+  std::set<Location> reported;
 };
 
 } // namespace
 
-/// By the symbols' indices.
-static std::map<unsigned, AroundLastLaunch> uploadsAroundLastLaunch(const Evidence &evidence) {
-  std::map<unsigned, AroundLastLaunch> bySymbol;
-  for (const Trace &trace : evidence.host.traces)
-    for (const Event &event : trace.events) {
-      const bool isInView = trace.kind == Trace::Main && !event.thread;
-      if (const auto *unseen = event.as<event::Unseen>()) {
-        for (const unsigned index : unseen->sets | unseen->reads)
-          bySymbol[index].isInFullView = false;
-      } else if (const auto *upload = event.as<event::Upload>()) {
-        if (!upload->symbol)
-          return {};
-        AroundLastLaunch &uploads = bySymbol[upload->symbol->index];
-        uploads.isInFullView &= isInView && upload->bytes.offset && upload->bytes.size;
-        uploads.after.push_back(&event);
-      } else if (const auto *launch = event.as<event::Launch>()) {
-        for (const SymbolRead &read : evidence.device.readsOf(launch->kernel)) {
-          AroundLastLaunch &uploads = bySymbol[read.symbol->index];
-          uploads.isInFullView &= isInView;
-          llvm::append_range(uploads.before, std::exchange(uploads.after, {}));
-          uploads.launch = &event;
-        }
-      }
-    }
-  return bySymbol;
-}
-
-/// Where no part at all comes in time, upload-order speaks.
-static bool reportLate(const Evidence &evidence, const SureRead &read,
-                       const AroundLastLaunch &uploads, Findings &out) {
-  if (!uploads.isInFullView || uploads.before.empty() || uploads.after.empty())
-    return false;
-  const auto firstToReach = [](llvm::ArrayRef<const Event *> events, const SureRead &part) {
-    const auto *found = llvm::find_if(events, [&](const Event *event) {
-      return event->upload().bytes.overlaps({part.begin, part.end - part.begin});
-    });
-    return found == events.end() ? nullptr : *found;
-  };
-  const event::Launch &launch = *uploads.launch->as<event::Launch>();
-  const bool isOfLastLaunch = read.kernel.function == launch.kernel.function &&
-                              (!read.launch || read.launch == uploads.launch->site);
-  if (!isOfLastLaunch)
-    return false;
-  const std::optional<SureRead> part =
-      firstPartOf(evidence.device, read, [&](const SureRead &each) {
-        return !firstToReach(uploads.before, each) && firstToReach(uploads.after, each);
-      });
-  if (!part || !out.seesAllHostUsesOf(*read.symbol))
-    return false;
-  out.add(firstToReach(uploads.after, *part)->site.location(), read.symbol,
-          text("{0} is first uploaded after the last launch that reads it, so that kernel gets "
-               "zero; upload it before the launch",
-               partAt(*read.symbol, part->begin)))
-      .note(uploads.launch->site.location(), "launched here")
-      .note(read.where.location(), "read here")
-      .warning()
-      .rootCauses = {contentsOf(*read.symbol)};
-  return true;
-}
-
-static void run(const Evidence &evidence, Findings &out) {
-  if (llvm::any_of(evidence.host.symbolCalls, [](const SymbolCall &call) {
-        return call.isUpload() && call.address.kind == Pointer::Unknown && !call.callers.empty();
-      }))
-    return;
-  std::map<const Symbol *, std::vector<const SymbolCall *>> uploads;
-  std::map<unsigned, AroundLastLaunch> inMain = uploadsAroundLastLaunch(evidence);
-  std::set<Location> reported;
-  for (const SureRead &read : evidence.device.sureReads) {
-    const Symbol &symbol = *read.symbol;
-    if (reported.contains(symbol.location()) || !evidence.readerOf(symbol))
-      continue;
-    const auto [known, isNew] = uploads.try_emplace(&symbol);
-    std::vector<const SymbolCall *> &calls = known->second;
-    if (isNew)
-      calls = uploadsOf(evidence, symbol);
-    if (!calls.empty() && (reportUnset(evidence, read, calls, out) ||
-                           reportLate(evidence, read, inMain[symbol.index], out)))
-      reported.insert(symbol.location());
-  }
+static void run(const Results &results, Findings &out) {
+  PartialCheck partial(results, out);
+  out.forEachGraph([&](const GraphState &state) {
+    for (const Use &use : state.uses)
+      partial.check(state, use);
+  });
 }
 
 extern const Check PartialUpload{
     "partial-upload",
+    Question::Set,
     "a read of an element or field that no upload sets, or sets from uninitialised memory",
     R"(
 An upload that is shorter than what the kernel reads leaves zeros in the rest. A field that the host
 never fills is uploaded with whatever the stack held. Both happen when a table or a structure grows,
-and no call fails. A part that is uploaded only after the last launch is missing in the same way.
+and no call fails. A part that is uploaded only after the launch, or on another path, is missing in the same way.
 )",
     R"(
-- A partial copy, when kernels read only that part or their index is not known.
+- A partial copy, when kernels read only that part. If their index is not known, there is a gap.
 - Several uploads that each fill a part, and a symbol with an initialiser.
 - Padding, fields that no kernel reads, and a part that the kernel replaces in its own copy.
 - A whole table or structure that a kernel copies to shared memory, or to a local whose unset part it does not use.

@@ -1,12 +1,12 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Unit &unit : evidence.program.units)
+static void run(const Results &results, Findings &out) {
+  for (const Unit &unit : results.program.units)
     for (const HidingLocal &hiding : unit.code.hidingLocals) {
-      const Symbol *symbol = &evidence.program.symbolOf(unit.code, hiding.variable);
-      const SymbolUse &use = evidence.host.useOf(*symbol);
+      const Symbol *symbol = &results.program.symbolOf(unit.code, hiding.variable);
+      const SymbolUse &use = results.host.useOf(*symbol);
       if (!symbol->isNamedOnDevice && !use.uploads.empty() && !use.addressIsFetched &&
           out.seesAllUsesOf(*symbol))
         out.add(Site{&unit.code, hiding.place}.location(), symbol,
@@ -15,12 +15,13 @@ static void run(const Evidence &evidence, Findings &out) {
                      "the upload; remove the local",
                      symbol->name()))
             .note(symbol->location(), "nothing reads this symbol")
-            .note(evidence.host.symbolCalls[use.uploads[0]].site.location(), "it is uploaded here");
+            .note(results.host.symbolCalls[use.uploads[0]].site.location(), "it is uploaded here");
     }
 }
 
 extern const Check ShadowedConstant{
     "shadowed-constant",
+    Question::Set,
     "an uploaded symbol that nothing reads, because a local of the same name hides it",
     R"(
 A local with the symbol's name hides the symbol. When the local is a leftover with fixed values, the

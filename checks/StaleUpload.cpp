@@ -1,198 +1,186 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/LaggingCopies.h"
+#include "analysis/findings/Check.h"
+#include "analysis/ir/ListAt.h"
+#include "analysis/sharing/LaggingCopies.h"
 
 namespace cuconst {
 namespace {
 
-/// The last upload of a symbol, and what has happened to its source since.
-struct Mirror {
-  const Event *upload = nullptr;
-  bool wasRead = false;
-  std::vector<const Event *> writes;
-};
+constexpr Risk GoesStale{
+    "the source of an upload may change before a kernel reads the old values",
+    "upload again after the change, or upload from a copy that nothing changes"};
 
-struct Suspect {
-  const Event *upload = nullptr;
-  const Event *write = nullptr;
-  const Event *launch = nullptr;
-  /// A kernel had read the upload before the change.
-  bool wasRead = false;
-};
+const event::HostWrite &changeOf(const Event &write) { return *write.as<event::HostWrite>(); }
 
-/// Follows each uploaded buffer through one trace.
+/// Compares each use with what the host has written to the sources of its definitions.
 class StaleCheck {
 public:
-  StaleCheck(const Evidence &evidence, const Trace &trace, const Ordering &ordering, Findings &out)
-      : evidence(evidence), trace(trace), ordering(ordering), out(out) {}
-
-  void run() {
-    for (const Event &event : trace.events) {
-      if (const auto *made = event.as<event::Upload>())
-        upload(event, *made);
-      else if (const auto *use = event.as<event::OtherUse>())
-        staging.insert(use->object);
-      else if (const auto *change = event.as<event::HostWrite>())
-        write(event, *change);
-      else if (const auto *unseen = event.as<event::Unseen>())
+  StaleCheck(const Results &results, const GraphState &state, Findings &out)
+      : results(results), state(state), graph(state.graph), out(out) {
+    for (const Event &event : graph.events)
+      if (const auto *write = event.as<event::HostWrite>()) {
+        writes[write->buffer].push_back(&event);
+        ++repeats[{event.site, write->bytes.begin}];
+      } else if (const auto *use = event.as<event::OtherUse>()) {
+        staging.insert(use->buffer);
+      } else if (const auto *upload = event.as<event::Upload>(); upload && upload->source) {
+        noteSource(*upload);
+      } else if (const auto *unseen = event.as<event::Unseen>()) {
         for (const unsigned index : unseen->sets)
-          refresh(&evidence.program.variables[index]);
-      else if (const auto *started = event.as<event::Launch>())
-        for (const SymbolRead &read : evidence.device.readsOf(started->kernel))
-          launch(event, *read.symbol);
+          lastUnseenSet[index] = &event;
+      }
+  }
+
+  void check(const Use &use) {
+    const Symbol &symbol = *use.symbol;
+    for (const Definition &definition : use.definitions) {
+      if (definition.kind != Definition::Uploaded)
+        continue;
+      const event::Upload &upload = definition.event->upload();
+      firstUses.try_emplace(definition.event, use.event);
+      if (upload.sourceIsScratch || staging.contains(upload.source) ||
+          !writes.contains(upload.source) || results.otherUploader(symbol, graph))
+        continue;
+      const std::vector<const Event *> &last = lastWrites(symbol, upload.source, use.event->device);
+      for (auto write = llvm::upper_bound(last, definition.event);
+           write != last.end() && *write < use.event && !out.hasReported(symbol); ++write)
+        checkWrite(use, definition, **write);
     }
-    for (const Suspect &suspect : suspects)
-      judge(suspect);
   }
 
 private:
-  /// A change that an upload follows anywhere is the program's way of preparing that upload.
-  void refresh(const Symbol *symbol) {
-    const auto mirror = mirrors.find(symbol);
-    if (mirror == mirrors.end())
-      return;
-    for (const Event *write : mirror->second.writes)
-      refreshed.emplace(symbol, write->site);
-    mirrors.erase(mirror);
-  }
-
-  void upload(const Event &event, const event::Upload &made) {
-    refresh(made.symbol);
-    if (!made.source)
-      return;
-    std::vector<const Event *> &earlier = bySource[made.source];
-    const auto isOtherUse = [&](const Event *other) {
-      return other->upload().symbol != made.symbol &&
-             other->upload().sourceBytes.overlaps(made.sourceBytes);
+  /// A buffer whose bytes also go to another symbol is no mirror of either.
+  void noteSource(const event::Upload &upload) {
+    std::vector<const event::Upload *> &earlier = bySource[upload.source];
+    const auto isOtherUse = [&](const event::Upload *other) {
+      const bool isTwin =
+          upload.symbol && other->symbol && other->symbol->name() == upload.symbol->name();
+      return !isTwin && other->sourceBytes.overlaps(upload.sourceBytes);
     };
-    const auto isTwin = [&](const Event *other) {
-      return made.symbol && other->upload().symbol &&
-             other->upload().symbol->name() == made.symbol->name();
-    };
-    if (llvm::any_of(earlier,
-                     [&](const Event *other) { return isOtherUse(other) && !isTwin(other); }))
-      staging.insert(made.source);
+    if (llvm::any_of(earlier, isOtherUse))
+      staging.insert(upload.source);
     llvm::erase_if(earlier,
-                   [&](const Event *other) { return other->upload().symbol == made.symbol; });
-    earlier.push_back(&event);
-    const bool isDone = event.blocks || !made.sourceIsPinned;
-    if (made.symbol && made.sourceIsMaster && isDone)
-      mirrors[made.symbol] = {&event};
+                   [&](const event::Upload *other) { return other->symbol == upload.symbol; });
+    earlier.push_back(&upload);
   }
 
-  void write(const Event &event, const event::HostWrite &change) {
-    ++repeats[{event.site, change.bytes.offset}];
-    for (const Event *upload : bySource[change.object]) {
-      const auto mirror = mirrors.find(upload->upload().symbol);
-      if (mirror == mirrors.end() || mirror->second.upload != upload ||
-          !upload->upload().sourceBytes.overlaps(change.bytes))
-        continue;
-      if (change.restores)
-        llvm::erase_if(mirror->second.writes, [&](const Event *earlier) {
-          return earlier->as<event::HostWrite>()->bytes == change.bytes &&
-                 ordering.leadsTo(event, *earlier);
-        });
-      else
-        mirror->second.writes.push_back(&event);
+  /// The writes to the buffer that no upload of the symbol to that device can follow. Any other
+  /// statement is the program's way of preparing an upload, on its last trip too.
+  const std::vector<const Event *> &lastWrites(const Symbol &symbol, BufferId buffer,
+                                               const Device &device) {
+    const auto [known, isNew] =
+        unrefreshed.try_emplace({&symbol, buffer, device.number.term, device.number.offset});
+    if (!isNew)
+      return known->second;
+    const llvm::ArrayRef<const Event *> uploads = state.states.uploadsOf(symbol);
+    std::set<uint64_t> refreshed;
+    for (const Event *write : listAt(writes, buffer)) {
+      const auto follows = [&](const Event *upload) {
+        return upload->call == write->call &&
+               state.conditions
+                   .both(write->condition, upload->condition,
+                         graph.sameDevice(upload->device, device, true))
+                   .isPossible();
+      };
+      const uint64_t statement = graph.statementOf(*write);
+      if (!refreshed.contains(statement) &&
+          (lastUnseenSet.lookup(symbol.index) > write ||
+           std::any_of(llvm::upper_bound(uploads, write), uploads.end(), follows)))
+        refreshed.insert(statement);
     }
+    llvm::copy_if(
+        listAt(writes, buffer), std::back_inserter(known->second), [&](const Event *write) {
+          return !changeOf(*write).restores && !refreshed.contains(graph.statementOf(*write));
+        });
+    return known->second;
   }
 
-  /// Whether the kernel reads what has changed. Of a table, it is taken to read any element
-  /// that it does not replace in its own copy.
-  bool reads(const Event &launch, const event::Upload &upload,
-             const event::HostWrite &change) const {
-    if (change.doubt)
-      return true;
-    const Bytes changed = upload.targetOf(change.bytes);
-    if (!changed.offset)
-      return upload.symbol->type().members.empty();
-    if (changed.size && evidence.device.discards(launch.as<event::Launch>()->kernel, *upload.symbol,
-                                                 *changed.offset, *changed.offset + *changed.size))
-      return false;
-    if (upload.symbol->type().members.empty())
-      return true;
-    return llvm::any_of(evidence.device.sureReads, [&](const SureRead &read) {
-      return read.symbol == upload.symbol &&
-             read.kernel.function == launch.as<event::Launch>()->kernel.function &&
-             changed.overlaps({read.begin, read.end - read.begin});
-    });
+  /// The paths on which a write before the launch puts the uploaded value back.
+  Condition restoredPaths(const Event &write, const Event &launch) const {
+    const llvm::ArrayRef<const Event *> all = listAt(writes, changeOf(write).buffer);
+    Condition paths = Never;
+    for (const auto *later = llvm::upper_bound(all, &write); later != all.end() && *later < &launch;
+         ++later)
+      if (changeOf(**later).restores && changeOf(**later).bytes == changeOf(write).bytes)
+        paths = state.conditions.either(paths, (*later)->condition);
+    return paths;
   }
 
-  void launch(const Event &event, const Symbol &symbol) {
-    const auto found = mirrors.find(&symbol);
-    if (found == mirrors.end() || !found->second.upload)
-      return;
-    Mirror &mirror = found->second;
-    for (const Event *write : mirror.writes)
-      out.want(ordering.doubtOnWay(*write, event));
-    for (const Event *write : mirror.writes)
-      if (tried.emplace(write->site, event.site, &symbol).second &&
-          ordering.leadsTo(*write, event) &&
-          reads(event, mirror.upload->upload(), *write->as<event::HostWrite>()))
-        suspects.push_back({mirror.upload, write, &event, mirror.wasRead});
-    mirror.wasRead |= mirror.writes.empty();
-    // One write from each place is enough to remember.
-    std::set<Site> places;
-    llvm::erase_if(mirror.writes,
-                   [&](const Event *write) { return !places.insert(write->site).second; });
-  }
-
-  /// One method of an object has uploaded a member, and another gives it a new value.
-  bool isSetByOtherMethod(const Suspect &suspect) const {
-    const uint32_t uploader = trace.contexts[suspect.upload->context].owner;
-    return suspect.upload->upload().sourceIsMember &&
-           suspect.write->as<event::HostWrite>()->setsValue &&
-           trace.commonContext(*suspect.upload, *suspect.write) < uploader;
-  }
-
-  /// The field, or the whole table, was still blank when it was uploaded.
-  static bool isFilledLate(const event::Upload &upload, const event::HostWrite &change) {
+  /// Whether the program keeps the data in that buffer. If not, it may have put the buffer to
+  /// another use.
+  bool isMirror(const Event &uploaded, const Event &write) {
+    const event::Upload &upload = uploaded.upload();
+    const event::HostWrite &change = changeOf(write);
     const Type &type = upload.symbol->type();
     const bool isStructure = !type.isArray && !type.members.empty();
-    return upload.data.isBlankAt(isStructure ? change.bytes.movedBy(-*upload.sourceBytes.offset)
-                                             : Bytes{0, Unbounded});
+    const bool isFilledLate =
+        upload.data.isBlankAt(isStructure ? upload.targetOf(change.bytes) : Bytes());
+    const bool isSetByOtherMethod =
+        upload.sourceIsMember && change.setsValue &&
+        graph.commonContext(uploaded, write) < graph.contexts[uploaded.context].owner;
+    return upload.sourceIsGlobal || upload.sourceIsPinned || firstUses[&uploaded] < &write ||
+           repeats[{write.site, change.bytes.begin}] > 1 || isSetByOtherMethod || isFilledLate;
   }
 
-  void judge(const Suspect &suspect) {
-    const event::Upload &upload = suspect.upload->upload();
-    const Symbol &symbol = *upload.symbol;
-    const auto &change = *suspect.write->as<event::HostWrite>();
-    // A buffer that is changed once, before any launch, may just have been put to another use.
-    const bool isKeptUpToDate = upload.data.isGlobal || suspect.wasRead ||
-                                repeats[{suspect.write->site, change.bytes.offset}] > 1 ||
-                                isSetByOtherMethod(suspect) || isFilledLate(upload, change);
-    if (staging.contains(upload.source) || refreshed.contains({&symbol, suspect.write->site}) ||
-        !isKeptUpToDate || evidence.host.useOf(symbol).addressIsLost ||
-        evidence.otherUploader(symbol, trace))
+  void checkWrite(const Use &use, const Definition &definition, const Event &write) {
+    const Symbol &symbol = *use.symbol;
+    const event::Upload &upload = definition.event->upload();
+    const event::HostWrite &change = changeOf(write);
+    const Bytes changed = upload.targetOf(change.bytes) & definition.bytes;
+    if (!upload.sourceBytes.overlaps(change.bytes) || changed.isEmpty() ||
+        !results.device.mayRead(symbol, changed) ||
+        leftOpen.contains({&symbol, write.site, use.event->site}))
       return;
-    out.want(change.doubt);
-    if (change.doubt || !out.seesAllHostUsesOf(symbol))
+    const Condition paths = state.conditions.both(definition.condition, write.condition,
+                                                  !restoredPaths(write, *use.event));
+    if (!paths.isPossible() || state.readsOf(use).possibleIn(changed).empty())
       return;
-    const Site place =
-        trace.siteIn(trace.commonContext(*suspect.write, *suspect.launch), *suspect.write);
+    Certainty certainty = graph.certaintyOf(paths, *use.event);
+    // Of a table, a kernel is taken to read any element. Of a structure, it has to be seen to.
+    const bool isRead = symbol.type().members.empty() ||
+                        llvm::any_of(state.readsOf(use).sure, [&](const SureRead &read) {
+                          return read.bytes.overlaps(changed);
+                        });
+    if (change.isPossibleOnly)
+      certainty = {Certainty::Unknown,
+                   {Atom::Unknown, write.site, change.reason, "whether this call writes to it"}};
+    else if (!use.isLaunch() || !isRead || results.host.useOf(symbol).addressIsLost)
+      certainty = {Certainty::Unknown,
+                   {Atom::Unknown, write.site, None, "whether the kernel reads what this changes"}};
+    else if (!isMirror(*definition.event, write))
+      certainty = {Certainty::Unknown,
+                   {Atom::Unknown, write.site, None, "whether this value is meant for the symbol"}};
+    if (certainty.atom.site == write.site)
+      leftOpen.emplace(&symbol, write.site, use.event->site);
+    if (!out.confirms(symbol, certainty, state.facts, GoesStale) || !out.seesAllHostUsesOf(symbol))
+      return;
+    const Site place = graph.siteIn(graph.commonContext(write, *use.event), write);
     Finding &finding = out.about(symbol, place.location(),
                                  text("this changes the data that '{0}' was uploaded from, but the "
                                       "next kernel still reads the old values; upload it again",
                                       symbol.name()));
-    if (place != suspect.write->site)
-      finding.note(suspect.write->site.location(), "changed here");
-    finding.note(suspect.upload->site.location(), "last uploaded here")
-        .note(suspect.launch->site.location(), "read by this launch")
+    finding.rootCauses = {changeTo(symbol, write.site)};
+    if (place != write.site)
+      finding.note(write.site.location(), "changed here");
+    finding.note(definition.event->site.location(), "last uploaded here")
+        .note(use.event->site.location(), "read by this launch")
         .warning();
   }
 
-  const Evidence &evidence;
-  const Trace &trace;
-  const Ordering &ordering;
+  const Results &results;
+  const GraphState &state;
+  const EventGraph &graph;
   Findings &out;
-  std::map<const Symbol *, Mirror> mirrors;
+  llvm::DenseMap<BufferId, std::vector<const Event *>> writes;
+  std::map<std::pair<Site, int64_t>, unsigned> repeats;
   /// For each buffer, the last upload from it to each symbol.
-  std::map<ObjectId, std::vector<const Event *>> bySource;
+  std::map<BufferId, std::vector<const event::Upload *>> bySource;
   /// The buffers that serve more than one purpose.
-  std::set<ObjectId> staging;
-  std::set<std::pair<const Symbol *, Site>> refreshed;
-  std::map<std::pair<Site, std::optional<int64_t>>, unsigned> repeats;
-  std::set<std::tuple<Site, Site, const Symbol *>> tried;
-  std::vector<Suspect> suspects;
+  std::set<BufferId> staging;
+  llvm::DenseMap<unsigned, const Event *> lastUnseenSet;
+  llvm::DenseMap<const Event *, const Event *> firstUses;
+  std::map<std::tuple<const Symbol *, BufferId, uint64_t, int64_t>, std::vector<const Event *>>
+      unrefreshed;
+  std::set<std::tuple<const Symbol *, Site, Site>> leftOpen;
 };
 
 } // namespace
@@ -201,8 +189,7 @@ private:
 static void checkCopies(const LaggingCopy &lag, Findings &out) {
   const event::Upload &older = lag.older->upload();
   const event::Upload &update = lag.update->upload();
-  const bool wereEqual = lag.replaced && lag.replaced->upload().data.print == older.data.print;
-  if (wereEqual && update.symbol->isNamedOnDevice && update.data.surelyDiffersFrom(older.data))
+  if (lag.wereEqual && update.symbol->isNamedOnDevice && lag.difference == Difference::Sure)
     out.about(*older.symbol, lag.update->site.location(),
               text("this updates only the copy of '{0}' in {1}, so kernels in {2} keep the old "
                    "value; {3}",
@@ -213,16 +200,19 @@ static void checkCopies(const LaggingCopy &lag, Findings &out) {
         .warning();
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const auto &[trace, ordering] : evidence.traces()) {
-    StaleCheck(evidence, trace, ordering, out).run();
-    for (const LaggingCopy &lag : findLaggingCopies(evidence, trace, ordering))
+static void run(const Results &results, Findings &out) {
+  out.forEachGraph([&](const GraphState &state) {
+    StaleCheck stale(results, state, out);
+    for (const Use &use : state.uses)
+      stale.check(use);
+    for (const LaggingCopy &lag : findLaggingCopies(state))
       checkCopies(lag, out);
-  }
+  });
 }
 
 extern const Check StaleUpload{
     "stale-upload",
+    Question::Fresh,
     "a launch after the host's data, or another unit's copy, has changed and this copy has not",
     R"(
 An upload is a copy, not a link. When the host later changes the array or structure that it came
@@ -233,8 +223,8 @@ file's own copy of a symbol from a header.
 - A staging buffer that is filled again for another symbol or copy.
 - A change that prepares the next upload, and a change of a field that the kernel does not read.
 - A field that is changed and put back before the next launch.
-- A local number that is used for something else after its upload, and a local buffer that is filled anew before any launch.
-- A change under a condition, and a member that is cleared after its upload.
+- A local number that is used for something else after its upload.
+- A local buffer or a member that is filled anew before any launch. It gives a gap, as the new values may be meant for the symbol.
 )",
     run};
 

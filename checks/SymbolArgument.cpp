@@ -1,4 +1,4 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
@@ -77,8 +77,8 @@ static void reportPointer(const SymbolCall &call, Findings &out) {
     finding.offer({argument.replace(bare)});
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.host.symbolCalls) {
+static void run(const Results &results, Findings &out) {
+  for (const SymbolCall &call : results.host.symbolCalls) {
     if (call.found() || !call.meant())
       continue;
     if (call.address.kind == Pointer::Shadow)
@@ -97,6 +97,7 @@ static void run(const Evidence &evidence, Findings &out) {
 
 extern const Check SymbolArgument{
     "symbol-argument",
+    Question::Calls,
     "an address, cast, later element or copy where a symbol API needs the variable itself",
     R"(
 The runtime finds a symbol by the address of its host shadow, and by no other. The C++ overload

@@ -1,28 +1,28 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
 /// Whether anything but a kernel's own code may read it.
-static bool mayBeReadOtherwise(const Evidence &evidence, const Symbol &symbol) {
-  const SymbolUse &use = evidence.host.useOf(symbol);
-  const bool isDownloaded = llvm::any_of(evidence.host.symbolCalls, [&](const SymbolCall &call) {
+static bool mayBeReadOtherwise(const Results &results, const Symbol &symbol) {
+  const SymbolUse &use = results.host.useOf(symbol);
+  const bool isDownloaded = llvm::any_of(results.host.symbolCalls, [&](const SymbolCall &call) {
     return call.meant() == &symbol && call.purpose == SymbolCall::Download;
   });
   return isDownloaded || use.addressIsFetched || use.shadowIsRead || use.shadowEscapes ||
-         !evidence.isSetOnlyByCalls(symbol);
+         !results.isSetOnlyByCalls(symbol);
 }
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const Symbol *symbol : evidence.program.symbols) {
+static void run(const Results &results, Findings &out) {
+  for (const Symbol *symbol : results.program.symbols) {
     if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->isNamedOnDevice)
       continue;
-    const std::vector<size_t> &uploads = evidence.host.useOf(*symbol).uploads;
+    const std::vector<size_t> &uploads = results.host.useOf(*symbol).uploads;
     // A header's symbol is there for all who include it, so only an upload shows that it was meant
     // for us.
     const bool isInHeader = symbol->location().file != symbol->unit->build.file;
     const bool hasUsedTwin =
-        llvm::any_of(evidence.twinsOf(*symbol), std::mem_fn(&Symbol::isNamedOnDevice));
-    if ((isInHeader && uploads.empty()) || hasUsedTwin || mayBeReadOtherwise(evidence, *symbol) ||
+        llvm::any_of(results.twinsOf(*symbol), std::mem_fn(&Symbol::isNamedOnDevice));
+    if ((isInHeader && uploads.empty()) || hasUsedTwin || mayBeReadOtherwise(results, *symbol) ||
         !out.seesAllUsesOf(*symbol))
       continue;
     Finding &finding = out.add(
@@ -33,12 +33,13 @@ static void run(const Evidence &evidence, Findings &out) {
             : text("'{0}' is uploaded, but no kernel reads it; use it, or remove it and its upload",
                    symbol->name()));
     if (!uploads.empty())
-      finding.note(evidence.host.symbolCalls[uploads[0]].site.location(), "uploaded here");
+      finding.note(results.host.symbolCalls[uploads[0]].site.location(), "uploaded here");
     finding.warning();
   }
 }
 
 extern const Check UnusedConstant{"unused-constant",
+                                  Question::Cost,
                                   "a symbol that takes space or uploads and that nothing reads",
                                   R"(
 A symbol counts against the 64 KiB of its file whether or not it is read. One that is still uploaded

@@ -1,169 +1,131 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/EarlyLaunch.h"
-#include "analysis/host/Ordering.h"
-
-#include "llvm/ADT/MapVector.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 namespace {
 
-struct History {
-  /// One for each change of device.
-  std::vector<const Event *> uploads;
-  const Event *latestUpload = nullptr;
-  /// The first unseen code that may have set it, and the last.
-  const Event *firstUnseenSet = nullptr;
-  const Event *lastUnseenSet = nullptr;
-  /// Since the last upload: a reset, and unseen code that may have made one.
-  const Event *reset = nullptr;
-  const Event *unseenReset = nullptr;
-  /// The first launch, or unseen code, that reads it before any upload; the upload that comes
-  /// next; and the reader after that.
-  const Event *earlyReader = nullptr;
-  const Event *lateUpload = nullptr;
-  const Event *nextReader = nullptr;
-  const Event *firstLaunch = nullptr;
-  /// The upload that the next launch rests on: the first, or the first after a reset.
-  const Event *awaitedUpload = nullptr;
-  /// The call that chose a launch's device, if that may not be the upload's.
-  Site unknownDevice;
-};
+constexpr Risk ReadsTooEarly{"a kernel may read the symbol before an upload to its device",
+                             "upload on every path to the launch, or write an initialiser such as "
+                             "'= {}' if zeros are meant"};
 
-DoubtId doubtOf(const Event *event) {
-  const auto *unseen = event ? event->as<event::Unseen>() : nullptr;
-  return unseen ? unseen->doubt : None;
-}
+/// The flags that have been reported, each as a graph and a path condition in it.
+using Flags = std::set<std::pair<const EventGraph *, uint32_t>>;
 
-class OrderCheck {
+/// Checks a use that, on some paths, finds no byte of its symbol uploaded.
+class BlankUse {
 public:
-  OrderCheck(const Evidence &evidence, const Trace &trace, const Ordering &ordering, Findings &out)
-      : evidence(evidence), trace(trace), ordering(ordering), out(out) {}
+  BlankUse(const Results &results, const GraphState &state, const Use &use, Flags &flags,
+           Findings &out)
+      : results(results), state(state), graph(state.graph), conditions(state.conditions), use(use),
+        launch(*use.event), symbol(*use.symbol), uploads(state.states.uploadsOf(symbol)),
+        flags(flags), out(out) {}
 
-  void run() {
-    for (const Event &event : trace.events) {
-      if (const auto *unseen = event.as<event::Unseen>())
-        passUnseen(event, *unseen);
-      else if (event.is<event::Upload>())
-        upload(event);
-      else if (event.is<event::Reset>())
-        reset(event);
-      else if (const auto *made = event.as<event::Launch>())
-        for (const SymbolRead &read : evidence.device.readsOf(made->kernel))
-          launch(event, *read.symbol, histories[read.symbol]);
-    }
-    for (const auto &[symbol, history] : histories) {
-      checkLateUpload(*symbol, history);
-      doubtDevice(*symbol, history);
-    }
+  void check(Condition blank) {
+    const Condition wiped =
+        conditions.both(blank, pathsOf(conditions, use.definitions, [](const Definition &each) {
+                          return each.kind == Definition::Reset;
+                        }));
+    const Condition lost = conditions.both(wiped, uploadedBefore(true));
+    const Condition astray = conditions.both(blank, !lost, uploadedBefore(false));
+    if (graph.kind == EventGraph::OnTwoDevices)
+      return checkSecondDevice(blank, astray);
+    // An initialiser will do, unless an upload was meant to replace it.
+    Condition faulty = symbol->hasInitialiser ? conditions.either(lost, astray) : blank;
+    // What came before an entry point is its callers' concern, but a reset undoes all of that.
+    if (!state.startsProgram() && isLeftToCallers())
+      faulty = conditions.both(faulty,
+                               surelyUploadsElsewhere() ? conditions.either(wiped, astray) : wiped);
+    if (!faulty.isPossible() || state.readsOf(use).possible.empty() || !confirm(faulty))
+      return;
+    const auto isCause = [&](Condition paths) {
+      return graph.certaintyOf(conditions.both(paths, faulty), launch).isReal();
+    };
+    const bool isLost = isCause(lost);
+    if (!isLost && isCause(astray))
+      return reportDevice(conditions.both(astray, faulty));
+    if (!isLost && mayWaitForUpload(faulty))
+      return;
+    if (isLost || (isCause(wiped) && !state.startsProgram()))
+      reportReset(faulty);
+    else
+      reportOrder(faulty);
   }
 
 private:
-  static void noteReader(const Event &event, History &history) {
-    // A launch that we see says more than code that may launch.
-    Event const *&slot = history.lateUpload ? history.nextReader : history.earlyReader;
-    const bool isDue = history.lateUpload || history.uploads.empty();
-    if (isDue && (!slot || (slot->is<event::Unseen>() && event.is<event::Launch>())))
-      slot = &event;
+  /// The first call has uploaded, and the second surely skips that.
+  void checkSecondDevice(Condition blank, Condition astray) {
+    certainty = graph.certaintyOf(blank, launch);
+    if (launch.call && astray.isPossible() && certainty.level == Certainty::Certain &&
+        state.readsOf(use).isSurelyRead && results.isSetOnlyByCalls(symbol) &&
+        llvm::all_of(uploads, [](const Event *upload) { return !upload->call; }))
+      reportOnce(*nearestUpload(astray, true), results.host.threadChoosesDevice);
   }
 
-  static void noteUnseenSet(const Event &event, History &history) {
-    history.lastUnseenSet = &event;
-    if (!history.firstUnseenSet)
-      history.firstUnseenSet = &event;
-  }
-
-  void passUnseen(const Event &event, const event::Unseen &unseen) {
-    if (unseen.mayReset)
-      for (History &history : llvm::make_second_range(histories))
-        history.unseenReset = &event;
-    for (const unsigned index : unseen.sets)
-      noteUnseenSet(event, histories[&evidence.program.variables[index]]);
-    for (const unsigned index : unseen.reads)
-      noteReader(event, histories[&evidence.program.variables[index]]);
-  }
-
-  void upload(const Event &event) {
-    const Symbol *symbol = event.upload().symbol;
-    if (!symbol) {
-      for (const Symbol *each : evidence.program.symbols)
-        if (evidence.host.useOf(*each).mayBeSet)
-          noteUnseenSet(event, histories[each]);
-      return;
+  /// In `for (;;) { if (isReady()) launch(); else upload(); }`, the unknown test may be what holds
+  /// the launch back until a later trip. That gives a gap.
+  bool mayWaitForUpload(Condition faulty) {
+    constexpr size_t Nearest = 4;
+    const auto isRepeat = [&](const Use &other) {
+      return other.event != &launch && other.event->site == launch.site;
+    };
+    if (state.startsProgram() && llvm::none_of(state.uses, isRepeat))
+      return false;
+    const llvm::ArrayRef<const Event *> writers = state.states.writersOf(symbol);
+    const size_t before = llvm::lower_bound(writers, &launch) - writers.begin();
+    for (const Event *writer :
+         writers.drop_front(before - std::min(before, Nearest)).take_front(2 * Nearest)) {
+      if (writer < &launch && conditions.meet(writer->condition, launch.condition))
+        continue;
+      const Certainty wider =
+          certaintyOf(conditions, faulty, conditions.either(launch.condition, writer->condition));
+      if (wider.level == Certainty::Unknown)
+        return !out.confirms(symbol, wider, state.facts, ReadsTooEarly);
     }
-    History &history = histories[symbol];
-    if (history.earlyReader && !history.lateUpload)
-      history.lateUpload = &event;
-    if (history.uploads.empty() || history.reset)
-      history.awaitedUpload = &event;
-    if (history.uploads.empty() || history.uploads.back()->device.identity != event.device.identity)
-      history.uploads.push_back(&event);
-    history.latestUpload = &event;
-    history.reset = history.unseenReset = nullptr;
-    checkOnceFlag(event, *symbol);
+    return false;
   }
 
-  void reset(const Event &event) {
-    for (History &history : llvm::make_second_range(histories)) {
-      const bool losesUpload = history.uploads.size() == 1 &&
-                               history.uploads[0]->device.identity == event.device.identity;
-      if (losesUpload && (!history.reset || !ordering.leadsTo(*history.reset, event)))
-        history.reset = &event;
-    }
-  }
-
-  /// Unread code may decide whether the upload runs: by a condition, or by throwing before it.
-  void wantDoubtsOnUpload(const Event &upload, const Event &launch) {
-    out.want(ordering.leadsTo(upload, launch) ? None : ordering.doubtOnWay(upload, launch));
-    if (upload.thrower > launch.thrower)
-      out.want(upload.thrower);
-  }
-
-  /// A thread's events stand where it is started, but it may still be on its way to the upload.
-  void doubtOtherThread(const Event &launch, const Symbol &symbol, const History &history) {
-    if (trace.kind != Trace::Main || symbol->hasInitialiser || history.firstUnseenSet ||
-        !ordering.areConcurrent(*history.uploads.front(), launch) ||
-        !ordering.areConcurrent(*history.latestUpload, launch))
-      return;
-    out.doubt(symbol, {.site = launch.site,
-                       .message = text("another thread uploads '{0}', and whether this launch "
-                                       "waits for it is not known; join that thread first",
-                                       symbol.name())});
-  }
-
-  void launch(const Event &event, const Symbol &symbol, History &history) {
-    noteReader(event, history);
-    if (!history.uploads.empty()) {
-      if (const Event *upload = std::exchange(history.awaitedUpload, nullptr)) {
-        wantDoubtsOnUpload(*upload, event);
-        doubtOtherThread(event, symbol, history);
+  /// The paths with an upload before the launch: to its device, or to any other.
+  Condition uploadedBefore(bool onSameDevice) const {
+    Condition paths = Never;
+    for (const Event *upload : uploads)
+      if (upload < &launch && !graph.areConcurrent(*upload, launch)) {
+        const Condition same = graph.sameDevice(upload->device, launch.device, true);
+        paths = conditions.either(paths,
+                                  conditions.both(upload->condition, onSameDevice ? same : !same));
       }
-      if (history.unseenReset > history.lastUnseenSet)
-        out.doubt(symbol, doubtOf(history.unseenReset));
-      checkReset(event, symbol, history);
-      checkDevice(event, symbol, history);
-      noteUnknownDevice(event, history);
-    }
-    if (!history.firstLaunch)
-      history.firstLaunch = &event;
+    return paths;
   }
 
-  /// Whether nothing unseen can have set the symbol. If something can, that is a doubt.
-  bool missesNoUpload(const Symbol &symbol, const Event *unseenSet) {
-    if (unseenSet && unseenSet->is<event::Upload>())
-      out.doubt(symbol,
-                {.site = unseenSet->site,
-                 .message = "which symbol this uploads is not known; name the symbol in the call"});
-    out.doubt(symbol, doubtOf(unseenSet));
-    return !unseenSet && out.seesAllHostUsesOf(symbol);
+  /// The last upload before the launch, or else the first after it, on any of those paths.
+  const Event *nearestUpload(Condition paths, bool isBefore) const {
+    const Event *found = nullptr;
+    for (const Event *upload : uploads)
+      if ((upload < &launch) == isBefore && (isBefore || !found) &&
+          conditions.meet(upload->condition, paths))
+        found = upload;
+    return found;
+  }
+
+  /// Another function can make the upload first, so that is a precondition of this one.
+  bool isLeftToCallers() const {
+    return graph.kind == EventGraph::Isolated || results.otherUploader(symbol, graph) ||
+           results.isSetByOtherExport(symbol, graph.root) ||
+           (!results.isSetOnlyByCalls(symbol) && !results.otherWayToSet(symbol));
+  }
+
+  /// This very call has uploaded for the launch, and has named both devices.
+  bool surelyUploadsElsewhere() const {
+    return launch.device.value() && llvm::all_of(uploads, [&](const Event *upload) {
+             return upload->device.value() && upload->device != launch.device;
+           });
   }
 
   /// Why `main` was not seen to call a function that uploads the symbol.
-  Doubt whyNotCalled(Routine uploader, const Symbol &symbol) const {
-    for (const Event &event : trace.events) {
+  Reason whyNotCalled(Routine uploader) const {
+    for (const Event &event : graph.events) {
       const auto *unseen = event.as<event::Unseen>();
       if (unseen && unseen->sets.test(symbol.index) &&
-          evidence.host.doubts[unseen->doubt].kind == Gap::ParseError)
-        return evidence.host.doubts[unseen->doubt];
+          results.host.reasons[unseen->reason].kind == Gap::ParseError)
+        return results.host.reasons[unseen->reason];
     }
     const bool hasOwnName =
         !uploader->name.starts_with("operator()") && !uploader->name.starts_with("std::");
@@ -173,261 +135,250 @@ private:
                      hasOwnName ? text("'{0}'", uploader->name) : "this callable", symbol.name())};
   }
 
-  /// Whether the trace holds every upload since the program's start.
-  bool startsEmpty(const Symbol &symbol) {
-    if (std::optional<Doubt> doubt = evidence.doubtOnOtherFolders(symbol);
-        doubt && trace.kind == Trace::Main)
-      out.doubt(symbol, std::move(*doubt));
-    if (trace.kind == Trace::Alone || !evidence.isSetOnlyByCalls(symbol))
+  /// Whether the evidence is enough for a finding. Where it is not, there is a gap.
+  bool confirm(Condition faulty) {
+    if (const auto *unseen = launch.as<event::Unseen>()) {
+      // Code that both sets and reads it has had a run of its own.
+      if (!unseen->sets.test(symbol.index) || !results.isPreparedAtEachLaunch(symbol))
+        out.confirms(symbol,
+                     {Certainty::Unknown,
+                      {Atom::Unknown, launch.site, unseen->reason, "what this call launches"}},
+                     state.facts, ReadsTooEarly);
       return false;
-    const Trace *other = evidence.otherUploader(symbol, trace);
-    if (other && trace.kind == Trace::Main)
-      out.doubt(symbol, whyNotCalled(other->root, symbol));
-    // A library's caller may have used any of its functions before this one.
-    return !other &&
-           (trace.kind == Trace::Main || !evidence.isSetByOtherExport(symbol, trace.root));
-  }
-
-  /// Whether a run that reaches `later` has passed `earlier`, on the same thread or before it.
-  bool surelyPrecedes(const Event &earlier, const Event &later) {
-    out.want(ordering.doubtOnWay(earlier, later));
-    out.want(ordering.doubtOnWay(later, earlier));
-    return ordering.leadsTo(earlier, later) && !ordering.areConcurrent(earlier, later);
-  }
-
-  void checkReset(const Event &event, const Symbol &symbol, const History &history) {
-    const Event *reset = history.reset;
-    if (!reset || reset->device.identity != event.device.identity ||
-        evidence.host.useOf(symbol).addressIsLost || !surelyPrecedes(*reset, event))
-      return;
-    if (!missesNoUpload(symbol, history.lastUnseenSet > reset ? history.lastUnseenSet : nullptr))
-      return;
-    out.about(symbol, reset->site.location(),
-              text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it "
-                   "again after the reset",
-                   symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
-        .note(history.uploads[0]->site.location(), "uploaded here")
-        .note(event.site.location(), "read by this launch");
-  }
-
-  /// The program chose a device after the only upload, and we can tell just one of the two.
-  void noteUnknownDevice(const Event &event, History &history) const {
-    const Device &uploaded = history.uploads[0]->device;
-    const bool isOnlyOneKnown = uploaded.number
-                                    ? !event.device.number
-                                    : event.device.number && uploaded.chosenAt && !uploaded.varies;
-    if (!history.unknownDevice && trace.kind == Trace::Main && history.uploads.size() == 1 &&
-        isOnlyOneKnown)
-      history.unknownDevice = event.device.chosenAt;
-  }
-
-  void doubtDevice(const Symbol &symbol, const History &history) {
-    if (history.unknownDevice && !out.hasReported(symbol))
-      out.doubt(symbol, {.site = history.unknownDevice,
-                         .message = "whether this chooses the device that got the upload is not "
-                                    "known; upload after choosing the device"});
-  }
-
-  void checkDevice(const Event &event, const Symbol &symbol, const History &history) {
-    const Event &last = *history.uploads.back();
-    const Event *first = history.firstLaunch;
-    const std::optional<int64_t> device = event.device.number;
-    const bool missesDevice = device && llvm::all_of(history.uploads, [&](const Event *each) {
-                                return each->device.number
-                                           ? each->device.number != device
-                                           : *device >= 0 && each->device.lowest > *device;
-                              });
-    const bool changesDevice =
-        (event.device.varies && last.device.identity != event.device.identity) ||
-        (device && first && first->device.number && first->device.number != device);
-    const bool hasOtherDevice = changesDevice && !last.device.varies;
-    if (!missesDevice && !(hasOtherDevice && history.uploads.size() == 1))
-      return;
-    if (!startsEmpty(symbol) || !missesNoUpload(symbol, history.firstUnseenSet))
-      return;
-    // One call made both the upload and this launch, and a later one has made only the launch.
-    const bool skipsUpload = first && first->site == event.site && first > &last &&
-                             trace.commonContext(last, *first) > trace.commonContext(last, event);
-    if (skipsUpload)
-      reportOnce(last, symbol).note(event.site.location(), "read here on another device");
-    else if (missesDevice && !last.device.number)
-      out.about(
-             symbol, event.site.location(),
-             text("this kernel runs on device {0}, but '{1}' was uploaded only to other devices, "
-                  "so it does not see the data; upload it after each cudaSetDevice",
-                  *device, symbol.name()))
-          .note(last.site.location(), "uploaded here")
-          .warning();
-    else if (missesDevice && *device >= 0 && last.device.number >= 0)
-      out.about(symbol, event.site.location(),
-                text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, "
-                     "so it does not see the data; "
-                     "upload it after each cudaSetDevice",
-                     *device, symbol.name(), *last.device.number))
-          .note(last.site.location(), "uploaded here")
-          .warning();
-    else
-      out.about(symbol, event.site.location(),
-                text("kernels read '{0}' on several devices, but it was uploaded to only one; "
-                     "upload it after each cudaSetDevice",
-                     symbol.name()))
-          .note(last.site.location(), "uploaded here")
-          .warning();
-  }
-
-  Finding &reportOnce(const Event &upload, const Symbol &symbol) {
-    return out
-        .about(symbol, upload.site.location(),
-               text("'{0}' is uploaded only once for all devices, so kernels on a second device do "
-                    "not see the data; "
-                    "keep the flag for each device",
-                    symbol.name()))
-        .warning();
-  }
-
-  /// The upload stands behind a flag that all devices share.
-  void checkOnceFlag(const Event &event, const Symbol &symbol) {
-    // Code that picks its own devices behind the flag, as in a loop over all, serves every thread.
-    const bool picksOwnDevice = trace.guards[event.device.chosenUnder].isOnce;
-    const Site elsewhere = picksOwnDevice ? Site() : evidence.host.threadChoosesDevice;
-    if (!trace.guards[event.guard].isOnce || !(event.device.varies || elsewhere) ||
-        !evidence.readerOf(symbol))
-      return;
-    const uint32_t flag = flagOf(event);
-    if (!flags.contains(flag) && !isReadBehindFlag(event, symbol) && flags.insert(flag).second)
-      reportOnce(event, symbol)
-          .note(event.device.varies ? trace.root.site().location() : elsewhere.location(),
-                event.device.varies ? "the caller chooses the device"
-                                    : "each thread chooses its device here");
-  }
-
-  /// The outermost of the event's guards that tests a flag, or 0.
-  uint32_t flagOf(const Event &event) const {
-    uint32_t flag = trace.guards[event.guard].isOnce ? event.guard : 0;
-    while (trace.guards[trace.guards[flag].parent].isOnce)
-      flag = trace.guards[flag].parent;
-    return flag;
-  }
-
-  /// If the next reader stands behind the flag too, that flag is not about the upload.
-  bool isReadBehindFlag(const Event &upload, const Symbol &symbol) const {
-    const auto reads = [&](const Event &event) { return evidence.mayRead(event, symbol); };
-    const auto later = trace.eventsFrom(upload);
-    const Event *reader = llvm::find_if(later, reads);
-    return reader != later.end() && flagOf(*reader) == flagOf(upload);
-  }
-
-  /// A launch under a condition may be waiting for a later trip or call. That cannot be if no
-  /// launch at all gets the upload.
-  bool isUploadInVain(const EarlyLaunch &early, const History &history) {
-    const bool isOneThread = !early.launch.thread && !history.lateUpload->thread;
-    if (trace.kind != Trace::Main || !isOneThread || history.nextReader || !early.surelyReads())
+    }
+    certainty = graph.certaintyOf(faulty, launch);
+    if (!out.confirms(symbol, certainty, state.facts, ReadsTooEarly))
       return false;
-    const EarlyLaunch::Others others = early.otherReaders();
-    if (others == EarlyLaunch::Others::Unfollowed && startsEmpty(early.symbol))
-      out.doubt(early.symbol,
-                {Gap::Budget, early.launch.site,
-                 text("this launch may come before the upload of '{0}', and whether a later one "
-                      "gets it is not known; upload it before the launch",
-                      early.symbol.name())});
-    return others == EarlyLaunch::Others::None;
+    if (!results.isSetOnlyByCalls(symbol)) {
+      if (std::optional<Reason> reason = results.otherWayToSet(symbol))
+        out.leaveOpen(symbol, std::move(*reason));
+      return false;
+    }
+    if (const EventGraph *other = results.otherUploader(symbol, graph);
+        other && state.startsProgram()) {
+      out.leaveOpen(symbol, whyNotCalled(other->root));
+      return false;
+    }
+    // A test before a copy of run-time size mostly turns away bad input, or a size of zero.
+    const auto hasRunTimeSize = [](const Event *upload) { return !upload->upload().hasFixedSize; };
+    if (certainty.level != Certainty::Certain && !uploads.empty() &&
+        llvm::all_of(uploads, hasRunTimeSize) &&
+        !graph
+             .certaintyOf(conditions.both(faulty, conditions.either(uploadedBefore(true),
+                                                                    uploadedBefore(false))),
+                          launch)
+             .isReal())
+      return out.confirms(symbol, {Certainty::Unknown, certainty.atom}, state.facts, ReadsTooEarly);
+    // The kernel may test what the host has tested.
+    if (!state.readsOf(use).isSurelyRead && certainty.level != Certainty::Certain) {
+      out.unproven(symbol, launch.site,
+                   {"this launch can come before an upload to its device, and its kernel reads the "
+                    "symbol under a condition",
+                    ReadsTooEarly.step});
+      return false;
+    }
+    return out.seesAllHostUsesOf(symbol);
   }
 
-  /// The program has an upload, but the values in `main` keep every run from it.
-  void checkUnreachedUpload(const Symbol &symbol, const Event &reader) {
-    const SymbolUse &use = evidence.host.useOf(symbol);
-    const Site upload =
-        use.uploads.empty() ? use.deadUpload : evidence.host.symbolCalls[use.uploads[0]].site;
-    if (!reader.is<event::Launch>() || trace.kind != Trace::Main || !upload ||
-        !EarlyLaunch{evidence, trace, symbol, reader}.surelyReads() || !startsEmpty(symbol) ||
-        !missesNoUpload(symbol, nullptr))
-      return;
-    out.about(symbol, reader.site.location(),
-              text("no run reaches the upload of '{0}', so this kernel reads zeros; upload it on "
-                   "the way to the launch",
-                   symbol.name()))
-        .note(upload.location(), "the upload")
-        .assuming(evidence.assumptionOn(symbol))
-        .warning();
+  Finding &report(const Event &at, std::string message) {
+    Finding &finding = out.about(symbol, at.site.location(), std::move(message));
+    if (certainty.level != Certainty::Certain)
+      finding.warning().note(certainty.atom.site.location(),
+                             text("depending on {0}", certainty.atom.subject));
+    else if (!state.readsOf(use).isSurelyRead)
+      finding.assuming(
+          {state.readsOf(use).where.location(), "assuming that the kernel comes to this read"});
+    return finding;
   }
 
-  void checkLateUpload(const Symbol &symbol, const History &history) {
-    const Event *early = history.earlyReader;
-    if (!early || symbol->hasInitialiser || !symbol.isConstant() ||
-        !evidence.host.useOf(symbol).mayBeSet)
-      return;
-    const Event *unseenSet = history.firstUnseenSet;
-    const Event *late = history.lateUpload;
-    if (!late && !unseenSet)
-      return checkUnreachedUpload(symbol, *early);
-    const Event *next = history.nextReader;
-    // Another launch after the upload makes the first a warm-up, unless a loop repeats it.
-    const bool isRepeated =
-        next && next->is<event::Launch>() && next->site == early->site &&
-        trace.contexts[next->context].route == trace.contexts[early->context].route;
-    const EarlyLaunch launched{evidence, trace, symbol, *early};
-    const bool isFollowed = next && next->is<event::Launch>() && !isRepeated;
-    const bool isLeftBehind =
-        isFollowed && early->is<event::Launch>() && launched.onlyEverGetsZeros(*late);
-    const bool isWarmUp = isFollowed && !isLeftBehind;
-    // Code that both sets and reads it, and that we did not follow here, had a run of its own.
-    const bool isSelfContained = early->is<event::Unseen>() && unseenSet && unseenSet <= early &&
-                                 evidence.isPreparedAtEachLaunch(symbol);
-    if (isWarmUp || isSelfContained)
-      return;
-    const bool isConditional = late && early->is<event::Launch>() && !surelyPrecedes(*early, *late);
-    if ((isConditional && !isUploadInVain(launched, history)) || !startsEmpty(symbol))
-      return;
-    if (!missesNoUpload(symbol, !late || unseenSet <= early ? unseenSet : nullptr))
-      return;
-    if (early->is<event::Unseen>() || (next && next->is<event::Unseen>()))
-      return out.doubt(symbol, doubtOf(early->is<event::Unseen>() ? early : next));
-    const char *when = isRepeated                   ? " on the loop's first trip"
-                       : trace.kind == Trace::Entry ? " in the first call"
-                       : isConditional              ? " whenever it runs"
-                                                    : "";
-    Finding &finding = out.about(symbol, late->site.location(),
-                                 text("'{0}' is first uploaded after the launch that reads it, so "
-                                      "that kernel reads zeros{1}; upload it before the launch",
-                                      symbol.name(), when))
-                           .note(early->site.location(), "launched here")
-                           .assuming(evidence.assumptionOn(symbol));
-    if (isLeftBehind)
-      finding.assuming({early->site.location(),
-                        "assuming that this is no warm-up, as its kernel is not launched again"});
-    if (*when)
+  void reportReset(Condition faulty) {
+    const Event *upload = nearestUpload(faulty, true);
+    const auto *reset = llvm::find_if(use.definitions, [&](const Definition &each) {
+      return each.kind == Definition::Reset && conditions.meet(each.condition, faulty);
+    });
+    Finding &finding =
+        report(
+            *reset->event,
+            text("this reset undoes the upload to '{0}', so the next kernel reads {1}; upload it "
+                 "again after the reset",
+                 symbol.name(), symbol->hasInitialiser ? "its initial value" : "zeros"))
+            .note(upload ? upload->site.location() : Location(), "uploaded here")
+            .note(launch.site.location(), "read by this launch");
+    if (symbol->hasInitialiser)
       finding.warning();
   }
 
-  const Evidence &evidence;
-  const Trace &trace;
-  const Ordering &ordering;
+  /// One call has made both the upload and this launch, and a later one makes only the launch.
+  bool skipsUpload(const Event &upload) const {
+    return llvm::any_of(state.uses, [&](const Use &other) {
+      return other.symbol == &symbol && other.event->site == launch.site && &upload < other.event &&
+             other.event < &launch &&
+             graph.commonContext(upload, *other.event) > graph.commonContext(upload, launch);
+    });
+  }
+
+  /// Uploads with one path condition stand behind one flag, which is one mistake.
+  void reportOnce(const Event &upload, Site choice = {}) {
+    if (flags.emplace(&graph, upload.condition.handle).second)
+      report(upload, text("'{0}' is uploaded only once for all devices, so kernels on a second "
+                          "device do not see the data; keep the flag for each device",
+                          symbol.name()))
+          .note(launch.site.location(), "read here on another device")
+          .note(choice.location(), "each thread chooses its device here")
+          .warning();
+  }
+
+  void reportDevice(Condition paths) {
+    const Event &upload = *nearestUpload(paths, true);
+    const std::optional<int64_t> from = upload.device.value();
+    const std::optional<int64_t> to = launch.device.value();
+    const bool hasOneDevice = llvm::all_of(uploads, [&](const Event *each) {
+      return each > &launch || each->device == upload.device;
+    });
+    if (!to && !hasOneDevice && from)
+      return out.unproven(symbol, launch.device.atom.site,
+                          {"this may choose a device that none of the uploads has gone to",
+                           "upload after choosing the device"});
+    if (skipsUpload(upload)) {
+      reportOnce(upload);
+      return;
+    }
+    const std::string fault =
+        to >= 0 && from >= 0 && hasOneDevice
+            ? text("this kernel runs on device {0}, but '{1}' was uploaded only to device {2}, so "
+                   "it does not see the data",
+                   *to, symbol.name(), *from)
+        : to >= 0 && (from || certainty.level == Certainty::Certain)
+            ? text("this kernel runs on device {0}, but '{1}' was uploaded only to other devices, "
+                   "so it does not see the data",
+                   *to, symbol.name())
+            : text("this kernel can run on another device than the one that '{0}' was uploaded to",
+                   symbol.name());
+    report(launch, fault + "; upload it after each cudaSetDevice")
+        .note(upload.site.location(), "uploaded here")
+        .warning();
+  }
+
+  void reportOrder(Condition faulty) {
+    constexpr const char *OrZeros = "or write '= {}' if zeros are meant";
+    if (const Event *late = nearestUpload(faulty, false)) {
+      // A later launch that gets the data shows that this one may be a warm-up.
+      const bool isReadLater = llvm::any_of(state.uses, [&](const Use &other) {
+        return other.symbol == &symbol && other.event > late;
+      });
+      Finding &finding =
+          report(*late,
+                 text("'{0}' is first uploaded after the launch that reads it, so that kernel "
+                      "reads zeros{1}; upload it before the launch, {2}",
+                      symbol.name(), state.startsProgram() ? "" : " in the first call", OrZeros))
+              .note(launch.site.location(), "launched here")
+              .assuming(results.assumptionOn(symbol));
+      if (isReadLater || !state.startsProgram())
+        finding.warning();
+      return;
+    }
+    const SymbolUse &all = results.host.useOf(symbol);
+    const Site upload = !uploads.empty()      ? uploads.front()->site
+                        : all.uploads.empty() ? all.deadUpload
+                                              : results.host.symbolCalls[all.uploads[0]].site;
+    if (!upload)
+      return out.unproven(symbol, launch.site,
+                          {"host code names the symbol, but no upload is seen before this launch",
+                           ReadsTooEarly.step});
+    report(launch, text(uploads.empty() ? "no run reaches the upload of '{0}', so this kernel "
+                                          "reads zeros; upload it on the way to the launch, {1}"
+                                        : "a path to this launch misses the upload of '{0}', so "
+                                          "the kernel reads zeros; upload it on every path, {1}",
+                        symbol.name(), OrZeros))
+        .note(upload.location(), "the upload")
+        .assuming(results.assumptionOn(symbol))
+        .warning();
+  }
+
+  const Results &results;
+  const GraphState &state;
+  const EventGraph &graph;
+  Conditions &conditions;
+  const Use &use;
+  const Event &launch;
+  const Symbol &symbol;
+  const llvm::ArrayRef<const Event *> uploads;
+  Flags &flags;
   Findings &out;
-  llvm::MapVector<const Symbol *, History> histories;
-  /// The guards that have been reported.
-  llvm::DenseSet<uint32_t> flags;
+  Certainty certainty;
 };
 
 } // namespace
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const auto &[trace, ordering] : evidence.traces())
-    OrderCheck(evidence, trace, ordering, out).run();
+/// The last upload of an entry point that returns without it: it has reset the device since, or has
+/// made another one current. Null if a caller can rely on this function to set the symbol.
+static const Event *uploadInVain(const GraphState &state, const Symbol &symbol) {
+  const auto end = llvm::find_if(state.graph.events, std::mem_fn(&Event::is<event::Return>));
+  const llvm::ArrayRef<const Event *> uploads = state.states.uploadsOf(symbol);
+  if (end == state.graph.events.end() || uploads.empty() || uploads.front() > &*end ||
+      state.isExhausted())
+    return nullptr;
+  const auto leavesUnset = [&](const Event &event) {
+    return !event.is<event::Return>() ||
+           llvm::all_of(state.states.reaching(event, symbol, event.condition),
+                        std::mem_fn(&Definition::isUnset));
+  };
+  return std::all_of(end, state.graph.events.end(), leavesUnset) ? uploads.front() : nullptr;
 }
 
-extern const Check UploadOrder{
-    "upload-order",
-    "an upload that comes after the launch, is lost to a reset, or reaches another device",
-    R"(
+/// A launch may leave the upload to its callers only if some function can make it for them.
+static void checkPreconditions(const Results &results, Findings &out) {
+  std::map<const Symbol *, const Use *> needs;
+  for (const GraphState &state : results.graphs)
+    for (const Use &use : state.uses)
+      if (use.isLaunch() && state.graph.kind == EventGraph::Entry &&
+          state.states.writersOf(*use.symbol).empty() && !(*use.symbol)->hasInitialiser &&
+          results.isSetOnlyByCalls(*use.symbol))
+        needs.try_emplace(use.symbol, &use);
+  for (const auto &[symbol, use] : needs) {
+    const Event *upload = nullptr;
+    const bool isMet = llvm::any_of(results.graphs, [&](const GraphState &state) {
+      return !state.states.uploadsOf(*symbol).empty() && !(upload = uploadInVain(state, *symbol));
+    });
+    if (!isMet && upload && out.seesAllHostUsesOf(*symbol))
+      out.about(*symbol, upload->site.location(),
+                text("each function that uploads '{0}' then resets the device or makes another one "
+                     "current, so "
+                     "a kernel that is launched next reads zeros; upload it last",
+                     symbol->name()))
+          .note(use->event->site.location(), "read by this launch")
+          .warning();
+  }
+}
+
+static void run(const Results &results, Findings &out) {
+  Flags flags;
+  const auto check = [&](const GraphState &state) {
+    for (const Use &use : state.uses)
+      if (const Condition blank = state.blankPathsOf(use);
+          blank.isPossible() && !out.hasReported(*use.symbol))
+        BlankUse(results, state, use, flags, out).check(blank);
+  };
+  out.forEachGraph(check);
+  llvm::for_each(results.twoDeviceGraphs, check);
+  checkPreconditions(results, out);
+}
+
+extern const Check UploadOrder{"upload-order",
+                               Question::Set,
+                               "an upload that comes after the launch or on another path, is lost "
+                               "to a reset, or reaches another device",
+                               R"(
 A kernel sees the uploads that were made before its launch, on its own device, since that device's
 last reset. Each device has its own copy of every symbol, and `cudaDeviceReset` puts the initial value back.
 )",
-    R"(
-- A warm-up launch before the upload: its kernel runs again after it, or is named like `warmUp` or `dummy`.
-- A first launch that gets zero, where the symbol is then uploaded several times for another kernel.
+                               R"(
+- A warm-up launch before the upload, if the symbol has an initialiser such as `= {}`.
+- A launch whose arguments keep its kernel from reading the symbol.
+- An upload and a launch that stand behind the same test.
 - An upload to each device in a loop, and an upload that is repeated after the reset.
 - A flag for each device, and a library whose caller can upload first.
 )",
-    run};
+                               run};
 
 } // namespace cuconst

@@ -1,303 +1,211 @@
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/Sharing.h"
+#include "analysis/findings/Check.h"
+#include "analysis/sharing/Races.h"
 
 namespace cuconst {
 namespace {
 
-/// Whether two uploads write the same bytes of one device's copy.
-bool overlap(const Event &a, const Event &b) {
-  return a.device.identity == b.device.identity && a.upload().bytes.overlaps(b.upload().bytes);
-}
-
-struct Reading {
-  const Event *launch = nullptr;
-  /// The upload that it is meant to see.
-  const Event *upload = nullptr;
-};
-
-struct History {
-  const Event *latest = nullptr;
-  const Event *previous = nullptr;
-  std::map<uint32_t, const Event *> byStream;
-  std::map<uint64_t, const Event *> byOwner;
-  /// The last launch on each stream.
-  std::map<uint32_t, Reading> readings;
-};
-
-/// Races between the streams and the objects of one trace.
-class RaceCheck {
+class RaceReport {
 public:
-  RaceCheck(const Evidence &evidence, const Trace &trace, const Ordering &ordering, Findings &out)
-      : evidence(evidence), trace(trace), ordering(ordering), out(out) {}
+  RaceReport(const Results &results, Findings &out) : results(results), out(out) {}
 
-  void run() {
-    for (const Event &event : trace.events)
-      if (event.is<event::Launch>())
-        launchers.insert(trace.ownerOf(event).object);
-    for (const Event &event : trace.events) {
-      if (event.is<event::WaitForDevice, event::WaitForEvent>() ||
-          (event.is<event::Work>() && event.blocks))
-        lastWait = &event;
-      if (const auto *unseen = event.as<event::Unseen>())
-        passUnseen(event, *unseen);
-      else if (const auto *made = event.as<event::Upload>(); made && made->symbol)
-        upload(event, histories[made->symbol]);
-      else if (event.is<event::Reset>())
-        histories.clear();
-      else if (const auto *assignment = event.as<event::Assignment>())
-        assign(*assignment);
-      else if (const auto *write = event.as<event::HostWrite>())
-        checkSource(event, *write);
-      else if (const auto *started = event.as<event::Launch>())
-        for (const SymbolRead &read : evidence.device.readsOf(started->kernel))
-          launch(event, histories[read.symbol]);
-    }
+  /// `hasCallers` is false for code that no library's caller can start.
+  void check(const GraphState &state, bool hasCallers) {
+    lastReport = nullptr;
+    partners.clear();
+    symbols.clear();
+    checkCaptures(state);
+    for (const std::vector<Race> &races :
+         {racesOfObjects(results, state), racesOfThreads(results, state), racesOfStreams(state)})
+      for (const Race &race : races) {
+        const bool isCallers = restsOnCallers(race);
+        const Symbol &symbol = *race.use->symbol;
+        const Risk risk{"an upload may change the symbol while a kernel is to read other data",
+                        fixWithoutSymbol(symbol)};
+        if ((isCallers &&
+             (!hasCallers || !isInSignature(race) || raced.contains(symbol.location()))) ||
+            !out.confirms(symbol, race.certainty, state.facts, risk) ||
+            !isNewMistake(state.graph, race))
+          continue;
+        raced.insert(symbol.location());
+        Finding &finding =
+            isCallers ? reportForCallers(state.graph, race) : report(state.graph, race);
+        finding.warning().restsOnCallers = isCallers;
+        if (race.kind == Race::SourceChanges)
+          finding.explains.push_back(changeTo(symbol, race.other->site));
+      }
   }
 
 private:
-  bool races(const Event &earlier, const Event &later, const Symbol &symbol) {
-    // A wait under a condition counts, so we would like to know whether that holds.
-    if (lastWait > &earlier && earlier.stream.id != later.stream.id)
-      out.want(ordering.doubtOnWay(*lastWait, later));
-    if (ordering.finishesBefore(earlier, later))
-      return false;
-    out.want(ordering.doubtOnWay(earlier, later));
-    out.want(ordering.doubtOnWay(later, earlier));
-    if (!ordering.leadsTo(earlier, later))
-      return false;
-    const event::Unseen *unseen = ordering.unseenBetween(earlier, later);
-    if (unseen)
-      out.doubt(symbol, unseen->doubt);
-    return !unseen;
+  static bool restsOnCallers(const Race &race) {
+    const Event &launch = *race.use->event;
+    return race.kind == Race::Handles || race.kind == Race::CallersObjects ||
+           race.upload->call != launch.call ||
+           (race.kind < Race::SourceChanges &&
+            (launch.stream.isCallers() || race.upload->stream.isCallers()));
+  }
+
+  /// Callers are taken to wait between two calls, unless the function lets them choose a stream.
+  static bool isInSignature(const Race &race) {
+    return race.kind == Race::CallersObjects || race.use->event->stream.isCallers() ||
+           race.upload->stream.isCallers();
   }
 
   /// One missing wait shows in every symbol that its kernel reads, and in every later trip.
-  bool isNewMistake(const Symbol &symbol, const Event &partner, const Event &now) {
-    if (lastReport && ordering.hasBarrierBetween(*lastReport, now)) {
-      reportedSymbols.clear();
-      reportedPartners.clear();
+  bool isNewMistake(const EventGraph &graph, const Race &race) {
+    const Event *now = race.kind == Race::CallersObjects
+                           ? race.use->event
+                           : std::max({race.use->event, race.upload, race.other});
+    const auto isBarrier = [](const Event &event) {
+      return event.is<event::WaitForDevice, event::Reset>();
+    };
+    const bool isOfStreams = race.kind <= Race::SourceChanges;
+    if (isOfStreams && lastReport && lastReport < now && !graph.areConcurrent(*lastReport, *now) &&
+        std::any_of(lastReport, now, isBarrier)) {
+      symbols.clear();
+      partners.clear();
     }
-    lastReport = &now;
-    const bool isNewSymbol = reportedSymbols.insert(&symbol).second;
-    return reportedPartners.insert(partner.site).second && isNewSymbol;
+    lastReport = std::max(lastReport, now);
+    const bool isNewSymbol = symbols.insert(race.use->symbol).second;
+    return (partners.insert(race.use->event->site).second || race.kind == Race::Objects) &&
+           isNewSymbol;
   }
 
-  Finding &report(const Event &at, const Symbol &symbol, std::string message) {
-    return out.add(at.site.location(), &symbol, std::move(message));
-  }
-
-  /// Once it is read, it may turn out to set nothing, or to give up the lock that is held.
-  void passUnseen(const Event &event, const event::Unseen &unseen) {
-    bool endsHistory = false;
-    for (const unsigned index : unseen.sets)
-      endsHistory |= histories.erase(&evidence.program.variables[index]);
-    if ((endsHistory && trace.kind == Trace::Main) || (event.lock && event.thread))
-      out.want(unseen.doubt);
-  }
-
-  void assign(const event::Assignment &assignment) {
-    for (History &history : llvm::make_second_range(histories))
-      if (const auto given = history.byOwner.find(assignment.from); given != history.byOwner.end())
-        history.byOwner[assignment.to] = given->second;
-  }
-
-  void checkCapture(const Event &event, const Event &capture) {
-    const Symbol &symbol = *event.upload().symbol;
-    const bool touchesCapture =
-        event.stream.id == Stream::Legacy && capture.stream.isKnown && capture.stream.isBlocking;
-    // An upload under a condition, which has run before the capture, is one that a warm-up makes.
-    const bool isDoneByWarmUp =
-        !ordering.leadsTo(event, capture) && firstUploads.at(event.site) < &capture;
-    if (event.blocks && touchesCapture && ordering.leadsTo(capture, event) && !isDoneByWarmUp)
-      report(event, symbol,
-             text("a blocking upload to '{0}' during a stream capture fails with "
-                  "cudaErrorStreamCaptureImplicit; "
-                  "{1}, or use cudaMemcpyToSymbolAsync on the captured stream",
-                  symbol.name(), fixWithoutSymbol(symbol)))
-          .note(capture.site.location(), "the capture begins here");
-  }
-
-  void checkSource(const Event &event, const event::HostWrite &write) {
-    std::vector<const Event *> &pending = pinnedUploads[write.object];
-    if (lastWait && !pending.empty())
-      out.want(ordering.doubtOnWay(*lastWait, event));
-    llvm::erase_if(pending,
-                   [&](const Event *upload) { return ordering.finishesBefore(*upload, event); });
-    for (const Event *upload : pending) {
-      const Symbol &symbol = *upload->upload().symbol;
-      const bool changesData =
-          upload->upload().sourceBytes.overlaps(write.bytes) &&
-          evidence.device.mayRead(symbol, upload->upload().targetOf(write.bytes));
-      if (!changesData || !races(*upload, event, symbol))
+  void checkCaptures(const GraphState &state) {
+    const Event *capture = nullptr;
+    Condition capturing = Never;
+    for (const Event &event : state.graph.events) {
+      if (event.is<event::BeginCapture>() && event.stream.isBlocking == true) {
+        capture = &event;
+        capturing = state.conditions.either(capturing, event.condition);
+      } else if (event.is<event::EndCapture>()) {
+        capturing = state.conditions.both(capturing, !event.condition);
+      }
+      if (!event.is<event::Upload>() || !event.upload().symbol)
         continue;
-      if (write.doubt)
-        out.doubt(symbol, write.doubt);
-      else if (isNewMistake(symbol, *upload, event))
-        report(event, symbol,
-               text("this changes pinned memory that an upload to '{0}' may not have read yet, so "
-                    "a kernel "
-                    "can get the later value; {1}, or wait for the stream first",
-                    symbol.name(), fixWithoutSymbol(symbol)))
-            .note(upload->site.location(), "the upload")
-            .warning();
-      return;
-    }
-  }
-
-  void upload(const Event &event, History &history) {
-    const event::Upload &made = event.upload();
-    const Symbol &symbol = *made.symbol;
-    firstUploads.try_emplace(event.site, &event);
-    if (made.capture)
-      checkCapture(event, trace.events[*made.capture]);
-    if (made.sourceHasEnded)
-      report(event, symbol,
-             text("a graph reads the source of this upload to '{0}' at each launch, when that "
-                  "local has ended; "
-                  "{1}, or upload from memory that outlives the graph",
-                  symbol.name(), fixWithoutSymbol(symbol)));
-    for (const Reading &reading : llvm::make_second_range(history.readings)) {
-      const bool changesData = overlap(*reading.upload, event) &&
-                               evidence.differForKernels(reading.upload->upload(), made);
-      if (!changesData || !races(*reading.launch, event, symbol))
+      const Symbol &symbol = *event.upload().symbol;
+      if (event.upload().sourceHasEnded)
+        out.add(event.site.location(), &symbol,
+                text("a graph reads the source of this upload to '{0}' at each launch, when that "
+                     "local has ended; {1}, or upload from memory that outlives the graph",
+                     symbol.name(), fixWithoutSymbol(symbol)));
+      if (!capture || !event.blocks || event.stream.id != Stream::Legacy)
         continue;
-      if (isNewMistake(symbol, *reading.launch, event))
-        report(event, symbol,
-               text("this upload can overwrite '{0}' before a kernel on another stream has read "
-                    "it; {1}, "
-                    "or order the streams with an event",
-                    symbol.name(), fixWithoutSymbol(symbol)))
-            .note(reading.launch->site.location(), "the launch on the other stream")
-            .warning();
-      break;
+      // The test before an upload that has run before the capture may be there to skip it now.
+      const bool isWarmedUp =
+          llvm::any_of(state.states.uploadsOf(symbol), [&](const Event *earlier) {
+            return earlier < capture && earlier->site == event.site;
+          });
+      const Certainty certainty = state.graph.certaintyOf(
+          state.conditions.both(capturing, event.condition), isWarmedUp ? *capture : event);
+      if (!out.confirms(symbol, certainty, state.facts,
+                        {"a blocking upload may run during a stream capture",
+                         "use cudaMemcpyToSymbolAsync on the captured stream"}))
+        continue;
+      Finding &finding =
+          out.add(event.site.location(), &symbol,
+                  text("a blocking upload to '{0}' during a stream capture fails with "
+                       "cudaErrorStreamCaptureImplicit; {1}, or use cudaMemcpyToSymbolAsync on the "
+                       "captured stream",
+                       symbol.name(), fixWithoutSymbol(symbol)))
+              .note(capture->site.location(), "the capture begins here");
+      if (certainty.level != Certainty::Certain)
+        finding.warning();
     }
-    history.previous = std::exchange(history.latest, &event);
-    history.byStream[event.stream.id] = history.byOwner[trace.ownerOf(event).object] = &event;
-    if (made.source && made.sourceIsPinned && !event.blocks)
-      pinnedUploads[made.source].push_back(&event);
   }
 
-  void launch(const Event &event, History &history) {
-    const Event *latest = history.latest;
-    if (!latest)
-      return;
-    // A stream that fills its own part of the symbol reads that part.
-    const Event *own = history.byStream[event.stream.id];
-    const Event *meant = own && !overlap(*own, *latest) ? own : latest;
-    history.readings[event.stream.id] = {&event, meant};
-    const event::Upload &upload = meant->upload();
-    const bool changesData =
-        !history.previous || evidence.differForKernels(history.previous->upload(), upload);
-    if (meant->device.identity == event.device.identity && upload.bytes.offset && changesData &&
-        races(*meant, event, *upload.symbol) && isNewMistake(*upload.symbol, event, event))
-      report(*meant, *upload.symbol,
-             text("a kernel on another stream can read '{0}' before this upload has arrived; {1}, "
-                  "or order the streams with an event",
-                  upload.symbol->name(), fixWithoutSymbol(*upload.symbol)))
-          .note(event.site.location(), "the launch on the other stream")
-          .warning();
-    if (const uint64_t owner = trace.ownerOf(event).object; owner && history.byOwner[owner])
-      checkOwners(*history.byOwner[owner], *latest, event);
+  Finding &reportForCallers(const EventGraph &graph, const Race &race) {
+    const Symbol &symbol = *race.use->symbol;
+    const Event &launch = *race.use->event;
+    const char *fault = race.kind == Race::CallersObjects
+                            ? "'{0}' keeps an object's own data in '{1}', so if there are two such "
+                              "objects, one's kernel reads the other's data; {2}"
+                        : launch.stream.origin == Handle::InCallersObject
+                            ? "'{0}' stages a handle's own data in '{1}', so if two handles are in "
+                              "use at once, one's kernel can read the other's data; {2}"
+                        : race.kind == Race::ArrivesLate
+                            ? "'{0}' uploads '{1}' on one stream and launches on another, so with "
+                              "a non-blocking stream the kernel can read old data; {2}"
+                            : "'{0}' stages its data in '{1}', so if it is called with two "
+                              "streams, one call's kernel can read the other's data; {2}";
+    const llvm::StringRef scope = graph.root->scope;
+    const llvm::StringRef entry = race.kind == Race::CallersObjects
+                                      ? scope.substr(scope.rfind(':') + 1)
+                                      : llvm::StringRef(graph.root->name);
+    return out
+        .add(race.upload->site.location(), &symbol,
+             text(fault, entry, symbol.name(), fixWithoutSymbol(symbol)))
+        .note(launch.site.location(), "read by this launch");
   }
 
-  void checkOwners(const Event &mine, const Event &latest, const Event &launch) {
-    const Context &me = trace.ownerOf(mine);
-    const Context &other = trace.ownerOf(latest);
-    const bool isSibling =
-        other.object && other.object != me.object && other.callee->scope == me.callee->scope;
-    const event::Upload &upload = latest.upload();
-    // Objects that upload one global are meant to share it, whatever it holds by then.
-    const bool picksOtherTable = other.callee == me.callee &&
-                                 (upload.source != mine.upload().source ||
-                                  !upload.sourceBytes.overlaps(mine.upload().sourceBytes)) &&
-                                 upload.data.isKnown && mine.upload().data.isKnown;
-    const bool hasOwnData = other.input != me.input &&
-                            evidence.differForKernels(upload, mine.upload()) &&
-                            (!upload.data.isGlobal || picksOtherTable);
-    if (!isSibling || !hasOwnData || !overlap(mine, latest) || !ordering.leadsTo(latest, launch))
-      return;
-    // As in `replace(filter, Filter(2))`: it was made only to be handed on.
-    if (other.isTemporary && !launchers.contains(other.object))
-      return out.doubt(*upload.symbol,
-                       {.site = other.site,
-                        .message = "which object takes over this temporary and its upload is not "
-                                   "known; upload before each launch"});
-    Finding &finding =
-        report(latest, *upload.symbol,
+  Finding &report(const EventGraph &graph, const Race &race) {
+    const Symbol &symbol = *race.use->symbol;
+    const Location launch = race.use->event->site.location();
+    const auto add = [&](const Event &at, const char *message) -> Finding & {
+      return out.add(at.site.location(), &symbol,
+                     text(message, symbol.name(), fixWithoutSymbol(symbol)));
+    };
+    switch (race.kind) {
+    case Race::ArrivesLate:
+      return add(*race.upload, "a kernel on another stream can read '{0}' before this upload has "
+                               "arrived; {1}, or order the streams with an event")
+          .note(launch, "the launch on the other stream");
+    case Race::Overwrites:
+      return add(*race.upload, "this upload can overwrite '{0}' before a kernel on another stream "
+                               "has read it; {1}, or order the streams with an event")
+          .note(launch, "the launch on the other stream");
+    case Race::Overtaken:
+      return add(*race.other, "an earlier upload to '{0}' on another stream can arrive after this "
+                              "one; {1}, or order the streams with an event")
+          .note(race.upload->site.location(), "the earlier upload")
+          .note(launch, "read by this launch");
+    case Race::SourceChanges:
+      return add(*race.other,
+                 "this changes pinned memory that an upload to '{0}' may not have read yet, so a "
+                 "kernel can get the later value; {1}, or wait for the stream first")
+          .note(race.upload->site.location(), "the upload");
+    case Race::Objects:
+      return out
+          .add(race.upload->site.location(), &symbol,
                text("all '{0}' objects share '{1}', so one object's kernel reads what another "
                     "uploaded; {2}",
-                    me.callee->scope, upload.symbol->name(), fixWithoutSymbol(*upload.symbol)))
-            .note(me.site.location(), "one object uploads here")
-            .note(other.site.location(), "another overwrites it here")
-            .note(trace.ownerOf(launch).site.location(), "the first one's kernel reads it here");
-    // To pick a table for all objects may be what the program means.
-    if (upload.data.isGlobal)
-      finding.warning();
+                    graph.ownerOf(*race.other).callee->scope, symbol.name(),
+                    fixWithoutSymbol(symbol)))
+          .note(graph.ownerOf(*race.other).site.location(), "one object uploads here")
+          .note(graph.ownerOf(*race.upload).site.location(), "another overwrites it here")
+          .note(graph.ownerOf(*race.use->event).site.location(),
+                "the first one's kernel reads it here");
+    default:
+      return add(*race.upload,
+                 "several threads upload their own values to '{0}', so one thread's kernel can "
+                 "read another's; {1}, or hold a lock from the upload until the kernel is done")
+          .note(launch, "read by this launch");
+    }
   }
 
-  const Evidence &evidence;
-  const Trace &trace;
-  const Ordering &ordering;
+  const Results &results;
   Findings &out;
-  std::map<const Symbol *, History> histories;
-  std::map<ObjectId, std::vector<const Event *>> pinnedUploads;
-  std::map<Site, const Event *> firstUploads;
-  /// The objects that launch some kernel.
-  llvm::DenseSet<uint64_t> launchers;
-  const Event *lastWait = nullptr;
+  std::set<Location> raced;
+  /// What has been reported since the host last waited for the device.
   const Event *lastReport = nullptr;
-  std::set<const Symbol *> reportedSymbols;
-  std::set<Site> reportedPartners;
+  std::set<const Symbol *> symbols;
+  std::set<Site> partners;
 };
 
 } // namespace
 
-static std::string describe(const Sharing &sharing, const Symbol &symbol) {
-  switch (sharing.kind) {
-  case Sharing::ByThreads:
-    return text("several threads upload their own values to '{0}', so one thread's kernel can "
-                "read another's; {1}, or hold a lock from the upload until the kernel is done",
-                symbol.name(), fixWithoutSymbol(symbol));
-  case Sharing::ByStreams:
-    return text("'{0}' stages its data in '{1}', so if it is called with two streams, one "
-                "call's kernel can read the other's data; {2}",
-                sharing.entry->name, symbol.name(), fixWithoutSymbol(symbol));
-  case Sharing::ByHandles:
-    return text("'{0}' stages a handle's own data in '{1}', so if two handles are in use at once, "
-                "one's kernel can read the other's data; {2}",
-                sharing.entry->name, symbol.name(), fixWithoutSymbol(symbol));
-  case Sharing::ByObjects:
-    return text("'{0}' keeps an object's own data in '{1}', so if there are two such objects, "
-                "one's kernel reads the other's data; {2}",
-                sharing.entry->name, symbol.name(), fixWithoutSymbol(symbol));
-  }
-  llvm_unreachable("every kind has a message");
-}
-
-static void run(const Evidence &evidence, Findings &out) {
-  const size_t before = out.all.size();
-  for (const auto &[trace, ordering] : evidence.traces())
-    RaceCheck(evidence, trace, ordering, out).run();
-  std::set<Location> raced;
-  for (const Finding &finding : llvm::drop_begin(out.all, before))
-    raced.insert(finding.declaration);
-  for (const Sharing &sharing : findSharing(evidence)) {
-    const Symbol &symbol = *sharing.upload->upload().symbol;
-    if (raced.contains(symbol.location()))
-      continue;
-    if (sharing.doubt.site) {
-      out.doubt(symbol, sharing.doubt);
-      continue;
-    }
-    raced.insert(symbol.location());
-    Finding &finding = out.add(sharing.upload->site.location(), &symbol, describe(sharing, symbol));
-    finding.note(sharing.launch->site.location(), "read by this launch").warning();
-    finding.restsOnCallers = sharing.kind != Sharing::ByThreads;
-  }
+static void run(const Results &results, Findings &out) {
+  RaceReport report(results, out);
+  out.forEachGraph([&](const GraphState &state) {
+    report.check(state,
+                 state.graph.kind == EventGraph::Entry && !results.program.surroundings.hasMain);
+  });
+  for (const GraphState &state : results.libraryGraphs)
+    report.check(state, true);
 }
 
 extern const Check UploadRace{
     "upload-race",
+    Question::Ordered,
     "one symbol for two streams, threads or objects; a source reused early; a "
     "blocking upload in a capture",
     R"(

@@ -1,11 +1,11 @@
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-static void run(const Evidence &evidence, Findings &out) {
-  for (const SymbolCall &call : evidence.uploads()) {
+static void run(const Results &results, Findings &out) {
+  for (const SymbolCall &call : results.uploads()) {
     const Symbol &symbol = *call.found();
-    const SymbolOnDevice *view = &evidence.device.of(symbol);
+    const SymbolOnDevice *view = &results.device.of(symbol);
     if (!symbol->isConst || !symbol->hasInitialiser || !view->foldedRead)
       continue;
     Finding &finding =
@@ -24,7 +24,9 @@ static void run(const Evidence &evidence, Findings &out) {
 }
 
 extern const Check UploadToConst{
-    "upload-to-const", "an upload to a `const` symbol whose initialiser the compiler folds",
+    "upload-to-const",
+    Question::Calls,
+    "an upload to a `const` symbol whose initialiser the compiler folds",
     R"(
 `const` with an initialiser promises the compiler that the value never changes, so it puts the value
 straight into the kernel's code. The upload succeeds and changes memory that the kernel no longer reads.

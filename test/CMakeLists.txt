@@ -6,7 +6,7 @@ find_package(GTest CONFIG QUIET)
 if(GTest_FOUND)
   file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
   add_executable(unit-tests EXCLUDE_FROM_ALL ${sources})
-  target_link_libraries(unit-tests PRIVATE cuconst-evidence GTest::gtest_main)
+  target_link_libraries(unit-tests PRIVATE cuconst-results GTest::gtest_main)
   # conda-forge's GoogleTest is a shared library, with a newer C++ library beside it.
   target_link_options(unit-tests PRIVATE LINKER:--allow-shlib-undefined)
   set_target_properties(unit-tests PROPERTIES INSTALL_RPATH "$<TARGET_FILE_DIR:GTest::gtest>")
@@ -16,7 +16,7 @@ endif()
 # libFuzzer comes with Clang. The readers of flags are compiled again, to be instrumented.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_executable(flags-fuzzer EXCLUDE_FROM_ALL properties/FlagsFuzzer.cpp ../tool/files/Files.cpp ../tool/files/Inputs.cpp
-    ../tool/project/Flags.cpp ../tool/project/HostFlags.cpp ../tool/project/NvccFlags.cpp ../tool/frontend/Chevrons.cpp)
+    ../tool/commands/Flags.cpp ../tool/commands/HostFlags.cpp ../tool/commands/NvccFlags.cpp ../tool/frontend/Chevrons.cpp)
   target_link_libraries(flags-fuzzer PRIVATE cuconst-base)
   target_compile_options(flags-fuzzer PRIVATE -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   target_link_options(flags-fuzzer PRIVATE -fsanitize=fuzzer,address,undefined ${CUCONST_RUNTIME_FLAGS})

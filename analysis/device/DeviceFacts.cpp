@@ -48,23 +48,7 @@ const SymbolOnDevice &DeviceFacts::of(const Symbol &symbol) const {
 
 bool DeviceFacts::mayRead(const Symbol &symbol, Bytes bytes) const {
   const SymbolOnDevice &use = of(symbol);
-  return use.escapes || !bytes.offset || !bytes.size ||
-         use.possiblyRead.overlaps(*bytes.offset, *bytes.offset + *bytes.size);
-}
-
-bool DeviceFacts::discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const {
-  return llvm::any_of(discardedReads, [&](const SureRead &read) {
-    return read.symbol == &symbol && read.kernel.function == kernel.function &&
-           read.begin <= begin && end <= read.end;
-  });
-}
-
-bool DeviceFacts::onlyCopies(const SureRead &read) const {
-  return llvm::any_of(copiedReads, [&](const SureRead &copied) {
-    return copied.symbol == read.symbol && copied.where == read.where &&
-           copied.kernel.function == read.kernel.function && copied.begin <= read.begin &&
-           read.end <= copied.end;
-  });
+  return use.escapes || use.possiblyRead.overlaps(bytes.begin, bytes.end);
 }
 
 llvm::ArrayRef<SymbolRead> DeviceFacts::readsOf(Routine kernel) const {
@@ -129,18 +113,18 @@ struct Template {
   /// Of the instances whose reads are all fixed.
   FixedAddresses addresses;
   /// Set once an instance has run out of budget.
-  std::optional<Doubt> tooLong;
+  std::optional<Reason> tooLong;
 };
 
-class DeviceStudy {
+class KernelAnalysis {
 public:
-  DeviceStudy(const Program &program, const EffectTable &effects, const DeviceOptions &options)
+  KernelAnalysis(const Program &program, const EffectTable &effects, const DeviceOptions &options)
       : program(program), code{program, effects, options.withParameters, options.takesShortcuts},
         fixedReads(program, effects) {
     if (options.withParameters)
       return;
     code.memo = options.memo;
-    code.mattersToSketch = functionsThatMatter(program, effects);
+    code.relevantToSlice = functionsThatMatter(program, effects);
   }
 
   DeviceFacts run(llvm::ArrayRef<Launch> launches) {
@@ -189,7 +173,7 @@ private:
     const auto isHostTwin = [&](Routine other) {
       return other->deviceTwin && other.onDevice().function == routine.function;
     };
-    // A device twin is judged together with the function that it belongs to.
+    // A device twin is analysed together with the function that it belongs to.
     return program.graph.isCalled(*routine.function) ||
            program.graph.isCalled(*routine.onDevice().function) ||
            llvm::any_of(program.graph.predecessors(*routine.function), isHostTwin);
@@ -217,9 +201,9 @@ private:
     const std::vector<ObservedLaunch> seen = observeLaunches(code, entry, launches);
     std::map<unsigned, SymbolRead> reads = readsBySymbol(seen);
     for (const ObservedLaunch &each : seen) {
-      for (const DeviceDoubt &doubt : llvm::make_second_range(each.seen.sightings.doubts))
-        if (doubt.doubt.kind == Gap::Budget && !family.tooLong)
-          family.tooLong = doubt.doubt;
+      for (const UnknownRead &reason : llvm::make_second_range(each.seen.sightings.reasons))
+        if (reason.reason.kind == Gap::Budget && !family.tooLong)
+          family.tooLong = reason.reason;
       keep(entry, each);
       addUnseenReads(entry, each.seen.sightings, reads);
     }
@@ -246,13 +230,13 @@ private:
   }
 
   /// Another instance of the template was too long to follow, so this one gets the same gap.
-  void takeAsAlike(Routine entry, const Doubt &doubt) {
+  void takeAsAlike(Routine entry, const Reason &reason) {
     Sightings sightings;
     sightings.skipped.insert(entry.function);
     std::map<unsigned, SymbolRead> reads;
     addUnseenReads(entry, sightings, reads);
     for (const SymbolRead &read : llvm::make_second_range(reads)) {
-      facts.doubts.push_back({read.symbol, doubt});
+      facts.reasons.push_back({read.symbol, reason});
       facts.readsByKernel[entry.function].push_back(read);
     }
   }
@@ -271,8 +255,8 @@ private:
     for (const Function *callee : sightings.skipped)
       for (const unsigned index : code.effects.of(*callee).reads)
         add(program.variables[index]);
-    for (const DeviceDoubt &doubt : llvm::make_second_range(sightings.doubts))
-      add(*doubt.symbol);
+    for (const UnknownRead &reason : llvm::make_second_range(sightings.reasons))
+      add(*reason.symbol);
   }
 
   void keep(Routine entry, const ObservedLaunch &observation) {
@@ -289,20 +273,6 @@ private:
         symbol.needsUnrolling = read.isInLoop;
       }
     }
-    const auto list = [&](const std::map<AccessKey, ReadBytes> &places, std::vector<SureRead> &to) {
-      const Launch &by = observation.launch;
-      for (const auto &[key, bytes] : places)
-        for (const auto &[begin, end] : bytes.ranges)
-          to.push_back(
-              {bytes.symbol, begin, end, key.where, by.kernel ? by.kernel : entry, by.site});
-    };
-    list(seen.extents.surelyRead, facts.sureReads);
-    list(seen.extents.discarded, facts.discardedReads);
-    list(seen.extents.onlyCopied, facts.copiedReads);
-    for (const auto &[key, bytes] : seen.extents.surelyRead)
-      if (const auto read = seen.reads.find(key);
-          read != seen.reads.end() && read->second.isCopiedToShared)
-        list({{key, bytes}}, facts.copiedReads);
     for (const ReadBytes &bytes : llvm::make_second_range(seen.extents.possiblyRead))
       for (const auto &[begin, end] : bytes.ranges)
         facts.symbols[bytes.symbol].possiblyRead.add(begin, end);
@@ -327,7 +297,7 @@ private:
     }
     llvm::append_range(facts.writes, llvm::make_second_range(all.writes));
     llvm::append_range(facts.misalignments, llvm::make_second_range(all.misalignments));
-    llvm::append_range(facts.doubts, llvm::make_second_range(all.doubts));
+    llvm::append_range(facts.reasons, llvm::make_second_range(all.reasons));
     llvm::append_range(facts.overruns, llvm::make_second_range(extents.overruns));
   }
 
@@ -346,9 +316,9 @@ private:
 
 } // namespace
 
-DeviceFacts studyKernels(const Program &program, const EffectTable &effects, const HostFacts &host,
-                         const DeviceOptions &options) {
-  DeviceFacts facts = DeviceStudy(program, effects, options).run(host.launches);
+DeviceFacts analyseKernels(const Program &program, const EffectTable &effects,
+                           const HostFacts &host, const DeviceOptions &options) {
+  DeviceFacts facts = KernelAnalysis(program, effects, options).run(host.launches);
   // A kernel that is given the device address reads the symbol as global memory.
   for (const auto &[symbol, use] : host.uses)
     if (use.addressIsFetched)

@@ -96,17 +96,6 @@ struct SymbolRead {
   Cost cost;
 };
 
-/// Bytes of a symbol that some lane reads whenever the launch runs.
-struct SureRead {
-  const Symbol *symbol = nullptr;
-  int64_t begin = 0;
-  int64_t end = 0;
-  Site where;
-  Routine kernel;
-  /// Blank if it holds for any launch.
-  Site launch;
-};
-
 struct DeviceWriteFact {
   const Symbol *symbol = nullptr;
   Site where;
@@ -133,17 +122,19 @@ struct Overrun {
   /// The farthest one that we saw.
   int64_t offset = 0;
   int64_t size = 0;
+  /// A test stands before it, or only the distance between the lanes' addresses is known.
+  bool isConditional = false;
   /// Blank if none is known.
   Site launch;
   /// Another launch with the same sizes and arguments has the same overrun.
-  auto fields() { return std::tie(symbol, where, offset, size); }
+  auto fields() { return std::tie(symbol, where, offset, size, isConditional); }
 };
 
 /// Why we cannot tell how device code reads a symbol.
-struct DeviceDoubt {
+struct UnknownRead {
   const Symbol *symbol = nullptr;
-  Doubt doubt;
-  auto fields() { return std::tie(symbol, doubt); }
+  Reason reason;
+  auto fields() { return std::tie(symbol, reason); }
 };
 
 /// The bytes that are read, as the ends of ranges by their beginnings.
@@ -155,6 +146,16 @@ struct ReadBytes {
   bool overlaps(int64_t begin, int64_t end) const;
   auto fields() { return std::tie(symbol, ranges); }
 };
+
+/// What some bytes of a symbol hold at a launch. Floats are held as the bits of a double.
+struct KnownValue {
+  unsigned symbol = 0;
+  Bytes bytes;
+  int64_t value = 0;
+
+  auto operator<=>(const KnownValue &) const = default;
+};
+using KnownValues = std::vector<KnownValue>;
 
 struct SymbolOnDevice {
   /// Its address goes where we cannot follow it, or device code writes to it.
@@ -174,23 +175,19 @@ struct SymbolOnDevice {
 
 struct DeviceFacts {
   std::vector<DeviceRun> runs;
-  std::vector<SureRead> sureReads;
-  /// Bytes that a kernel copies, and replaces before it uses them.
-  std::vector<SureRead> discardedReads;
-  /// Bytes that it copies to shared memory, or to a local in which it does not surely use them.
-  std::vector<SureRead> copiedReads;
   std::vector<DeviceWriteFact> writes;
   std::vector<Misalignment> misalignments;
   std::vector<Overrun> overruns;
-  std::vector<DeviceDoubt> doubts;
+  std::vector<UnknownRead> reasons;
   llvm::DenseMap<const Symbol *, SymbolOnDevice> symbols;
   llvm::DenseMap<const Function *, std::vector<SymbolRead>> readsByKernel;
 
   /// Blank for a symbol that device code does not touch.
   const SymbolOnDevice &of(const Symbol &symbol) const;
   bool mayRead(const Symbol &symbol, Bytes bytes) const;
-  bool discards(Routine kernel, const Symbol &symbol, int64_t begin, int64_t end) const;
-  bool onlyCopies(const SureRead &read) const;
+  bool mayOverrun(const Symbol &symbol) const {
+    return mayRead(symbol, {symbol.type().size, symbol.type().size + 1});
+  }
   /// For a kernel or a functor, as a Launch names it.
   llvm::ArrayRef<SymbolRead> readsOf(Routine kernel) const;
 };
@@ -204,7 +201,7 @@ struct DeviceOptions {
   KernelMemo *memo = nullptr;
 };
 
-DeviceFacts studyKernels(const Program &program, const EffectTable &effects, const HostFacts &host,
-                         const DeviceOptions &options);
+DeviceFacts analyseKernels(const Program &program, const EffectTable &effects,
+                           const HostFacts &host, const DeviceOptions &options);
 
 } // namespace cuconst

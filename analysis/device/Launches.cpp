@@ -29,20 +29,20 @@ static Warps allWarpsOf(const Function &entry, const Launch &launch) {
 
 /// One run for all warps, with no loop unrolled.
 static Observations survey(const DeviceCode &code, Routine entry, const Warps &all) {
-  const auto runSketch = [&] {
-    return WarpRun(code, all, quickBudget(StepsInRun)).runSketch(entry, *code.mattersToSketch);
+  const auto runSlice = [&] {
+    return WarpRun(code, all, quickBudget(StepsInRun)).runSlice(entry, *code.relevantToSlice);
   };
-  if (code.mattersToSketch && code.takesShortcuts) {
+  if (code.relevantToSlice && code.takesShortcuts) {
     Observations cheap = WarpRun(code, all, quickBudget(CheapSteps)).runBriefly(entry);
     if (cheap.steps < CheapSteps)
       return cheap;
-    if (std::optional<Observations> sketched = runSketch())
-      return std::move(*sketched);
+    if (std::optional<Observations> sliced = runSlice())
+      return std::move(*sliced);
   }
   Observations whole = WarpRun(code, all, quickBudget(StepsInRun)).run(entry);
   const bool wasTooLong = whole.steps > StepsInRun;
-  if (code.mattersToSketch && !code.takesShortcuts && wasTooLong)
-    return runSketch().value_or(std::move(whole));
+  if (code.relevantToSlice && !code.takesShortcuts && wasTooLong)
+    return runSlice().value_or(std::move(whole));
   return whole;
 }
 
@@ -87,6 +87,29 @@ static Observations observeLaunch(const DeviceCode &code, Routine entry, const L
                                           brief.sightings.misalignments.end());
     }
   seen.extents = std::move(extents);
+  return seen;
+}
+
+std::optional<Observations> observeExactly(const DeviceCode &code, Routine entry,
+                                           const Launch &launch, const KnownValues &values,
+                                           uint64_t &steps) {
+  Warps all = allWarpsOf(*entry.function, launch);
+  all.values = &values;
+  const auto runBriefly = [&](const Warps &warps, Budget budget) {
+    Observations seen = WarpRun(code, warps, budget).runBriefly(entry);
+    steps += seen.steps;
+    return seen;
+  };
+  Observations seen = runBriefly(all, unrollingBudget(StepsInBriefRun));
+  if (seen.steps >= StepsInBriefRun)
+    seen = runBriefly(all, quickBudget(StepsInRun));
+  if (seen.steps >= StepsInRun)
+    return std::nullopt;
+  for (const Warps &corner : cornersOf(all)) {
+    Extents extents = runBriefly(corner, unrollingBudget(StepsInBriefRun)).extents;
+    extents.possiblyRead = {};
+    seen.extents.include(extents);
+  }
   return seen;
 }
 

@@ -11,10 +11,12 @@ inline constexpr uint64_t StepsInLaunch = 300'000;
 inline constexpr unsigned MaxRuns = 512;
 /// Runs of a part that say no more than that of the whole.
 inline constexpr unsigned MaxFutileRuns = 8;
-/// A kernel below this is not worth a sketch.
+/// A kernel below this is not worth a slice.
 inline constexpr uint64_t CheapSteps = 2'500;
 /// For a run that only looks at which bytes are read.
 inline constexpr uint64_t StepsInBriefRun = 24'000;
+/// For all of a program's runs of LaunchReads.h. After that, a kernel may read any byte.
+inline constexpr uint64_t StepsInExactRuns = 4'000'000;
 inline constexpr unsigned MaxTrips = 300;
 /// Beyond this many sets of arguments for one block shape, only what they share counts.
 inline constexpr size_t MaxContexts = 4;
@@ -25,12 +27,12 @@ inline constexpr unsigned MaxFixedInstances = 16;
 
 /// Unrolls nothing, which is enough to show that reads are uniform.
 inline Budget quickBudget(uint64_t steps) {
-  return {.steps = steps, .stepsInLoop = steps, .trips = 1, .doubtfulTrips = 1};
+  return {.steps = steps, .stepsInLoop = steps, .trips = 1, .undecidedTrips = 1};
 }
 
-/// A second doubtful trip shows that a grid-stride loop ends there, if the grid covers its data.
+/// A second undecided trip shows that a grid-stride loop ends there, if the grid covers its data.
 inline Budget unrollingBudget(uint64_t steps) {
-  return {.steps = steps, .stepsInLoop = steps / 2, .trips = MaxTrips, .doubtfulTrips = 2};
+  return {.steps = steps, .stepsInLoop = steps / 2, .trips = MaxTrips, .undecidedTrips = 2};
 }
 
 } // namespace cuconst

@@ -34,7 +34,7 @@ void ObservedRead::takeWorse(const ObservedRead &other) {
 void Sightings::include(const Sightings &other) {
   writes.insert(other.writes.begin(), other.writes.end());
   misalignments.insert(other.misalignments.begin(), other.misalignments.end());
-  doubts.insert(other.doubts.begin(), other.doubts.end());
+  reasons.insert(other.reasons.begin(), other.reasons.end());
   pointersRead.insert(other.pointersRead.begin(), other.pointersRead.end());
   castReads.insert(other.castReads.begin(), other.castReads.end());
   readAsBits.insert_range(other.readAsBits);
@@ -45,7 +45,8 @@ void Sightings::include(const Sightings &other) {
 
 void Extents::add(const AccessKey &key, const Overrun &overrun) {
   Overrun &farthest = overruns.try_emplace(key, overrun).first->second;
-  if (std::abs(overrun.offset) > std::abs(farthest.offset))
+  if (std::pair(!overrun.isConditional, std::abs(overrun.offset)) >
+      std::pair(!farthest.isConditional, std::abs(farthest.offset)))
     farthest = overrun;
 }
 
@@ -57,6 +58,7 @@ void Extents::include(const Extents &other) {
       for (const auto &[begin, end] : bytes.ranges)
         mine.add(begin, end);
     }
+  unconditional.insert_range(other.unconditional);
   for (const auto &[key, overrun] : other.overruns)
     add(key, overrun);
 }

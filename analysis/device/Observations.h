@@ -30,8 +30,8 @@ struct ObservedRead : DeviceRead {
 struct Sightings {
   std::map<AccessKey, DeviceWriteFact> writes;
   std::map<AccessKey, Misalignment> misalignments;
-  /// By the place of the doubt.
-  std::map<AccessKey, DeviceDoubt> doubts;
+  /// By the place of the reason.
+  std::map<AccessKey, UnknownRead> reasons;
   /// The pointers in symbols that a read may cover, by their offsets.
   std::set<std::pair<const Symbol *, int64_t>> pointersRead;
   /// The symbols that are read through a cast, and as what.
@@ -45,7 +45,7 @@ struct Sightings {
 
   void include(const Sightings &other);
   auto fields() {
-    return std::tie(writes, misalignments, doubts, pointersRead, castReads, readAsBits, escaped,
+    return std::tie(writes, misalignments, reasons, pointersRead, castReads, readAsBits, escaped,
                     entered, skipped);
   }
 };
@@ -59,10 +59,14 @@ struct Extents {
   std::map<AccessKey, ReadBytes> discarded;
   std::map<AccessKey, ReadBytes> onlyCopied;
   std::map<AccessKey, Overrun> overruns;
+  /// The symbols with a read that no test of a uniform unknown, such as a mode, stands before.
+  llvm::DenseSet<const Symbol *> unconditional;
 
   void add(const AccessKey &key, const Overrun &overrun);
   void include(const Extents &other);
-  auto fields() { return std::tie(surelyRead, possiblyRead, discarded, onlyCopied, overruns); }
+  auto fields() {
+    return std::tie(surelyRead, possiblyRead, discarded, onlyCopied, overruns, unconditional);
+  }
 };
 
 struct Observations {

@@ -165,6 +165,12 @@ Observations averageOver(const DeviceCode &code, Routine entry, const Warps &all
   std::vector<Region> open =
       all.block[0] % WarpSize ? splitByWarp({all}) : std::vector<Region>{{all}};
   llvm::for_each(open, run);
+  // A run of the first block alone has numbers in the place of `blockIdx`, and cannot tell a clamp.
+  std::set<AccessKey> clamped;
+  for (const Region &region : open)
+    for (const auto &[key, read] : region.seen->reads)
+      if (read.spread == Spread::Edges)
+        clamped.insert(key);
   // Whatever it costs, there is room for a run of the grid's inside.
   const uint64_t allowance = std::max(StepsInLaunch, 2 * spent);
   const unsigned futileAllowance = MaxFutileRuns + open.size();
@@ -186,6 +192,9 @@ Observations averageOver(const DeviceCode &code, Routine entry, const Warps &all
   }
   llvm::append_range(done, open);
   Observations mean = average(done, all);
+  for (auto &[key, read] : mean.reads)
+    if (clamped.contains(key) && read.spread <= Spread::Edges)
+      read.requests.likely = read.scatteredShare = 0;
   mean.steps = spent;
   return mean;
 }

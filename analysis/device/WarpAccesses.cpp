@@ -36,44 +36,74 @@ void WarpRun::checkAlignment(const Value &address, int64_t width, Site site) {
                                            remainder, isCertain);
 }
 
-static const Decision *latestDoubt(const Decision *path) {
-  while (path && path->doubts && path->parent && path->parent->doubts == path->doubts)
+static const Decision *latestUndecided(const Decision *path) {
+  while (path && path->undecided && path->parent && path->parent->undecided == path->undecided)
     path = path->parent;
-  return path && path->doubts ? path : nullptr;
+  return path && path->undecided ? path : nullptr;
 }
 
-/// Whether all the doubts on a path are like `if (i < n)`, which some thread is meant to pass.
+/// Whether all the undecided tests on a path are like `if (i < n)`, which some thread is meant to
+/// pass.
 static bool hasOnlyBoundsGuards(const Decision *path) {
-  for (path = latestDoubt(path); path; path = latestDoubt(path->parent))
+  for (path = latestUndecided(path); path; path = latestUndecided(path->parent))
     if (path->condition.isUniform() || path->condition.sources & (FromData | FromUnseen))
       return false;
   return true;
 }
 
-/// A known offset counts only if no doubtful test could be what keeps it inside. In
+static bool hasUniformGuard(const Decision *path) {
+  for (path = latestUndecided(path); path; path = latestUndecided(path->parent))
+    if (path->condition.isUniform() && !path->isWayOn && !(path->condition.sources & FromBlock))
+      return true;
+  return false;
+}
+
+/// The lanes of `wave[shift + threadIdx.x]` lie too far apart for a small table, whatever `shift`
+/// is.
+void WarpRun::checkSpan(const Value &address, int64_t size, Site site) {
+  const Symbol &symbol = *constantAt(address);
+  const Number &offset = address.number;
+  const int64_t end = objects[address.object].size;
+  if (!offset.exact || offset.isUniform() || offset.rows->size() > 1 || state.active.partial ||
+      offset.sources & FromUnseen || !warps.isBlockKnown() || !warps.index || end <= 0 ||
+      !symbol->isDefined)
+    return;
+  const auto [lowest, highest] = std::ranges::minmax(offsetsOf(offset, state.active));
+  if (highest - lowest + size > end)
+    seen.extents.add(keyOf(site, symbol),
+                     {&symbol, site, highest - lowest, size, true, warps.launch->site});
+}
+
+/// A known offset counts only if no undecided test could be what keeps it inside. In
 ///
 ///   if (flag) for (k = 0; k < 7; ++k) sum += taps[k];
 ///
 /// no such test lies between one trip and the next, so where `taps[0]` is read, `taps[6]` is too.
-/// With `if (k < n)` in the loop, each trip has a doubt of its own.
+/// With `if (k < n)` in the loop, each trip has such a test of its own.
 void WarpRun::checkExtent(const Value &address, int64_t size, Site site) {
   const Symbol &symbol = *constantAt(address);
   const Number &offset = address.number;
   const AccessKey key = keyOf(site, symbol);
-  const Decision *doubt = latestDoubt(state.path);
+  const Decision *undecided = latestUndecided(state.path);
+  if (warps.values && !hasUniformGuard(undecided))
+    seen.extents.unconditional.insert(&symbol);
+  if (!undecided && offset.term)
+    checkSpan(address, size, site);
   const bool hasKnownLanes =
-      offset.isUniform() || (offset.rows->size() == 1 && !doubt && !state.active.partial);
+      offset.isUniform() || (offset.rows->size() == 1 && !undecided && !state.active.partial);
   const bool isAssumed = offset.sources & FromPosition && !warps.isBlockKnown();
   if (!offset.isConcrete() || !hasKnownLanes || isAssumed || offset.sources & FromUnseen)
     return;
   const auto [entry, isFirst] = lastReads.try_emplace(key);
   LastRead &last = entry->second;
-  const bool follows = !isFirst && last.doubt == doubt;
-  const bool isFirstUnderGuards = doubt && isFirst && hasOnlyBoundsGuards(doubt);
-  const bool isSure = !doubt || isFirstUnderGuards || (follows && last.wasSure);
-  const bool isWrongIfOutside =
-      !doubt || (follows && last.wasInside) || (isFirstUnderGuards && !loops && !offset.sources);
-  last = {doubt, isSure, follows && last.wasInside};
+  const bool follows = !isFirst && last.undecided == undecided;
+  const bool isFirstUnderGuards = undecided && isFirst && hasOnlyBoundsGuards(undecided);
+  const bool isSure = !undecided || isFirstUnderGuards || (follows && last.wasSure);
+  const bool isWrongIfOutside = !undecided || (follows && last.wasInside) ||
+                                (isFirstUnderGuards && !loops && !offset.sources);
+  // No test can keep a literal index inside.
+  const bool isLiteral = offset.value() && !offset.sources && !loops;
+  last = {undecided, isSure, follows && last.wasInside};
 
   const int64_t end = objects[address.object].size;
   const bool hasKnownEnd = end > 0 && symbol->isDefined;
@@ -82,8 +112,8 @@ void WarpRun::checkExtent(const Value &address, int64_t size, Site site) {
       last.wasInside = true;
       if (isSure && each < ConstantBankSize)
         seen.extents.surelyRead.try_emplace(key, &symbol).first->second.add(each, each + size);
-    } else if (isWrongIfOutside && hasKnownEnd) {
-      seen.extents.add(key, {&symbol, site, each, size, warps.launch->site});
+    } else if ((isWrongIfOutside || isLiteral) && hasKnownEnd) {
+      seen.extents.add(key, {&symbol, site, each, size, !isWrongIfOutside, warps.launch->site});
     }
 }
 
@@ -117,12 +147,26 @@ Value WarpRun::fetch(const Value &address, Site site) {
   return value;
 }
 
+std::optional<Number> WarpRun::knownValueAt(const Value &address, int64_t size) const {
+  if (!warps.values || !address.number.value())
+    return std::nullopt;
+  const Bytes bytes{address.number.base, address.number.base + size};
+  for (const KnownValue &known : *warps.values)
+    if (known.symbol == constantAt(address)->index &&
+        (known.value ? known.bytes == bytes : known.bytes.contains(bytes))) {
+      Number number = Number::constant(known.value);
+      number.sources = FromLaunch;
+      return number;
+    }
+  return std::nullopt;
+}
+
 Value WarpRun::fetchOneOf(const Value &address, int64_t size, Site site) {
   const std::vector<Value> &choices = address.choices->values;
   const auto isConstant = [&](const Value &choice) { return constantAt(choice) != nullptr; };
   const bool isTraced = address.choices->isUniform && llvm::all_of(choices, isConstant);
   for (const Value &choice : llvm::make_filter_range(choices, isConstant)) {
-    if (sketch)
+    if (slice)
       giveUp();
     if (isTraced)
       recordRead(choice, size, site, true);
@@ -138,7 +182,7 @@ Value WarpRun::fetchOneOf(const Value &address, int64_t size, Site site) {
 std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scalar type,
                                         Site site) {
   countWork();
-  if (isBrief && isTired())
+  if (isBrief && isOverBudget())
     giveUp();
   if (address.choices)
     return fetchOneOf(address, size, site);
@@ -149,6 +193,7 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
       checkAlignment(address, address.castAlignment, site);
     checkExtent(address, size, site);
     Value value = fetch(address, site);
+    value.number = knownValueAt(address, size).value_or(value.number);
     value.loadedFrom = recordRead(address, size, site);
     const Symbol &symbol = *constantAt(address);
     if (type != symbol.type().leaf)

@@ -9,7 +9,7 @@
 
 namespace cuconst {
 
-/// A tired run still enters a function of this many nodes that calls nothing.
+/// A run that is over budget still enters a function of this many nodes that calls nothing.
 static constexpr size_t SmallFunction = 128;
 
 static unsigned sourceLane(Intrinsic kind, unsigned lane, int64_t operand, unsigned width) {
@@ -211,11 +211,11 @@ Value WarpRun::libraryCall(const Call &call) {
   return result;
 }
 
-/// A tired run still enters what leads to a symbol, or is handed one.
+/// A run that is over budget still enters what leads to a symbol, or is handed one.
 bool WarpRun::isWorthEntering(const Call &call) {
   const Function &callee = *call.callee.function;
   // A run that has spent its budget on unrolling should still see what a quick run sees.
-  const bool hasBudget = budget.trips > 1 ? budget.spent < 3 * budget.steps : !isTired();
+  const bool hasBudget = budget.trips > 1 ? budget.spent < 3 * budget.steps : !isOverBudget();
   if (hasBudget || !code.effects.of(callee).reads.empty() ||
       (callee.callees.empty() && callee.nodes.size() <= SmallFunction))
     return true;
@@ -227,7 +227,7 @@ bool WarpRun::isWorthEntering(const Call &call) {
   return carriesSymbol;
 }
 
-static Doubt doubtAbout(const Call &call) {
+static Reason reasonFor(const Call &call) {
   if (!call.callee)
     return {Gap::UnseenCode, call.site,
             "this call's target is not known, so neither is how it affects a kernel's reads; call "
@@ -247,10 +247,10 @@ static Doubt doubtAbout(const Call &call) {
 Value WarpRun::skipCall(const Call &call) {
   if (call.callee && call.callee->body)
     seen.sightings.skipped.insert(call.callee.function);
-  else if (!call.callee && sketch)
+  else if (!call.callee && slice)
     giveUp();
   Number result = unknown().number;
-  result.doubt = doubts.add(doubtAbout(call));
+  result.reason = reasons.add(reasonFor(call));
   for (const Argument &argument : call.arguments) {
     forEachReachable(argument.value, [&](const Value &reached) {
       const Symbol *symbol = constantAt(reached);
@@ -289,8 +289,8 @@ Value WarpRun::call(const Call &call) {
   if (!callee || !hasRoomFor(*callee.function) || !isWorthEntering(made))
     return skipCall(made);
   seen.sightings.entered.insert(callee.function);
-  if (sketch)
-    sketch->prepare(callee);
+  if (slice)
+    slice->prepare(callee);
   return enter(made);
 }
 

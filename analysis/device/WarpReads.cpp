@@ -57,9 +57,9 @@ static std::vector<int64_t> lanesWith(unsigned ways, const Number &offset, const
   return offsets;
 }
 
-/// Whether knowing the warp or the block could settle a doubt on the path.
-static bool hasDoubtOfPosition(const Decision *path) {
-  for (; path && path->doubts; path = path->parent)
+/// Whether knowing the warp or the block could decide a test on the path.
+static bool hasUndecidedTestOfPosition(const Decision *path) {
+  for (; path && path->undecided; path = path->parent)
     if (const SourceSet sources = path->condition.sources;
         sources & (FromPosition | FromBlock) && !(sources & FromData))
       return true;
@@ -117,11 +117,11 @@ ObservedRead WarpRun::describeRead(const Value &address, int64_t size, Site site
     read.ways.max = std::clamp<int64_t>(1 + last / stride, 1, read.ways.max);
   }
   const bool isUnseen = offset.sources & FromUnseen || (state.path && state.path->isUnseen);
-  read.ways.min = doubtfulLoops || isUnseen ? 1 : std::min(read.ways.min, read.ways.max);
+  read.ways.min = undecidedLoops || isUnseen ? 1 : std::min(read.ways.min, read.ways.max);
   read.seenWays = isUnseen ? 1 : read.ways.max;
   if (read.seenWays > 1) {
-    const bool isInDoubt = read.ways.min < read.ways.max || (state.path && state.path->doubts);
-    read.isUnsettled = read.isByData ? hasDoubtOfPosition(state.path) : isInDoubt;
+    const bool isUncertain = read.ways.min < read.ways.max || (state.path && state.path->undecided);
+    read.isUnsettled = read.isByData ? hasUndecidedTestOfPosition(state.path) : isUncertain;
   }
   return read;
 }
@@ -169,7 +169,7 @@ void WarpRun::countRequests(ObservedRead &total, const ObservedRead &read, const
     return size > WidestLoad ? static_cast<double>(llvm::divideCeil(size, width)) : 1;
   };
   total.requests.max += wideningLoops ? INFINITY : (read.ways.max - 1) * loads(WordSize);
-  const bool isSure = !isOneOfSeveral && !wideningLoops && !(state.path && state.path->doubts);
+  const bool isSure = !isOneOfSeveral && !wideningLoops && !(state.path && state.path->undecided);
   const bool isFirst = allRequests.insert(request).second;
   if (isSure && isFirst)
     total.requests.min += read.ways.min - 1;
@@ -194,21 +194,26 @@ uint32_t WarpRun::recordRead(const Value &address, int64_t size, Site site, bool
   const Number &offset = address.number;
   ObservedRead read = describeRead(address, size, site);
   const bool isOnUnseenPath = state.path && state.path->isUnseen;
-  if (sketch && (!offset.isUniform() || offset.sources & FromUnseen || isOnUnseenPath))
+  if (slice && (!offset.isUniform() || offset.sources & FromUnseen || isOnUnseenPath))
     giveUp();
   if (const Symbol *symbol = read.symbol) {
     ReadBytes &bytes =
         seen.extents.possiblyRead.try_emplace(keyOf({}, *symbol), symbol).first->second;
     if (offset.sources & FromUnseen)
       bytes.add(0, Unbounded);
+    else if (warps.values && offset.isConcrete() && offset.rows)
+      for (const Row &row : *offset.rows)
+        for (LaneMask lanes = state.active.possible(); lanes; lanes &= lanes - 1)
+          bytes.add(saturate(row[std::countr_zero(lanes)]),
+                    saturate(Wide{row[std::countr_zero(lanes)]} + size));
     else
       bytes.add(saturate(offset.low), saturate(Wide{offset.high} + size));
     for (const PointerSlot &slot : objects[address.object].type->pointers)
       if (!seen.sightings.pointersRead.contains({symbol, slot.offset}) &&
           mayCover(offset, size, slot.offset) && !isOnlyTestedForNull(site))
         seen.sightings.pointersRead.emplace(symbol, slot.offset);
-    if (offset.doubt && !read.hasKnownWays())
-      blame(*symbol, doubts[offset.doubt]);
+    if (offset.reason && !read.hasKnownWays())
+      blame(*symbol, reasons[offset.reason]);
   }
   ObservedRead &total =
       seen.reads[{read.where, read.declaration, read.symbol ? read.symbol->index : 0}];

@@ -108,16 +108,18 @@ Argument WarpRun::entryArgument(Routine entry, size_t position) {
   value.number = bound(value.number, type.leaf);
   if (local.passing == Passing::Aggregate)
     value = inObject(Object::Parameter, Number::uniform(freshTerm()));
-  for (const KnownBytes &known : warps.launch->arguments) {
-    if (known.parameter != position)
-      continue;
-    Number number = Number::constant(known.value);
+  const auto give = [&](const KnownBytes &known, Number number) {
     number.sources = FromLaunch;
-    if (value.object)
+    if (known.parameter == position && value.object)
       state.locals.edit(value.object).write({known.offset, known.size, number});
-    else
+    else if (known.parameter == position)
       value = number;
-  }
+  };
+  for (const KnownBytes &known : warps.launch->arguments)
+    give(known, Number::constant(known.value));
+  for (const KnownBytes &pointer :
+       warps.values ? warps.launch->pointers : std::vector<KnownBytes>())
+    give(pointer, Number::uniform(freshTerm(), 1, Unbounded / 2));
   return {value};
 }
 
@@ -133,12 +135,13 @@ Observations WarpRun::run(Routine entry) {
   localCopies.addIdle(seen.extents);
   seen.steps = budget.spent;
   if (budget.refusal && !isBrief) {
-    const Doubt doubt{Gap::Budget, budget.refusal,
-                      text("'{0}' is too long to follow to its end, so its reads from here on are "
-                           "not checked; split it into shorter kernels",
-                           entry->name)};
+    const Reason reason{
+        Gap::Budget, budget.refusal,
+        text("'{0}' is too long to follow to its end, so its reads from here on are "
+             "not checked; split it into shorter kernels",
+             entry->name)};
     for (const unsigned index : code.effects.of(*entry.function).reads)
-      blame(code.program.variables[index], doubt);
+      blame(code.program.variables[index], reason);
   }
   return std::move(seen);
 }
@@ -148,17 +151,17 @@ Observations WarpRun::runBriefly(Routine entry) {
   return run(entry);
 }
 
-std::optional<Observations> WarpRun::runSketch(Routine entry, const FunctionSet &matters) {
-  sketch.emplace(code.program.graph, matters, entry);
+std::optional<Observations> WarpRun::runSlice(Routine entry, const FunctionSet &matters) {
+  slice.emplace(code.program.graph, matters, entry);
   Observations found = run(entry);
   const Sightings &sightings = found.sightings;
-  if (isTired() || !sightings.escaped.empty() || !sightings.misalignments.empty())
+  if (isOverBudget() || !sightings.escaped.empty() || !sightings.misalignments.empty())
     return std::nullopt;
   return found;
 }
 
 size_t WarpRun::omit(const NodeId &operand) {
-  const Omission *omission = sketch ? sketch->omissionAt(operand) : nullptr;
+  const Omission *omission = slice ? slice->omissionAt(operand) : nullptr;
   if (!omission)
     return 0;
   bool reachesSymbol = false;
@@ -218,11 +221,8 @@ void WarpRun::escape(const Value &pointer) {
 }
 
 void WarpRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
-  const DoubtId doubt = doubts.add(
-      {Gap::ParseError, siteOf(node),
-       text("this code did not parse ({0}), and may pick the element that a kernel reads; give "
-            "the flags that it is built with",
-            frame->routine.module->strings[node.ref.as<std::string>()])});
+  const ReasonId reason = reasons.add(
+      {Gap::ParseError, siteOf(node), frame->routine.module->strings[node.ref.as<std::string>()]});
   for (const Value &value : named) {
     if (constantAt(value)) {
       Value anywhere = value;
@@ -231,12 +231,12 @@ void WarpRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
     }
     escape(value);
     if (objects[value.object].kind == Object::Local)
-      objects[value.object].doubt = doubt;
+      objects[value.object].reason = reason;
   }
 }
 
-void WarpRun::blame(const Symbol &symbol, const Doubt &doubt) {
-  seen.sightings.doubts.try_emplace(keyOf(doubt.site, symbol), &symbol, doubt);
+void WarpRun::blame(const Symbol &symbol, const Reason &reason) {
+  seen.sightings.reasons.try_emplace(keyOf(reason.site, symbol), &symbol, reason);
 }
 
 } // namespace cuconst

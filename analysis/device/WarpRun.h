@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/device/LocalCopies.h"
-#include "analysis/device/Sketch.h"
+#include "analysis/device/Slice.h"
 #include "analysis/machine/Machine.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -18,11 +18,11 @@ struct DeviceCode {
   const Program &program;
   const EffectTable &effects;
   bool withParameters = false;
-  /// The sketch is tried before the whole kernel, and not only where that is too long.
+  /// The slice is tried before the whole kernel, and not only where that is too long.
   bool takesShortcuts = true;
   /// There is neither of these if reads of parameters count.
   KernelMemo *memo = nullptr;
-  std::optional<FunctionSet> mattersToSketch;
+  std::optional<FunctionSet> relevantToSlice;
 };
 
 /// Both ends belong to it.
@@ -42,6 +42,8 @@ struct Warps {
   std::array<Interval, 3> blocks;
   /// Their place in the block; nothing for every place.
   std::optional<int64_t> index;
+  /// Set in a run that is of this one launch, and not of all with the same sizes and numbers.
+  const KnownValues *values = nullptr;
 
   int64_t threads() const { return block[0] * block[1] * block[2]; }
   int64_t inBlock() const { return llvm::divideCeil(threads(), WarpSize); }
@@ -52,16 +54,16 @@ class WarpRun final : Machine {
 public:
   WarpRun(const DeviceCode &code, const Warps &warps, Budget budget);
   Observations run(Routine entry);
-  /// Ends as soon as it is tired, and says nothing of that.
+  /// Ends as soon as it is over budget, and says nothing of that.
   Observations runBriefly(Routine entry);
-  /// Runs only the sketch. Gives nothing unless that shows all reads to be uniform and harmless.
-  std::optional<Observations> runSketch(Routine entry, const FunctionSet &matters);
+  /// Runs only the slice. Gives nothing unless that shows all reads to be uniform and harmless.
+  std::optional<Observations> runSlice(Routine entry, const FunctionSet &matters);
 
 private:
   /// The latest execution of a read.
   struct LastRead {
     /// The latest decision on its path that lanes alone do not settle.
-    const Decision *doubt = nullptr;
+    const Decision *undecided = nullptr;
     bool wasSure = false;
     bool wasInside = false;
   };
@@ -80,15 +82,17 @@ private:
   void placeBlock();
   Argument entryArgument(Routine entry, size_t position);
   const Symbol *constantAt(const Value &address) const;
-  void blame(const Symbol &symbol, const Doubt &doubt);
+  void blame(const Symbol &symbol, const Reason &reason);
 
   // WarpAccesses.cpp
   std::optional<Value> intercept(const Value &address, int64_t size, Scalar type,
                                  Site site) override;
   bool interceptWrite(const Value &address, int64_t size, const Value &value, Site site) override;
   Value fetch(const Value &address, Site site);
+  std::optional<Number> knownValueAt(const Value &address, int64_t size) const;
   Value fetchOneOf(const Value &address, int64_t size, Site site);
   void checkAlignment(const Value &address, int64_t width, Site site);
+  void checkSpan(const Value &address, int64_t size, Site site);
   void checkExtent(const Value &address, int64_t size, Site site);
   void storeToLocal(const Value &address, int64_t size, const Value &value);
   void markStaged(const Value &stored, Site store);
@@ -123,10 +127,10 @@ private:
 
   const DeviceCode &code;
   Warps warps;
-  std::optional<Sketch> sketch;
+  std::optional<Slice> slice;
   bool isBrief = false;
   Observations seen;
-  Table<Doubt> doubts;
+  Table<Reason> reasons;
   /// For Value::loadedFrom.
   std::vector<ObservedRead *> readsById{nullptr};
   /// The reads by position since the last write to memory other than locals.

@@ -10,7 +10,7 @@ Extent ApiRun::extentAt(const Value &address, Launch &made) {
   for (const auto &[axis, size] : llvm::enumerate(extent)) {
     const Number number = machine.read(address.plus(4 * static_cast<int64_t>(axis)), UInt32).number;
     size = number.value().value_or(0);
-    made.doubt = std::max(made.doubt, number.doubt);
+    made.reason = std::max(made.reason, number.reason);
   }
   return extent;
 }
@@ -23,10 +23,11 @@ Launch ApiRun::launchOf(const Value &grid, const Value &block) {
 }
 
 void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
-                         llvm::ArrayRef<Argument> arguments) {
-  made.kernel = study.program.graph.resolve(made.kernel);
+                         llvm::ArrayRef<Argument> arguments, Condition condition) {
+  VariableSet givenByAddress;
+  made.kernel = hostContext.program.graph.resolve(made.kernel);
   made.site = call.site;
-  made.canRun = study.program.live.contains(timeline.trace.root.function);
+  made.canRun = hostContext.program.live.contains(timeline.graph.root.function);
   for (const auto &[position, given] : llvm::enumerate(arguments)) {
     const auto isUsed = [&, position = position] {
       return position < made.kernel->parameterCount &&
@@ -37,15 +38,17 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
     recorder.useOnDevice(call, api, given, position + (api ? call.arguments.size() : 3),
                          made.kernel->name);
     const auto addKnown = [&, position = position](const Cell &cell) {
-      if (given.passing == Passing::Aggregate && cell.value.number.doubt)
-        made.argumentDoubts.push_back(cell.value.number.doubt);
-      if (const std::optional<int64_t> value = cell.value.integer(); value && !cell.smeared)
+      if (given.passing == Passing::Aggregate && cell.value.number.reason)
+        made.argumentReasons.push_back(cell.value.number.reason);
+      if (const std::optional<int64_t> value = cell.value.integer(); value && !cell.isSummary)
         made.arguments.push_back({static_cast<uint32_t>(position), cell.offset, cell.size, *value});
+      else if (cell.value.object && machine.objectAt(cell.value).exists())
+        made.pointers.push_back({static_cast<uint32_t>(position), cell.offset, cell.size});
     };
     if (given.passing != Passing::Aggregate) {
       addKnown({0, given.type->size, given.value});
-      if (given.type->leaf.isInteger() && given.value.number.doubt)
-        made.argumentDoubts.push_back(given.value.number.doubt);
+      if (given.type->leaf.isInteger() && given.value.number.reason)
+        made.argumentReasons.push_back(given.value.number.reason);
     } else if (const std::optional<int64_t> offset = given.value.number.value()) {
       llvm::for_each(machine.contents(given.value.object)
                          .slice(*offset, std::max<int64_t>(given.type->size, 0)),
@@ -57,46 +60,66 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
       Object &object = machine.objectAt(reached);
       object.hasEscaped |=
           (object.kind == Object::Pinned || object.isRegistered) && passing != Passing::ReadOnly;
+      object.detail += object.kind == Object::DeviceMemory && passing != Passing::ReadOnly;
     });
+    givenByAddress |= recorder.symbolsBehind(given.value);
   }
-  Event event{event::Launch{made.kernel}, call.site, stream};
+  // To the kernel, a symbol's device address is global memory, whose accesses we do not follow.
+  if (!givenByAddress.empty()) {
+    const ReasonId reason = hostContext.addReason(
+        {Gap::Unproven, call.site,
+         "'set' is unproven: this kernel is given a symbol's device address, and whether it reads "
+         "or fills it is not known; if the symbol is filled in time, add NOLINT(unproven)"});
+    timeline.add({event::Unseen{.reason = reason, .reads = givenByAddress}, call.site});
+    timeline.add({event::Unseen{.reason = reason, .sets = givenByAddress}, call.site});
+  }
+  noteInitialData(made.kernel);
+  Event event{event::Launch{made.kernel, hostContext.facts.launches.size()}, call.site, stream,
+              false, condition};
+  hostContext.facts.launches.push_back(std::move(made));
   if (queue.kind == model::Queue::Graph)
-    timeline.addToGraph(argument(queue.at), std::move(event));
+    timeline.addNode(argument(queue.at), {std::move(event)});
   else
     timeline.add(std::move(event));
-  if (study.effects.of(*made.kernel.function).matters || made.kernel->body)
-    study.facts.launches.push_back(std::move(made));
+}
+
+void ApiRun::noteInitialData(Routine kernel) {
+  for (const unsigned index :
+       hostContext.effects.of(*kernel.function).reads - hostContext.fixedTables)
+    if (const Symbol &symbol = hostContext.program.variables[index];
+        symbol->initialiser && !hostContext.facts.initialData.contains(&symbol))
+      hostContext.facts.initialData[&symbol] = machine.initialDataOf(symbol);
 }
 
 /// A pointer that we have lost may lead to any kernel whose address is taken and whose parameters
 /// fit.
-void ApiRun::launchAnyKernel(const Launch &shape, DoubtId doubt) {
-  event::Unseen unseen{.doubt = doubt, .mayWait = true};
-  for (const Routine kernel : study.program.graph.stored())
+void ApiRun::launchAnyKernel(const Launch &shape, ReasonId reason) {
+  event::Unseen unseen{.reason = reason, .mayWait = true};
+  for (const Routine kernel : hostContext.program.graph.stored())
     if (kernel->side == Side::Kernel &&
         (api || kernel->parameterCount + 3 == call.arguments.size())) {
-      unseen.reads |= study.effects.of(*kernel.function).reads;
-      study.facts.launches.push_back(
+      unseen.reads |= hostContext.effects.of(*kernel.function).reads;
+      hostContext.facts.launches.push_back(
           {.kernel = kernel,
            .site = call.site,
            .grid = shape.grid,
            .block = shape.block,
-           .canRun = study.program.live.contains(timeline.trace.root.function) &&
-                     study.program.live.contains(kernel.function),
+           .canRun = hostContext.program.live.contains(timeline.graph.root.function) &&
+                     hostContext.program.live.contains(kernel.function),
            .isGuessed = true});
     }
-  if (!doubt)
-    unseen.doubt = study.doubt(
+  if (!reason)
+    unseen.reason = hostContext.addReason(
         {.site = call.site,
          .message = "the kernel that this launches is not known; name it in the launch"});
   timeline.add({std::move(unseen), call.site});
 }
 
 void ApiRun::launchUnseen(Routine kernel) {
-  study.facts.launches.push_back(
-      {.kernel = study.program.graph.resolve(kernel),
+  hostContext.facts.launches.push_back(
+      {.kernel = hostContext.program.graph.resolve(kernel),
        .site = call.site,
-       .canRun = study.program.live.contains(timeline.trace.root.function),
+       .canRun = hostContext.program.live.contains(timeline.graph.root.function),
        .isGuessed = true});
 }
 
@@ -104,25 +127,21 @@ void ApiRun::launchWithChevrons() {
   Launch made = launchOf(argument(0), argument(1));
   made.kernel = call.callee;
   if (!call.callee)
-    return launchAnyKernel(made, call.doubt);
-  if (!study.effects.of(*study.program.graph.resolve(call.callee).function).reads.empty())
-    study.want(argument(2).number);
+    return launchAnyKernel(made, call.reason);
   startKernel(std::move(made), {}, streamAt(2), llvm::ArrayRef(call.arguments).drop_front(3));
 }
 
 void ApiRun::launchEach(const Value &kernels, const Launch &shape, model::Queue queue,
                         Stream stream, llvm::function_ref<Value(size_t)> addressOf) {
-  // Only one of several runs, so none of them is sure to race.
-  stream.isKnown &= !kernels.choices;
   for (const Value &each : kernels.alternatives()) {
     const Object &code = machine.objectAt(each);
     if (!code.function) {
       if (!each.isNull())
-        launchAnyKernel(shape, each.number.doubt);
+        launchAnyKernel(shape, each.number.reason);
       continue;
     }
     Launch made = shape;
-    made.kernel = study.program.graph.resolve({code.site.module, code.function});
+    made.kernel = hostContext.program.graph.resolve({code.site.module, code.function});
     std::vector<Argument> arguments;
     for (uint32_t position = 0; position < made.kernel->parameterCount; ++position) {
       const Local &parameter = made.kernel->locals[Function::parameter(position)];
@@ -137,7 +156,8 @@ void ApiRun::launchEach(const Value &kernels, const Launch &shape, model::Queue 
       arguments.push_back(
           {isItself ? address : machine.read(address, type.leaf), {}, &type, parameter.passing});
     }
-    startKernel(std::move(made), queue, stream, arguments);
+    startKernel(std::move(made), queue, stream, arguments,
+                machine.pointsTo(kernels, each, call.site));
   }
 }
 
@@ -180,10 +200,11 @@ void ApiRun::apply(const model::KernelByName &model) {
   const Pointer given = recorder.describe(argument(model.name), call.site);
   const llvm::StringRef name = llvm::StringRef(given.name).rtrim('\0');
   std::vector<Routine> kernels;
-  llvm::copy_if(study.program.graph.routines(), std::back_inserter(kernels), [&](Routine each) {
-    return given.kind == Pointer::String && each->side == Side::Kernel && each->isDefined &&
-           (each->name == name || each->key == name);
-  });
+  llvm::copy_if(hostContext.program.graph.routines(), std::back_inserter(kernels),
+                [&](Routine each) {
+                  return given.kind == Pointer::String && each->side == Side::Kernel &&
+                         each->isDefined && (each->name == name || each->key == name);
+                });
   machine.writeWord(argument(model.result),
                     kernels.size() != 1 ? machine.unknown()
                                         : machine.pointerTo({.kind = Object::Code,

@@ -30,7 +30,7 @@ void ApiRun::apply(const model::HostGenerator &) {
 void ApiRun::apply(const model::Library &model) {
   const Function &callee = *call.callee.function;
   const bool scalarsOnDevice = machine.read(handleState(), Int64).integer() == 1;
-  bool waits = !model.isQueued;
+  bool waits = false;
   for (const auto &[position, given] : llvm::enumerate(call.arguments)) {
     const LocalId local = Function::parameter(position);
     const llvm::StringRef name = callee.locals.has(local)
@@ -48,7 +48,7 @@ void ApiRun::apply(const model::Library &model) {
     else if (use != ParameterUse::Unknown)
       recorder.useOnHost(call, api, given.value, use == ParameterUse::WrittenOnHost);
     else if (const Symbol *symbol = machine.shadowOf(given.value))
-      study.facts.uses[symbol].shadowEscapes = true;
+      hostContext.facts.uses[symbol].shadowEscapes = true;
     // A result for the host is waited for.
     waits |= use == ParameterUse::WrittenOnHost;
     if (given.passing != Passing::ReadOnly) {
@@ -58,6 +58,8 @@ void ApiRun::apply(const model::Library &model) {
   }
   if (waits)
     timeline.add({event::WaitForDevice{}, call.site});
+  else if (!model.isQueued)
+    addPossibleWait();
   else
     timeline.add({event::Work{}, call.site,
                   timeline.streamOf(machine.read(handleState().plus(StreamOffset), Address))});
@@ -128,7 +130,7 @@ void ApiRun::apply(const model::Algorithm &) {
   const bool passesIndex = name == "tabulate" || name == "Bulk" || startsAtCounter;
   // Of all policies, only the plain ones say which stream they use: the default one.
   const bool isOnDefaultStream = !isCub && !mentionsAny(first.type, {"execute_"});
-  const Stream stream = isOnDefaultStream ? streamAt({}) : Stream{.isKnown = false};
+  const Stream stream = isOnDefaultStream ? streamAt({}) : timeline.unknownStream();
 
   for (const auto &[position, given] : llvm::enumerate(arguments)) {
     const Object &object = machine.objectAt(given.value);
@@ -147,6 +149,7 @@ void ApiRun::apply(const model::Algorithm &) {
       recorder.useOnDevice(call, api, given, position + callee.hasResultAddress,
                            callee.scope + "::" + callee.name);
     } else {
+      machine.unseenCall = call.site;
       machine.handOver(given, None, false);
     }
   }

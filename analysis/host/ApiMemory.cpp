@@ -13,9 +13,9 @@ void ApiRun::useEnd(const Argument &end, model::At position, bool isOnDevice, bo
     timeline.noteOtherUse(end.value, call.site);
     return recorder.useOnHost(call, api, end.value, isWritten, size);
   }
-  const size_t before = study.facts.addressUses.size();
+  const size_t before = hostContext.facts.addressUses.size();
   recorder.useOnDevice(call, api, end, position.index, recorder.spelling(call, api).name);
-  for (AddressUse &use : llvm::drop_begin(study.facts.addressUses, before))
+  for (AddressUse &use : llvm::drop_begin(hostContext.facts.addressUses, before))
     use.kind = kind;
 }
 
@@ -44,7 +44,7 @@ void ApiRun::apply(const model::Copy &model) {
     return;
   if (model.destination && kind != DeviceToHost) {
     recorder.loseDeviceAddresses(destination);
-    study.facts.copiesToUnknown |= !destination.isPointer();
+    hostContext.facts.copiesToUnknown |= !destination.isPointer();
   }
   if (machine.objectAt(destination).kind != Object::DeviceMemory)
     machine.clobber(destination, size.value_or(Unbounded));
@@ -110,17 +110,17 @@ void ApiRun::apply(const model::Allocate &model) {
                                 .size = size < 0 || count < 0 ? -1 : size * count,
                                 .detail = machine.freshTerm()},
                                call.site);
-    machine.objectAt(result).doubt =
-        std::max(argument(model.size).number.doubt, argument(model.count).number.doubt);
+    machine.objectAt(result).reason =
+        std::max(argument(model.size).number.reason, argument(model.count).number.reason);
     if (model.count)
       machine.write(result, {0, Unbounded, Number::constant(0), true});
     return;
   }
   const Value slot = argument(model.result);
   if (machine.shadowOf(slot))
-    study.facts.allocations.push_back({recorder.spelling(call, api),
-                                       recorder.describe(slot, call.site),
-                                       call.arguments[model.result.index].site});
+    hostContext.facts.allocations.push_back({recorder.spelling(call, api),
+                                             recorder.describe(slot, call.site),
+                                             call.arguments[model.result.index].site});
   // With a pitch, which is the next argument or the next member.
   if (!model.size)
     machine.clobber(argument(1).isPointer() ? argument(1) : slot.plus(8), 8);
@@ -131,6 +131,7 @@ void ApiRun::apply(const model::Allocate &model) {
                                                               : Object::DeviceMemory;
   const Value made = machine.pointerTo(
       {.kind = kind, .size = size, .hasEscaped = kind != Object::Pinned}, call.site);
+  timeline.allocations[made.object] = timeline.graph.events.size();
   timeline.noteWrite(slot, 8, call.site);
   machine.writeWord(slot, made);
 }
@@ -138,7 +139,7 @@ void ApiRun::apply(const model::Allocate &model) {
 void ApiRun::apply(const model::Pin &model) {
   if (const Value memory = argument(0); memory.object)
     machine.objectAt(memory).isRegistered = model.pins;
-  study.facts.registersMemory = true;
+  hostContext.facts.registersMemory = true;
   if (!model.pins)
     timeline.add({event::WaitForDevice{}, call.site});
 }
@@ -146,8 +147,15 @@ void ApiRun::apply(const model::Pin &model) {
 void ApiRun::apply(const model::Free &model) {
   if (!call.arguments.empty())
     recorder.useOnDevice(call, api, call.arguments[0], 0, call.callee->name);
-  if (model.waits)
-    timeline.add({event::WaitForDevice{}, call.site});
+  if (!model.waits)
+    return;
+  timeline.add({event::WaitForDevice{}, call.site});
+  const Value pointer = argument(0);
+  for (const Value &each : pointer.alternatives())
+    if (each.object)
+      timeline.add({.what = event::Free{each.object},
+                    .site = call.site,
+                    .condition = machine.pointsTo(pointer, each, call.site)});
 }
 
 } // namespace cuconst

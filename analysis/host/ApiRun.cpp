@@ -3,10 +3,45 @@
 
 namespace cuconst {
 
+/// True if it gives an error code of CUDA or of one of its libraries, for all of which 0 is
+/// success.
+static bool givesStatus(const Call &call, const Api &api) {
+  const llvm::StringRef name = call.callee->name;
+  const bool isQuery =
+      (api.is<model::WaitForStream>() && api.as<model::WaitForStream>()->isQuery) ||
+      (api.is<model::WaitForEvent>() && api.as<model::WaitForEvent>()->isQuery);
+  return call.type.isInteger() && call.type.bits == 32 && call.callee->scope.empty() && !isQuery &&
+         (name.starts_with("cu") || name.starts_with("hip") || name.starts_with("nccl"));
+}
+
 Value ApiRun::run() {
-  result = bound(machine.unknown().number, call.type);
+  // Calls are taken to succeed. The runs of dead code then look at what handles their errors.
+  const bool succeeds = givesStatus(call, *api) && !hostContext.isInDeadCode;
+  result = succeeds ? Value() : bound(machine.unknown().number, call.type);
+  requestUnitsBehindArguments();
   std::visit([&](const auto &model) { apply(model); }, api->model);
   return result;
+}
+
+/// An unknown argument of a call on a symbol may hide a fault, and still leave every answer
+/// `holds`. So the unread code behind it is requested in any case, and not only after a gap.
+void ApiRun::requestUnitsBehindArguments() {
+  if (!api->symbol() && !api->is<model::LookUpByName, model::OptixLaunch>() &&
+      llvm::none_of(call.arguments,
+                    [&](const Argument &each) { return recorder.symbolBehind(each.value); }))
+    return;
+  for (const Argument &each : call.arguments) {
+    hostContext.request(each.value.number);
+    const Object &buffer = machine.objectAt(each.value);
+    if (!each.value.object || machine.shadowOf(each.value))
+      continue;
+    // The code that made a buffer knows its size and what it has left unset.
+    if (buffer.reason)
+      hostContext.facts.requested.insert(buffer.reason);
+    for (const Cell &cell :
+         machine.contents(each.value.object).overlapping(each.value.number.base, INT32_MAX))
+      hostContext.request(cell.value.number);
+  }
 }
 
 Value ApiRun::argument(model::At position) {
@@ -21,36 +56,25 @@ std::optional<int64_t> ApiRun::sizeAt(model::At position) {
   return size && *size >= 0 && *size < INT32_MAX ? size : std::nullopt;
 }
 
-ObjectId ApiRun::eventAt(model::At position) {
-  const Value handle = argument(position);
-  study.want(handle.number);
-  return machine.objectAt(handle).kind == Object::Handle ? handle.object : 0;
-}
-
-bool ApiRun::isCallers(model::At position) {
-  const Value handle = argument(position);
-  return machine.objectAt(handle).kind == Object::Outside || handle.number.sources & FromCaller;
-}
-
 Stream ApiRun::streamAt(model::At position) {
   return timeline.streamOf(position ? argument(position) : Value());
 }
 
-void ApiRun::enqueue(Event event, model::Queue queue) {
+void ApiRun::enqueue(Event event, model::Queue queue, const Value &source) {
   event.site = call.site;
   if (queue.kind == model::Queue::Graph)
-    return timeline.addToGraph(argument(queue.at), std::move(event));
-  const bool isKnown = event.stream.isKnown;
+    return timeline.addNode(argument(queue.at), {std::move(event), source});
   event.stream = streamAt(queue.at);
-  event.stream.isKnown &= isKnown;
-  timeline.add(std::move(event));
+  timeline.add(std::move(event), source);
 }
+
+void ApiRun::addPossibleWait() { timeline.add({event::Unseen{.mayWait = true}, call.site}); }
 
 void ApiRun::forgetArguments() {
   for (const Argument &each : call.arguments) {
     for (const Value &pointer : each.value.alternatives())
       if (const Symbol *symbol = machine.shadowOf(pointer))
-        study.facts.uses[symbol].shadowEscapes = true;
+        hostContext.facts.uses[symbol].shadowEscapes = true;
     if (each.passing == Passing::ReadOnly || !each.value.isPointer())
       continue;
     // The runtime writes one handle, number or structure through a pointer.
@@ -62,7 +86,49 @@ void ApiRun::forgetArguments() {
   }
 }
 
-void ApiRun::apply(const model::SetDevice &) { timeline.setDevice(argument(0), call.site); }
+void ApiRun::apply(const model::SetDevice &) {
+  timeline.setDevice(argument(0), call.site);
+  // The call succeeds, so the device exists. That matters for the unrolled trips of a loop over
+  // all.
+  Conditions &conditions = *machine.conditions;
+  for (const auto &[paths, device] : machine.casesOf(argument(0))) {
+    const auto isAtLeast = [&](const Number &number, int64_t least) {
+      return machine.compare(Operator::GreaterEqual, number, Number::constant(least), call.site);
+    };
+    if (device.number.sources & (FromLoop | FromPosition) && !device.integer())
+      continue;
+    machine.restrictPaths(conditions.either(!paths, isAtLeast(device.number, 0)));
+    for (const int64_t number : {1, 2})
+      machine.restrictPaths(
+          conditions.either(!conditions.both(paths, isAtLeast(device.number, number)),
+                            isAtLeast(libraries.deviceCount.number, number + 1)));
+  }
+}
+
+void ApiRun::apply(const model::CountDevices &) {
+  machine.write(argument(0), {0, 4, libraries.deviceCount});
+}
+
+void ApiRun::apply(const model::DescribeDevice &) {
+  forgetArguments();
+  if (const Type *type = machine.objectAt(argument(0)).type)
+    for (const Member &member : type->members)
+      if (member.name == "totalConstMem")
+        machine.writeWord(argument(0).plus(member.offset), Number::constant(ConstantBankSize));
+}
+
+void ApiRun::apply(const model::DescribePointer &) {
+  // The values of cudaMemoryType, which is the first member of the result.
+  enum : uint8_t { Unregistered, Host, Device, Managed };
+  forgetArguments();
+  const Pointer pointer = recorder.describe(argument(1), call.site);
+  const int64_t type = machine.objectAt(argument(1)).kind == Object::Managed ? Managed
+                       : pointer.kind == Pointer::Device                     ? Device
+                       : pointer.kind == Pointer::Pinned                     ? Host
+                                                                             : Unregistered;
+  if (type != Unregistered || pointer.isHostMemory())
+    machine.write(argument(0), {0, 4, Number::constant(type)});
+}
 
 void ApiRun::apply(const model::GetDevice &) {
   machine.write(argument(0), {0, 4, timeline.device()});
@@ -79,15 +145,24 @@ void ApiRun::apply(const model::SetContext &model) {
     forgetArguments();
   }
   const bool isKnown = machine.objectAt(context).kind == Object::Handle;
+  if (isKnown && machine.objectAt(context).detail)
+    return timeline.setDevice(machine.read(context, Int64), call.site);
   timeline.setDevice(isKnown ? Number::constant(-int64_t{context.object}) : machine.unknown(),
                      call.site);
+}
+
+void ApiRun::apply(const model::RetainContext &) {
+  // It holds the number of its device.
+  const Value context = machine.pointerTo({.kind = Object::Handle, .detail = 1}, call.site);
+  machine.writeWord(context, argument(1));
+  machine.writeWord(argument(0), context);
 }
 
 void ApiRun::apply(const model::Reset &) { timeline.add({event::Reset{}, call.site}); }
 
 void ApiRun::apply(const model::CreateStream &model) {
-  study.want(argument(model.flags).number);
   const int64_t flags = model.flags ? argument(model.flags).integer().value_or(2) : 0;
+  hostContext.facts.hasNonBlockingStream |= flags != 0;
   machine.writeWord(
       argument(0),
       machine.pointerTo({.kind = Object::Handle, .detail = static_cast<uint64_t>(flags)}, {}));
@@ -102,35 +177,35 @@ void ApiRun::apply(const model::WaitForDevice &) {
 }
 
 void ApiRun::apply(const model::WaitForStream &model) {
-  study.want(argument(0).number);
   if (!model.isQuery || !call.isResultDropped())
     timeline.add({event::Work{}, call.site, streamAt(0), true});
 }
 
 void ApiRun::apply(const model::WaitForEvent &model) {
   if (!model.isQuery || !call.isResultDropped())
-    timeline.add({event::WaitForEvent{eventAt(0), isCallers(0)}, call.site});
+    timeline.add({event::WaitForEvent{eventAt(0)}, call.site});
 }
 
 void ApiRun::apply(const model::RecordEvent &) {
-  timeline.add({event::RecordEvent{eventAt(0), isCallers(0)}, call.site, streamAt(1)});
+  timeline.add({event::RecordEvent{eventAt(0)}, call.site, streamAt(1)});
 }
 
 void ApiRun::apply(const model::StreamWaitsForEvent &) {
-  timeline.add({event::StreamWaitsForEvent{eventAt(1), isCallers(1)}, call.site, streamAt(0)});
+  timeline.add({event::StreamWaitsForEvent{eventAt(1)}, call.site, streamAt(0)});
 }
 
 void ApiRun::apply(const model::BeginCapture &) { timeline.beginCapture(streamAt(0), call.site); }
 
 void ApiRun::apply(const model::EndCapture &) {
-  machine.writeWord(argument(1), timeline.endCapture());
+  machine.writeWord(argument(1), timeline.endCapture(call.site));
 }
 
 void ApiRun::apply(const model::QueryCapture &) {
   constexpr int64_t Active = 1;
   forgetArguments();
-  if (timeline.captures(streamAt(0)))
-    machine.write(argument(1), {0, 4, Number::constant(Active)});
+  const bool isCaptured = timeline.captures(streamAt(0));
+  if (isCaptured || timeline.graph.kind == EventGraph::Main)
+    machine.write(argument(1), {0, 4, Number::constant(isCaptured ? Active : 0)});
 }
 
 void ApiRun::apply(const model::CreateGraph &) {
@@ -148,7 +223,7 @@ void ApiRun::apply(const model::MayWait &model) {
   for (const Argument &each : call.arguments)
     recorder.loseDeviceAddresses(each.value);
   forgetArguments();
-  timeline.add({event::WaitForDevice{}, call.site});
+  addPossibleWait();
 }
 
 void ApiRun::apply(const model::JoinThread &) {
@@ -157,11 +232,11 @@ void ApiRun::apply(const model::JoinThread &) {
 }
 
 void ApiRun::apply(const model::Lock &model) {
-  timeline.changeLocks(model.change, model.isPresumed);
+  timeline.changeLocks(model.change, argument(0), model.isPresumed);
 }
 
 void ApiRun::apply(const model::ThreadNumber &) {
-  result = Number::uniform(combine(timeline.trace.threads.size(), 0x7ead), 0, INT16_MAX);
+  result = Number::uniform(combine(timeline.graph.threads.size(), 0x7ead), 0, INT16_MAX);
   result.number.sources = timeline.isInTeam() ? FromPosition : 0;
 }
 

@@ -9,6 +9,8 @@ namespace cuconst {
 struct LibraryState {
   /// Stands for every handle that we did not see being made.
   Value anyHandle;
+  /// What cudaGetDeviceCount gives.
+  Value deviceCount;
   bool hasHostGenerator = false;
 };
 
@@ -18,7 +20,7 @@ public:
   ApiRun(HostMachine &machine, Timeline &timeline, Recorder &recorder, LibraryState &libraries,
          const Call &call, const Api *api)
       : machine(machine), timeline(timeline), recorder(recorder), libraries(libraries),
-        study(machine.study), call(call), api(api) {}
+        hostContext(machine.hostContext), call(call), api(api) {}
 
   Value run();
   void launchWithChevrons();
@@ -36,7 +38,9 @@ private:
   /// Fills in the data, count and kind, from `made.positions`.
   void describeCopy(SymbolCall &made);
   std::vector<SymbolCall> findSymbols(SymbolCall made);
-  void recordUpload(const SymbolCall &made, const Value &source, model::Queue queue);
+  /// `index` is that of `made` among the program's symbol calls.
+  void recordUpload(size_t index, const Value &source, const Number &offset, model::Queue queue,
+                    Condition condition = Always);
   bool copyThroughAddress(const model::Copy &model);
 
   // ApiMemory.cpp
@@ -61,8 +65,9 @@ private:
   void launchEach(const Value &kernels, const Launch &shape, model::Queue queue, Stream stream,
                   llvm::function_ref<Value(size_t)> addressOf);
   void startKernel(Launch made, model::Queue queue, Stream stream,
-                   llvm::ArrayRef<Argument> arguments);
-  void launchAnyKernel(const Launch &shape, DoubtId doubt);
+                   llvm::ArrayRef<Argument> arguments, Condition condition = Always);
+  void noteInitialData(Routine kernel);
+  void launchAnyKernel(const Launch &shape, ReasonId reason);
 
   // ApiLibraries.cpp
   void apply(const model::Algorithm &model);
@@ -77,7 +82,11 @@ private:
   // ApiRun.cpp: devices, streams, graphs and threads.
   void apply(const model::SetDevice &model);
   void apply(const model::GetDevice &model);
+  void apply(const model::CountDevices &model);
+  void apply(const model::DescribeDevice &model);
+  void apply(const model::DescribePointer &model);
   void apply(const model::SetContext &model);
+  void apply(const model::RetainContext &);
   void apply(const model::Reset &model);
   void apply(const model::CreateStream &model);
   void apply(const model::CreateEvent &model);
@@ -102,23 +111,24 @@ private:
   /// A default argument that the call leaves out is 0; one that the model lacks is unknown.
   Value argument(model::At position);
   std::optional<int64_t> sizeAt(model::At position);
-  ObjectId eventAt(model::At position);
-  /// The unknown caller of an entry point has chosen the handle.
-  bool isCallers(model::At position);
+  Handle eventAt(model::At position) { return timeline.handleOf(argument(position)); }
   Stream streamAt(model::At position);
   /// A copy to any other host memory makes the host wait, even on a stream.
   bool isPinned(const Value &memory) {
     return machine.objectAt(memory).kind == Object::Pinned || machine.objectAt(memory).isRegistered;
   }
   /// Puts the event where the queue says.
-  void enqueue(Event event, model::Queue queue);
+  void enqueue(Event event, model::Queue queue, const Value &source = {});
+  /// The call may wait for the device, or may not.
+  void addPossibleWait();
+  void requestUnitsBehindArguments();
   void forgetArguments();
 
   HostMachine &machine;
   Timeline &timeline;
   Recorder &recorder;
   LibraryState &libraries;
-  Study &study;
+  HostContext &hostContext;
   const Call &call;
   const Api *const api;
   Value result;

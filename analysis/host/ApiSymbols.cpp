@@ -1,6 +1,8 @@
 // The models of calls that take a symbol.
 #include "analysis/host/ApiRun.h"
 
+#include <numeric>
+
 namespace cuconst {
 
 static Count countOf(const Value &value) {
@@ -10,7 +12,9 @@ static Count countOf(const Value &value) {
   return {.value = value.integer(),
           .meaning = value.meaning,
           .type = value.type,
-          .admitted = isGuarded ? std::optional(number.high) : std::nullopt};
+          .admitted = isGuarded ? std::optional(number.high) : std::nullopt,
+          .most = number.high,
+          .factor = std::gcd(number.base, number.step)};
 }
 
 void ApiRun::describeCopy(SymbolCall &made) {
@@ -29,20 +33,6 @@ void ApiRun::describeCopy(SymbolCall &made) {
         recorder.pointersIn(data, sizeAt(at(Role::Count)).value_or(INT32_MAX), call.site);
     made.uninitialised = recorder.uninitialisedIn(data, sizeAt(at(Role::Count)).value_or(0));
   }
-  // The code that has made the buffer knows its size, whether it is pinned, and what is left unset.
-  for (const Role role : {Role::Symbol, Role::Data, Role::Count, Role::Offset, Role::Kind})
-    study.want(argument(at(role)).number);
-  // A value may be a host's pointer, the caller's own, or the same as in another upload.
-  if (const std::optional<int64_t> offset = data.number.value();
-      offset && data.object && made.isUpload())
-    for (const Cell &cell : machine.contents(data.object)
-                                .overlapping(*offset, sizeAt(at(Role::Count)).value_or(INT32_MAX)))
-      study.want(cell.value.number);
-  // The files that name a global source, or a pointer to it, may change it after the upload.
-  // Those that have filled a local one may have left out a part.
-  if ((buffer.variable || buffer.isHostAllocation() || buffer.kind == Object::Local) &&
-      buffer.doubt)
-    study.facts.wanted.insert(buffer.doubt);
 }
 
 /// Records the call once for each thing that its symbol may be.
@@ -62,36 +52,50 @@ std::vector<SymbolCall> ApiRun::findSymbols(SymbolCall made) {
       made.held = inside;
       all.push_back(made);
     }
-  llvm::append_range(study.facts.symbolCalls, all);
+  llvm::append_range(hostContext.facts.symbolCalls, all);
   return all;
 }
 
-void ApiRun::recordUpload(const SymbolCall &made, const Value &source, model::Queue queue) {
+void ApiRun::recordUpload(size_t index, const Value &source, const Number &offset,
+                          model::Queue queue, Condition condition) {
+  const SymbolCall &made = hostContext.facts.symbolCalls[index];
   const Object &buffer = machine.objectAt(source);
-  const bool isLocalScalar = buffer.kind == Object::Local && buffer.type && !buffer.type->isArray &&
-                             buffer.type->members.empty();
-  const Data data = recorder.dataAt(source, made.count.value.value_or(Unbounded));
-  // A null pointer is hardly meant to stay so.
-  const bool isScratch =
-      isLocalScalar && !(buffer.type->isPointer() && data.isBlankAt({0, buffer.size}));
-  const bool isMember = llvm::any_of(
-      timeline.stack, [&](const Timeline::Step &step) { return step.storage == source.object; });
   const bool isFromDevice =
       buffer.kind == Object::DeviceMemory || made.kind == model::DeviceToDevice;
-  const event::Upload upload{.symbol = made.meant(),
-                             .bytes = {made.offset.value, made.count.value},
-                             .data = data,
-                             .source = isFromDevice ? 0 : source.object,
-                             .sourceBytes = {source.number.value(), made.count.value},
-                             .sourceIsPinned = isPinned(source),
-                             .sourceIsMaster = !isScratch && !machine.shadowOf(source),
-                             .sourceIsMember = isMember};
-  if (queue.at && queue.kind == model::Queue::Stream)
-    study.want(argument(queue.at).number);
-  enqueue({.what = upload,
-           .stream = {.isKnown = !made.address.isConditional},
-           .blocks = queue.kind == model::Queue::Blocking && !isFromDevice},
-          queue);
+  const std::optional<int64_t> size = made.count.value >= 0 ? made.count.value : std::nullopt;
+  event::Upload upload{.symbol = made.meant(),
+                       .bytes = bytesAt(offset, size),
+                       .hasFixedOffset = offset.value().has_value(),
+                       .hasFixedSize = size.has_value(),
+                       .source = isFromDevice ? 0 : source.object,
+                       .sourceBytes = bytesAt(source.number, size),
+                       .sourceIsPinned = isPinned(source) || buffer.kind == Object::Managed,
+                       .sourceIsGlobal = buffer.kind == Object::Global,
+                       .sourceIsMember = llvm::any_of(timeline.stack,
+                                                      [&](const Timeline::Step &step) {
+                                                        return step.storage == source.object;
+                                                      }),
+                       .call = index};
+  upload.data = machine.dataAt(source, bytesAt(Number::constant(upload.bytes.begin), size));
+  const bool isLocalScalar = buffer.kind == Object::Local && buffer.type && !buffer.type->isArray &&
+                             buffer.type->members.empty();
+  // A null pointer is hardly meant to stay so.
+  upload.sourceIsScratch =
+      machine.shadowOf(source) ||
+      (isLocalScalar && !(buffer.type->isPointer() && upload.data.isBlankAt({})));
+  if (upload.hasFixedOffset) {
+    for (const Bytes hole : made.uninitialised)
+      upload.uninitialised.push_back(hole.movedBy(offset.base));
+    for (const StoredPointer &stored : made.pointers)
+      if (const auto allocation = timeline.allocations.find(stored.pointer.object);
+          allocation != timeline.allocations.end() && !stored.pointer.isOneOfSeveral)
+        upload.pointers.push_back(
+            {offset.base + stored.offset, allocation->first, allocation->second});
+  }
+  enqueue({.what = std::move(upload),
+           .blocks = queue.kind == model::Queue::Blocking && !isFromDevice,
+           .condition = condition},
+          queue, source);
 }
 
 void ApiRun::apply(const model::Upload &model) {
@@ -101,8 +105,14 @@ void ApiRun::apply(const model::Upload &model) {
   describeCopy(made);
   const Value source = argument(model.source);
   const std::vector<SymbolCall> all = findSymbols(made);
-  for (const SymbolCall &each : all)
-    recordUpload(each, source, model.queue);
+  const Value symbol = argument(model.symbol);
+  const Number offset = model.offset ? argument(model.offset).number : Number();
+  for (const auto &[position, each] : llvm::enumerate(all))
+    recordUpload(
+        hostContext.facts.symbolCalls.size() - all.size() + position, source, offset, model.queue,
+        each.address.object
+            ? machine.pointsTo(symbol, machine.pointerTo(each.address.object, {}), call.site)
+            : Always);
   if (machine.shadowOf(source) != all.back().meant())
     recorder.useOnHost(call, api, source, false);
 }
@@ -116,7 +126,7 @@ void ApiRun::apply(const model::Download &model) {
   const Symbol *target = findSymbols(made).back().meant();
   // A download into the shadow makes it a true mirror.
   if (const Symbol *mirror = machine.shadowOf(destination); mirror && target)
-    study.facts.uses[mirror].shadowEscapes = true;
+    hostContext.facts.uses[mirror].shadowEscapes = true;
   timeline.noteOtherUse(destination, call.site);
   machine.clobber(destination, sizeAt(model.count).value_or(Unbounded));
   enqueue({.what = event::Work{},
@@ -129,7 +139,7 @@ void ApiRun::apply(const model::SymbolAddress &model) {
       findSymbols({recorder.spelling(call, api), SymbolCall::GetAddress, {model.symbol}});
   for (const SymbolCall &each : all)
     if (each.meant() && (all.size() > 1 || !each.found()))
-      study.facts.uses[each.meant()].addressIsLost = true;
+      hostContext.facts.uses[each.meant()].addressIsLost = true;
   const Symbol *symbol = all.size() == 1 ? all[0].found() : nullptr;
   machine.writeWord(
       argument(model.result),
@@ -138,33 +148,36 @@ void ApiRun::apply(const model::SymbolAddress &model) {
 }
 
 void ApiRun::apply(const model::SymbolSize &model) {
-  findSymbols({recorder.spelling(call, api), SymbolCall::GetSize, {model.symbol}});
-  machine.writeWord(argument(model.result), machine.unknown());
+  const std::vector<SymbolCall> all =
+      findSymbols({recorder.spelling(call, api), SymbolCall::GetSize, {model.symbol}});
+  const int64_t bytes = all.size() == 1 && all[0].found() ? all[0].found()->type().size : -1;
+  Value size = bytes > 0 ? Number::constant(bytes) : machine.unknown();
+  size.meaning = Meaning::Bytes;
+  machine.writeWord(argument(model.result), size);
 }
 
 void ApiRun::apply(const model::LookUpByName &model) {
   const Pointer name = recorder.describe(argument(model.name), call.site);
-  study.want(argument(model.name).number);
   LookUp made{name.kind == Pointer::String ? name.name.c_str()
                                            : "", // NOLINT(*-redundant-string-cstr): up to its NUL
               name.route.front() == call.site ? call.arguments[model.name.index].site
                                               : name.route.front(),
               recorder.spelling(call, api).name};
   std::vector<const Symbol *> matches;
-  llvm::copy_if(study.program.symbols, std::back_inserter(matches), [&](const Symbol *each) {
+  llvm::copy_if(hostContext.program.symbols, std::back_inserter(matches), [&](const Symbol *each) {
     return !made.name.empty() && (each->name() == made.name || (*each)->key == made.name) &&
            (each->name() == (*each)->name || (*each)->key == made.name);
   });
   // We do not know which module is asked, so the name must mean one symbol in the whole project.
-  const bool isCertain =
-      matches.size() == 1 && !study.program.unread(wordOf((*matches[0])->name)).isSymbolOutside;
+  const bool isCertain = matches.size() == 1 &&
+                         !hostContext.program.unread(wordOf((*matches[0])->name)).isSymbolOutside;
   for (const Symbol *match : matches) {
     made.symbol = match;
-    study.facts.lookUps.push_back(made);
-    study.facts.uses[match].addressIsLost |= !isCertain;
+    hostContext.facts.lookUps.push_back(made);
+    hostContext.facts.uses[match].addressIsLost |= !isCertain;
   }
   if (matches.empty())
-    study.facts.lookUps.push_back(made);
+    hostContext.facts.lookUps.push_back(made);
   machine.writeWord(argument(model.address), isCertain
                                                  ? recorder.deviceAddressOf(*matches[0], call.site)
                                                  : machine.unknown());
@@ -188,25 +201,27 @@ bool ApiRun::copyThroughAddress(const model::Copy &model) {
                   true,
                   model.failure};
   describeCopy(made);
-  made.offset = {address.number.value()};
+  made.offset = countOf(address.number);
   made.address = {.kind = Pointer::Shadow,
                   .symbol = symbol,
                   .offset = 0,
                   .origin = address.origin,
                   .route = {call.site}};
-  study.facts.symbolCalls.push_back(made);
+  hostContext.facts.symbolCalls.push_back(made);
   if (target)
-    recordUpload(made, argument(model.source), model.queue);
+    recordUpload(hostContext.facts.symbolCalls.size() - 1, argument(model.source), address.number,
+                 model.queue);
   return target != nullptr;
 }
 
 void ApiRun::apply(const model::OptixLaunch &model) {
   // OptiX requires its launch parameters to be an `extern "C"` constant that only it fills.
   std::vector<const Symbol *> candidates;
-  llvm::copy_if(study.program.symbols, std::back_inserter(candidates), [&](const Symbol *each) {
-    return each->isConstant() && study.program.isOptixModule(*each->unit) &&
-           each->isNamedOnDevice && !(*each)->hasInitialiser;
-  });
+  llvm::copy_if(hostContext.program.symbols, std::back_inserter(candidates),
+                [&](const Symbol *each) {
+                  return each->isConstant() && hostContext.program.isOptixModule(*each->unit) &&
+                         each->isNamedOnDevice && !(*each)->hasInitialiser;
+                });
   const bool isOneType = llvm::all_of(candidates, [&](const Symbol *each) {
     return each->type().size == candidates[0]->type().size;
   });
@@ -219,7 +234,7 @@ void ApiRun::apply(const model::OptixLaunch &model) {
                     "OPTIX_ERROR_INVALID_VALUE"};
     describeCopy(made);
     made.address = {.kind = Pointer::Shadow, .symbol = symbol, .offset = 0, .route = {call.site}};
-    study.facts.symbolCalls.push_back(made);
+    hostContext.facts.symbolCalls.push_back(made);
   }
   recorder.useOnDevice(call, api, call.arguments[model.parameters.index], model.parameters.index,
                        "optixLaunch");

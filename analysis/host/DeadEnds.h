@@ -7,7 +7,7 @@
 
 namespace cuconst {
 
-struct Study;
+struct HostContext;
 
 struct DeadEnd {
   /// One of the functions that were running.
@@ -18,6 +18,6 @@ struct DeadEnd {
 };
 
 /// Adds a refusal for each dead end that has kept all runs from some use of a symbol.
-void noteDeadEnds(Study &study);
+void noteDeadEnds(HostContext &hostContext);
 
 } // namespace cuconst

@@ -1,7 +1,7 @@
 // What a program's host code does with symbols. Each use is classified once, here.
 #pragma once
 
-#include "analysis/host/Trace.h"
+#include "analysis/events/EventGraph.h"
 #include "analysis/link/Program.h"
 #include "analysis/models/Registry.h"
 
@@ -24,6 +24,8 @@ struct Pointer {
   };
   Kind kind = Unknown;
   const Symbol *symbol = nullptr;
+  /// Names its target within one run.
+  BufferId object = 0;
   std::optional<int64_t> offset;
   /// Of the whole object; negative if unknown.
   int64_t size = -1;
@@ -37,6 +39,7 @@ struct Pointer {
   std::vector<Site> route;
   /// It is one of several things that may arrive, and not all are alike.
   bool isConditional = false;
+  bool isOneOfSeveral = false;
 
   bool isHostMemory() const { return kind == Variable || kind == Heap || kind == String; }
   bool isHandedOn() const { return route.size() > 1; }
@@ -51,6 +54,9 @@ struct Count {
   bool countsElements = false;
   /// For an unknown count: the most that the program's own tests let through.
   std::optional<int64_t> admitted;
+  /// It is at most this, and a multiple of that.
+  int64_t most = Unbounded;
+  int64_t factor = 1;
 };
 
 /// A call of a library function as the source spells it.
@@ -63,6 +69,12 @@ struct ApiCall {
   /// The calls that led here, innermost first.
   std::vector<Site> callers;
   bool isResultDropped = false;
+  /// A run with unknown state made it: its arguments may be unknown for that reason alone.
+  bool isOutOfContext = false;
+  /// No run of the program reaches it, as far as we can tell.
+  bool isInDeadCode = false;
+  /// Set if it runs only behind a test that we could not evaluate, which may keep it from running.
+  std::optional<Atom> unevaluatedGuard;
 
   /// Blank where the call leaves it out.
   Site argumentAt(model::At position) const;
@@ -93,7 +105,7 @@ struct SymbolCall : ApiCall {
   /// The other end of a copy, and the pointers among the bytes that are uploaded.
   Pointer data;
   std::vector<StoredPointer> pointers;
-  /// The stretches of the uploaded bytes that nothing has given a value, from the copy's start.
+  /// The uploaded bytes that nothing has given a value, from the copy's start.
   std::vector<Bytes> uninitialised;
   Count count;
   Count offset;
@@ -165,12 +177,14 @@ struct Launch {
   std::vector<KnownBytes> arguments;
   /// The functor's first argument counts up from lane to lane.
   bool passesIndex = false;
+  /// The pointers among the arguments that are not null. Their `value` means nothing.
+  std::vector<KnownBytes> pointers;
   bool canRun = true;
   /// It goes through a pointer that we have lost, or happens in code that was handed the kernel.
   bool isGuessed = false;
   /// Why its sizes are unknown, and why its integer arguments are.
-  DoubtId doubt;
-  std::vector<DoubtId> argumentDoubts;
+  ReasonId reason;
+  std::vector<ReasonId> argumentReasons;
 };
 
 struct SymbolUse {
@@ -180,7 +194,7 @@ struct SymbolUse {
   bool mayBeSet = false;
   bool shadowEscapes = false;
   /// The code that we cannot see and that was given the shadow, if there is any.
-  DoubtId takenBy;
+  ReasonId takenBy;
   bool shadowIsRead = false;
   bool shadowIsWritten = false;
   /// The shadow is the source of an upload to the symbol.
@@ -199,21 +213,28 @@ struct HostFacts {
   std::vector<Allocation> allocations;
   std::vector<LookUp> lookUps;
   std::vector<Launch> launches;
-  std::vector<Trace> traces;
+  std::vector<EventGraph> graphs;
+  /// For the small symbols that have an initialiser and may also be uploaded.
+  llvm::DenseMap<const Symbol *, Data> initialData;
   llvm::DenseMap<const Symbol *, SymbolUse> uses;
 
-  Table<Doubt> doubts;
+  Table<Reason> reasons;
   /// Those that reached an argument on which a check may depend.
-  std::set<DoubtId> wanted;
+  std::set<ReasonId> requested;
   /// Why runs ended early or lost a call, each with the symbols that the code left out can reach.
-  std::vector<std::pair<DoubtId, VariableSet>> refusals;
+  std::vector<std::pair<ReasonId, VariableSet>> refusals;
+  /// The calls whose arguments did not parse, each with the symbols that its callee uploads.
+  std::vector<std::pair<ReasonId, VariableSet>> unparsedCalls;
 
   /// cudaHostRegister lets the device follow host pointers, perhaps ones that we have lost.
   bool registersMemory = false;
   /// Some copy goes to a device address that we cannot tell.
   bool copiesToUnknown = false;
-  /// A thread chooses a device that is not fixed in the code.
+  bool hasNonBlockingStream = false;
+  /// A call by which a thread chooses a device that we cannot tell.
   Site threadChoosesDevice;
+  /// If there is one: the runs of the kind EventGraph::OnTwoDevices.
+  std::unique_ptr<HostFacts> onTwoDevices;
 
   /// Blank for a symbol that host code does not touch.
   const SymbolUse &useOf(const Symbol &symbol) const;
@@ -232,7 +253,7 @@ struct DeviceApi {
 HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
                           llvm::ArrayRef<DeviceApi> deviceApis);
 /// In a program with a `main`: what the entry points of its libraries do for an unknown caller, if
-/// they both set and read a symbol. Only the traces and their doubts are of use.
+/// they both set and read a symbol. Only the graphs and their reasons are of use.
 HostFacts traceLibraries(const Program &program, const EffectTable &effects,
                          llvm::ArrayRef<DeviceApi> deviceApis);
 

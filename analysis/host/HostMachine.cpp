@@ -6,15 +6,80 @@
 
 namespace cuconst {
 
-HostMachine::HostMachine(Study &study, Routine root, bool startsProgram)
-    : Machine(hostBudget(root->nodes.size())), study(study), root(root),
+HostMachine::HostMachine(HostContext &hostContext, Routine root, bool startsProgram)
+    : Machine(hostBudget(root->nodes.size())), hostContext(hostContext), root(root),
       startsProgram(startsProgram) {
   state.generation = startsProgram ? 0 : freshTerm();
+  conditions = std::make_shared<Conditions>();
+}
+
+Bytes bytesAt(const Number &offset, std::optional<int64_t> size) {
+  const bool isBounded = size && *size < INT32_MAX && offset.high < INT32_MAX;
+  return {std::clamp<int64_t>(offset.low, 0, INT32_MAX),
+          isBounded ? offset.high + *size : Unbounded};
+}
+
+Value HostMachine::newInput(int64_t low, int64_t high) {
+  const Number number = Number::uniform(freshTerm(), low, high);
+  inputs.insert(number.term >> 1);
+  return number;
+}
+
+static Data dataOf(llvm::ArrayRef<Cell> cells, int64_t start) {
+  Data data{.pieces = std::vector<Data::Piece>(), .isKnown = true};
+  for (const Cell &cell : cells) {
+    if (cell.value.isNull())
+      continue;
+    const Number &number = cell.value.number;
+    data.pieces->push_back({Bytes{cell.offset, cell.end()}.movedBy(start), cell.value.identity(),
+                            !cell.isSummary, cell.isSummary ? std::nullopt : cell.value.integer()});
+    data.fingerprint = combine(data.fingerprint, combine(cell.offset, cell.value.identity()));
+    data.isKnown &= number.isConcrete();
+    data.isCallers |= !number.value() && number.sources & FromCaller;
+    data.isPerThread |= !number.value() && number.sources & FromPosition;
+  }
+  return data;
+}
+
+Data HostMachine::dataAt(const Value &address, Bytes target) {
+  const Object &object = objectAt(address);
+  const bool isTracked = address.object && !object.hasEscaped && address.number.value();
+  const std::vector<Cell> cells =
+      isTracked
+          ? contents(address.object)
+                .slice(address.number.base, std::min(target.end - target.begin, Unbounded / 2))
+          : std::vector<Cell>();
+  Data data = cells.empty() ? Data() : dataOf(cells, target.begin);
+  if (cells.empty()) {
+    const bool isUnseenVector = object.kind == Object::Heap && object.size < 0 && object.detail;
+    // Each kernel that is given device memory makes a new version of it.
+    const uint64_t memory = object.kind == Object::DeviceMemory
+                                ? combine(address.object, object.detail)
+                            : isUnseenVector ? object.detail
+                                             : address.object;
+    data.fingerprint = combine(memory, address.number.identity());
+    data.isVolatile = object.hasEscaped && object.kind != Object::DeviceMemory;
+  }
+  const SourceSet sources = address.number.value() ? 0 : address.number.sources;
+  data.isCallers |= object.kind == Object::Outside || sources & FromCaller;
+  data.isPerThread |= (sources & FromPosition) != 0;
+  return data;
+}
+
+Data HostMachine::initialDataOf(const Symbol &symbol) {
+  const Routine initialiser{&symbol.unit->code, &symbol.unit->code.functions[symbol->initialiser]};
+  if (initialiser->runsAtStart() || !hasRoomFor(*initialiser.function))
+    return {};
+  // The shadow does not get the initialiser's value.
+  const ObjectId shadow = addressOf(symbol).object;
+  const llvm::SaveAndRestore unchanged(firstValues);
+  runInitialiser(initialiser, shadow);
+  return dataOf(firstValues[shadow].slice(0, symbol.type().size), 0);
 }
 
 const Symbol *HostMachine::shadowOf(const Value &pointer) const {
   const Variable *variable = objects[pointer.object].variable;
-  return variable && variable->isSymbol() ? &study.program.symbolOf(*variable) : nullptr;
+  return variable && variable->isSymbol() ? &hostContext.program.symbolOf(*variable) : nullptr;
 }
 
 Value HostMachine::read(const Value &address, Scalar type) {
@@ -39,7 +104,7 @@ Value HostMachine::newSetting(const Value &first) {
 }
 
 ObjectId HostMachine::globalObject(const Module &module, VariableId variable) {
-  return addressOf(study.program.symbolOf(module, variable)).object;
+  return addressOf(hostContext.program.symbolOf(module, variable)).object;
 }
 
 Value HostMachine::addressOf(const Symbol &variable) {
@@ -61,7 +126,8 @@ Value HostMachine::addressOf(const Symbol &variable) {
 }
 
 void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
-  const bool neverChanges = !variable->isExternal && !study.written.test(variable.index);
+  const bool neverChanges = (!variable->isExternal && !hostContext.written.test(variable.index)) ||
+                            unwritten.test(variable.index);
   const bool isOnHost = variable->space == Space::Host || variable->space == Space::LikelyHost;
   const bool isUntouched = isOnHost && (startsProgram || neverChanges);
   const auto isDefinition = [](const Declaration &each) {
@@ -78,8 +144,12 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
   // Such an initialiser runs before `main`, on memory that is zero.
   if (!variable->hasInitialiser || (hasCode && startsProgram && !variable->isConst))
     firstValues[object] = Contents({0, Unbounded, Number::constant(0), true});
-  if (hasCode || !hasRoomFor(*initialiser.function))
-    return;
+  if (!hasCode && hasRoomFor(*initialiser.function))
+    runInitialiser(initialiser, object);
+}
+
+/// Runs it apart from the program, and keeps what it leaves as the object's first value.
+void HostMachine::runInitialiser(Routine initialiser, ObjectId object) {
   const llvm::SaveAndRestore quiet(isQuiet, true);
   const llvm::SaveAndRestore apart(state, State{});
   const llvm::SaveAndRestore free(budget, hostBudget(initialiser->nodes.size()));
@@ -102,30 +172,21 @@ void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
   if (!variable->isExternal || variable->isSymbol() || (variable->isConst && variable->isDefined))
     return;
   const bool isGuessed = variable->space == Space::LikelyHost;
-  const UnreadName elsewhere = study.program.unread(wordOf(variable->name));
+  const UnreadName elsewhere = hostContext.program.unread(wordOf(variable->name));
   const bool isNamedElsewhere =
       !variable->isDefined || elsewhere.isUsed || elsewhere.isUsedOutside ||
-      (isGuessed && study.program.isNamedWhereInactive(wordOf(variable->name)));
+      (isGuessed && hostContext.program.isNamedWhereInactive(wordOf(variable->name)));
   // Without a database, a generated parser or a routine in another language may be missing.
-  if (!isNamedElsewhere && !isGuessed && study.program.isWhole())
+  if (!isNamedElsewhere && !isGuessed && hostContext.program.isWhole())
     return;
   objects[object].isExposed = true;
-  objects[object].doubt =
-      study.doubt({.site = variable.site(variable->place),
-                   .message = text("files that were not read may change '{0}'; lint them together",
-                                   variable.name()),
-                   .name = wordOf(variable->name)});
+  objects[object].reason = hostContext.addReason(
+      {.site = variable.site(variable->place),
+       .message =
+           text("files that were not read may change '{0}'; lint them together", variable.name()),
+       .name = wordOf(variable->name)});
   if (isNamedElsewhere)
     firstValues.erase(object);
-}
-
-/// A small variable that this call sets for the next one. Of one that other files name too, such as
-/// an option, we ask more: the function that tests it must be one that sets it.
-bool HostMachine::mayBeOnceFlag(const Object &global) const {
-  const unsigned index = study.program.symbolOf(*global.variable).index;
-  const Routine setter = global.isExposed ? frame->routine : root;
-  return !startsProgram && global.size <= 8 && !global.variable->isThreadLocal &&
-         study.effects.of(*setter.function).writes.test(index);
 }
 
 Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
@@ -138,34 +199,32 @@ Contents HostMachine::untouched(ObjectId object, uint64_t generation) {
   if (const auto first = firstValues.find(object); first != firstValues.end() && !generation)
     return first->second;
   Number held = Number::uniform(combine(object, generation));
-  held.doubt = described.doubt;
-  const bool isFlag = described.variable && mayBeOnceFlag(described);
-  held.sources = isFlag ? FromStatic : described.sources();
+  held.reason = described.reason;
+  held.sources = described.sources();
   return Contents({0, Unbounded, held, true});
 }
 
 void HostMachine::escape(const Value &pointer) {
   // An escape holds on every path, so it matters whether unread code keeps the run from this one.
-  const DoubtId onWay =
-      std::max(latestThrower(), state.path ? state.path->condition.doubt : DoubtId());
+  const ReasonId onWay = state.path ? state.path->condition.reason : ReasonId();
   forEachReachable(pointer, [&](const Value &reached) {
     Object &object = objects[reached.object];
-    study.hasLostTrack |= object.function != nullptr;
+    hostContext.hasLostTrack |= object.function != nullptr;
     if (const Symbol *symbol = shadowOf(reached))
-      study.facts.uses[symbol].shadowEscapes = true;
+      hostContext.facts.uses[symbol].shadowEscapes = true;
     else if (!object.isReadOnly() && object.kind != Object::Handle &&
              !std::exchange(object.hasEscaped, true))
-      object.doubt = std::max(object.doubt, onWay);
+      object.reason = std::max(object.reason, onWay);
   });
 }
 
-void HostMachine::expose(ObjectId id, DoubtId doubt) {
+void HostMachine::expose(ObjectId id, ReasonId reason) {
   Object &object = objects[id];
   const bool isPlainMemory =
       !object.isReadOnly() && object.kind != Object::Handle && !shadowOf(pointerTo(id, {}));
   if (!isPlainMemory)
     return;
-  object.doubt = std::max(object.doubt, doubt);
+  object.reason = std::max(object.reason, reason);
   if (object.isExposed)
     return;
   Contents held = contents(id);
@@ -174,7 +233,7 @@ void HostMachine::expose(ObjectId id, DoubtId doubt) {
   state.exposed.edit(id) = std::move(held);
 }
 
-void HostMachine::handOver(const Argument &argument, DoubtId doubt, bool mayKeep) {
+void HostMachine::handOver(const Argument &argument, ReasonId reason, bool mayKeep) {
   const Value &given = argument.value;
   // A library's object is no way to the members beside it.
   const Type *type = argument.type;
@@ -193,29 +252,30 @@ void HostMachine::handOver(const Argument &argument, DoubtId doubt, bool mayKeep
 
   const auto noteShadow = [&](const Value &reached) {
     if (const Symbol *symbol = shadowOf(reached)) {
-      study.facts.uses[symbol].shadowEscapes = true;
-      study.facts.uses[symbol].takenBy = std::max(study.facts.uses[symbol].takenBy, doubt);
+      hostContext.facts.uses[symbol].shadowEscapes = true;
+      hostContext.facts.uses[symbol].takenBy =
+          std::max(hostContext.facts.uses[symbol].takenBy, reason);
     }
   };
   llvm::for_each(given.alternatives(), noteShadow);
   for (const Value &each : written) {
     llvm::SmallVector<Value, 4> all;
     forEachReachable(each, [&](const Value &reached) { all.push_back(reached); });
-    clobber(each, Unbounded, {.doubt = doubt});
+    clobber(each, Unbounded, {.reason = reason});
     for (const Value &reached : all) {
       noteShadow(reached);
-      onForgotten(reached, doubt);
-      expose(reached.object, doubt);
+      onForgotten(reached, reason);
+      expose(reached.object, reason);
     }
   }
   if (isWritable && isOneObject)
-    clobber(given, type->size, {.doubt = doubt});
+    clobber(given, type->size, {.reason = reason});
 }
 
 void HostMachine::withNewThreadLocals(llvm::function_ref<void()> body) {
   std::vector<std::pair<ObjectId, Contents>> outer;
-  for (const unsigned index : study.threadLocals) {
-    const Symbol &variable = study.program.variables[index];
+  for (const unsigned index : hostContext.threadLocals) {
+    const Symbol &variable = hostContext.program.variables[index];
     const ObjectId object = addressOf(variable).object;
     const bool needsCode = variable.unit->code.functions[variable->initialiser].runsAtStart();
     outer.emplace_back(object, contents(object));
@@ -232,20 +292,20 @@ void HostMachine::forgetExposed() {
   state.generation = freshTerm();
 }
 
-void HostMachine::forgetGlobals(const Effects &effects, DoubtId doubt) {
+void HostMachine::forgetGlobals(const Effects &effects, ReasonId reason) {
   for (const unsigned index : effects.writes | effects.follows) {
-    const Symbol &variable = study.program.variables[index];
+    const Symbol &variable = hostContext.program.variables[index];
     if (variable->isSymbol() && !effects.writes.test(index))
       continue;
     const Value address = addressOf(variable);
     if (effects.writes.test(index)) {
-      clobber(address, Unbounded, {.doubt = doubt});
-      onForgotten(address, doubt);
+      clobber(address, Unbounded, {.reason = reason});
+      onForgotten(address, reason);
       continue;
     }
     const Contents held = contents(address.object);
     for (const Cell &cell : held.cells())
-      clobber(cell.value, Unbounded, {.doubt = doubt});
+      clobber(cell.value, Unbounded, {.reason = reason});
   }
 }
 

@@ -6,12 +6,11 @@
 
 namespace cuconst {
 
-HostRun::HostRun(Study &study, Routine root, Trace::Kind kind)
-    : HostMachine(study, root, kind == Trace::Main), timeline(*this, root, kind),
-      recorder(*this, timeline), libraries{newSetting({})} {
-  onForgotten = [this](const Value &address, DoubtId doubt) {
-    if (doubt)
-      timeline.noteWrite(pointerTo(address.object, {}), Unbounded / 2, unseenCall, doubt);
+HostRun::HostRun(HostContext &hostContext, Routine root, EventGraph::Kind kind)
+    : HostMachine(hostContext, root, kind == EventGraph::Main), timeline(*this, root, kind),
+      recorder(*this, timeline), libraries{newSetting({}), newInput(1, INT16_MAX)} {
+  onForgotten = [this](const Value &address, ReasonId reason) {
+    timeline.notePossibleWrite(address, unseenCall, reason);
   };
 }
 
@@ -21,9 +20,17 @@ Call HostRun::callFromOutside() {
     const Local &parameter = root->locals[Function::parameter(position)];
     const Type &type = root.module->types[parameter.type];
     Value given = bound(unknown().number, type.leaf);
+    if (type.leaf.isInteger() && timeline.graph.kind < EventGraph::Isolated)
+      given = newInput(root->isMain() ? 1 : given.number.low, given.number.high);
     given.number.sources = root->isMain() ? 0 : FromCaller;
-    if (!root->isMain() && (parameter.passing == Passing::Aggregate || type.leaf == Address))
+    if (root->isMain() && type.leaf == Address) {
+      given.number.sources = FromCommandLine;
+      const Value words = pointerTo({.kind = Object::Global}, {});
+      write(words, {0, Unbounded, given, true});
+      given = words;
+    } else if (parameter.passing == Passing::Aggregate || type.leaf == Address) {
       given = pointerTo({.kind = Object::Outside}, {});
+    }
     start.arguments.push_back({given, {}, &type, parameter.passing});
   }
   return start;
@@ -39,7 +46,7 @@ void HostRun::runInitialisers() {
       state = before;
     return hasReturned;
   };
-  for (const Symbol &variable : study.program.variables) {
+  for (const Symbol &variable : hostContext.program.variables) {
     const Routine initialiser{&variable.unit->code,
                               &variable.unit->code.functions[variable->initialiser]};
     if (!initialiser->runsAtStart() || variable->isSymbol())
@@ -48,14 +55,14 @@ void HostRun::runInitialisers() {
     if (!runToEnd(initialiser))
       clobber(address);
   }
-  for (const Routine routine : study.program.graph.routines())
+  for (const Routine routine : hostContext.program.graph.routines())
     if (routine->runsBeforeMain && routine->body)
       runToEnd(routine);
   // A local static is made where it is first used, and would then look empty.
-  for (const unsigned index : study.writtenAtStart)
-    if (const Symbol &variable = study.program.variables[index]; !variable->isSymbol()) {
+  for (const unsigned index : hostContext.writtenAtStart)
+    if (const Symbol &variable = hostContext.program.variables[index]; !variable->isSymbol()) {
       const Value address = addressOf(variable);
-      objectAt(address).doubt = study.doubt(
+      objectAt(address).reason = hostContext.addReason(
           {.site = variable.site(variable->place),
            .message = text("a file that may be linked to this program changes '{0}' before main; "
                            "list the program's files under 'programs' in the configuration",
@@ -64,25 +71,40 @@ void HostRun::runInitialisers() {
     }
 }
 
-void HostRun::run() {
+void HostRun::run(VariableSet asAtStart) {
+  unwritten = std::move(asAtStart);
   // The hooks expect some function to be running.
   Frame outside{.routine = root};
   frame = &outside;
-  budget.mostEffort = std::max(study.effortLeft / 2, LeastEffortInRun);
-  if (timeline.trace.kind == Trace::Main)
+  budget.mostEffort = std::max(hostContext.effortLeft / 2, LeastEffortInRun);
+  if (timeline.graph.kind == EventGraph::Main)
     runInitialisers();
-  follow(callFromOutside());
+  const Call first = callFromOutside();
+  follow(first);
+  if (timeline.graph.kind == EventGraph::OnTwoDevices && state.isLive && !isOverBudget()) {
+    ++timeline.call;
+    timeline.setDevice(Number::constant(1), {});
+    follow(first);
+  }
+  // A library's users call a function again, with other data, streams and objects.
+  if (timeline.graph.kind == EventGraph::Entry && state.isLive && !isOverBudget() &&
+      llvm::any_of(timeline.graph.events, std::mem_fn(&Event::is<event::Upload>))) {
+    timeline.add({event::Return{}, root.site()});
+    ++timeline.call;
+    follow(callFromOutside());
+  }
   frame = nullptr;
-  study.effortLeft -= std::min(study.effortLeft, budget.effort());
+  hostContext.effortLeft -= std::min(hostContext.effortLeft, budget.effort());
   if (budget.refusal) {
-    const DoubtId doubt = study.refuse(
+    const ReasonId reason = hostContext.refuse(
         *root.function, budget.refusal,
         text("'{0}' is too long to follow beyond this point; split it into smaller functions",
              root->name));
-    addUnseen(study.effects.of(*root.function), doubt, budget.refusal);
+    addUnseen(hostContext.effects.of(*root.function), reason, budget.refusal);
   }
-  if (study.program.live.contains(root.function) && !timeline.trace.events.empty())
-    study.facts.traces.push_back(timeline.finish(decisions));
+  if (hostContext.program.live.contains(root.function) && !hostContext.isInDeadCode &&
+      !timeline.graph.events.empty())
+    hostContext.facts.graphs.push_back(std::move(timeline.graph));
 }
 
 std::optional<Value> HostRun::intercept(const Value &address, int64_t size, Scalar, Site site) {
@@ -105,13 +127,13 @@ bool HostRun::interceptWrite(const Value &address, int64_t size, const Value &va
   if (shadowOf(value)) {
     hasPublishedShadow |= objectAt(address).kind == Object::Global;
     // The unread code that gave us the pointer knows where the symbol's address goes.
-    study.want(address.number);
+    hostContext.request(address.number);
   }
   recorder.hasPublishedDeviceAddress |=
       objectAt(address).isExposed && objectAt(address).variable && recorder.symbolBehind(value);
   if (const Object &holder = objectAt(address);
       holder.variable && objectAt(value).isHostAllocation())
-    objectAt(value).doubt = std::max(objectAt(value).doubt, holder.doubt);
+    objectAt(value).reason = std::max(objectAt(value).reason, holder.reason);
   if (isQuiet || !site || address.choices)
     return false;
   if (shadowOf(address))
@@ -129,7 +151,7 @@ Value HostRun::intrinsic(const Node &node, llvm::ArrayRef<Value> operands) {
     timeline.join(operands[0].integer(), siteOf(node));
     return {};
   case Intrinsic::Lock:
-    timeline.changeLocks(operands[0].integer().value_or(0));
+    timeline.changeLocks(operands[0].integer().value_or(0), operands.back());
     return {};
   case Intrinsic::MapEntry: {
     const Value &key = operands[1];
@@ -154,7 +176,7 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
     if (!state.isLive && team == Team::NewThread && !budget.refusal) {
       // The thread never ends, and the others go on beside it.
       state = before;
-      forgetGlobals({.writes = study.written}, None);
+      forgetGlobals({.writes = hostContext.written}, None);
     } else if (state.isLive && team == Team::Single) {
       mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t cell) {
         if (!after.sameAs(old))
@@ -164,14 +186,16 @@ Value HostRun::thread(Team team, Site site, llvm::function_ref<void()> body) {
     } else if (state.isLive && team == Team::Region) {
       // The body has run once for the whole team, so what it counted is not the team's count.
       const Decision *const path = state.path;
+      const Condition reached = state.condition;
       state = mergeMemory(state, before, [&](const Value &after, const Value &old, uint64_t cell) {
         const auto single = setByOneThread.find(cell);
         const bool isSetOnce = single != setByOneThread.end() && after.sameAs(single->second);
         return after.sameAs(old) || after.isPointer() || isSetOnce
                    ? after
-                   : unknownFrom({.doubt = after.number.doubt});
+                   : unknownFrom({.reason = after.number.reason});
       });
       state.path = path;
+      state.condition = reached;
     }
   }));
 }
@@ -185,7 +209,7 @@ void HostRun::stop(Site site) {
   const Frame *running = frame;
   Site position = site;
   for (const Timeline::Step &step : llvm::reverse(timeline.stack)) {
-    study.deadEnds.try_emplace(position, running->routine, site);
+    hostContext.deadEnds.try_emplace(position, running->routine, site);
     const bool mayStillReturn = llvm::any_of(
         running->labels, [](const auto &label) { return !label.second.states.empty(); });
     position = step.site;
@@ -195,14 +219,31 @@ void HostRun::stop(Site site) {
   }
 }
 
+Value HostRun::forEachHandle(Call call, size_t first,
+                             llvm::function_ref<Value(const Call &)> work) {
+  const auto isHandle = [&](const Case &each) {
+    return objectAt(each.value).kind == Object::Handle;
+  };
+  for (size_t position = first; position < call.arguments.size(); ++position)
+    if (const Value given = call.arguments[position].value; llvm::any_of(given.cases(), isHandle))
+      return forEachCase(given, [&](const Value &handle) {
+        call.arguments[position].value = handle;
+        return forEachHandle(call, position + 1, work);
+      });
+  return work(call);
+}
+
 void HostRun::launch(const Call &call) {
-  study.reached.insert(call.node);
-  modelOf(call, nullptr).launchWithChevrons();
+  hostContext.reached.insert(call.node);
+  forEachHandle(call, 0, [&](const Call &each) {
+    modelOf(each, nullptr).launchWithChevrons();
+    return Value();
+  });
 }
 
 bool HostRun::isDeviceApi(const Call &call) {
   const size_t hidden = call.callee->hiddenParameters();
-  for (const DeviceApi &api : study.deviceApis) {
+  for (const DeviceApi &api : hostContext.deviceApis) {
     if (api.name != call.callee->name && api.name != call.callee->scope + "::" + call.callee->name)
       continue;
     for (const unsigned parameter : api.parameters)
@@ -223,27 +264,28 @@ static int lockingOf(const Function &method) {
 }
 
 Value HostRun::call(const Call &made) {
-  study.reached.insert(made.node);
+  hostContext.reached.insert(made.node);
   if (!made.callee)
     return callUnknown(made);
   Call call = made;
-  call.callee = study.program.graph.resolve(made.callee);
+  call.callee = hostContext.program.graph.resolve(made.callee);
   if (isDeviceApi(call)) {
-    study.skipped.insert(call.callee.function);
-    Effects effects = study.effects.of(*call.callee.function);
+    hostContext.skipped.insert(call.callee.function);
+    Effects effects = hostContext.effects.of(*call.callee.function);
     effects.usesGpu = true;
     return summarise(call, effects, None);
   }
   // A fourth argument of a standard algorithm is a callable, or follows an execution policy.
   const bool isOtherOverload =
       call.callee->scope == "std" && call.arguments.size() - call.callee->hasResultAddress > 3;
-  if (const Api *api = study.apiOf(*call.callee.function);
+  if (const Api *api = hostContext.apiOf(*call.callee.function);
       api && !(api->is<model::HostCopy>() && isOtherOverload)) {
-    const auto *start = api->as<model::StartThread>();
-    return start ? startThread(call, *start) : modelOf(call, api).run();
+    if (const auto *start = api->as<model::StartThread>())
+      return startThread(call, *start);
+    return forEachHandle(call, 0, [&](const Call &each) { return modelOf(each, api).run(); });
   }
   if (const int change = lockingOf(*call.callee.function))
-    timeline.changeLocks(change, /*isPresumed=*/true);
+    timeline.changeLocks(change, call.arguments[0].value, /*isPresumed=*/true);
   if (call.callee->name == "operator=" && call.arguments.size() == 2)
     timeline.noteAssignment(call.arguments[0].value, call.arguments[1].value, call.site);
   const bool hasBody = call.callee->body && call.callee->runsOnHost();
@@ -251,7 +293,7 @@ Value HostRun::call(const Call &made) {
                          : hasBody             ? callDefined(call)
                                                : callUndefined(call);
   const bool choosesDevice =
-      !call.callee->isDefined && study.effects.of(*call.callee.function).steers;
+      !call.callee->isDefined && hostContext.effects.of(*call.callee.function).changesDevice;
   if (choosesDevice)
     timeline.setDevice(unknown(), call.site);
   return returned;
@@ -259,7 +301,7 @@ Value HostRun::call(const Call &made) {
 
 bool HostRun::carriesSymbol(const Call &call) {
   bool carries = false;
-  const bool takesNames = study.effects.of(*call.callee.function).matters;
+  const bool takesNames = hostContext.effects.of(*call.callee.function).matters;
   // One level down is enough for a wrapper, and a large object is not walked at each call.
   const auto note = [&](const Value &value) {
     for (const Value &each : value.alternatives())
@@ -277,40 +319,44 @@ bool HostRun::carriesSymbol(const Call &call) {
 
 Value HostRun::callDefined(const Call &call) {
   const Function &callee = *call.callee.function;
-  const Effects &effects = study.effects.of(callee);
+  const Effects &effects = hostContext.effects.of(callee);
   const bool carries = carriesSymbol(call);
   const bool matters = effects.matters || carries;
-  const bool onlyShapesMatter =
-      effects.sets.empty() && !effects.reads.empty() && study.fixedTables.contains(effects.reads);
+  const bool onlyShapesMatter = effects.sets.empty() && !effects.reads.empty() &&
+                                hostContext.fixedTables.contains(effects.reads);
   const unsigned visits = onlyShapesMatter ? MaxVisitsForShapes : MaxVisits;
-  if (matters && canEnter(callee) && (carries || !call.node || ++study.visits[call.node] <= visits))
+  if (matters && canEnter(callee) &&
+      (carries || !call.node || ++hostContext.visits[call.node] <= visits))
     return follow(call);
   if (!matters)
     if (const std::optional<Value> returned = followIfCheap(call))
       return *returned;
   if (effects.matters)
-    study.skipped.insert(&callee);
+    hostContext.skipped.insert(&callee);
   const char *cause =
       hasRoomFor(callee) ? "is too long, or is called too often," : "calls itself too deeply";
   return summarise(
       call, effects,
-      study.doubt({Gap::Budget, call.site ? call.site : call.callee.site(),
-                   text("'{0}' {1} to be followed here; upload before this call, or simplify it",
-                        callee.name, cause)}));
+      hostContext.addReason(
+          {Gap::Budget, call.site ? call.site : call.callee.site(),
+           text("'{0}' {1} to be followed here; upload before this call, or simplify it",
+                callee.name, cause)}));
 }
 
 std::optional<Value> HostRun::followIfCheap(const Call &call) {
   const Function &callee = *call.callee.function;
   // A function of a few operations is always worth its price.
   const bool isTiny = callee.nodes.size() < 64 && callee.callees.size() <= 2;
-  if (!hasRoomFor(callee) || study.attempted[&callee] > StepsInAllAttempts * (isTiny ? 20 : 1))
+  if (!hasRoomFor(callee) ||
+      hostContext.attempted[&callee] > StepsInAllAttempts * (isTiny ? 20 : 1))
     return std::nullopt;
   Value returned;
-  const size_t events = timeline.trace.events.size();
+  const size_t events = timeline.graph.events.size();
   const uint64_t start = budget.spent;
   const bool isNested = isOnTrial();
   const bool fits = attempt(StepsInAttempt, [&] { returned = follow(call); });
-  study.attempted[&callee] += fits || isNested ? budget.spent - start : StepsInAllAttempts * 20;
+  hostContext.attempted[&callee] +=
+      fits || isNested ? budget.spent - start : StepsInAllAttempts * 20;
   if (fits)
     return returned;
   timeline.forgetAfter(events);
@@ -321,7 +367,7 @@ Value HostRun::follow(const Call &call) {
   Timeline::Step step{call.site, call.callee.function, frames + 1};
   const size_t self = call.callee->hasResultAddress;
   if (call.callee->hasThis && self < call.arguments.size() &&
-      study.effects.of(*call.callee.function).matters) {
+      hostContext.effects.of(*call.callee.function).matters) {
     const Value &object = call.arguments[self].value;
     step.object = timeline.objectAt(object);
     step.storage = object.object;
@@ -329,13 +375,12 @@ Value HostRun::follow(const Call &call) {
     step.isTemporary = storage.kind == Object::Local && storage.name && storage.name->empty();
     const bool constructs = call.callee->kind == Function::Constructor;
     for (const Argument &given : llvm::drop_begin(call.arguments, self + constructs))
-      step.input =
-          combine(step.input, given.value.object ? recorder.dataAt(given.value, Unbounded).print
-                                                 : given.value.identity());
+      step.input = combine(step.input, given.value.object ? dataAt(given.value, {}).fingerprint
+                                                          : given.value.identity());
   }
   handOverUnnamed(call);
   timeline.stack.push_back(step);
-  study.entered.insert(call.callee.function);
+  hostContext.entered.insert(call.callee.function);
   const Value returned = enter(call);
   timeline.stack.pop_back();
   return returned;

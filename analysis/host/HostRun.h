@@ -7,9 +7,9 @@ namespace cuconst {
 
 class HostRun final : HostMachine {
 public:
-  HostRun(Study &study, Routine root, Trace::Kind kind);
-  /// Adds to the study's facts.
-  void run();
+  HostRun(HostContext &hostContext, Routine root, EventGraph::Kind kind);
+  /// Adds to the study's facts. `asAtStart` are the variables that still hold their first values.
+  void run(VariableSet asAtStart = {});
 
 private:
   // The machine's hooks.
@@ -24,10 +24,13 @@ private:
   void lose(const Node &node, llvm::ArrayRef<Value> named) override;
   Value thread(Team team, Site site, llvm::function_ref<void()> body) override;
   void stop(Site site) override;
-  uint64_t progress() const override { return timeline.trace.events.size(); }
+  uint64_t progress() const override { return timeline.graph.events.size(); }
+  uint64_t changesOfSymbols() const override { return timeline.changesOfSymbols; }
 
   void runInitialisers();
   Call callFromOutside();
+  /// Runs `work` for each stream or CUDA event that the arguments from `first` on may be.
+  Value forEachHandle(Call call, size_t first, llvm::function_ref<Value(const Call &)> work);
 
   // Calls of the user's functions.
   Value callDefined(const Call &call);
@@ -35,6 +38,12 @@ private:
   Value follow(const Call &call);
   std::optional<Value> followIfCheap(const Call &call);
   bool isDeviceApi(const Call &call);
+
+  // PureCalls.cpp
+  /// Nothing unless it is a standard function whose result depends only on its arguments.
+  std::optional<Value> callPure(const Call &call);
+  /// The text of a C string or a std::string, as a pointer or as a number that stands for it.
+  Value textOf(const Argument &argument);
 
   // UnseenCalls.cpp: calls whose code we do not run.
   Value callLibrary(const Call &call);
@@ -45,10 +54,10 @@ private:
   Value callUnknown(const Call &call);
   Value startThread(const Call &call, const model::StartThread &model);
   /// Does all that code with these effects may do.
-  Value summarise(const Call &call, const Effects &effects, DoubtId doubt);
+  Value summarise(const Call &call, const Effects &effects, ReasonId reason);
   /// What the functions may do that a call is handed.
   Effects handedEffects(const Call &call);
-  void addUnseen(const Effects &effects, DoubtId doubt, Site site);
+  void addUnseen(const Effects &effects, ReasonId reason, Site site);
   ApiRun modelOf(const Call &call, const Api *api) {
     return {*this, timeline, recorder, libraries, call, api};
   }
@@ -56,8 +65,6 @@ private:
   Timeline timeline;
   Recorder recorder;
   LibraryState libraries;
-  /// The call that unseen code is running in.
-  Site unseenCall;
   /// A global holds the address of a symbol, so any function may come to use it.
   bool hasPublishedShadow = false;
   /// For each cell, what a part of an OpenMP region that only one thread runs has left there.

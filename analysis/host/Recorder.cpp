@@ -34,6 +34,7 @@ Pointer Recorder::describe(const Value &value, Site site) {
     const Object &object = machine.objectAt(value);
     pointer.kind = object.isRegistered ? Pointer::Pinned : kindOf(object);
     pointer.symbol = machine.shadowOf(value);
+    pointer.object = value.object;
     pointer.offset = value.number.value();
     pointer.size = object.size;
     pointer.objectType = object.type;
@@ -56,6 +57,7 @@ std::vector<Pointer> Recorder::describeEach(const Value &value, Site site) {
   std::vector<Pointer> all;
   for (const Value &choice : value.alternatives()) {
     all.push_back(describe(choice, site));
+    all.back().isOneOfSeveral = value.choices != nullptr;
     if (!all.back().pointee)
       all.back().pointee = value.type;
   }
@@ -64,10 +66,10 @@ std::vector<Pointer> Recorder::describeEach(const Value &value, Site site) {
   };
   if (llvm::all_of(all, isLikeFirst))
     return all;
-  machine.study.want(value.number);
+  machine.hostContext.request(value.number);
   // A branch taken since the choice may well test the same condition. And a run that starts from an
   // unknown state takes sides that no real run does.
-  if (machine.guard() > value.choices->madeAt || timeline.trace.kind == Trace::Alone) {
+  if (machine.guard() > value.choices->madeAt || timeline.graph.kind >= EventGraph::Isolated) {
     machine.escape(value);
     return {describe(machine.unknown(), site)};
   }
@@ -89,7 +91,7 @@ std::vector<StoredPointer> Recorder::pointersIn(const Value &address, int64_t si
 std::vector<Bytes> Recorder::uninitialisedIn(const Value &address, int64_t size) {
   const Object &object = machine.objectAt(address);
   const bool startsEmpty =
-      object.kind == Object::Local || (object.kind == Object::Heap && object.size > 0);
+      object.kind == Object::Local || (object.isHostAllocation() && object.size > 0);
   if (!address.object || !startsEmpty || !address.number.value() ||
       address.number.base + size > object.size)
     return {};
@@ -97,56 +99,27 @@ std::vector<Bytes> Recorder::uninitialisedIn(const Value &address, int64_t size)
   int64_t covered = 0;
   for (const Cell &cell : machine.contents(address.object).slice(address.number.base, size)) {
     if (cell.offset > covered)
-      holes.push_back({covered, cell.offset - covered});
+      holes.push_back({covered, cell.offset});
     covered = cell.end();
   }
   if (covered < size)
-    holes.push_back({covered, size - covered});
+    holes.push_back({covered, size});
   return holes;
-}
-
-Data Recorder::dataAt(const Value &address, int64_t size) {
-  const Object &object = machine.objectAt(address);
-  Data data{.isGlobal = object.kind == Object::Global,
-            .isOnDevice = object.kind == Object::DeviceMemory};
-  uint16_t sources = address.number.value() ? 0 : address.number.sources;
-  if (!address.object || object.hasEscaped || !address.number.value()) {
-    const bool isUnseenVector = object.kind == Object::Heap && object.size < 0 && object.detail;
-    data.print =
-        combine(isUnseenVector ? object.detail : address.object, address.number.identity());
-    data.isTold = object.kind == Object::DeviceMemory;
-  } else {
-    const std::vector<Cell> cells =
-        machine.contents(address.object).slice(address.number.base, std::min(size, Unbounded / 2));
-    std::vector<std::pair<Bytes, uint64_t>> pieces;
-    for (const Cell &cell : cells) {
-      if (cell.value.isNull())
-        continue;
-      const uint64_t print = combine(cell.offset, cell.value.identity());
-      pieces.emplace_back(Bytes{cell.offset, cell.size}, print);
-      data.print = combine(data.print, print);
-      sources |= cell.value.number.value() ? 0 : cell.value.number.sources;
-    }
-    if (cells.empty())
-      data.print = address.identity();
-    else
-      data.pieces = std::move(pieces);
-    data.isKnown = !cells.empty() && llvm::all_of(cells, [](const Cell &cell) {
-      return cell.value.number.isConcrete();
-    });
-    data.isTold =
-        data.isKnown || (!cells.empty() && llvm::none_of(cells, std::mem_fn(&Cell::smeared)));
-  }
-  data.isCallers = object.kind == Object::Outside || sources & FromCaller;
-  data.isPerThread = sources & FromPosition;
-  return data;
 }
 
 ApiCall Recorder::spelling(const Call &call, const Api *api) const {
   ApiCall made{.api = api,
                .site = call.site,
                .statement = call.statement,
-               .isResultDropped = call.isResultDropped()};
+               .isResultDropped = call.isResultDropped(),
+               .isOutOfContext = timeline.graph.kind >= EventGraph::Isolated,
+               .isInDeadCode =
+                   machine.hostContext.isInDeadCode ||
+                   !machine.hostContext.program.live.contains(timeline.graph.root.function)};
+  if (const Condition reached = machine.pathCondition(); machine.conditions->hasUnevaluatedAtom())
+    if (const Certainty certainty = certaintyOf(*machine.conditions, reached, reached);
+        certainty.level == Certainty::Unknown)
+      made.unevaluatedGuard = certainty.atom;
   if (api) {
     // The toolkit's macros add these to the name that the user wrote.
     llvm::StringRef name = call.callee->name;
@@ -191,7 +164,7 @@ void Recorder::useOnDevice(const Call &call, const Api *api, const Argument &arg
     const auto slot = llvm::find_if(
         type.pointers, [&](const PointerSlot &each) { return each.offset == stored.offset; });
     if (!type.libraryName.empty() ||
-        (slot != type.pointers.end() && machine.study.program.deviceUses(*slot)))
+        (slot != type.pointers.end() && machine.hostContext.program.deviceUses(*slot)))
       record(std::move(stored.pointer), false);
   }
 }
@@ -203,12 +176,14 @@ Value Recorder::deviceAddressOf(const Symbol &symbol, Site site) {
   return address;
 }
 
-bool Recorder::leadsToDeviceAddress(const Value &value) {
-  bool leads = false;
+VariableSet Recorder::symbolsBehind(const Value &value) {
+  VariableSet symbols;
   if (!deviceAddresses.empty())
-    machine.forEachReachable(
-        value, [&](const Value &reached) { leads |= symbolBehind(reached) != nullptr; });
-  return leads;
+    machine.forEachReachable(value, [&](const Value &reached) {
+      if (const Symbol *symbol = symbolBehind(reached))
+        symbols.set(symbol->index);
+    });
+  return symbols;
 }
 
 void Recorder::loseDeviceAddresses(const Value &value) {

@@ -8,14 +8,13 @@ namespace cuconst {
 class Recorder {
 public:
   Recorder(HostMachine &machine, Timeline &timeline)
-      : machine(machine), timeline(timeline), facts(machine.study.facts) {}
+      : machine(machine), timeline(timeline), facts(machine.hostContext.facts) {}
 
   Pointer describe(const Value &value, Site site);
   /// One for each thing that the value may be.
   std::vector<Pointer> describeEach(const Value &value, Site site);
   std::vector<StoredPointer> pointersIn(const Value &address, int64_t size, Site site);
   std::vector<Bytes> uninitialisedIn(const Value &address, int64_t size);
-  Data dataAt(const Value &address, int64_t size);
   ApiCall spelling(const Call &call, const Api *api) const;
 
   /// The argument, or a pointer in it, is followed on the device.
@@ -32,7 +31,8 @@ public:
   }
   /// Something that we do not follow may write through the device addresses in the value.
   void loseDeviceAddresses(const Value &value);
-  bool leadsToDeviceAddress(const Value &value);
+  /// The symbols whose device addresses can be reached from the value.
+  VariableSet symbolsBehind(const Value &value);
 
   /// A global holds the device address of a symbol, so any function may come to use it.
   bool hasPublishedDeviceAddress = false;

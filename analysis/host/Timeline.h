@@ -1,4 +1,4 @@
-// Writes a run's trace, and knows where the run stands: in which calls, thread and capture.
+// Builds a run's event graph, and knows where the run stands: in which calls, thread and capture.
 #pragma once
 
 #include "analysis/host/HostMachine.h"
@@ -12,7 +12,7 @@ public:
     Site site;
     const Function *callee = nullptr;
     uint32_t frame = 0;
-    /// For a method: its object, and what else it was given.
+    /// For a method: its object, and a fingerprint of what else it was given.
     uint64_t object = 0;
     uint64_t input = 0;
     bool isTemporary = false;
@@ -22,21 +22,30 @@ public:
     uint32_t context = 0;
   };
 
-  Timeline(HostMachine &machine, Routine root, Trace::Kind kind);
+  /// An event, and for an upload the address of its source, which a CUDA graph reads at each
+  /// launch.
+  struct Operation {
+    Event event;
+    Value source;
+  };
 
-  /// Adds the event, or keeps it for a graph if its stream is being captured.
-  void add(Event event);
+  Timeline(HostMachine &machine, Routine root, EventGraph::Kind kind);
+
+  /// Adds the event on the present paths, or keeps it for a CUDA graph if its stream is captured.
+  void add(Event event, const Value &source = {});
+  Handle handleOf(const Value &value) const;
   Stream streamOf(const Value &handle) const;
+  /// A stream that may be any other.
+  Stream unknownStream() { return {{machine.freshTerm(), Handle::Unknown}, std::nullopt}; }
   void setDevice(const Value &device, Site site);
   Value device() { return machine.read(currentDevice, Int64); }
 
-  /// Notes a write, or another use, of memory that an upload has had as its source.
-  void noteWrite(const Value &address, std::optional<int64_t> size, Site site,
-                 DoubtId doubt = None);
-  /// The same for a store of a known value. One that changes nothing is no write.
+  /// These are of interest only for memory that an upload has had as its source.
+  void noteWrite(const Value &address, std::optional<int64_t> size, Site site);
+  void notePossibleWrite(const Value &address, Site site, ReasonId reason);
+  /// A store of a known value. One that changes nothing is no write.
   void noteStore(const Value &address, int64_t size, const Value &value, Site site);
   void noteOtherUse(const Value &address, Site site);
-
   /// As Step::object; 0 if we cannot tell it from other objects.
   uint64_t objectAt(const Value &address) const;
   /// Is of interest only if a method of `from` has made events.
@@ -46,63 +55,81 @@ public:
   uint32_t runThread(Team team, Site site, llvm::function_ref<void()> body);
   /// Without a number, joins all.
   void join(std::optional<int64_t> thread, Site site);
-  /// See model::Lock.
-  void changeLocks(int64_t change, bool isPresumed = false);
-  bool isInTeam() const { return trace.threads[thread].isTeam; }
+  /// See model::Lock. `mutex` is its address.
+  void changeLocks(int64_t change, const Value &mutex, bool isPresumed = false);
+  bool isInTeam() const { return graph.threads[thread].isTeam; }
 
+  // CudaGraphs.cpp
   void beginCapture(Stream stream, Site site);
   bool captures(Stream stream) const;
-  /// Gives a handle on the graph.
-  Value endCapture();
-  /// A node of `graph`, or of some graph.
-  void addToGraph(const Value &graph, Event event);
-  void launchGraph(const Value &graph, Stream stream, Site site);
+  /// Gives a handle on the CUDA graph.
+  Value endCapture(Site site);
+  /// A node of that CUDA graph, or of some graph.
+  void addNode(const Value &cudaGraph, Operation node);
+  void launchGraph(const Value &cudaGraph, Stream stream, Site site);
 
   /// Takes back the events from that one on.
   void forgetAfter(size_t count);
-  Trace finish(const std::deque<Decision> &decisions);
 
   std::vector<Step> stack;
-  Trace trace;
-  /// No graph has been changed after its capture, or has a node that tells the host how far it is.
+  EventGraph graph;
+  uint64_t changesOfSymbols = 0;
+  /// As Event::call.
+  uint32_t call = 0;
+  /// For memory that the device can use: the number of events before its allocation.
+  llvm::DenseMap<ObjectId, size_t> allocations;
+  /// No CUDA graph has been changed after its capture, or has a node that tells the host how far it
+  /// is.
   bool knowsGraphSources = true;
 
 private:
   struct Capture {
     size_t begin = 0;
+    /// The paths on which it is open.
+    Condition condition;
     /// The captured stream, and those that have joined it.
     std::vector<Stream> streams;
-    ObjectId graph = 0;
+    ObjectId cudaGraph = 0;
   };
-  struct Graph {
-    std::vector<Event> nodes;
-    /// Its nodes come from a capture, so they are in the order in which they run.
+  struct CudaGraph {
+    std::vector<Operation> nodes;
+    /// Its nodes come from the capture of one stream, so they run in this order.
     bool isInOrder = false;
   };
 
   uint32_t context();
-  bool holdsLock();
+  Locks locks();
   bool isSource(const Value &address) const { return sources.contains(address.object); }
-  bool isCaptured(const Event &event);
+  /// The paths on which the event goes into the open capture.
+  Condition capturedPaths(const Event &event);
   void append(Event event);
 
   HostMachine &machine;
+  Conditions &conditions;
+  // These lie in memory, as they belong to the path.
   Value currentDevice;
-  Device lastChoice;
-  /// OpenMP keeps its threads from one region to the next, and each keeps the device that it chose.
-  bool teamHasChosenDevices = false;
-  /// The numbers of plain and of presumed locks that the thread holds. They lie in memory, as they
-  /// belong to the path.
+  /// The numbers of plain and of presumed locks that the thread holds, and as Locks::mutexes.
   Value lockCount;
   Value presumedCount;
+  Value heldMutexes;
+  /// For each unknown device number, by its term, the call that first chose it.
+  llvm::DenseMap<uint64_t, Site> deviceChoices;
+  /// The thread that last chose a device.
+  uint32_t chooser = 0;
+  /// OpenMP keeps its threads from one region to the next, and each keeps the device that it chose.
+  bool teamHasChosenDevices = false;
   uint32_t thread = 0;
-  uint32_t lockings = 0;
+  uint32_t holds = 0;
+  /// The bit that each mutex has, by its address.
+  llvm::DenseMap<uint64_t, unsigned> mutexBits;
   /// With what each held at its latest upload.
   llvm::DenseMap<ObjectId, Contents> sources;
   /// The objects whose methods have made events, and those that were assigned one.
   llvm::DenseSet<uint64_t> owners;
   std::optional<Capture> capture;
-  std::map<ObjectId, Graph> graphs;
+  std::map<ObjectId, CudaGraph> cudaGraphs;
+  /// The symbols that their nodes upload.
+  VariableSet setByCudaGraphs;
 };
 
 } // namespace cuconst

@@ -4,25 +4,26 @@
 
 #include "analysis/ir/Text.h"
 #include "analysis/link/Interface.h"
+#include "analysis/models/Standard.h"
 
 namespace cuconst {
 
-void HostRun::addUnseen(const Effects &effects, DoubtId doubt, Site site) {
-  if (effects.steers)
-    timeline.setDevice(unknownBecause(doubt), {});
+void HostRun::addUnseen(const Effects &effects, ReasonId reason, Site site) {
+  if (effects.changesDevice)
+    timeline.setDevice(unknownBecause(reason), site);
   const bool mayWait = effects.usesGpu || effects.callsUnseen;
-  if (mayWait || effects.locks || !effects.sets.empty() || !effects.reads.empty())
+  if (mayWait || effects.locks || effects.resets || !effects.sets.empty() || !effects.reads.empty())
     timeline.add(
-        {event::Unseen{doubt, effects.sets, effects.reads, mayWait, effects.resets, effects.locks},
+        {event::Unseen{reason, effects.sets, effects.reads, mayWait, effects.resets, effects.locks},
          site});
 }
 
 Effects HostRun::handedEffects(const Call &call) {
   Effects effects;
   const auto include = [&](Routine declared) {
-    const Routine routine = study.program.graph.resolve(declared);
-    study.hasLostTrack = true;
-    effects.include(study.effects.of(*routine.function));
+    const Routine routine = hostContext.program.graph.resolve(declared);
+    hostContext.hasLostTrack = true;
+    effects.include(hostContext.effects.of(*routine.function));
     if (routine->side == Side::Kernel)
       modelOf(call, nullptr).launchUnseen(routine);
   };
@@ -51,11 +52,11 @@ Effects HostRun::handedEffects(const Call &call) {
   return effects;
 }
 
-Value HostRun::summarise(const Call &call, const Effects &given, DoubtId doubt) {
+Value HostRun::summarise(const Call &call, const Effects &given, ReasonId reason) {
   Effects effects = given;
-  study.hasLostTrack = true;
+  hostContext.hasLostTrack = true;
   if (given.callsUnseen)
-    effects.sets |= study.fromOutside.sets;
+    effects.sets |= hostContext.fromOutside.sets;
   if (given.callsUnseen || given.matters)
     forgetExposed();
   unseenCall = call.site;
@@ -64,20 +65,12 @@ Value HostRun::summarise(const Call &call, const Effects &given, DoubtId doubt) 
     for (const Value &each : argument.value.alternatives())
       if (const Symbol *symbol = shadowOf(each))
         effects.sets.set(symbol->index);
-    handOver(argument, doubt, true);
+    handOver(argument, reason, true);
   }
-  forgetGlobals(effects, doubt);
-  addUnseen(effects, doubt, call.site);
-  mayThrow(doubt);
-  return bound(unknownBecause(doubt).number, call.type);
-}
-
-/// Whether it works out a real number from numbers alone, as `sinf` does.
-static bool isArithmetic(const Call &call) {
-  return call.type.kind == Scalar::Float && !call.arguments.empty() &&
-         llvm::all_of(call.arguments, [](const Argument &each) {
-           return !each.value.isPointer() && each.type->leaf.kind != Scalar::Pointer;
-         });
+  forgetGlobals(effects, reason);
+  addUnseen(effects, reason, call.site);
+  mayThrow(reason, call.site);
+  return bound(unknownBecause(reason).number, call.type);
 }
 
 /// It may wait, and upload to a symbol that it is given.
@@ -87,10 +80,11 @@ void HostRun::callGpuLibrary(const Call &call) {
     if (const Symbol *symbol = shadowOf(argument.value))
       effects.sets.set(symbol->index);
   addUnseen(effects,
-            study.doubt({.site = call.site,
-                         .message = text("'{0}' is of a library that uses CUDA, and what it does "
-                                         "there is not known; wait or upload with CUDA's own calls",
-                                         call.callee->name)}),
+            hostContext.addReason(
+                {.site = call.site,
+                 .message = text("'{0}' is of a library that uses CUDA, and what it does "
+                                 "there is not known; wait or upload with CUDA's own calls",
+                                 call.callee->name)}),
             call.site);
 }
 
@@ -98,28 +92,33 @@ Value HostRun::callLibrary(const Call &call) {
   const Function &callee = *call.callee.function;
   if (std::optional<Value> computed = calculate(call))
     return *computed;
-  Number inputs = Number::uniform(wordOf(callee.name));
+  if (std::optional<Value> computed = callPure(call))
+    return *computed;
+  const Promise promise = promiseOf(callee.scope, callee.name);
+  if (promise == Promise::GivesInput)
+    return newInput(0, INT32_MAX);
+  SourceSet sources = 0;
   for (const Argument &argument : call.arguments)
-    inputs = mix(0, inputs, argument.value.number);
-  if (isArithmetic(call))
-    return inputs;
+    sources |= argument.value.number.sources & FromCaller;
+  unseenCall = call.site;
 
   // It may keep a function, as `signal` does, and call it at any time.
   const Effects handed = handedEffects(call);
   for (const unsigned index : handed.writes)
-    escape(addressOf(study.program.variables[index]));
+    escape(addressOf(hostContext.program.variables[index]));
   // A function that we have not read may change the globals that other files can name.
   hasHandedOver |= handed.callsUnseen;
   if (handed.matters || handed.usesGpu || handed.callsUnseen)
     addUnseen(handed,
-              study.doubt({.site = call.site,
-                           .message = text("'{0}' is handed a function, and when it calls that is "
-                                           "not known; call the function directly",
-                                           callee.name)}),
+              hostContext.addReason(
+                  {.site = call.site,
+                   .message = text("'{0}' is handed a function, and when it calls that is "
+                                   "not known; call the function directly",
+                                   callee.name)}),
               call.site);
   if (callee.mayWait)
     callGpuLibrary(call);
-  if (study.effects.of(callee).locks)
+  if (hostContext.effects.of(callee).locks)
     addUnseen({.locks = true}, None, call.site);
 
   const bool isStandard = callee.scope.starts_with("std");
@@ -131,12 +130,13 @@ Value HostRun::callLibrary(const Call &call) {
   for (const auto &[position, argument] :
        llvm::enumerate(llvm::ArrayRef(call.arguments).take_front(mayBeWritten))) {
     recorder.loseDeviceAddresses(argument.value);
+    if (promise == Promise::FillsUnnamed && position >= callee.parameterCount)
+      timeline.noteWrite(argument.value, 1, call.site);
     handOver(argument, None, !isStandard && position >= callee.hiddenParameters());
   }
   if (callee.mayThrow)
-    mayThrow(None);
-  return bound(unknownFrom({.sources = static_cast<uint16_t>(inputs.sources & FromCaller)}).number,
-               call.type);
+    mayThrow(None, call.site);
+  return bound(unknownFrom({.sources = sources}).number, call.type);
 }
 
 /// Whether a function whose name has that ending is at most a few calls away.
@@ -152,11 +152,12 @@ void HostRun::handOverUnnamed(const Call &call) {
   const Function &callee = *call.callee.function;
   if (call.arguments.size() <= callee.parameterCount)
     return;
-  const CallGraph &graph = study.program.graph;
+  const CallGraph &graph = hostContext.program.graph;
   const bool onlyPrints = leadsTo(graph, callee, "printf") && !leadsTo(graph, callee, "scanf") &&
                           !leadsTo(graph, callee, "va_arg");
   if (onlyPrints || callee.callees.empty())
     return;
+  unseenCall = call.site;
   for (const Argument &argument : llvm::drop_begin(call.arguments, callee.parameterCount)) {
     recorder.loseDeviceAddresses(argument.value);
     handOver(argument, None, /*mayKeep=*/false);
@@ -165,31 +166,31 @@ void HostRun::handOverUnnamed(const Call &call) {
 
 Value HostRun::callUndefined(const Call &call) {
   const Function &callee = *call.callee.function;
-  const UnreadName elsewhere = study.program.unread(nameOf(callee));
+  const UnreadName elsewhere = hostContext.program.unread(nameOf(callee));
   const char *cure = callee.isUndeclared ? "add the folder of its header with -I"
                                          : "lint the file that defines it too";
-  const DoubtId doubt =
-      study.doubt({.site = call.site,
-                   .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
-                   .name = nameOf(callee)});
+  const ReasonId reason = hostContext.addReason(
+      {.site = call.site,
+       .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
+       .name = nameOf(callee)});
   if (elsewhere.steers || hasPublishedShadow || recorder.hasPublishedDeviceAddress)
-    study.facts.wanted.insert(doubt);
+    hostContext.facts.requested.insert(reason);
   // A file that is still to be read calls nothing that matters, or it would have been read.
   Effects effects = elsewhere.isDefined && call.arguments.empty() ? Effects() : handedEffects(call);
   if (elsewhere.isDefined && effects.matters)
-    study.facts.wanted.insert(doubt);
+    hostContext.facts.requested.insert(reason);
   for (const Argument &argument : call.arguments)
-    if (shadowOf(argument.value) || recorder.leadsToDeviceAddress(argument.value))
-      study.facts.wanted.insert(doubt);
+    if (shadowOf(argument.value) || !recorder.symbolsBehind(argument.value).empty())
+      hostContext.facts.requested.insert(reason);
   effects.callsUnseen = true;
-  effects.locks |= study.effects.of(callee).locks;
+  effects.locks |= hostContext.effects.of(callee).locks;
   if (elsewhere.isDefined)
-    effects.writes |= study.writtenForUnread;
-  return summarise(call, effects, doubt);
+    effects.writes |= hostContext.writtenForUnread;
+  return summarise(call, effects, reason);
 }
 
 Value HostRun::callUnknown(const Call &call) {
-  const CallGraph &graph = study.program.graph;
+  const CallGraph &graph = hostContext.program.graph;
   std::vector<Routine> candidates;
   if (call.slot)
     candidates = graph.overridersOf(*call.slot.function);
@@ -198,9 +199,9 @@ Value HostRun::callUnknown(const Call &call) {
       return each->runsOnHost() && each->parameterCount == call.arguments.size();
     });
   const UnreadName elsewhere =
-      call.slot ? study.program.unread(nameOf(*call.slot.function)) : UnreadName();
-  const bool mayLieElsewhere = call.slot && (!study.program.isWhole() || elsewhere.isDefined ||
-                                             elsewhere.isOverriddenOutside);
+      call.slot ? hostContext.program.unread(nameOf(*call.slot.function)) : UnreadName();
+  const bool mayLieElsewhere = call.slot && (!hostContext.program.isWhole() ||
+                                             elsewhere.isDefined || elsewhere.isOverriddenOutside);
   if (call.slot && candidates.size() == 1 && !mayLieElsewhere) {
     Call only = call;
     only.callee = candidates[0];
@@ -208,18 +209,18 @@ Value HostRun::callUnknown(const Call &call) {
   }
   Effects effects{.callsUnseen = !call.slot || mayLieElsewhere || candidates.empty()};
   for (const Routine each : candidates) {
-    effects.include(study.effects.of(*each.function));
-    if (study.effects.of(*each.function).matters)
-      study.skipped.insert(each.function);
+    effects.include(hostContext.effects.of(*each.function));
+    if (hostContext.effects.of(*each.function).matters)
+      hostContext.skipped.insert(each.function);
   }
   if (effects.callsUnseen)
-    effects.writes |= study.writtenForUnread;
+    effects.writes |= hostContext.writtenForUnread;
   // The unread file that has filled a pointer may have put any function there.
-  if (call.doubt && (!call.slot || effects.matters || effects.steers))
-    study.facts.wanted.insert(call.doubt);
+  if (call.reason && (!call.slot || effects.matters || effects.changesDevice || effects.resets))
+    hostContext.facts.requested.insert(call.reason);
   return summarise(
       call, effects,
-      study.doubt(
+      hostContext.addReason(
           {.site = call.site,
            .message =
                call.slot
@@ -245,8 +246,8 @@ Value HostRun::startThread(const Call &call, const model::StartThread &model) {
 void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
   static const Type anything;
   const Site site = siteOf(node);
-  const DoubtId doubt =
-      study.doubt({Gap::ParseError, site, site.module->strings[node.ref.as<std::string>()]});
+  const ReasonId reason = hostContext.addReason(
+      {Gap::ParseError, site, site.module->strings[node.ref.as<std::string>()]});
   Call call{.site = site};
   for (const Value &each : named)
     call.arguments.push_back({each, site, &anything});
@@ -254,19 +255,20 @@ void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
   effects.usesGpu = true;
   for (const Value &each : named)
     if (const Function *function = objectAt(each).function)
-      study.skipped.insert(
-          study.program.graph.resolve({objectAt(each).site.module, function}).function);
+      hostContext.skipped.insert(
+          hostContext.program.graph.resolve({objectAt(each).site.module, function}).function);
   // What an uploader is given may decide how much it uploads, and from where. Those that only lead
   // to one are too many: a lost name stands for every function that bears it.
   for (const Value &each : named.take_front(node.value)) {
     const Function *function = objectAt(each).function;
     if (!function || function->parameterCount == function->hiddenParameters())
       continue;
-    const Routine callee = study.program.graph.resolve({objectAt(each).site.module, function});
-    if (const VariableSet &sets = study.effects.setBy(*callee.function); !sets.empty())
-      study.facts.refusals.emplace_back(doubt, sets);
+    const Routine callee =
+        hostContext.program.graph.resolve({objectAt(each).site.module, function});
+    if (const VariableSet &sets = hostContext.effects.setBy(*callee.function); !sets.empty())
+      hostContext.facts.unparsedCalls.emplace_back(reason, sets);
   }
-  summarise(call, effects, doubt);
+  summarise(call, effects, reason);
 }
 
 } // namespace cuconst

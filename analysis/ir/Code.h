@@ -38,6 +38,7 @@ struct Type {
   bool isArray = false;
   /// A library class that keeps its data elsewhere, such as std::vector.
   bool isContainer = false;
+  bool isString = false;
   /// The method that gives a container's elements as one flat array of plain data, if it has one.
   std::string accessor;
   bool hasVtable = false;
@@ -50,7 +51,7 @@ struct Type {
   int64_t elements() const { return size > 0 && elementSize > 0 ? size / elementSize : -1; }
   auto fields() {
     return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, isArray,
-                    isContainer, accessor, hasVtable, pointers, layout, members);
+                    isContainer, isString, accessor, hasVtable, pointers, layout, members);
   }
 };
 
@@ -260,6 +261,17 @@ struct HidingLocal {
   PlaceId place;
 };
 
+/// A use of a constant symbol that the AST has and the module's code lacks.
+struct StrayMention {
+  VariableId variable;
+  PlaceId place;
+  /// It stands in a template that the unit does not instantiate.
+  bool isInTemplate = false;
+  /// The nearest error, in a unit that has any.
+  StringId parseError;
+  auto fields() { return std::tie(variable, place, isInTemplate, parseError); }
+};
+
 struct Module {
   Table<Path> files;
   Table<std::string> strings;
@@ -270,6 +282,7 @@ struct Module {
   Table<Variable> variables;
   Table<Function> functions;
   std::vector<HidingLocal> hidingLocals;
+  std::vector<StrayMention> strayMentions;
   /// Of the device code that can run: the pointer members that it uses, and whether it calls a
   /// virtual function.
   std::vector<std::string> pointerMembers;
@@ -277,7 +290,7 @@ struct Module {
 
   auto fields() {
     return std::tie(files, strings, spellings, places, types, classes, variables, functions,
-                    hidingLocals, pointerMembers, deviceCallsVirtual);
+                    hidingLocals, strayMentions, pointerMembers, deviceCallsVirtual);
   }
 };
 

@@ -1,4 +1,5 @@
-// A doubt that could have changed the verdict on some symbols.
+// Something that the analysis could not work out, and on which an answer about some symbols
+// depends.
 #pragma once
 
 #include "analysis/ir/Location.h"
@@ -6,7 +7,15 @@
 namespace cuconst {
 
 struct Gap {
-  enum Kind : uint8_t { MissingHeader, ParseError, InactiveCode, UnreadFile, UnseenCode, Budget };
+  enum Kind : uint8_t {
+    MissingHeader,
+    ParseError,
+    InactiveCode,
+    UnreadFile,
+    UnseenCode,
+    Budget,
+    Unproven
+  };
 
   /// A symbol by its name and its declaration, as two files may use one name.
   struct Subject {

@@ -83,6 +83,9 @@ inline bool countsBytes(Meaning meaning) {
 /// How a callee may use an argument.
 enum class Passing : uint8_t { Writable, ReadOnly, Aggregate };
 
+/// A string that was made from constant text keeps that text's address here, to serve as a key.
+inline constexpr int64_t StringIdentity = 16;
+
 /// What new memory holds.
 enum class Start : uint8_t { Uninitialised, Unknown, Zero };
 
@@ -115,7 +118,7 @@ enum class Intrinsic : uint8_t {
   // On the host.
   Caught, ///< the address of the exception at hand
   Join,   ///< waits for the thread whose handle is operand 0
-  Lock,   ///< adds operand 0 to the number of locks that are held
+  Lock,   ///< adds operand 0 to the number of locks held, for the mutex at operand 1
   /// In the map at operand 0, the entry for the key operand 1, of operand 2 bytes. With operand 3
   /// the key stands for the text that it points to.
   MapEntry,

@@ -52,6 +52,9 @@ public:
         if (isRoot(*pass, pass->module.functions[id]))
           copy(*pass, id);
     describeDeviceCode();
+    for (const StrayMention &stray : device.module.strayMentions)
+      made.strayMentions.push_back({copy(device, stray.variable), copy(device, stray.place),
+                                    stray.isInTemplate, copy(device, stray.parseError)});
     for (const HidingLocal &hiding : device.module.hidingLocals)
       made.hidingLocals.push_back({copy(device, hiding.variable), copy(device, hiding.place)});
     for (; !pending.empty(); pending.pop_front())
@@ -166,9 +169,14 @@ private:
     for (PlaceId *place : {&variable.place, &variable.keyword, &variable.externPlace})
       *place = copy(pass, *place);
     // The host sees the first value of a symbol only if it is const. The functions in it may be
-    // called all the same.
-    const bool holdsFunctions = !pass.module.functions[variable.initialiser].addressed.empty();
-    const bool isNeeded = !variable.isSymbol() || variable.isConst || holdsFunctions;
+    // called all the same, and a few numbers may decide what a kernel reads.
+    constexpr int64_t MaxSteeringSize = 256;
+    const Function &initialiser = pass.module.functions[variable.initialiser];
+    const bool isSmallData =
+        initialiser.callees.empty() && initialiser.variables.empty() &&
+        pass.module.types[pass.module.variables[id].type].size <= MaxSteeringSize;
+    const bool isNeeded =
+        !variable.isSymbol() || variable.isConst || !initialiser.addressed.empty() || isSmallData;
     variable.initialiser = isNeeded ? copy(pass, variable.initialiser) : None;
     return made.variables.add(std::move(variable));
   }

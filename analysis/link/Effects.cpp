@@ -10,7 +10,7 @@ bool Effects::include(const Effects &other) {
   bool grew = false;
   for (const auto member : {&Effects::sets, &Effects::reads, &Effects::writes, &Effects::follows})
     grew |= this->*member |= other.*member;
-  for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::steers,
+  for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::changesDevice,
                             &Effects::resets, &Effects::locks, &Effects::callsUnseen})
     grew |= other.*member && !std::exchange(this->*member, true);
   return grew;
@@ -99,12 +99,12 @@ Effects EffectTable::ownEffects(Routine routine) const {
                   .locks = mayTakeLock(*routine.function)};
   if (const Api *api = apiOf(*routine.function)) {
     effects.usesGpu = api->usesGpu();
-    effects.steers = api->steers();
+    effects.changesDevice = api->is<model::SetDevice, model::SetContext>();
   } else {
     const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
     effects.callsUnseen = !routine->isSystem && !routine->isDefined && !isPureVirtual;
     effects.usesGpu |= routine->mayWait;
-    effects.steers = choosesDevice(*routine.function);
+    effects.changesDevice = choosesDevice(*routine.function);
     effects.resets = resetsDevice(routine);
   }
   if (routine->variables.empty())
@@ -140,7 +140,6 @@ EffectTable::EffectTable(const Program &program) : program(program) {
   for (const Routine routine : graph.routines()) {
     Effects &own = table[routine.function] = ownEffects(routine);
     ownSets[routine.function] = own.sets;
-    allReads |= own.reads;
     pending.insert(routine.function);
     if (routine->runsOnHost() && goesThroughPointer(*routine.function, Op::Call))
       indirectCallers.push_back(routine.function);

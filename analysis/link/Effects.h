@@ -22,8 +22,8 @@ struct Effects {
   /// See Relevance.h.
   bool matters = false;
   bool usesGpu = false;
-  /// It may reset the device, or choose another.
-  bool steers = false;
+  /// It may choose another device or context.
+  bool changesDevice = false;
   /// See resetsDevice().
   bool resets = false;
   /// See mayTakeLock().
@@ -43,16 +43,12 @@ public:
   /// Without its callees.
   const VariableSet &setBy(const Function &function) const { return ownSets.at(&function); }
 
-  /// The constants that some kernel names.
-  const VariableSet &readByKernels() const { return allReads; }
-
 private:
   Effects ownEffects(Routine routine) const;
 
   const Program &program;
   llvm::DenseMap<const Function *, Effects> table;
   llvm::DenseMap<const Function *, VariableSet> ownSets;
-  VariableSet allReads;
 };
 
 /// Calls `visit` with each Op::Local and Op::Global under `root`, and whether the code may change

@@ -66,7 +66,7 @@ public:
       lack(linkage.neededOverrides, groups.standIns);
     }
     for (const Choice &choice : choices)
-      if (!plan.rival && isDoubtful(choice, claimed))
+      if (!plan.rival && isUndecided(choice, claimed))
         plan.rival = groups.unitWith(choice.key, choice.rival);
     plan.isClosed = isComplete || (seed.hasMain && lacksNothing);
     return plan;
@@ -85,7 +85,7 @@ private:
   /// A mock, or a twin for the CPU, needs no upload. So it matters which of the two a program has
   /// if it has got the harmless one, or if several have got the same. A rival that lies nearer to a
   /// program that has it is that program's own.
-  bool isDoubtful(const Choice &choice, const Claims &claimed) const {
+  bool isUndecided(const Choice &choice, const Claims &claimed) const {
     const LinkInput &rival = groups.inputs[groups.unitWith(choice.key, choice.rival)];
     const auto liesNearer = [&](size_t other) {
       return nearness(firstOf(other), rival) > nearness(groups.inputs[seed.units[0]], rival);

@@ -38,11 +38,13 @@ bool mayTakeLock(const Function &function) {
   const bool isAtomicSwap =
       llvm::is_contained({"std::atomic", "std::__atomic_base"}, function.scope) &&
       function.name == "exchange";
+  const bool isBarrier = function.name == "pthread_barrier_wait" ||
+                         (function.scope == "std::barrier" && function.name == "arrive_and_wait");
   // A run knows what a class's own `lock()` does.
   const bool isLockMethod =
       function.hasThis && llvm::StringRef(function.name).equals_insensitive("lock");
   return !function.isDefined && !isLockMethod &&
-         (isAtomicSwap || isNamedLikeLocking(function.name));
+         (isAtomicSwap || isBarrier || isNamedLikeLocking(function.name));
 }
 
 bool choosesDevice(const Function &function) {

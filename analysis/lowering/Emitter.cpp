@@ -26,6 +26,11 @@ NodeId Emitter::add(Node node, ArrayRef<NodeId> operands) {
   return function.nodes.add(node);
 }
 
+NodeId Emitter::placed(NodeId id, SourceLocation location) {
+  function.nodes[id].place = tables.places.at(location);
+  return id;
+}
+
 NodeId Emitter::constant(int64_t value, Meaning meaning) {
   return add({.op = Op::Constant, .detail = asDetail(meaning), .value = value});
 }
@@ -64,6 +69,8 @@ NodeId Emitter::declare(Local declared) {
 
 NodeId Emitter::global(VariableId id, SourceLocation location) {
   function.variables.push_back(id);
+  if (location.isValid() && tables.module.variables[id].isSymbol())
+    tables.mentions.insert(location);
   return add({.op = Op::Global, .place = tables.places.at(location), .ref = id});
 }
 

@@ -13,6 +13,8 @@ public:
   void finish(NodeId body);
 
   NodeId add(Node node, llvm::ArrayRef<NodeId> operands = {});
+  /// Gives a test its place, for a gap to point at.
+  NodeId placed(NodeId id, clang::SourceLocation location);
   const Node &operator[](NodeId id) const { return function.nodes[id]; }
 
   // Values.
@@ -61,7 +63,10 @@ public:
   /// Runs `cleanup` after `body`, also if that throws.
   NodeId finally(NodeId body, NodeId cleanup);
   NodeId locked(NodeId body) { return sequence({lock(+1), finally(body, lock(-1))}); }
-  NodeId lock(int change) { return intrinsic(Intrinsic::Lock, constant(change)); }
+  /// Without the address of a mutex, it may be any.
+  NodeId lock(int change, NodeId mutex = None) {
+    return intrinsic(Intrinsic::Lock, {constant(change), mutex ? mutex : constant(0)});
+  }
   NodeId thread(Team team, NodeId body, clang::SourceLocation location);
 
   // Calls.

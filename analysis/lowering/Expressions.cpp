@@ -165,8 +165,9 @@ private:
         expr.isArgumentType()
             ? nullptr
             : dyn_cast_or_null<VarDecl>(expr.getArgumentExpr()->getReferencedDeclOfCallee());
-    const bool isInDoubt = types.restsOnError(measured) || (variable && variable->isInvalidDecl());
-    const NodeId size = isInDoubt ? None : fold(body, expr);
+    const bool isUncertain =
+        types.restsOnError(measured) || (variable && variable->isInvalidDecl());
+    const NodeId size = isUncertain ? None : fold(body, expr);
     if (!size)
       return emit.add({.op = Op::Mix, .type = Int64, .value = places.at(expr.getBeginLoc()).index});
     const bool isOfPointer = !expr.isArgumentType() && measured->isPointerType();
@@ -340,6 +341,9 @@ private:
       return emit.sequence({a, b});
     if (expr.isPtrMemOp())
       return emit.index(a, b, context.CharTy);
+    if (expr.isComparisonOp())
+      return emit.placed(arithmetic(expr.getOpcode(), left.getType(), right.getType(), a, b),
+                         expr.getBeginLoc());
     if (!expr.isAssignmentOp())
       return arithmetic(expr.getOpcode(), left.getType(), right.getType(), a, b);
     if (type.kind == Scalar::None)

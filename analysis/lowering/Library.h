@@ -118,7 +118,4 @@ NodeId modelCallable(Body &body, const LibraryCall &call);
 NodeId modelThreads(Body &body, const LibraryCall &call);
 NodeId modelDevice(Body &body, const LibraryCall &call);
 
-/// A string that was made from constant text keeps that text's address here, to serve as a key.
-inline constexpr int64_t StringIdentity = 16;
-
 } // namespace cuconst::lowering

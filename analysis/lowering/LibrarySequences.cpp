@@ -86,6 +86,9 @@ private:
             ? !call.result->isPointerType() && standardOf(call.result) != Standard::Iterator
             : !is({"data", "c_str", "front", "back", "operator[]", "at", "empty", "size_bytes"}))
       return None;
+    // The host run knows a string's text, but not its length.
+    if (call.kind == Standard::String && is({"empty"}))
+      return None;
     self();
     if (is({"empty"}))
       return done(emit.binary(Operator::Equal, Int64, count(), emit.constant(0)));

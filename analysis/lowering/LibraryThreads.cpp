@@ -29,9 +29,8 @@ public:
     case Standard::OnceFlag:
       if (call.form == LibraryCall::Constructor)
         return emit.zero(self(), call.type);
-      return is({"lock", "unlock"})
-                 ? emit.sequence({expression(call.object), emit.lock(is({"lock"}) ? +1 : -1)})
-                 : None;
+      return is({"lock", "unlock"}) ? emit.lock(is({"lock"}) ? +1 : -1, expression(call.object))
+                                    : None;
     default:
       return handle();
     }
@@ -118,8 +117,9 @@ private:
       return emit.lock(-1);
     if (call.form != LibraryCall::Constructor)
       return None;
-    holdFrom(0);
-    return done(hasTag(Standard::AdoptLock) ? None : emit.lock(+1));
+    const auto held = holdFrom(0);
+    const NodeId mutex = held.size() == 1 ? expression(held[0]) : None;
+    return done(hasTag(Standard::AdoptLock) ? None : emit.lock(+1, mutex));
   }
 
   NodeId uniqueLock() {
@@ -131,10 +131,10 @@ private:
     const NodeId owns = emit.field(self(), SecondWord);
     if (call.form == LibraryCall::Destructor)
       return done(emit.branch(emit.load(owns, Bool), emit.lock(-1)));
-    holdFrom(0);
+    const auto held = holdFrom(0);
     const bool holds = isNew ? given() && !hasTag(Standard::DeferLock) : is({"lock"});
     if (!isNew || (holds && !hasTag(Standard::AdoptLock)))
-      steps.add(emit.lock(holds ? +1 : -1));
+      steps.add(emit.lock(holds ? +1 : -1, isNew ? expression(held[0]) : None));
     return done(emit.store(owns, emit.constant(holds), Bool));
   }
 };

@@ -1,5 +1,6 @@
 // Finds the declarations to lower.
 #include "analysis/lowering/Body.h"
+#include "analysis/lowering/Inventory.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Sema/Sema.h"
@@ -19,8 +20,12 @@ public:
   bool VisitFunctionDecl(FunctionDecl *function) override {
     const bool isWanted =
         function->isTemplated() ? isIdleKernelTemplate(*function) : !function->isImplicit();
-    if (isWanted && function->doesThisDeclarationHaveABody() && !isSystem(*function))
+    if (!function->doesThisDeclarationHaveABody() || isSystem(*function))
+      return true;
+    if (isWanted)
       functions.push_back(function);
+    if (!function->isImplicit() && function->getBody())
+      definitions.push_back(function);
     return true;
   }
   bool VisitLambdaExpr(LambdaExpr *lambda) override {
@@ -36,6 +41,8 @@ public:
   }
 
   std::vector<const FunctionDecl *> functions;
+  /// With all templates.
+  std::vector<const FunctionDecl *> definitions;
   std::vector<const VarDecl *> variables;
 
 private:
@@ -98,5 +105,7 @@ cuconst::Module cuconst::lower(const ParsedUnit &unit) {
     tables.declarations.function(*function);
   addLostFunctions(tables);
   tables.declarations.lowerPending();
+  if (!constants.empty())
+    addStrayMentions(tables, collector.definitions);
   return std::move(tables.module);
 }

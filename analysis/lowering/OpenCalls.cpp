@@ -95,12 +95,12 @@ public:
     if (chosen && sideOf(*chosen) == Side::Kernel)
       return launch(nullptr);
     if (!chosen && !(candidates.empty() && name))
-      return doubt();
+      return reason();
     const auto targets = chosen ? functionsMeant(body.tables, *chosen)
                                 : llvm::SmallVector<FunctionId>{declarations.undeclared(
                                       name->getName(), callee.getBeginLoc())};
     if (targets.size() != 1)
-      return doubt();
+      return reason();
     std::vector<NodeId> operands{emit.callee(targets[0])};
     const bool hasResultAddress = body.tables.module.functions[targets[0]].hasResultAddress;
     if (hasResultAddress)
@@ -135,7 +135,7 @@ public:
   }
 
   /// The arguments cannot be matched with parameters, or the callee is one of several.
-  NodeId doubt() {
+  NodeId reason() {
     const bool isOnDevice = body.function.side != Side::Host;
     std::vector<NodeId> operands;
     if (isa<MemberExpr, UnresolvedMemberExpr>(callee))
@@ -312,7 +312,7 @@ NodeId lowerOpenCall(Body &body, const Expr &expr) {
     return None;
   std::optional<Arguments> placed = placeArguments(body.tables.context, callee, kept);
   if (!placed)
-    return OpenCall(body, expr, callee, Arguments(kept)).doubt();
+    return OpenCall(body, expr, callee, Arguments(kept)).reason();
   if (kept.empty() &&
       body.tables.places.textOf({callee.getEndLoc(), recovery->getEndLoc()}).ends_with("()"))
     placed->clear();

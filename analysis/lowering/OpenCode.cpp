@@ -174,7 +174,8 @@ private:
     if (!to)
       return emit.unknown(Int64, {assigned, value(target)});
     if (scalarOf(target).kind == Scalar::None)
-      return emit.unknown(Int64, {assigned, to});
+      return emit.copy(to, emit.unknown(Address, assigned), knownType(target),
+                       target.getBeginLoc());
     return emit.load(emit.store(to, assigned, scalarOf(target), target.getBeginLoc()),
                      scalarOf(target));
   }

@@ -2,6 +2,7 @@
 #include "analysis/lowering/Body.h"
 #include "analysis/models/Registry.h"
 
+#include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
@@ -126,7 +127,54 @@ bool isCalled(const SourceManager &sources, const LostName &name) {
          rest.ltrim().starts_with("(");
 }
 
-NodeId lose(Body &body, ArrayRef<LostName> names) {
+/// In device code, the text `params.radius` reads one number of a constant symbol, whatever the
+/// statement around it does. None for any other use, such as `&params` or `params.taps[i]`.
+NodeId plainRead(Body &body, const LostName &name) {
+  Tables &tables = body.tables;
+  const ArrayRef<const NamedDecl *> meant = tables.faults.named(name.identifier);
+  const auto *symbol = meant.size() == 1 ? dyn_cast<VarDecl>(meant[0]) : nullptr;
+  if (!symbol || !isDeclaredConstant(*symbol) || symbol->isInvalidDecl() ||
+      body.function.runsOnHost() || body.function.hasThis ||
+      body.names.locals.lookup(name.identifier))
+    return None;
+  const SourceManager &sources = tables.context.getSourceManager();
+  const auto [file, offset] = name.position;
+  const StringRef before = sources.getBufferData(file).take_front(offset).rtrim();
+  StringRef rest = sources.getBufferData(file).substr(offset);
+  if (before.empty() || StringRef("&.>:").contains(before.back()) ||
+      !rest.consume_front(name.identifier->getName()))
+    return None;
+  const SourceLocation location = sources.getComposedLoc(file, offset);
+  QualType type = symbol->getType();
+  int64_t position = 0;
+  while (type->isRecordType() && rest.consume_front(".")) {
+    const StringRef member = rest.take_while([](char c) { return isAsciiIdentifierContinue(c); });
+    const auto *field =
+        type->getAsRecordDecl()->lookup(&tables.context.Idents.get(member)).find_first<FieldDecl>();
+    const std::optional<int64_t> place =
+        field && !field->isBitField() ? tables.types.offsetOf(*field) : std::nullopt;
+    if (!place)
+      return None;
+    position += *place;
+    type = field->getType();
+    rest = rest.drop_front(member.size());
+  }
+  if (!type->isArithmeticType())
+    return None;
+  Emitter &emit = body.emit;
+  const NodeId address =
+      emit.field(emit.global(tables.declarations.variable(*symbol), location), position);
+  return emit.branch(emit.unknown(Bool), emit.load(address, tables.types.scalar(type), location));
+}
+
+NodeId lose(Body &body, ArrayRef<LostName> all) {
+  llvm::SmallVector<NodeId> steps;
+  std::vector<LostName> names;
+  for (const LostName &name : all)
+    if (const NodeId read = body.definition ? plainRead(body, name) : None)
+      steps.push_back(read);
+    else
+      names.push_back(name);
   LostCode lost(body);
   for (const LostName &name : names)
     if (isCalled(body.tables.context.getSourceManager(), name))
@@ -134,8 +182,12 @@ NodeId lose(Body &body, ArrayRef<LostName> names) {
   lost.endCallees();
   for (const LostName &name : names)
     lost.add(name.identifier);
-  const ParseFault &cause = body.tables.faults.cause(names.front().position);
-  return lost.finish(cause.location, cause.message);
+  const ParseFault &cause = body.tables.faults.cause(all.front().position);
+  const NodeId rest = lost.finish(cause.location, cause.message);
+  if (steps.empty())
+    return rest;
+  steps.push_back(rest);
+  return body.emit.sequence(steps);
 }
 
 } // namespace

@@ -17,8 +17,10 @@ NodeId lowerBranch(Body &body, const Expr &condition, NodeId ifTrue, NodeId ifFa
   const NodeId value =
       isUnconverted ? lowerOpen(body, condition) : lowerExpression(body, &condition);
   const Scalar type = body.tables.types.scalar(condition.getType());
-  return body.emit.branch(body.emit.convert(value, type.kind ? type : Int64, Bool), ifTrue,
-                          ifFalse);
+  const NodeId truth = body.emit.convert(value, type.kind ? type : Int64, Bool);
+  if (body.emit[truth].op == Op::Convert)
+    body.emit.placed(truth, condition.getBeginLoc());
+  return body.emit.placed(body.emit.branch(truth, ifTrue, ifFalse), condition.getBeginLoc());
 }
 
 namespace {

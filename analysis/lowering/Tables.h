@@ -23,6 +23,8 @@ struct Tables {
   Declarations declarations{*this};
   /// See needsDestruction().
   llvm::DenseMap<const clang::CXXRecordDecl *, bool> needsDestruction;
+  /// Where the code that has been lowered names a symbol.
+  llvm::DenseSet<clang::SourceLocation> mentions;
 };
 
 } // namespace cuconst::lowering

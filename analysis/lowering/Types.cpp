@@ -130,6 +130,7 @@ void Types::describeLibraryClass(QualType type, Type &described) {
   if (isGpuLibrary(scopeOf(record)))
     described.libraryName = QualType(context.getCanonicalTagType(&record)).getAsString();
   const Standard kind = standardOf(type);
+  described.isString = kind == Standard::String;
   const auto arguments = typeArguments(type);
   if (arguments.empty())
     return;

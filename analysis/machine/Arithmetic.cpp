@@ -32,7 +32,7 @@ static Number applyToUnknown(Operator op, Scalar type, const Number &a, const Nu
   if (type.kind != Scalar::Float)
     if (std::optional<Number> result = applyExactly(op, type, a, b)) {
       result->sources |= a.sources | b.sources;
-      result->doubt = std::max(a.doubt, b.doubt);
+      result->reason = std::max(a.reason, b.reason);
       return *result;
     }
   Number result = mix(uint64_t(op) + 1, a, b);

@@ -3,6 +3,7 @@
 
 #include "analysis/ir/Code.h"
 #include "analysis/ir/Gap.h"
+#include "analysis/ir/Reason.h"
 #include "analysis/ir/Word.h"
 
 namespace cuconst {
@@ -13,6 +14,8 @@ namespace cuconst {
 inline constexpr size_t MaxRows = 96;
 /// Objects that one pointer may lead to.
 inline constexpr size_t MaxChoices = 4;
+/// Values that one variable may have under different path conditions.
+inline constexpr size_t MaxCases = 8;
 /// Beyond this many cells an object is a table of data, not a set of variables.
 inline constexpr size_t MaxCells = 160;
 /// A read of at most this many different cells is followed cell by cell.
@@ -29,27 +32,14 @@ inline constexpr unsigned MaxDecidedReentries = 8;
 /// The functions that one virtual or indirect call may run.
 inline constexpr size_t MaxTargets = 16;
 
-/// Something that a run could not see. It becomes a Gap only if a verdict hangs on it.
-struct Doubt {
-  Gap::Kind kind = Gap::UnseenCode;
-  Site site;
-  /// The cause, and the cure.
-  std::string message;
-  /// More parsing may remove it: of what this function calls, or of the units that use this name.
-  Routine callee;
-  Word name = 0;
-  auto fields() { return std::tie(kind, site, message, callee, name); }
-};
-using DoubtId = Id<Doubt>;
-
 /// The work that one run may do. A step is one operation.
 struct Budget {
-  /// After this many the run is tired: it enters few calls, and unrolls no loop.
+  /// After this many the run is over budget: it enters few calls, and unrolls no loop.
   uint64_t steps = 0;
   /// A loop is unrolled until it reaches one of these, and then run on widened values.
   uint64_t stepsInLoop = 0;
   unsigned trips = 0;
-  unsigned doubtfulTrips = 0;
+  unsigned undecidedTrips = 0;
   /// Once a loop has taken this many steps, what it changes becomes unknown at once, without a
   /// range. That takes two passes where ranges take five, which tells in loops that nest deeply.
   uint64_t stepsForRanges = UINT64_MAX;
@@ -65,7 +55,7 @@ struct Budget {
   /// Where the run gave up, if it did.
   Site refusal;
 
-  bool isTired() const { return spent - refunded > steps; }
+  bool isOverBudget() const { return spent - refunded > steps; }
   /// The run gives up every path that it is on.
   bool isExhausted() const { return spent - refunded > 4 * steps || effort() > mostEffort; }
   uint64_t effort() const { return spent + 4 * merges; }
@@ -76,7 +66,7 @@ inline Budget hostBudget(size_t operations) {
   return {.steps = 400'000 + 40 * operations,
           .stepsInLoop = 3'000,
           .trips = 33,
-          .doubtfulTrips = 2,
+          .undecidedTrips = 2,
           .stepsForRanges = 3'000};
 }
 /// For all host runs of a program of so many operations together. It keeps the work linear in the

@@ -20,9 +20,11 @@ struct Calculation {
 
 uint32_t word(int64_t value) { return static_cast<uint32_t>(value); }
 
-template <double (*Round)(double)> int64_t rounded(Lane x) {
-  return std::bit_cast<int64_t>(Round(std::bit_cast<double>(x[0])));
+template <double (*Function)(double)> int64_t onReal(Lane x) {
+  return std::bit_cast<int64_t>(Function(std::bit_cast<double>(x[0])));
 }
+
+double singleRoot(double x) { return std::sqrt(static_cast<float>(x)); }
 
 int64_t permuteBytes(Lane x) {
   const uint64_t bytes = uint64_t{word(x[1])} << 32 | word(x[0]);
@@ -32,7 +34,7 @@ int64_t permuteBytes(Lane x) {
   return result;
 }
 
-constexpr std::array<Calculation, 10> Calculations{{
+constexpr std::array<Calculation, 20> Calculations{{
     {"__popc", 1, [](Lane x) -> int64_t { return std::popcount(word(x[0])); }, 32},
     {"__clz", 1, [](Lane x) -> int64_t { return std::countl_zero(word(x[0])); }, 32},
     {"__ffs", 1,
@@ -41,10 +43,20 @@ constexpr std::array<Calculation, 10> Calculations{{
     {"__umulhi", 2,
      [](Lane x) -> int64_t { return word(uint64_t{word(x[0])} * word(x[1]) >> 32); }},
     {"__byte_perm", 3, permuteBytes},
-    {"floorf", 1, rounded<std::floor>},
-    {"floor", 1, rounded<std::floor>},
-    {"ceilf", 1, rounded<std::ceil>},
-    {"ceil", 1, rounded<std::ceil>},
+    {"floorf", 1, onReal<std::floor>},
+    {"floor", 1, onReal<std::floor>},
+    {"ceilf", 1, onReal<std::ceil>},
+    {"ceil", 1, onReal<std::ceil>},
+    {"roundf", 1, onReal<std::round>},
+    {"round", 1, onReal<std::round>},
+    {"truncf", 1, onReal<std::trunc>},
+    {"trunc", 1, onReal<std::trunc>},
+    {"fabsf", 1, onReal<std::fabs>},
+    {"fabs", 1, onReal<std::fabs>},
+    {"sqrtf", 1, onReal<singleRoot>},
+    {"sqrt", 1, onReal<std::sqrt>},
+    {"log2", 1, onReal<std::log2>},
+    {"exp2", 1, onReal<std::exp2>},
 }};
 
 } // namespace

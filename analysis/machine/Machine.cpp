@@ -54,8 +54,8 @@ Value Machine::addressOf(Object::Kind kind, const Node &node) {
 
 Value Machine::unknownFrom(const Number &cause) {
   Value made = unknown();
-  made.number.sources |= cause.sources & (FromCaller | FromHandle | FromPosition);
-  made.number.doubt = cause.doubt;
+  made.number.sources |= cause.sources & (FromCaller | FromHandle | FromPosition | FromCommandLine);
+  made.number.reason = cause.reason;
   return made;
 }
 
@@ -187,7 +187,7 @@ Value Machine::evaluate(NodeId id) {
   case Op::Argument:
     return evaluate(operands[0]);
   case Op::If:
-    return evaluateIf(operands);
+    return evaluateIf(node, operands);
   case Op::Loop:
     evaluateLoop(operands[0], siteOf(node));
     return {};
@@ -236,7 +236,13 @@ Value Machine::evaluateUnary(const Node &node, NodeId operand) {
   case Op::Field:
     value.type = nullptr;
     value.castAlignment = 0;
-    advance(node, value, Number::constant(1));
+    if (value.knownCases) {
+      const Value base = value;
+      advance(node, value, Number::constant(1));
+      mapCases(value, base, [&](const Value &each) { return each.plus(node.value); });
+    } else {
+      advance(node, value, Number::constant(1));
+    }
     break;
   case Op::Erase:
     if (!value.type)
@@ -248,16 +254,31 @@ Value Machine::evaluateUnary(const Node &node, NodeId operand) {
     value.type = nullptr;
     break;
   default:
-    if (!value.isPointer())
-      value.number =
-          convert(value.number, {node.detailAs<Scalar::Kind>(), static_cast<uint8_t>(node.value)},
-                  node.type);
-    else if (node.type == Bool)
-      value = truthOf(value);
-    else if (node.type.bits < 64 || node.type.kind == Scalar::Float)
-      value = bound(mix(value.object, value.number), node.type);
+    convertValue(node, value);
   }
   return value;
+}
+
+void Machine::convertValue(const Node &node, Value &value) {
+  const Scalar from{node.detailAs<Scalar::Kind>(), static_cast<uint8_t>(node.value)};
+  const std::optional<Value> before =
+      hasConditions() && !value.integer() ? std::optional(value) : std::nullopt;
+  if (!value.isPointer())
+    value.number = convert(value.number, from, node.type);
+  else if (node.type == Bool)
+    value = truthOf(value);
+  else if (node.type.bits < 64 || node.type.kind == Scalar::Float)
+    value = bound(mix(value.object, value.number), node.type);
+  if (!before || value.sameAs(*before) || value.integer())
+    return;
+  if (node.type == Bool && from.kind != Scalar::Float) {
+    const Condition holds = conditionOf(*before, siteOf(node));
+    return setCases(value, {{holds, Number::constant(1)}, {!holds, Number::constant(0)}});
+  }
+  mapCases(value, *before, [&](Value each) {
+    convertValue(node, each);
+    return each;
+  });
 }
 
 Value Machine::evaluatePair(const Node &node, NodeId first, NodeId second) {
@@ -268,11 +289,19 @@ Value Machine::evaluatePair(const Node &node, NodeId first, NodeId second) {
   const Site site = siteOf(node);
   switch (node.op) {
   case Op::Binary:
-    left = binary(node, left, right);
+    left = binaryWithCases(node, left, right);
     break;
-  case Op::Index:
+  case Op::Index: {
+    const std::optional<Value> base = right.knownCases ? std::optional(left) : std::nullopt;
     advance(node, left, right);
+    if (base && base->object)
+      mapCases(left, right, [&](const Value &index) {
+        Value element = *base;
+        advance(node, element, index);
+        return element;
+      });
     break;
+  }
   case Op::Copy:
     copy(left, right, node.value, site);
     break;

@@ -18,7 +18,7 @@ struct Decision {
   bool truth = false;
   /// The number of decisions on the path that lanes alone do not settle, and of those on which
   /// lanes may differ.
-  unsigned doubts = 0;
+  unsigned undecided = 0;
   unsigned partings = 0;
   bool isUnseen = false;
   /// Only a thin slice of the grid takes the path.
@@ -56,7 +56,7 @@ struct Object {
   /// Code that we cannot see has its address, and may change it whenever that code is called.
   bool isExposed = false;
   /// Why it has escaped or is exposed, or why unseen code could find it through a global.
-  DoubtId doubt;
+  ReasonId reason;
   /// Host memory that cudaHostRegister has pinned.
   bool isRegistered = false;
   /// For allocations: identifies the number of elements. For streams: their flags.
@@ -97,7 +97,7 @@ struct Call {
   /// For a virtual call on an object of unknown class: the function that it names.
   Routine slot;
   /// Why the callee is unknown.
-  DoubtId doubt;
+  ReasonId reason;
 
   bool isResultDropped() const { return node && node->detail & ResultIsDropped; }
 };
@@ -111,6 +111,8 @@ protected:
     bool isLive = true;
     Active active;
     const Decision *path = nullptr;
+    /// The paths that get here. Only a run with `conditions` keeps it.
+    Condition condition;
     Memory locals;
     /// Globals and outside objects. Those that are absent hold what `untouched` says.
     Memory globals;
@@ -151,6 +153,8 @@ protected:
   virtual void stop(Site) {}
   /// Grows whenever the run does something that matters. A loop that leaves it alone costs nothing.
   virtual uint64_t progress() const { return budget.spent; }
+  /// The number of uploads and resets so far.
+  virtual uint64_t changesOfSymbols() const { return 0; }
 
   // Calls.
 
@@ -158,21 +162,24 @@ protected:
   Value enter(const Call &call);
   /// It has a body, and calls are not nested too deeply.
   bool hasRoomFor(const Function &function) const;
-  bool canEnter(const Function &function) const { return hasRoomFor(function) && !isTired(); }
+  bool canEnter(const Function &function) const { return hasRoomFor(function) && !isOverBudget(); }
   /// Runs `work` for free if it takes at most `allowance` steps. If not, undoes it and says so.
   bool attempt(uint64_t allowance, llvm::function_ref<void()> work);
+  bool isWidening() const { return wideningLoops > 0; }
   bool isOnTrial() const { return trialEnd != UINT64_MAX; }
-  /// Runs each alternative from the present state, and merges what they leave.
-  Value fork(size_t count, llvm::function_ref<Value(size_t)> alternative);
-  bool isTired() const { return budget.isTired(); }
+  /// Runs each alternative from the present state, and merges what they leave. `cases`, if given,
+  /// say when each is taken.
+  Value fork(size_t count, llvm::function_ref<Value(size_t)> alternative,
+             llvm::ArrayRef<Case> cases = {});
+  /// Runs `work` for each case of the value, or else once with the value itself.
+  Value forEachCase(const Value &value, llvm::function_ref<Value(const Value &)> work);
+  bool isOverBudget() const { return budget.isOverBudget(); }
   /// Ends the run, as if its budget were long spent.
   void giveUp() { budget.steps = 0; }
   /// The result of a library function that is known to be pure arithmetic.
   std::optional<Value> calculate(const Call &call);
   /// Code that we do not run may throw something here.
-  void mayThrow(DoubtId doubt);
-  /// Such code that has come before, in a `try` that the run is still in.
-  DoubtId latestThrower() const;
+  void mayThrow(ReasonId reason, Site site);
 
   // Memory.
 
@@ -200,8 +207,20 @@ protected:
   /// Narrows the ranges of the uniform variables that a condition compares with constants.
   void narrow(const Node &condition, bool truth, unsigned depth = 0);
 
+  // MachineConditions.cpp
+  /// The paths on which the value is not zero.
+  Condition conditionOf(const Value &value, Site site);
+  Condition compare(Operator op, const Number &a, const Number &b, Site site);
+  /// The paths on which the pointer leads to that one of its alternatives.
+  Condition pointsTo(const Value &pointer, const Value &alternative, Site site);
+  /// The cases that the present path allows; the value itself if it has none.
+  llvm::SmallVector<Case, 2> casesOf(const Value &value);
+  /// Leaves out the paths that do not meet the assumption, unless those are all.
+  void restrictPaths(Condition assumption);
+  Atom atomFor(const Number &number, Site site) const;
+
   uint64_t freshTerm() { return combine(0x5eed, ++terms); }
-  /// A new unknown value with the sources and the doubt of `cause`.
+  /// A new unknown value with the sources and the reason of `cause`.
   Value unknownFrom(const Number &cause);
   using ValueMerger = llvm::function_ref<Value(const Value &, const Value &, uint64_t cell)>;
   /// What has been allocated from `firstAfterA` on does not exist in `a`, and stays as in `b`.
@@ -214,8 +233,9 @@ protected:
     const Decision *entry = nullptr;
     /// Each with the number of paths that it stands for.
     llvm::SmallVector<std::pair<State, size_t>, 0> states;
-    /// For a `try`: the latest unseen code that may have thrown.
-    DoubtId thrower;
+    /// For a `try`: the paths on which unseen code last threw, and `progress()` at that time.
+    Condition thrown = Never;
+    uint64_t progress = 0;
   };
 
   struct Frame {
@@ -234,6 +254,10 @@ protected:
   Site siteOf(const Node &node) const { return {frame->routine.module, node.place}; }
 
   Budget budget;
+  /// Null in a run that does not keep path conditions.
+  std::shared_ptr<Conditions> conditions;
+  /// The terms that stand for real input.
+  llvm::DenseSet<uint64_t> inputs;
 
   /// A variable in a test that narrowing cannot follow counts as unseen from then on.
   bool distrustsTestedValues = true;
@@ -245,7 +269,7 @@ protected:
   unsigned loops = 0;
   /// The number of enclosing loops in a trip that may never happen, and of those that are being
   /// run on widened values.
-  unsigned doubtfulLoops = 0;
+  unsigned undecidedLoops = 0;
   unsigned wideningLoops = 0;
 
 private:
@@ -260,18 +284,21 @@ private:
   Value binaryOnPointers(const Node &node, const Value &a, const Value &b);
   Number truthOf(const Value &pointer) const;
   void advance(const Node &node, Value &base, const Value &index);
+  void convertValue(const Node &node, Value &value);
   Value addressOf(Object::Kind kind, const Node &node);
 
   // MachineCalls.cpp
   Value evaluateCall(const Node &node, llvm::ArrayRef<NodeId> operands);
   std::vector<Call> dispatch(const Call &named);
+  Value callThrough(const Value &pointer, Call made);
   Value perform(const Call &made);
 
   // MachineControl.cpp
-  Value evaluateIf(llvm::ArrayRef<NodeId> operands);
+  Value evaluateIf(const Node &node, llvm::ArrayRef<NodeId> operands);
   void evaluateLoop(NodeId body, Site end);
   /// Returns whether some path would go round for ever, if no test let it out.
-  bool runLoop(NodeId body, bool isHasty);
+  bool runLoop(NodeId body, bool widensNow);
+  void assumeFirstTrip();
   void evaluateScope(LabelId label, NodeId body);
   void jump(LabelId label);
   /// Moves the present path there.
@@ -279,9 +306,23 @@ private:
   std::optional<State> collect(Waiting &waiting);
   Decision *decide(const Decision *parent, const Number &condition, bool truth);
   Value choose(const Value &condition, const Value &a, const Value &b);
+  /// The same, with cases that say on which paths it is `a`, and on which `b`.
+  Value choose(const Value &condition, const Case &a, const Case &b);
   State mergePaths(const State &a, const State &b, const Decision *entry);
   bool widenState(const State &head, ObjectId firstInTrip, uint64_t name, unsigned round,
                   bool keepsRanges);
+
+  // MachineConditions.cpp
+  void forgetExits(Condition before, uint64_t changesBefore);
+  bool hasConditions() const { return conditions && !conditions->isExhausted(); }
+  /// Gives `result` these cases, or makes it the one value that they all have.
+  void setCases(Value &result, llvm::ArrayRef<Case> cases);
+  /// Gives `result` the cases that `operation` makes of those of its operand.
+  void mapCases(Value &result, const Value &operand,
+                llvm::function_ref<Value(const Value &)> operation);
+  Value binaryWithCases(const Node &node, const Value &a, const Value &b);
+  /// Takes out of a value what the present path rules out.
+  void simplify(Value &value);
 
   // MachineExceptions.cpp
   Value evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands);
@@ -310,6 +351,15 @@ private:
   void markAsTested(const Node &expression, unsigned depth = 0);
   std::optional<Value> preview(const Node &node, unsigned depth = 0);
 
+  /// The test at the head of the innermost loop.
+  struct LoopTest {
+    const Node *node = nullptr;
+    bool isWidened = false;
+    /// The paths that passed it on the first trip.
+    std::optional<Condition> entered;
+  };
+
+  LoopTest loopTest;
   Contents scratch;
   uint64_t terms = 0;
   /// By their bodies, the steps that loops have taken without making progress.

@@ -27,15 +27,28 @@ Value Machine::evaluateCall(const Node &node, llvm::ArrayRef<NodeId> operands) {
   if (named && !(node.detail & Dispatches))
     return perform(made);
 
-  std::vector<Call> targets = named ? dispatch(made) : std::vector<Call>();
-  for (const Value &each : named ? llvm::ArrayRef<Value>() : pointer.alternatives()) {
+  if (!named)
+    return forEachCase(pointer, [&](const Value &each) { return callThrough(each, made); });
+  const size_t self = made.callee->hasResultAddress;
+  if (self >= made.arguments.size())
+    return perform(made);
+  return forEachCase(Value(made.arguments[self].value), [&](const Value &object) {
+    made.arguments[self].value = object;
+    const std::vector<Call> targets = dispatch(made);
+    return fork(targets.size(), [&](size_t index) { return perform(targets[index]); });
+  });
+}
+
+Value Machine::callThrough(const Value &pointer, Call made) {
+  std::vector<Call> targets;
+  for (const Value &each : pointer.alternatives()) {
     if (each.isNull() && pointer.choices)
       continue;
     const Object &code = objects[each.object];
     made.callee = {code.site.module, code.function};
-    made.doubt = each.number.doubt;
+    made.reason = each.number.reason;
     // A pointer to a virtual member stands for all its overrides.
-    if (code.function && !code.function->slots.empty() && node.detail & Dispatches)
+    if (code.function && !code.function->slots.empty() && made.node->detail & Dispatches)
       llvm::append_range(targets, dispatch(made));
     else
       targets.push_back(made);
@@ -65,7 +78,7 @@ std::vector<Call> Machine::dispatch(const Call &named) {
       Call &made = targets.emplace_back(named);
       made.arguments[self].value = object;
       made.slot = std::exchange(made.callee, {});
-      made.doubt = vtable.number.doubt;
+      made.reason = vtable.number.reason;
       const Object &table = objects[vtable.object];
       if (!table.dynamicClass)
         continue;
@@ -82,23 +95,32 @@ std::vector<Call> Machine::dispatch(const Call &named) {
   return targets;
 }
 
-Value Machine::fork(size_t count, llvm::function_ref<Value(size_t)> alternative) {
+Value Machine::fork(size_t count, llvm::function_ref<Value(size_t)> alternative,
+                    llvm::ArrayRef<Case> cases) {
   if (count == 1)
     return alternative(0);
   const State before = state;
   State merged{.isLive = false};
   Value result;
+  const Number picked = Number::uniform(freshTerm(), 0, static_cast<int64_t>(count) - 1);
   for (size_t index = 0; index < count; ++index) {
     const Value condition = bound(unknown().number, Bool);
+    const Condition taken =
+        !cases.empty() ? cases[index].condition
+        : hasConditions()
+            ? compare(Operator::Equal, picked, Number::constant(static_cast<int64_t>(index)), {})
+            : Always;
     state = before;
     state.path = decide(before.path, condition.number, true);
+    if (conditions)
+      state.condition = conditions->both(before.condition, taken);
     const Value returned = alternative(index);
     if (!state.isLive)
       continue;
-    result = merged.isLive ? choose(condition, returned, result) : returned;
     const auto merger = [&](const Value &a, const Value &b, uint64_t) {
-      return choose(condition, a, b);
+      return choose(condition, Case{taken, a}, Case{!taken, b});
     };
+    result = merged.isLive ? merger(returned, result, 0) : returned;
     merged = merged.isLive ? mergeMemory(state, merged, merger) : state;
   }
   state = std::move(merged);
@@ -114,7 +136,7 @@ bool Machine::attempt(uint64_t allowance, llvm::function_ref<void()> work) {
   const uint64_t refundedBefore = budget.refunded;
   const llvm::SaveAndRestore trial(trialEnd, std::min(trialEnd, start + allowance));
   {
-    // A tired run would cut the work short, where it should fail as a whole.
+    // A run that is over budget would cut the work short, where it should fail as a whole.
     const llvm::SaveAndRestore rested(budget.steps, UINT64_MAX / 8);
     work();
   }

@@ -7,14 +7,14 @@
 
 namespace cuconst {
 
-static unsigned doubtsOn(const Decision *path) { return path ? path->doubts : 0; }
+static unsigned undecidedOn(const Decision *path) { return path ? path->undecided : 0; }
 static unsigned partingsOn(const Decision *path) { return path ? path->partings : 0; }
 
 Decision *Machine::decide(const Decision *parent, const Number &condition, bool truth) {
   const bool isSettled = condition.isConcrete() && condition.rows && condition.rows->size() == 1;
   const bool isUnseen = !condition.isUniform() && condition.sources & FromUnseen;
   return &decisions.emplace_back(parent, static_cast<uint32_t>(decisions.size() + 1), condition,
-                                 truth, doubtsOn(parent) + !isSettled,
+                                 truth, undecidedOn(parent) + !isSettled,
                                  partingsOn(parent) + !condition.isUniform(),
                                  isUnseen || (parent && parent->isUnseen),
                                  condition.rareOutcome == truth || (parent && parent->isRare));
@@ -77,6 +77,8 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
     return Contents::merge(left ? *left : absent, right ? *right : absent, mergeCell);
   };
   State result = a;
+  if (conditions)
+    result.condition = conditions->either(a.condition, b.condition);
   result.locals = Memory::merge(a.locals, b.locals, mergeObject, Memory::Unmatched::Kept);
   result.globals = Memory::merge(a.globals, b.globals, mergeObject);
   const bool hasCalledUnseen = a.generation != b.generation;
@@ -88,14 +90,36 @@ Machine::State Machine::mergeMemory(const State &a, const State &b, ValueMerger 
   return result;
 }
 
-Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
+Value Machine::evaluateIf(const Node &node, llvm::ArrayRef<NodeId> operands) {
   Value condition = evaluate(operands[0]);
   if (!state.isLive)
     return {};
+  const bool isLoopTest = &node == loopTest.node;
+  const Number truth = condition.isPointer() ? truthOf(condition) : condition.number;
+  if (truth.value()) {
+    if (isLoopTest && !loopTest.entered)
+      loopTest.entered = Always;
+    return evaluate(operands[truth.base ? 1 : 2]);
+  }
+  // The passes over a widened loop stand for all later trips, so both sides of its test count as
+  // taken: the trips are made, and then the loop ends.
+  Condition ifTrue = Always;
+  Condition ifFalse = Always;
+  if (hasConditions() && !(isLoopTest && loopTest.isWidened)) {
+    ifTrue = conditionOf(condition, siteOf(node));
+    if (!conditions->implies(state.condition, ifTrue) &&
+        !conditions->implies(state.condition, !ifTrue))
+      ifTrue = conditions->affordable(ifTrue, state.condition, siteOf(node));
+    ifFalse = !ifTrue;
+  }
+  const Condition thenPaths = conditions ? conditions->both(state.condition, ifTrue) : Always;
+  const Condition elsePaths = conditions ? conditions->both(state.condition, ifFalse) : Always;
+  if (isLoopTest && !loopTest.entered)
+    loopTest.entered = operands[1] ? ifFalse : ifTrue;
+  if (hasConditions() && !(thenPaths.isPossible() && elsePaths.isPossible()))
+    return evaluate(operands[thenPaths.isPossible() ? 1 : 2]);
   if (condition.isPointer())
-    condition = truthOf(condition);
-  if (const std::optional<int64_t> truth = condition.number.value())
-    return evaluate(operands[*truth ? 1 : 2]);
+    condition = truth;
   const Active forThen = state.active.where(condition.number, true);
   const Active forElse = state.active.where(condition.number, false);
   if (forThen.options.empty() || forElse.options.empty())
@@ -104,14 +128,18 @@ Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
   const Active before = state.active;
   const Decision *const entry = state.path;
   const size_t earlierJump = std::exchange(frame->outermostJump, SIZE_MAX);
+  const Condition pathsBefore = state.condition;
+  const uint64_t changesBefore = changesOfSymbols();
   State other = state;
   state.active = forThen;
+  state.condition = thenPaths;
   Decision *const taken = decide(entry, condition.number, true);
   state.path = taken;
   assume(operands[0], true);
   Value result = evaluate(operands[1]);
   std::swap(state, other);
   state.active = forElse;
+  state.condition = elsePaths;
   Decision *const notTaken = decide(entry, condition.number, false);
   state.path = notTaken;
   assume(operands[0], false);
@@ -126,27 +154,37 @@ Value Machine::evaluateIf(llvm::ArrayRef<NodeId> operands) {
   } else if (!state.isLive) {
     state = std::move(other);
   } else {
-    result = choose(condition, result, otherwise);
-    if (someLeft)
-      state = mergePaths(other, state, entry);
-    else
-      state = mergeMemory(other, state, [&](const Value &a, const Value &b, uint64_t) {
-        return choose(condition, a, b);
-      });
+    const auto merger = [&](const Value &a, const Value &b, uint64_t) {
+      return conditions && !a.sameAs(b) ? choose(condition, Case{ifTrue, a}, Case{ifFalse, b})
+                                        : choose(condition, a, b);
+    };
+    result = merger(result, otherwise, 0);
+    state = someLeft ? mergePaths(other, state, entry) : mergeMemory(other, state, merger);
   }
   if (!someLeft) {
     state.active = before;
     state.path = entry;
+    forgetExits(pathsBefore, changesBefore);
   }
   return result;
 }
 
+void Machine::forgetExits(Condition before, uint64_t changesBefore) {
+  // Without its exits, an upload no longer lies on every path, and a reset before an exit lies on
+  // some.
+  if (hasConditions() && state.isLive &&
+      (changesOfSymbols() == changesBefore || conditions->isLarge(state.condition)))
+    state.condition = conditions->forgetExits(before, state.condition);
+}
+
 /// Merges two paths that parted somewhere after `entry`.
 Machine::State Machine::mergePaths(const State &a, const State &b, const Decision *entry) {
+  if (hasConditions() && !(a.condition.isPossible() && b.condition.isPossible()))
+    return a.condition.isPossible() ? a : b;
   // Lanes that agree on every decision since then are on the same path.
   Number parting = Number::uniform(freshTerm());
   Row classes{};
-  const bool isSettled = std::max(doubtsOn(a.path), doubtsOn(b.path)) <= doubtsOn(entry);
+  const bool isSettled = std::max(undecidedOn(a.path), undecidedOn(b.path)) <= undecidedOn(entry);
   for (const State *side : {&a, &b}) {
     for (const Decision *step = side->path; partingsOn(step) > partingsOn(entry);
          step = step->parent)
@@ -155,7 +193,7 @@ Machine::State Machine::mergePaths(const State &a, const State &b, const Decisio
         parting.sources |= step->condition.sources;
       }
     if (side->path && side->path != entry) {
-      parting.doubt = std::max(parting.doubt, side->path->condition.doubt);
+      parting.reason = std::max(parting.reason, side->path->condition.reason);
       parting.sources |= side->path->condition.sources & FromCaller;
     }
   }
@@ -168,7 +206,19 @@ Machine::State Machine::mergePaths(const State &a, const State &b, const Decisio
   }
   const Number onlyA = Number::mask(inA & ~inB);
   const Number onlyB = Number::mask(inB & ~inA);
+  // What tells the two paths apart, without all that they have in common.
+  std::optional<std::pair<Condition, Condition>> sides;
   State result = mergeMemory(a, b, [&](const Value &x, const Value &y, uint64_t) {
+    if (conditions && !x.sameAs(y) && !sides) {
+      const Condition both = conditions->either(a.condition, b.condition);
+      const Condition first = conditions->simplify(a.condition, both);
+      sides = {first, conditions->meet(a.condition, b.condition)
+                          ? conditions->simplify(b.condition, both)
+                          : !first};
+    }
+    if (conditions)
+      return x.sameAs(y) ? choose(parting, x, y)
+                         : choose(parting, Case{sides->first, x}, Case{sides->second, y});
     if (!(inA & inB))
       return choose(onlyA, x, y);
     Value both = choose(parting, x, y);
@@ -233,6 +283,8 @@ void Machine::evaluateScope(LabelId label, NodeId body) {
   const Active before = state.active;
   const Decision *const entry = state.path;
   const size_t earlierJump = std::exchange(frame->outermostJump, SIZE_MAX);
+  const Condition pathsBefore = state.condition;
+  const uint64_t changesBefore = changesOfSymbols();
   frame->labels.emplace_back(label, Waiting{entry});
   evaluate(body);
   std::optional<State> waiting = collect(frame->labels.back().second);
@@ -243,6 +295,7 @@ void Machine::evaluateScope(LabelId label, NodeId body) {
     state.active = before;
     state.path = entry;
     frame->outermostJump = SIZE_MAX;
+    forgetExits(pathsBefore, changesBefore);
   }
   frame->outermostJump = std::min(frame->outermostJump, earlierJump);
 }
@@ -267,6 +320,7 @@ bool Machine::widenState(const State &head, ObjectId firstInTrip, uint64_t name,
     }
     const Number lost = keepsRanges ? result.number : unknownFrom(result.number).number;
     result.number = widen(before.number, lost, term);
+    result.number.sources |= conditions ? FromLoop : 0;
     const Number &old = before.number;
     Number renamed = result.number;
     renamed.term = old.term;
@@ -284,8 +338,31 @@ bool Machine::widenState(const State &head, ObjectId firstInTrip, uint64_t name,
   isStable &= head.active.partial == wider.active.partial;
   isStable &= head.generation != 0 || state.generation == 0;
   wider.path = state.path;
+  wider.condition = state.condition;
   state = std::move(wider);
   return isStable;
+}
+
+/// The `if` that a trip starts with, where one of its sides is empty; otherwise null.
+static const Node *testOf(const Function &function, const Node &trip) {
+  if (trip.op == Op::Sequence && trip.count)
+    return testOf(function, function.operand(trip, 0));
+  const bool isTest =
+      trip.op == Op::If && !(function.operandsOf(trip)[1] && function.operandsOf(trip)[2]);
+  return isTest ? &trip : nullptr;
+}
+
+/// A run-time count is taken to be positive, so a loop that uploads or launches makes a trip.
+void Machine::assumeFirstTrip() {
+  if (!hasConditions() || !loopTest.entered || frame->labels.empty())
+    return;
+  auto &exits = frame->labels.back().second.states;
+  const auto entering = [&](const auto &exit) {
+    return conditions->both(exit.first.condition, *loopTest.entered);
+  };
+  if (llvm::any_of(exits, [&](const auto &exit) { return entering(exit).isPossible(); }))
+    for (auto &exit : exits)
+      exit.first.condition = entering(exit);
 }
 
 void Machine::evaluateLoop(NodeId body, Site end) {
@@ -294,6 +371,7 @@ void Machine::evaluateLoop(NodeId body, Site end) {
   const uint64_t start = budget.spent;
   const Node *const key = &frame->routine->nodes[body];
   const Decision *const entry = state.path;
+  const llvm::SaveAndRestore outerTest(loopTest, LoopTest{testOf(*frame->routine.function, *key)});
   const bool goesRound = runLoop(body, idleSteps.lookup(key) > StepsInIdleLoop);
   const bool someLeft = frame->outermostJump < frame->labels.size();
   if (goesRound && !someLeft) {
@@ -301,16 +379,16 @@ void Machine::evaluateLoop(NodeId body, Site end) {
     stop(end);
   }
   if (progress() != progressBefore)
-    return;
+    return assumeFirstTrip();
   budget.refunded = budget.spent - costBefore;
   idleSteps[key] += budget.spent - start;
 }
 
-bool Machine::runLoop(NodeId body, bool isHasty) {
+bool Machine::runLoop(NodeId body, bool widensNow) {
   const llvm::SaveAndRestore depth(loops, loops + 1);
-  const unsigned outerDoubtful = doubtfulLoops;
-  const llvm::SaveAndRestore doubtful(doubtfulLoops);
-  const unsigned doubtsAtEntry = doubtsOn(state.path);
+  const unsigned outerUndecided = undecidedLoops;
+  const llvm::SaveAndRestore undecided(undecidedLoops);
+  const unsigned undecidedAtEntry = undecidedOn(state.path);
   const uint64_t start = budget.spent;
   const uint64_t refundedAtStart = budget.refunded;
   const uint64_t progressAtStart = progress();
@@ -321,29 +399,30 @@ bool Machine::runLoop(NodeId body, bool isHasty) {
     firstInTrip = objects.size();
     evaluate(body);
   };
-  for (unsigned trips = 1, doubtfulTrips = 0;; ++trips) {
+  for (unsigned trips = 1, undecidedTrips = 0;; ++trips) {
     runTrip();
     if (!state.isLive)
       return false;
-    if (doubtsOn(state.path) > doubtsAtEntry) {
-      ++doubtfulTrips;
-      doubtfulLoops = outerDoubtful + 1;
+    if (undecidedOn(state.path) > undecidedAtEntry) {
+      ++undecidedTrips;
+      undecidedLoops = outerUndecided + 1;
     }
     // How often a loop that matters is unrolled must not depend on the other work in it.
     const uint64_t free = progress() == progressAtStart ? 0 : budget.refunded - refundedAtStart;
     const bool isLong = budget.spent - start - free > budget.stepsInLoop;
-    if (isHasty || isTired() || isLong || trips >= budget.trips ||
-        doubtfulTrips >= budget.doubtfulTrips)
+    if (widensNow || isOverBudget() || isLong || trips >= budget.trips ||
+        undecidedTrips >= budget.undecidedTrips)
       break;
   }
 
   const llvm::SaveAndRestore widening(wideningLoops, wideningLoops + 1);
+  loopTest.isWidened = true;
   const uint64_t name = freshTerm();
   // Where lanes part, it takes two passes for their exits to show what differs between trips.
   unsigned passesDue = 1;
   for (unsigned round = 1;; ++round) {
     const bool keepsRanges =
-        !isHasty && round <= MaxRounds && budget.spent - start <= budget.stepsForRanges;
+        !widensNow && round <= MaxRounds && budget.spent - start <= budget.stepsForRanges;
     if (widenState(head, firstInTrip, name, round, keepsRanges) && round > passesDue)
       break;
     runTrip();

@@ -33,22 +33,24 @@ void Machine::evaluateThrow(const Node &node, llvm::ArrayRef<Value> operands) {
   leaveFor(catchers.back());
 }
 
-void Machine::mayThrow(DoubtId doubt) {
+void Machine::mayThrow(ReasonId reason, Site site) {
   if (!handlers || !state.isLive)
     return;
-  if (doubt)
-    catchers.back().thrower = doubt;
   State onward = state;
-  clobber(exceptionSlot(), 16, {.doubt = doubt});
+  if (Waiting &catcher = catchers.back(); hasConditions()) {
+    // Between two events it does not matter which call throws, so they share one atom.
+    if (!catcher.thrown.isPossible() || catcher.progress != progress()) {
+      const Condition throws =
+          conditions->newAtom({Atom::Unknown, site, reason, "whether this call throws"});
+      onward.condition = conditions->both(state.condition, !throws);
+      catcher.thrown = conditions->both(state.condition, throws);
+      catcher.progress = progress();
+    }
+    state.condition = catcher.thrown;
+  }
+  clobber(exceptionSlot(), 16, {.reason = reason});
   leaveFor(catchers.back());
   state = std::move(onward);
-}
-
-DoubtId Machine::latestThrower() const {
-  for (const Waiting &catcher : llvm::reverse(catchers))
-    if (catcher.thrower)
-      return catcher.thrower;
-  return None;
 }
 
 Value Machine::catches(llvm::StringRef type) {
@@ -74,12 +76,7 @@ Value Machine::evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands) {
   Value result = evaluate(operands[0]);
   handlers -= !onlyCleansUp;
   std::optional<State> thrown = collect(catchers.back());
-  const DoubtId thrower = catchers.back().thrower;
   catchers.pop_back();
-  // The handlers may let it through, or throw it again.
-  if (thrower && !catchers.empty())
-    catchers.back().thrower = thrower;
-
   if (thrown) {
     State plain = std::exchange(state, std::move(*thrown));
     const Value didThrow = bound(unknownFrom(exceptionAtHand().number).number, Bool);
@@ -89,7 +86,7 @@ Value Machine::evaluateTry(const Node &node, llvm::ArrayRef<NodeId> operands) {
     if (onlyCleansUp && state.isLive)
       leaveFor(catchers.back());
     const auto merger = [&](const Value &a, const Value &b, uint64_t) {
-      return choose(didThrow, b, a);
+      return choose(didThrow, Case{state.condition, b}, Case{plain.condition, a});
     };
     if (plain.isLive)
       state = state.isLive ? mergeMemory(plain, state, merger) : std::move(plain);

@@ -24,7 +24,7 @@ const Contents &Machine::contents(ObjectId object) {
   if (!isLost)
     if (const Contents *found = memoryOf(object).find(object))
       return *found;
-  const Number cause{.sources = objects[object].sources(), .doubt = objects[object].doubt};
+  const Number cause{.sources = objects[object].sources(), .reason = objects[object].reason};
   Contents made = isLost ? Contents({0, Unbounded, unknownFrom(cause), true})
                          : untouched(object, state.generation);
   scratch = std::move(made);
@@ -65,8 +65,12 @@ void Machine::storeEach(const Value &address, const Cell &cell, Site site) {
   const llvm::SmallVector<Value, 2> targets = targetsOf(address);
   for (const Value &each : targets) {
     Cell written = cell;
-    if (const std::optional<Value> old = targets.size() > 1 ? peek(each, cell.size) : std::nullopt)
-      written.value = choose(bound(mix(each.object, address.number), Bool), cell.value, *old);
+    if (const std::optional<Value> old =
+            targets.size() > 1 ? peek(each, cell.size) : std::nullopt) {
+      const Condition isThis = hasConditions() ? pointsTo(address, each, site) : Always;
+      written.value = choose(bound(mix(each.object, address.number), Bool),
+                             Case{isThis, cell.value}, Case{!isThis, *old});
+    }
     store(each, std::move(written), site);
   }
 }
@@ -105,8 +109,6 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
     return picked;
   }
   Value result = held.summarise(from, to - from + size);
-  // A flag for each device or thread is not one that all of them share.
-  result.number.sources &= ~FromStatic;
   for (const Cell &cell : cells)
     if (cell.value.object)
       escape(cell.value);
@@ -126,6 +128,12 @@ Value Machine::load(const Value &address, Scalar type, Site site) {
                  : address.choices ? loadEach(address, type, site)
                  : address.object  ? loadFrom(contents(address.object), address, type.bytes())
                                    : unknownFrom(address.number);
+  if (!taken)
+    mapCases(result, address, [&](const Value &each) {
+      return each.object ? loadFrom(contents(each.object), each, type.bytes()) : result;
+    });
+  if (!result.object)
+    simplify(result);
   if (result.object || result.choices)
     return result;
   // A cell may have been written as another type of the same size.

@@ -19,7 +19,7 @@ Value Machine::allocate(const Type &type, const Value &count, Start start, Site 
                                 .site = site,
                                 .detail = count.identity()},
                                site);
-  objects[made.object].doubt = count.number.doubt;
+  objects[made.object].reason = count.number.reason;
   if (start == Start::Unknown)
     clobber(made);
   else if (start == Start::Zero)
@@ -57,7 +57,7 @@ Value Machine::storageOf(const Value &container, const Type &element, Site site)
     storage.size = bytesOf(count, element);
     storage.detail = count.identity();
     storage.type = &element;
-    storage.doubt = std::max(storage.doubt, count.number.doubt);
+    storage.reason = std::max(storage.reason, count.number.reason);
   }
   Value result = pointerTo(elements, site);
   result.number = held.object ? held.number : Number::constant(0);

@@ -8,6 +8,12 @@ llvm::ArrayRef<Value> Value::alternatives() const {
   return choices ? llvm::ArrayRef(choices->values) : llvm::ArrayRef(*this);
 }
 
+llvm::ArrayRef<Case> Value::cases() const {
+  if (knownCases && knownCases->identity == identity())
+    return knownCases->all;
+  return {};
+}
+
 Value Value::plus(int64_t bytes) const {
   Value moved = *this;
   moved.number = apply(Operator::Add, Int64, number, Number::constant(bytes));
@@ -45,7 +51,7 @@ std::optional<Value> Contents::read(int64_t offset, int64_t size) const {
   if (found.empty())
     return std::nullopt;
   const Cell &first = found.front();
-  if (found.size() == 1 && !first.smeared && first.offset == offset && first.size == size)
+  if (found.size() == 1 && !first.isSummary && first.offset == offset && first.size == size)
     return first.value;
   Value result = summarise(offset, size);
   result.loadedFrom = found.size() == 1 ? first.value.loadedFrom : 0;
@@ -115,12 +121,12 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
   while (!restA.empty() || !restB.empty()) {
     // Most often the two are laid out alike.
     if (!restA.empty() && !restB.empty() && restA[0].offset >= at &&
-        std::tie(restA[0].offset, restA[0].size, restA[0].smeared) ==
-            std::tie(restB[0].offset, restB[0].size, restB[0].smeared)) {
+        std::tie(restA[0].offset, restA[0].size, restA[0].isSummary) ==
+            std::tie(restB[0].offset, restB[0].size, restB[0].isSummary)) {
       const Cell &cell = restA.consume_front();
       result.all.push_back({cell.offset, cell.size,
                             merger(cell.value, restB.consume_front().value, cell.offset),
-                            cell.smeared});
+                            cell.isSummary});
       at = cell.end();
       continue;
     }
@@ -135,12 +141,12 @@ Contents Contents::merge(const Contents &a, const Contents &b, Merger merger) {
     if (inA && inB) {
       const Cell other = cut(restB[0], from, at);
       const auto plain = [&](const Cell &c) {
-        return c.smeared && c.value.number.value() != 0 ? Value(mix(0, c.value.number)) : c.value;
+        return c.isSummary && c.value.number.value() != 0 ? Value(mix(0, c.value.number)) : c.value;
       };
-      const bool alike = cell.smeared == other.smeared;
+      const bool alike = cell.isSummary == other.isSummary;
       cell.value =
           merger(alike ? cell.value : plain(cell), alike ? other.value : plain(other), from);
-      cell.smeared &= other.smeared;
+      cell.isSummary &= other.isSummary;
     }
     result.all.push_back(std::move(cell));
     restA = restA.drop_while([&](const Cell &c) { return c.end() <= at; });

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "analysis/machine/Number.h"
+#include "analysis/paths/Conditions.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
 namespace cuconst {
 
+struct Case;
+struct Cases;
 struct Choices;
 
 /// An index among a run's objects; 0 for none.
@@ -33,6 +36,8 @@ struct Value {
   int64_t castAlignment = 0;
   /// For a pointer to one of several objects.
   std::shared_ptr<const Choices> choices;
+  /// See `cases()`.
+  std::shared_ptr<const Cases> knownCases;
 
   Value() = default;
   Value(Number number) : number(std::move(number)) {} // NOLINT(google-explicit-constructor)
@@ -45,10 +50,26 @@ struct Value {
   /// Each thing that it may be: itself, unless it has choices.
   llvm::ArrayRef<Value> alternatives() const;
 
+  /// What it is under each path condition; empty if that is not known.
+  llvm::ArrayRef<Case> cases() const;
   bool sameAs(const Value &other) const {
     return object == other.object && choices == other.choices && number.sameAs(other.number);
   }
   uint64_t identity() const { return combine(number.identity(), object); }
+};
+
+struct Case {
+  Condition condition;
+  Value value;
+};
+
+/// After `if (n > 0) isSet = true;`, the flag is 1 where `n > 0` and its old value elsewhere.
+struct Cases {
+  /// The identity of the value that these describe. An operation on it gives another value, to
+  /// which they no longer apply.
+  uint64_t identity = 0;
+  /// Their conditions exclude each other, and their values have no cases of their own.
+  llvm::SmallVector<Case, 2> all;
 };
 
 struct Choices {
@@ -64,7 +85,7 @@ struct Cell {
   int64_t size = 0;
   Value value;
   /// The bytes are not `value` itself, but depend only on it; if it is 0, they are 0.
-  bool smeared = false;
+  bool isSummary = false;
 
   int64_t end() const { return offset + size; }
 };

@@ -202,7 +202,7 @@ static unsigned limitOf(const Number &number) {
 Number mix(uint64_t function, const Number &a, const Number &b) {
   Number result = Number::uniform(combine(combine(function, a.identity()), b.identity()));
   result.sources = a.sources | b.sources;
-  result.doubt = std::max(a.doubt, b.doubt);
+  result.reason = std::max(a.reason, b.reason);
   if (a.isUniform() && b.isUniform())
     return result;
   // A step of a butterfly reduction, after which the lanes may all agree.
@@ -241,7 +241,7 @@ static Number spanning(Number result, const Number &a, const Number &b) {
   result.low = saturate(std::min(a.low, b.low));
   result.high = saturate(std::max(a.high, b.high));
   result.sources |= a.sources | b.sources;
-  result.doubt = std::max({result.doubt, a.doubt, b.doubt});
+  result.reason = std::max({result.reason, a.reason, b.reason});
   return result;
 }
 
@@ -280,7 +280,7 @@ static Number selectUnlike(const Number &condition, const Number &a, const Numbe
   if (condition.isUniform()) {
     Number result = either(a, b, name);
     result.sources |= condition.sources & (FromUnseen | FromCaller);
-    result.doubt = std::max(result.doubt, condition.doubt);
+    result.reason = std::max(result.reason, condition.reason);
     return result;
   }
   if (condition.isConcrete() && a.exact && b.exact && a.term == b.term)
@@ -327,7 +327,7 @@ Number widen(const Number &before, const Number &after, uint64_t term) {
   }
   result.low = after.low < before.low ? (after.low >= 0 ? 0 : -Unbounded) : saturate(before.low);
   result.high = after.high > before.high ? Unbounded : saturate(before.high);
-  result.doubt = std::max(before.doubt, after.doubt);
+  result.reason = std::max(before.reason, after.reason);
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include "analysis/machine/Budget.h"
 
+#include "analysis/ir/Bytes.h"
 #include "analysis/ir/Code.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -14,7 +15,6 @@
 namespace cuconst {
 
 inline constexpr unsigned WarpSize = 32;
-inline constexpr int64_t Unbounded = int64_t{1} << 62;
 using LaneMask = uint32_t;
 inline constexpr LaneMask AllLanes = ~LaneMask{0};
 using Row = std::array<int64_t, WarpSize>;
@@ -28,13 +28,16 @@ enum NumberSource : SourceSet {
   FromUnseen = 4,   ///< code or a test that we cannot follow; findings stay silent
   FromLaunch = 8,   ///< known to us from the launch, but not to the compiler
   FromCaller = 16,  ///< what the unknown caller of an entry point passes
-  FromStatic = 32,  ///< what an earlier call has left in a variable that all threads share
+  FromLoop = 32,    ///< a variable of a loop that was not unrolled, in any later trip
   FromGuard = 64,   ///< a test of the program's has set its upper bound
   FromBlock = 128,  ///< blockIdx, in a grid of several blocks
   FromClamp = 256,  ///< a position in the grid on one side of a limit, and that limit on the other
   FromMemory = 512, ///< data other than that of constant tables
-  FromBoundary = 1024, ///< on which side of a limit a position in a wide grid lies
-  FromHandle = 2048,   ///< an object that the unknown caller of an entry point passes
+  FromBoundary = 1024,    ///< on which side of a limit a position in a wide grid lies
+  FromHandle = 2048,      ///< an object that the unknown caller of an entry point passes
+  FromCommandLine = 4096, ///< the text of `argv`
+  /// A computation on known values that we cannot do, such as `typeid(T) == typeid(float)`.
+  FromUnevaluated = 8192,
 };
 
 /// When `exact`, lane l holds `rows[k][l] + U` for one k, or `base + U` if there are no rows. U is
@@ -61,8 +64,8 @@ struct Number {
   bool exact = true;
   /// As a condition, it has this outcome only in a thin slice of the grid, as `y == 0` has `true`.
   std::optional<bool> rareOutcome;
-  /// The latest of the doubts that make it unknown.
-  DoubtId doubt;
+  /// The latest of the reasons why it is unknown.
+  ReasonId reason;
 
   static Number constant(int64_t value) { return {.base = value, .low = value, .high = value}; }
   static Number uniform(uint64_t term, int64_t low = -Unbounded, int64_t high = Unbounded,
@@ -83,13 +86,6 @@ struct Number {
   bool sameAs(const Number &other) const;
   uint64_t identity() const;
 };
-
-inline uint64_t combine(uint64_t a, uint64_t b) {
-  uint64_t x = (a ^ (a >> 29)) * 0x9e3779b97f4a7c15ULL + b;
-  x = (x ^ (x >> 32)) * 0xd6e8feb86659fd93ULL;
-  x ^= x >> 32;
-  return x ? x : 1;
-}
 
 /// Some pure function of the operands, which `function` names.
 Number mix(uint64_t function, const Number &a, const Number &b = {});

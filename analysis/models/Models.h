@@ -130,11 +130,17 @@ struct HostGenerator {};
 // Devices, streams and graphs.
 struct SetDevice {};
 struct GetDevice {};
+struct CountDevices {};
+/// These fill a cudaDeviceProp, and a cudaPointerAttributes.
+struct DescribeDevice {};
+struct DescribePointer {};
 /// The driver API picks a context, which has copies of its own.
 struct SetContext {
   At context;
   bool creates = false;
 };
+/// Gives the context that the runtime uses for a device, without making it current.
+struct RetainContext {};
 struct Reset {};
 struct CreateStream {
   At flags;
@@ -194,7 +200,8 @@ using Model = std::variant<
     model::Launch, model::LaunchConfigured, model::LaunchByHandle, model::KernelByName,
     model::KernelNode, model::OptixLaunch, model::Algorithm, model::Library, model::CreateHandle,
     model::SetPointerMode, model::SetStream, model::HostGenerator, model::SetDevice,
-    model::GetDevice, model::SetContext, model::Reset, model::CreateStream, model::CreateEvent,
+    model::GetDevice, model::CountDevices, model::DescribeDevice, model::DescribePointer,
+    model::SetContext, model::RetainContext, model::Reset, model::CreateStream, model::CreateEvent,
     model::WaitForDevice, model::WaitForStream, model::WaitForEvent, model::RecordEvent,
     model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::QueryCapture,
     model::CreateGraph, model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns,

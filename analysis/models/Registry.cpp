@@ -25,8 +25,9 @@ bool Api::steers() const {
 }
 
 bool Api::usesGpu() const {
-  return !is<HostCopy, Allocate, Returns, GetDevice, CreateStream, CreateEvent, QueryCapture,
-             StartThread, JoinThread, Lock, ThreadNumber, OnDevice, LaneNumber, BitCast>();
+  return !is<HostCopy, Allocate, Returns, GetDevice, CountDevices, DescribeDevice, DescribePointer,
+             CreateStream, CreateEvent, QueryCapture, StartThread, JoinThread, Lock, ThreadNumber,
+             OnDevice, LaneNumber, BitCast>();
 }
 
 namespace {

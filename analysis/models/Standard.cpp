@@ -4,6 +4,7 @@
 #include "analysis/models/Registry.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace cuconst {
 
@@ -46,6 +47,23 @@ static constexpr Api Rows[] = {
 };
 
 llvm::ArrayRef<Api> standardApis() { return Rows; }
+
+Promise promiseOf(llvm::StringRef scope, llvm::StringRef name) {
+  if (scope == "std::type_info")
+    return Promise::IsPure;
+  if (scope == "std::basic_string")
+    return llvm::is_contained({"compare", "empty", "find", "rfind", "starts_with", "ends_with"},
+                              name)
+               ? Promise::IsPure
+               : Promise::None;
+  return llvm::StringSwitch<Promise>(scope.empty() || scope == "std" ? name : "")
+      .Cases({"strcmp", "strncmp", "strcasecmp", "strlen", "getenv", "atof"}, Promise::IsPure)
+      .Cases({"operator==", "operator!="}, Promise::IsPure)
+      .Cases({"atoi", "atol", "atoll", "stoi", "stol", "stoul"}, Promise::ParsesNumber)
+      .Cases({"rand", "random", "getchar"}, Promise::GivesInput)
+      .Cases({"scanf", "fscanf", "sscanf"}, Promise::FillsUnnamed)
+      .Default(Promise::None);
+}
 
 static constexpr std::pair<llvm::StringLiteral, Standard> Promises[] = {
     {"__builtin_expect", Standard::Expect},

@@ -80,6 +80,21 @@ enum class Standard : uint8_t {
 /// `scope` has the namespaces around a function or a type.
 Standard findStandard(llvm::StringRef scope, llvm::StringRef name);
 
+/// What a standard function that is not lowered does with its arguments.
+enum class Promise : uint8_t {
+  None,
+  /// Its result depends only on the values and the texts that it is given.
+  IsPure,
+  /// The same, and the result is the number that a text spells.
+  ParsesNumber,
+  /// Its result is a new number from outside the program.
+  GivesInput,
+  /// It writes through each argument that it gets for `...`.
+  FillsUnnamed,
+};
+
+Promise promiseOf(llvm::StringRef scope, llvm::StringRef name);
+
 /// Whether the classes of that namespace may stand for memory on the device.
 bool isGpuLibrary(llvm::StringRef scope);
 

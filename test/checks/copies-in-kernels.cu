@@ -25,10 +25,10 @@ int main() {
   Vector v;
   v.x = v.y = 1;
   const float two[2] = {1, 2}, eight[8] = {};
-  cudaMemcpyToSymbol(flat, &v, sizeof v);
+  cudaMemcpyToSymbol(flat, &v, sizeof v); // gap unproven
   cudaMemcpyToSymbol(solid, &v, sizeof v); // finds partial-upload
-  cudaMemcpyToSymbol(weights, two, sizeof two);
-  cudaMemcpyToSymbol(lengths, two, sizeof two);
+  cudaMemcpyToSymbol(weights, two, sizeof two); // gap unproven
+  cudaMemcpyToSymbol(lengths, two, sizeof two); // gap unproven
   cudaMemcpyToSymbol(direct, two, sizeof two); // finds partial-upload
   cudaMemcpyToSymbol(storage, eight, sizeof eight);
   cudaMemcpyToSymbol(precise, eight, sizeof eight); // finds copy-type

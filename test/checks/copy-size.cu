@@ -24,7 +24,7 @@ void uploads(const float *p, const std::vector<float> &vector, const std::vector
   cudaMemcpyToSymbol(arr, all, 8);
   cudaMemcpyToSymbol(arr, p, size);
   cudaMemcpyToSymbol(arr, p, n * sizeof(float));
-  cudaMemcpyToSymbol(bytes, text.data(), text.size());
+  cudaMemcpyToSymbol(bytes, text.data(), text.size()); // gap unproven
   if (N > 100)
     cudaMemcpyToSymbol(arr, p, 400);
 }

@@ -111,8 +111,17 @@ __global__ void bySegment(float *o, const int *ends, int segments) {
 __global__ void bySegmentAndLane(float *o, int end) {
   o[GID] = t[threadIdx.x % 32 + (GID >= end ? 32 : 0)]; // finds divergent-index 1..32
 }
+__global__ void clampedCube(float *o, int width, int radius) {
+  const int x = GID;
+  if (x >= width) return;
+  for (int i = max(-radius, -x); i <= min(radius, width - x - 1); ++i)
+    for (int j = -radius; j <= radius; ++j)
+      for (int k = -radius; k <= radius; ++k)
+        o[x] += o[x + j * k] * t[i + radius];
+}
 
 void launch(float *o, int n, int radius) {
+  clampedCube<<<(n + 31) / 32, 32>>>(o, n, radius);
   firstOfTwo<<<2, 64>>>(o);
   gridStride<0><<<4, 256>>>(o, 1024);
   firstOfMany<<<500, 64>>>(o);

@@ -1,7 +1,7 @@
 // RUN: %verify %s
 //--- app/kernels.cu
 extern "C" { __constant__ float taps[4], scale, late; }
-namespace hidden { __constant__ float bias; }
+namespace hidden { __constant__ float bias; } // gap unproven
 extern "C" __global__ void filter(float *o) { *o = taps[3] * scale + hidden::bias; }
 extern "C" __global__ void early(float *o) { *o = late; }
 //--- app/main.cpp

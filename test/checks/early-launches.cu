@@ -1,4 +1,4 @@
-// A launch before the first upload: a warm-up, a state that starts at zero, or a mistake.
+// A launch before the first upload is reported, unless an initialiser says that zeros are meant.
 // RUN: %verify %s
 //--- kernels.h
 static __constant__ float density;
@@ -17,22 +17,31 @@ int main() {
 }
 //--- runs-again/main.cu
 #include "../kernels.h"
-int main() { FILL, UPLOAD, STEP, FILL; }
+int main() { FILL, UPLOAD, STEP, FILL; } // finds upload-order
 //--- named-so/main.cu
 #include "../kernels.h"
 static void warmUp() { FILL; }
-int main() { warmUp(), UPLOAD, STEP; }
+int main() { warmUp(), UPLOAD, STEP; } // finds upload-order
+//--- zeros-are-meant/main.cu
+__constant__ float density = {};
+__global__ void step(float *field) { *field += density; }
+int main() {
+  const float value = 2;
+  step<<<1, 1>>>(nullptr);
+  cudaMemcpyToSymbol(density, &value, sizeof value);
+  step<<<1, 1>>>(nullptr);
+}
 //--- clock/main.cu
 #include "../kernels.h"
 int main() {
   FILL;
-  for (; value < 9; ++value) UPLOAD, STEP;
+  for (; value < 9; ++value) UPLOAD, STEP; // finds upload-order
 }
 //--- in-a-loop/main.cu
 #include "../kernels.h"
 int main(int count, char **) {
   for (int trial = 0; trial < 3; ++trial) FILL;
-  UPLOAD, STEP;
+  UPLOAD, STEP; // finds upload-order
 }
 //--- unknown-parameter/main.cu
 #include <glm/glm.hpp> // partial
@@ -46,8 +55,8 @@ void start(const glm::vec3 *points) {
 int main() { start(nullptr); }
 //--- often-called/main.cu
 #include "../kernels.h"
-static void once() { STEP; } // gap budget
-static void sweep(int mode) { if (mode & 1) once(); }
+static void once() { STEP; }
+static void sweep(int mode) { if (mode & 1) once(); } // gap unproven
 static void thrice(int mode) { sweep(mode), sweep(mode), sweep(mode); }
 int main(int count, char **) {
   for (int x = 0; x < count; ++x)

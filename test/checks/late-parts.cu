@@ -22,7 +22,7 @@ int main() {
   cudaMemcpyToSymbol(unreadPart, values, sizeof(float), offsetof(Body, drag));
 
   rise<<<1, 1>>>(nullptr);
-  cudaMemcpyToSymbol(afterWarmUp, values, sizeof(float), offsetof(Body, drag));
+  cudaMemcpyToSymbol(afterWarmUp, values, sizeof(float), offsetof(Body, drag)); // finds partial-upload
   rise<<<1, 1>>>(nullptr);
 
   cudaMemcpyToSymbol(table, values, 2 * sizeof(float));

@@ -14,23 +14,23 @@ int main() {
   cudaMemcpyToSymbol(uploaded, &v, 4);
   cudaMemcpyToSymbol(instance<2>, &v, 4);
   cudaGetSymbolAddress(&address, fetched);
-  unseen(&escaped);
-  use<<<1, 1>>>(nullptr);
+  unseen(&escaped); // gap unseen-code
+  use<<<1, 1>>>(nullptr); // gap unproven
 }
 //--- library/a.cu
 // flags: -rdc=true
-__constant__ int exported;
+__constant__ int exported; // gap unread-file
 __global__ void use(int *o) { *o = exported; }
 void run() { use<<<1, 1>>>(nullptr); }
 //--- by-name/main.cu
 #include <cuda.h>
 __constant__ int named;
 __global__ void use(int *o) { *o = named; }
-int main() { CUdeviceptr p; cuModuleGetGlobal(&p, nullptr, nullptr, "named"); use<<<1, 1>>>(nullptr); }
+int main() { CUdeviceptr p; cuModuleGetGlobal(&p, nullptr, nullptr, "named"); use<<<1, 1>>>(nullptr); } // gap unproven
 //--- gaps/main.cu
 // partial
 #include "absent.h"
-__constant__ int maybe;
+__constant__ int maybe; // gap missing-header
 __global__ void use(int *o) { *o = maybe; }
 int main() { SET_UP(); use<<<1, 1>>>(nullptr); }
 //--- only-in-a-library-template/main.cu

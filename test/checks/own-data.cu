@@ -41,8 +41,8 @@ __global__ void use(int *o) { *o = level; }
 int main(int count, char **) {
   cudaSetDevice(count);
   cudaMemcpyToSymbol(level, &count, 4);
-  cudaSetDevice(0); // gap unseen-code
-  use<<<1, 1>>>(nullptr);
+  cudaSetDevice(0);
+  use<<<1, 1>>>(nullptr); // finds upload-order
 }
 //--- graph/main.cu
 __constant__ float gain;

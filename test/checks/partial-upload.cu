@@ -26,7 +26,7 @@ int main() {
   cudaMemcpyToSymbol(inPieces, six, 4 * sizeof(float));
   cudaMemcpyToSymbol(inPieces, six, 2 * sizeof(float), 4 * sizeof(float));
   cudaMemcpyToSymbol(onlyStart, six, 2 * sizeof(float));
-  cudaMemcpyToSymbol(byData, six, 2 * sizeof(float));
+  cudaMemcpyToSymbol(byData, six, 2 * sizeof(float)); // gap unproven
   cudaMemcpyToSymbol(withDefaults, six, sizeof(float));
   float *heap = (float *)malloc(2 * sizeof(float));
   heap[0] = 1;

@@ -11,7 +11,7 @@ __constant__ __align__(8) char shape[sizeof(Shape)];
 __device__ float twice(float x) { return 2 * x; }
 __device__ Operation twiceOnDevice = twice;
 float halve(float x) { return x / 2; }
-__global__ void use(float *out) { *out = *pointer + *filter.taps + operation(1) + ((Shape *)shape)->area(); }
+__global__ void use(float *out) { *out = *pointer + *filter.taps + operation(1) + ((Shape *)shape)->area(); } // gap unseen-code
 
 void uploads(const std::vector<float> &vector, const float *unseen) {
   float data[2] = {1, 2};

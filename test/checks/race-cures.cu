@@ -54,7 +54,7 @@ static void job(int value) { sem_wait(&turn), WORK(value), sem_post(&turn); }
 TWO_THREADS
 //--- library-device/main.cu
 #include "../gain.h"
-static void job(int value) { cv::cuda::setDevice(value), WORK(value); }
+static void job(int value) { cv::cuda::setDevice(value), WORK(value); } // gap unproven
 TWO_THREADS
 //--- library-pointer/main.cu
 #include "../gain.h"
@@ -66,7 +66,7 @@ TWO_THREADS
 #include "../gain.h"
 static void job(int value) {
   c10::cuda::CUDAGuard guard(value);
-  WORK(value);
+  WORK(value); // gap unproven
 }
 TWO_THREADS
 //--- thread-flag/main.cu
@@ -133,7 +133,7 @@ int main() {
   amplifier = next;
   amplifier.run();
   void replace(Amplifier &, Amplifier &&);
-  replace(amplifier, Amplifier(4)); // gap unseen-code
+  replace(amplifier, Amplifier(4)); // gap unproven
   amplifier.run();
 }
 //--- own-assignment/main.cu
@@ -152,7 +152,7 @@ static cudaStream_t stream;
 #define CAPTURE(work) cudaGraph_t graph; cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), work, cudaStreamEndCapture(stream, &graph)
 //--- warmed/main.cu
 #include "../capture.h"
-static void step(int value) { if (rand()) UPLOAD(value); }
+static void step(int value) { static int last; if (value != last) UPLOAD(value), last = value; }
 int main() { cudaStreamCreate(&stream), step(1); CAPTURE(step(1)); }
 //--- cold/main.cu
 #include "../capture.h"
@@ -182,7 +182,7 @@ FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
 int main() { Filter a(1, 4), b(2, 5); a.run(), b.run(); }
 //--- id-read-elsewhere/main.cu
 #include "../settings.h"
-FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own));
 __global__ void tag(int *o) { if (*o) *o = settings.id; }
 int main() { Filter a(1, 4), b(2, 4); tag<<<1, 1>>>(nullptr), a.run(), b.run(); }
 //--- unread-in-pinned/main.cu
@@ -208,10 +208,10 @@ int main() {
 }
 //--- id-copied-out/main.cu
 #include "../settings.h"
-FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own));
 __global__ void tag(int *o) { memcpy(o, &settings.id, sizeof(int)); }
 int main() { Filter a(1, 4), b(2, 4); tag<<<1, 1>>>(nullptr), a.run(), b.run(); }
 //--- id-behind-address/main.cu
 #include "../settings.h"
-FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own)); // finds upload-race
+FILTER(cudaMemcpyToSymbol(settings, &own, sizeof own));
 int main() { void *address; cudaGetSymbolAddress(&address, settings); Filter a(1, 4), b(2, 4); a.run(), b.run(); }

@@ -48,8 +48,8 @@ void onDevice(int device, float *o) {
   static bool isDone, isDoneOn[8];
   cudaSetDevice(device);
   if (!isDone) cudaMemcpyToSymbol(onceForAll, &value, 4); // finds upload-order
-  if (!isDoneOn[device]) cudaMemcpyToSymbol(perDevice, &value, 4);
-  isDone = isDoneOn[device] = true;
+  if (!isDoneOn[device]) cudaMemcpyToSymbol(perDevice, &value, 4); // gap unproven
+  isDone = true, isDoneOn[device] = true;
   readOnce<<<1, 1>>>(o);
   readPerDevice<<<1, 1>>>(o);
 }

@@ -127,7 +127,7 @@ int main() {
 int main() {
   Step local{1, 2};
   cudaMemcpyToSymbol(step, &local, sizeof step);
-  local.dt = 2;
+  local.dt = 2; // gap unproven
   advance<<<1, 1>>>(nullptr);
 }
 //--- allocated-late/main.cu
@@ -154,7 +154,7 @@ int main() {
 //--- wiped/main.cu
 #include "../step.h"
 struct Solver {
-  Solver() { cudaMemcpyToSymbol(step, &own, sizeof own), own.viscosity -= 1; }
+  Solver() { cudaMemcpyToSymbol(step, &own, sizeof own), own.viscosity -= 1; } // gap unproven
   void release() { own.dt = 0; }
   Step own{1, 2};
 };
@@ -168,7 +168,7 @@ __global__ void rank(int *o) { *o = ranks[0]; }
 int main() {
   int buffer[4] = {0, 1, 2, 3};
   cudaMemcpyToSymbol(ranks, buffer, sizeof buffer);
-  for (int i = 0; i < 4; ++i) buffer[i] = 2 * i + 1;
+  for (int i = 0; i < 4; ++i) buffer[i] = 2 * i + 1; // gap unproven
   rank<<<1, 1>>>(nullptr);
 }
 //--- put-back-if-wrong/main.cu

@@ -20,16 +20,16 @@ int main(int count, char **) {
 int main() {
   while (rand()) {
     if (rand()) LAUNCH;
-    UPLOAD;
+    UPLOAD; // finds upload-order
   }
 }
 //--- later-call/main.cu
 #include "../table.h"
 static void draw() { if (rand()) LAUNCH; }
 int main() {
-  atexit(draw);
+  atexit(draw); // gap unseen-code
   draw();
-  UPLOAD;
+  UPLOAD; // finds upload-order
 }
 //--- reset-at-exit/main.cu
 #include "../table.h"
@@ -39,8 +39,8 @@ int main() { UPLOAD, atexit(finish), LAUNCH; }
 #include "../table.h"
 int main(int, char **words) {
   UPLOAD;
-  cudaSetDevice(atoi(words[1])); // gap unseen-code
-  LAUNCH;
+  cudaSetDevice(atoi(words[1]));
+  LAUNCH; // finds upload-order
 }
 //--- chosen-early/main.cu
 #include "../table.h"
@@ -49,7 +49,7 @@ int main(int, char **words) { cudaSetDevice(atoi(words[1])), UPLOAD, LAUNCH; }
 #include "../table.h"
 int main() {
   UPLOAD;
-  std::generate_n(values, 1, [] { return cudaDeviceReset(); }); // gap unseen-code
+  std::generate_n(values, 1, [] { return cudaDeviceReset(); }); // gap unseen-code // gap unproven
   LAUNCH;
 }
 //--- handed-exit/main.cu

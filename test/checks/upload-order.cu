@@ -26,7 +26,7 @@ int main(int count, char **) {
   lateReader<<<1, 1>>>(nullptr);
   cudaMemcpyToSymbol(late, &v, 4); // finds upload-order
   warmUpReader<<<1, 1>>>(nullptr);
-  cudaMemcpyToSymbol(warmUp, &v, 4);
+  cudaMemcpyToSymbol(warmUp, &v, 4); // finds upload-order
   warmUpReader<<<1, 1>>>(nullptr);
 
   cudaMemcpyToSymbol(lost, &v, 4);
@@ -60,7 +60,7 @@ static void fill(bool isOn, int v) { if (isOn) { cudaMemcpyToSymbol(dead, &v, 4)
 int main(int count, char **) {
   fill(false, 1);
   if (count > 1) cudaMemcpyToSymbol(asked, &count, 4);
-  readDead<<<1, 1>>>(nullptr); // finds upload-order
+  readDead<<<1, 1>>>(nullptr); // finds upload-order // finds upload-order
   readOptional<<<1, 1>>>(nullptr, false);
 }
 //--- all-devices-once/main.cu

@@ -17,5 +17,5 @@ int main() {
   upload(&arr[1], v, 4); // finds symbol-argument
   upload(arr, v, 32); // finds copy-size
   copy(arr, v); // finds host-address
-  unseen(arr + 1);
+  unseen(arr + 1); // gap unseen-code
 }

@@ -9,7 +9,7 @@ int main(int, char **words) {
   cudaMemcpyToSymbol(table, words[0], count * sizeof(float));
 }
 //--- guarded/require.cpp
-void require(bool holds) { if (!holds) throw 1; }
+void require(bool holds) { if (!holds) throw 1; } // gap budget
 //--- same-table/main.cu
 __constant__ float tap;
 __global__ void use(float *o) { *o = tap; }

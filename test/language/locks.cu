@@ -47,21 +47,21 @@ void finish(std::thread &thread) { thread.join(); }
 #include <thread>
 #include "../job.h"
 std::mutex mutex;
-void job(float own) { if (!mutex.try_lock()) return; stage(own); mutex.unlock(); } // gap unseen-code
+void job(float own) { if (!mutex.try_lock()) return; stage(own); mutex.unlock(); } // gap unproven
 TWO_THREADS(job)
 //--- both/main.cu
 #include <mutex>
 #include <thread>
 #include "../job.h"
 std::mutex left, right;
-void job(float own) { std::unique_lock a(left, std::defer_lock), b(right, std::defer_lock); std::lock(a, b); stage(own); } // gap unseen-code
+void job(float own) { std::unique_lock a(left, std::defer_lock), b(right, std::defer_lock); std::lock(a, b); stage(own); } // gap unproven
 TWO_THREADS(job)
 //--- spun/main.cu
 #include <atomic>
 #include <thread>
 #include "../job.h"
 std::atomic_flag busy = ATOMIC_FLAG_INIT;
-void job(float own) { while (busy.test_and_set()) {} stage(own); busy.clear(); } // gap unseen-code
+void job(float own) { while (busy.test_and_set()) {} stage(own); busy.clear(); } // gap unproven
 TWO_THREADS(job)
 //--- swapped/main.cu
 #include <atomic>
@@ -69,7 +69,7 @@ TWO_THREADS(job)
 #include "../job.h"
 std::atomic<int> busy;
 void job(float own) {
-  while (busy.exchange(true)) {} // gap unseen-code
+  while (busy.exchange(true)) {} // gap unproven
   stage(own);
   busy = false;
 }
@@ -81,7 +81,7 @@ TWO_THREADS(job)
 #include "../job.h"
 Toolkit::Mutex mutex;
 void job(float own) {
-  Toolkit::MutexLocker mine(&mutex); // gap unseen-code
+  Toolkit::MutexLocker mine(&mutex); // gap unproven
   stage(own);
 }
 TWO_THREADS(job)
@@ -98,7 +98,7 @@ static void work() { jobs.front()(); }
 int main() {
   std::thread one(work), two(work);
   for (float own : {1, 2})
-    jobs.emplace_back([own] { stage(own); }); // gap unseen-code
+    jobs.emplace_back([own] { stage(own); }); // gap unproven
   one.join(), two.join();
 }
 //--- careful-pool/main.cu
@@ -132,7 +132,7 @@ float settings[2];
 void job(const char *name) {
   float values[2];
   fread(values, 4, 2, fopen(name, "rb"));
-  cudaMemcpyToSymbol(own, values, 8); // gap unseen-code
+  cudaMemcpyToSymbol(own, values, 8); // gap unproven
   cudaMemcpyToSymbol(common, settings, 8);
   use<<<1, 1>>>(nullptr);
 }
@@ -150,10 +150,10 @@ void finish(std::thread &);
 int main() {
   const float value = 1;
   std::thread one([&] { cudaMemcpyToSymbol(early, &value, 4); });
-  std::thread two([&] { cudaMemcpyToSymbol(late, &value, 4); });
+  std::thread two([&] { cudaMemcpyToSymbol(late, &value, 4); }); // gap unproven
   finish(one);
   useEarly<<<1, 1>>>(nullptr);
-  useLate<<<1, 1>>>(nullptr); // gap unseen-code
+  useLate<<<1, 1>>>(nullptr);
   finish(two);
 }
 //--- loader/finish.cpp

@@ -21,10 +21,10 @@ void upload(Tensor given) {
   int count = 68;
   absent::Reader<int>::read(count);
   cudaMemcpyToSymbol(table, given.data(), count);
-  absent::Scope scope = [] { absent::run<Real>((Real)inLostStatement); };
-  absentUpload(inUnknownCall);
+  absent::Scope scope = [] { absent::run<Real>((Real)inLostStatement); }; // gap parse-error
+  absentUpload(inUnknownCall); // gap unseen-code
 }
-Absent::Result Absent::load() { cudaMemcpyToSymbol(inLostFunction, &value, 4); }
+Absent::Result Absent::load() { cudaMemcpyToSymbol(inLostFunction, &value, 4); } // gap parse-error
 
 struct Scores { int match, gap, extend; };
 void uploadScores(const Scores *scores) { cudaMemcpyToSymbol(table, &scores->extend, 4); }

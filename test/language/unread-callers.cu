@@ -18,7 +18,7 @@ int main(int count, char **) {
   use<<<1, 1>>>(nullptr); // finds upload-order
 }
 //--- thrower/fail.cpp
-void fail() { throw 1; }
+void fail() { throw 1; } // gap budget
 //--- started/main.cu
 __constant__ float table[4];
 __global__ void use(const float *from, float *to) { *to = *from; }
@@ -26,7 +26,7 @@ bool isReady = false;
 int main() {
   void *where = table;
   if (isReady) cudaGetSymbolAddress(&where, table);
-  use<<<1, 1>>>((const float *)where, nullptr);
+  use<<<1, 1>>>((const float *)where, nullptr); // gap unproven
 }
 //--- started/start.cpp
 extern bool isReady;
@@ -109,7 +109,7 @@ int main(int value, char **) {
   measure<<<1, 1>>>(nullptr);
 }
 //--- after-reset/refuse.cpp
-void refuse() { throw 1; }
+void refuse() { throw 1; } // gap budget
 //--- before-main/main.cu
 __constant__ char table[4];
 int count = 4;

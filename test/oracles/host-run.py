@@ -18,7 +18,7 @@ def judge(recipe, verdict):
     if any(finding.check not in expected for finding in verdict.findings):
         return "false alarm"
     if not recipe.is_faulty:
-        return "clean with a gap" if verdict.gaps else "clean"
+        return "clean with a gap" if verdict.gaps and STORIES[recipe.story].is_provable else "clean"
     if verdict.findings:
         return "found"
     return "missed with a gap" if verdict.gaps else "missed in silence"

@@ -1,6 +1,6 @@
 // Feeds arbitrary command lines to the readers of flags, and arbitrary sources to joinChevrons.
+#include "tool/commands/Flags.h"
 #include "tool/frontend/Chevrons.h"
-#include "tool/project/Flags.h"
 
 #include <algorithm>
 

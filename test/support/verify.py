@@ -3,7 +3,7 @@
 `// finds CHECK` marks a line, and `// finds CHECK 8` or `... 1..32` also gives the ways. Any other
 finding fails the test, as does a parse error in a file without a `// partial` line.
 
-`// gap KIND` marks a gap; in a test with such a mark, any other gap fails. Where the test has a
+`// gap KIND` marks a gap, and any other gap fails the test too. Where the test has a
 file of its name in Inputs/pinned, that holds the column, severity and message of each finding; set
 CUCONST_REPIN=1 to write it anew.
 
@@ -71,8 +71,6 @@ def gap_problems(files, report):
         for kind in re.findall(r"// gap ([a-z-]+)", line)
     }
     found = {(gap["file"], gap["line"], gap["kind"]) for gap in report["gaps"]}
-    if not expected:
-        return []
     return [f"surplus gap: {gap}" for gap in sorted(found - expected)] + [
         f"missing gap: {gap}" for gap in sorted(expected - found)
     ]

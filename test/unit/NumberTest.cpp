@@ -41,14 +41,14 @@ TEST(Number, CountsTheWaysOfTheActiveLanes) {
             (Ways{2, 2}));
 }
 
-TEST(Number, ADoubtFollowsWhatIsComputedFromIt) {
-  Number doubted = Number::uniform(7, 0, 100);
-  doubted.doubt = DoubtId(3);
-  EXPECT_EQ(with(Operator::Multiply, doubted, 4).doubt, doubted.doubt);
-  EXPECT_EQ(convert(doubted, Int32, {Scalar::Float, 32}).doubt, doubted.doubt);
+TEST(Number, AReasonFollowsWhatIsComputedFromIt) {
+  Number withGaps = Number::uniform(7, 0, 100);
+  withGaps.reason = ReasonId(3);
+  EXPECT_EQ(with(Operator::Multiply, withGaps, 4).reason, withGaps.reason);
+  EXPECT_EQ(convert(withGaps, Int32, {Scalar::Float, 32}).reason, withGaps.reason);
   EXPECT_EQ(
-      select(with(Operator::Less, doubted, 9), Number::constant(1), Number::constant(2)).doubt,
-      doubted.doubt);
+      select(with(Operator::Less, withGaps, 9), Number::constant(1), Number::constant(2)).reason,
+      withGaps.reason);
 }
 
 TEST(Number, ARangeHoldsEveryResult) {

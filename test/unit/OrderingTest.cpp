@@ -1,19 +1,29 @@
-#include "analysis/host/Ordering.h"
+#include "analysis/events/Ordering.h"
 
 #include <gtest/gtest.h>
 
 namespace cuconst {
 namespace {
 
-constexpr Stream Blocking{1};
-constexpr Stream OtherBlocking{2};
-constexpr Stream NonBlocking{.id = 3, .isBlocking = false};
+constexpr Stream Blocking{{1}};
+constexpr Stream OtherBlocking{{2}};
+constexpr Stream NonBlocking{{3}, false};
 
 Event workOn(Stream stream, bool blocks = false) { return {event::Work{}, {}, stream, blocks}; }
 
+/// The paths on which the last event does not wait for the first.
+Condition unorderedPaths(const EventGraph &graph) {
+  Condition found = Never;
+  Ordering(graph).forEachUnordered(graph.events.front(), {},
+                                   [&](const Event &later, Condition paths) {
+                                     if (&later == &graph.events.back())
+                                       found = paths;
+                                   });
+  return found;
+}
+
 bool firstFinishesBeforeLast(std::vector<Event> events) {
-  const Trace trace{.events = std::move(events)};
-  return Ordering(trace).finishesBefore(trace.events.front(), trace.events.back());
+  return !unorderedPaths({.events = std::move(events)}).isPossible();
 }
 
 TEST(Ordering, AStreamOrdersOnlyItsOwnWork) {
@@ -27,43 +37,33 @@ TEST(Ordering, TheDefaultStreamOrdersBlockingStreams) {
 }
 
 TEST(Ordering, AnEventCoversWhatCameBeforeItsRecord) {
-  const Event record{event::RecordEvent{9}, {}, Blocking};
-  const Event wait{event::StreamWaitsForEvent{9}, {}, NonBlocking};
+  const Event record{event::RecordEvent{{9}}, {}, Blocking};
+  const Event wait{event::StreamWaitsForEvent{{9}}, {}, NonBlocking};
   EXPECT_TRUE(firstFinishesBeforeLast({workOn(Blocking), record, wait, workOn(NonBlocking)}));
   EXPECT_FALSE(firstFinishesBeforeLast({workOn(Blocking), wait, record, workOn(NonBlocking)}));
 }
 
-TEST(Ordering, UnseenCodeIsNoWaitButIsFound) {
-  const Trace trace{.events = {workOn(Blocking),
-                               {event::Unseen{.mayWait = true}},
-                               workOn(NonBlocking),
-                               workOn(Blocking)}};
-  const Ordering ordering(trace);
-  EXPECT_FALSE(ordering.finishesBefore(trace.events[0], trace.events[2]));
-  EXPECT_NE(ordering.unseenBetween(trace.events[0], trace.events[2]), nullptr);
-  EXPECT_EQ(ordering.unseenBetween(trace.events[2], trace.events[3]), nullptr);
+TEST(Ordering, UnseenCodeLeavesTheOrderUnknown) {
+  const EventGraph graph{
+      .events = {workOn(Blocking), {event::Unseen{.mayWait = true}}, workOn(NonBlocking)}};
+  EXPECT_EQ(graph.certaintyOf(unorderedPaths(graph), graph.events.back()).level,
+            Certainty::Unknown);
 }
 
-TEST(Ordering, ABranchLeadsOnOnlyIfItIsTakenAgainOrIsTheWayOn) {
-  Trace trace{.guards = {{}, {0, 10, true}, {0, 10, false}, {0, 10, true}, {0, 20, true, true}}};
-  for (const uint32_t guard : {1, 2, 3, 4, 0})
-    trace.events.push_back({.what = event::Work{}, .guard = guard});
-  const Ordering ordering(trace);
-  EXPECT_FALSE(ordering.leadsTo(trace.events[0], trace.events[1]));
-  EXPECT_TRUE(ordering.leadsTo(trace.events[0], trace.events[2]));
-  EXPECT_FALSE(ordering.leadsTo(trace.events[0], trace.events[4]));
-  EXPECT_TRUE(ordering.leadsTo(trace.events[3], trace.events[4]));
+TEST(Ordering, AWaitCountsOnlyOnItsOwnPaths) {
+  EventGraph graph{.events = {workOn(Blocking), {event::WaitForDevice{}}, workOn(NonBlocking)}};
+  graph.events[1].condition = graph.conditions->newAtom({Atom::Input});
+  EXPECT_EQ(unorderedPaths(graph), !graph.events[1].condition);
 }
 
 TEST(Ordering, AThreadIsConcurrentUntilItIsJoined) {
-  Trace trace{.threads = {{}, {.joinedAt = 3}, {}}};
+  EventGraph graph{.threads = {{}, {.joinedAt = 3}, {}}};
   for (const uint32_t thread : {0, 1, 2, 0, 0})
-    trace.events.push_back({.what = event::Work{}, .thread = thread});
-  const Ordering ordering(trace);
-  EXPECT_FALSE(ordering.areConcurrent(trace.events[0], trace.events[1]));
-  EXPECT_TRUE(ordering.areConcurrent(trace.events[1], trace.events[2]));
-  EXPECT_FALSE(ordering.areConcurrent(trace.events[1], trace.events[4]));
-  EXPECT_TRUE(ordering.areConcurrent(trace.events[2], trace.events[4]));
+    graph.events.push_back({.what = event::Work{}, .thread = thread});
+  EXPECT_FALSE(graph.areConcurrent(graph.events[0], graph.events[1]));
+  EXPECT_TRUE(graph.areConcurrent(graph.events[1], graph.events[2]));
+  EXPECT_FALSE(graph.areConcurrent(graph.events[1], graph.events[4]));
+  EXPECT_TRUE(graph.areConcurrent(graph.events[2], graph.events[4]));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "tool/cli/Lint.h"
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/cli/Messages.h"
 #include "tool/cli/Outputs.h"
 #include "tool/files/Files.h"

@@ -1,7 +1,7 @@
 // One run of the linter, from paths to an exit status.
 #pragma once
 
-#include "tool/project/Settings.h"
+#include "tool/configuration/Settings.h"
 
 namespace cuconst {
 

@@ -1,8 +1,8 @@
 #include "tool/cli/Options.h"
 #include "tool/files/Built.h"
 
+#include "tool/configuration/Configuration.h"
 #include "tool/files/Files.h"
-#include "tool/project/Configuration.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"

@@ -1,7 +1,7 @@
 // Reads the command line.
 #pragma once
 
-#include "tool/project/Settings.h"
+#include "tool/configuration/Settings.h"
 
 namespace cuconst {
 

@@ -1,7 +1,7 @@
 // Keeps the options that name an output from overwriting a source or an input of the run.
 #pragma once
 
-#include "tool/project/Settings.h"
+#include "tool/configuration/Settings.h"
 
 namespace cuconst {
 

@@ -1,8 +1,8 @@
+#include "checks/CheckList.h"
 #include "tool/cli/Lint.h"
 #include "tool/cli/Messages.h"
 #include "tool/cli/Options.h"
 #include "tool/lsp/Server.h"
-#include "tool/project/CheckList.h"
 #include "tool/report/Explain.h"
 
 #include "llvm/Support/Process.h"

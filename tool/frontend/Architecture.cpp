@@ -1,5 +1,5 @@
 #include "tool/frontend/Architecture.h"
-#include "tool/project/Outline.h"
+#include "tool/index/Outline.h"
 
 using namespace clang;
 

@@ -1,6 +1,6 @@
 #include "tool/frontend/Arguments.h"
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/files/Embedded.h"
 #include "tool/files/Files.h"
 #include "tool/project/Installation.h"

@@ -1,6 +1,6 @@
 #include "tool/frontend/Chevrons.h"
 
-#include "tool/project/Tokens.h"
+#include "tool/index/Tokens.h"
 
 namespace cuconst {
 

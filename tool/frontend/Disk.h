@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tool/cache/Dependencies.h"
-#include "tool/project/Outline.h"
+#include "tool/index/Outline.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 

@@ -1,6 +1,6 @@
 #include "tool/frontend/HeaderAudit.h"
 
-#include "tool/project/Outline.h"
+#include "tool/index/Outline.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"

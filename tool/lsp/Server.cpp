@@ -1,6 +1,7 @@
 #include "tool/lsp/Server.h"
 
 #include "tool/cache/Packing.h"
+#include "tool/configuration/Configuration.h"
 #include "tool/files/Built.h"
 #include "tool/lsp/Answers.h"
 #include "tool/lsp/Inbox.h"
@@ -8,7 +9,6 @@
 #include "tool/lsp/Publisher.h"
 #include "tool/lsp/Task.h"
 #include "tool/lsp/Watch.h"
-#include "tool/project/Configuration.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,7 +1,7 @@
 // The language server. It holds the buffers and the latest snapshot; each analysis is a Task.
 #pragma once
 
-#include "tool/project/Settings.h"
+#include "tool/configuration/Settings.h"
 
 namespace cuconst {
 

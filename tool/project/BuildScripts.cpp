@@ -1,7 +1,7 @@
 #include "tool/project/BuildScripts.h"
 
 #include "tool/files/Files.h"
-#include "tool/project/Conditions.h"
+#include "tool/index/MacroFlags.h"
 #include "tool/project/Relocation.h"
 
 #include "llvm/ADT/StringExtras.h"

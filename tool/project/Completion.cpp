@@ -1,7 +1,7 @@
 #include "tool/project/Completion.h"
 
+#include "tool/commands/Flags.h"
 #include "tool/files/Embedded.h"
-#include "tool/project/Flags.h"
 #include "tool/project/Libraries.h"
 
 #include "tool/project/Relocation.h"

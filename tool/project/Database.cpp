@@ -1,8 +1,8 @@
 #include "tool/project/Database.h"
 
+#include "tool/commands/Flags.h"
 #include "tool/files/Files.h"
 #include "tool/files/Json.h"
-#include "tool/project/Flags.h"
 #include "tool/project/Relocation.h"
 
 #include "llvm/Support/CommandLine.h"

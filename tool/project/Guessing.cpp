@@ -1,6 +1,6 @@
 #include "tool/project/Guessing.h"
 
-#include "tool/project/Flags.h"
+#include "tool/commands/Flags.h"
 #include "tool/project/SourceTree.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -224,7 +224,7 @@ private:
     for (const std::string &flag : facts.macros) {
       const Word name = wordOf(llvm::StringRef(flag).drop_front(2).split('=').first);
       const auto defines = [&](const Survey::File &file) {
-        return llvm::any_of(file.outline->definitions, [&](const Definition &each) {
+        return llvm::any_of(file.outline->definitions, [&](const SpelledMacro &each) {
           return each.name == name && !each.isConditional;
         });
       };

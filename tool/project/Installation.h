@@ -1,7 +1,7 @@
 // Finds the headers on this machine: the CUDA Toolkit's and GCC's.
 #pragma once
 
-#include "tool/project/Command.h"
+#include "tool/commands/Command.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"

@@ -72,7 +72,7 @@ llvm::DenseSet<Word> steeringNames(llvm::ArrayRef<const Outline *> outlines) {
       for (const FileNames::Definition &function : outline->names.functions)
         if (function.steers || leadsToOne(function.calls))
           grew |= names.insert(function.name).second;
-      for (const Definition &macro : outline->definitions)
+      for (const SpelledMacro &macro : outline->definitions)
         if (leadsToOne(macro.body))
           grew |= names.insert(macro.name).second;
     }

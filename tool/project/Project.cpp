@@ -1,10 +1,10 @@
 #include "tool/project/Project.h"
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
+#include "tool/commands/Flags.h"
 #include "tool/files/Files.h"
 #include "tool/files/Inputs.h"
 #include "tool/project/Database.h"
-#include "tool/project/Flags.h"
 #include "tool/project/Guessing.h"
 #include "tool/project/Installation.h"
 #include "tool/project/LibraryFolders.h"

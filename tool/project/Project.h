@@ -1,9 +1,9 @@
 // A project as a list of units.
 #pragma once
 
+#include "tool/configuration/Settings.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Libraries.h"
-#include "tool/project/Settings.h"
 #include "tool/project/Survey.h"
 
 namespace cuconst {

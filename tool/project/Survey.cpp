@@ -128,7 +128,7 @@ static bool expandsToSymbol(llvm::ArrayRef<const Outline *> outlines) {
   llvm::DenseSet<Word> leading;
   for (bool grew = true; std::exchange(grew, false);)
     for (const Outline *outline : outlines)
-      for (const Definition &macro : outline->definitions)
+      for (const SpelledMacro &macro : outline->definitions)
         if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](Word word) {
               return leading.contains(word);
             })))
@@ -187,7 +187,7 @@ Survey Surveyor::survey(const Command &command) {
     for (const Word macro : seen[file + 1]->computedIncludes) {
       std::vector<const Include *> headers;
       for (const Outline *outline : seen)
-        for (const Definition &definition : outline->definitions)
+        for (const SpelledMacro &definition : outline->definitions)
           if (definition.name == macro)
             headers.push_back(&definition.header);
       for (const Include *header : headers) {
@@ -204,7 +204,7 @@ Survey Surveyor::survey(const Command &command) {
     survey.testsArchitecture |= outline->testsArchitecture;
     survey.hasTextureReferences |= outline->hasTextureReferences;
     survey.launches |=
-        outline->launches || llvm::any_of(outline->definitions, [&](const Definition &macro) {
+        outline->launches || llvm::any_of(outline->definitions, [&](const SpelledMacro &macro) {
           return macro.launches && !macro.isConditional && seen[1]->uses(macro.name);
         });
   }

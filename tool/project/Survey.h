@@ -2,9 +2,9 @@
 #pragma once
 
 #include "tool/cache/Cache.h"
+#include "tool/commands/Command.h"
 #include "tool/files/Drafts.h"
-#include "tool/project/Command.h"
-#include "tool/project/Outline.h"
+#include "tool/index/Outline.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"

@@ -128,7 +128,7 @@ private:
         llvm::any_of(GapKinds, [&](const GapKind &kind) { return kind.name == entry.check; });
     const bool wasLookedFor = isGap ? llvm::includes(settings.checks, defaultChecks)
                                     : settings.checks.contains(entry.check) &&
-                                          !report.coverage.doubted.contains(entry.symbol);
+                                          !report.coverage.withGaps.contains(entry.symbol);
     return (project.isComplete && wasLookedFor) || !streamOf(file).has(essenceOf(entry.code));
   }
 

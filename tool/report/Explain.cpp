@@ -1,9 +1,10 @@
 #include "tool/report/Explain.h"
 
+#include "checks/CheckList.h"
+#include "tool/configuration/Settings.h"
 #include "tool/files/Files.h"
 #include "tool/files/Writing.h"
-#include "tool/project/CheckList.h"
-#include "tool/project/Settings.h"
+#include "tool/report/Gaps.h"
 #include "tool/report/Lessons.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -82,6 +83,12 @@ llvm::Expected<std::string> explainTopic(StringRef topic) {
   topic.consume_front("cuconst-");
   if (const Check *check = findCheck(topic))
     return explain(*check);
+  for (const GapKind &kind : GapKinds)
+    if (topic == kind.name)
+      return text(
+          "# {0}\n\nA kind of gap: {1}. That symbol does not count as fully checked.\n\n{2}\n\n"
+          "To accept the gap, write `// NOLINT({0})` on its line, or put it in the baseline.\n",
+          kind.name, kind.summary, kind.fix);
   if (!topic.contains('/'))
     return unknownCheck(topic);
   llvm::Expected<const Lesson &> lesson = findLesson(topic);

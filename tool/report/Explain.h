@@ -1,7 +1,7 @@
 // A check's manual page, from its own text, its lessons and their record.
 #pragma once
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 
 #include "llvm/Support/Error.h"
 

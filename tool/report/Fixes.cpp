@@ -1,6 +1,6 @@
 #include "tool/report/Fixes.h"
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/files/Files.h"
 #include "tool/files/Writing.h"
 

@@ -1,5 +1,5 @@
 // GitHub's workflow commands.
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/files/Files.h"
 #include "tool/files/Json.h"
 #include "tool/report/Report.h"

@@ -1,6 +1,6 @@
 // One self-contained page. It has no script, as CI services often serve artifacts without them:
 // the filters are style rules.
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/files/Embedded.h"
 #include "tool/files/Files.h"
 #include "tool/report/HtmlParts.h"

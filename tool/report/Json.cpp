@@ -98,6 +98,10 @@ static void writeSymbol(OStream &json, const ReportedSymbol &symbol) {
   json.attribute("initialised", symbol.hasInitialiser);
   json.attribute("read", symbol.isRead);
   json.attribute("checked", symbol.isChecked);
+  json.attributeObject("answers", [&] {
+    for (const auto &[question, answer] : llvm::zip(QuestionNames, symbol.answers))
+      json.attribute(question, nameOf(answer));
+  });
   writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
   writeObjects(json, "uploads", symbol.uploads,
                [&](const Location &where) { writePlace(json, where); });

@@ -69,7 +69,7 @@ void addFile(StringRef name, StringRef contents, Lesson &lesson) {
     } else if (line.starts_with("#include") && line.contains("lesson.h")) {
       support = supportFor(contents);
       code += support.declarations;
-    } else if (!line.starts_with("// Outcome: ") && !line.starts_with("// Needs: ")) {
+    } else if (!line.starts_with("// Outcome: ")) {
       code += line.str() + "\n";
     }
   code += support.definitions;

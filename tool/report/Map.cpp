@@ -1,5 +1,6 @@
 #include "tool/report/Map.h"
 
+#include "checks/CheckList.h"
 #include "tool/report/Selection.h"
 
 namespace cuconst {
@@ -30,11 +31,30 @@ static std::vector<UnitTotal> totalsOf(const Result &result) {
   return totals;
 }
 
-Map makeMap(const Result &result, const Selection &selection, llvm::ArrayRef<Gap> gaps) {
-  std::set<Location> doubted;
+/// Each symbol's answers where they differ from `holds`. A finding comes before a gap.
+static std::map<Location, std::map<Question, Answer>> otherAnswers(llvm::ArrayRef<Finding> findings,
+                                                                   llvm::ArrayRef<Gap> gaps) {
+  std::map<Location, std::map<Question, Answer>> answers;
   for (const Gap &gap : gaps)
     for (const Gap::Subject &symbol : gap.symbols)
-      doubted.insert(symbol.declaration);
+      for (const Check *check : allChecks())
+        if (gap.checks.empty() || llvm::is_contained(gap.checks, check->name))
+          answers[symbol.declaration][check->question] = Answer::Unknown;
+  for (const Finding &finding : findings)
+    answers[finding.declaration][findCheck(finding.check)->question] = Answer::Fault;
+  return answers;
+}
+
+Map makeMap(const Result &result, const Selection &selection, llvm::ArrayRef<Gap> gaps,
+            const std::set<std::string> &checks) {
+  std::set<Location> withGaps;
+  for (const Gap &gap : gaps)
+    for (const Gap::Subject &symbol : gap.symbols)
+      withGaps.insert(symbol.declaration);
+  std::vector<Answer> asked(QuestionNames.size(), Answer::Unknown);
+  for (const std::string &check : checks)
+    asked[static_cast<size_t>(findCheck(check)->question)] = Answer::Holds;
+  auto answers = otherAnswers(result.analysis.findings, gaps);
   std::set<Path> partial;
   for (const auto &[input, unit] : llvm::zip(result.project.inputs, result.analysis.units))
     if (unit.status >= Status::Partial)
@@ -44,9 +64,12 @@ Map makeMap(const Result &result, const Selection &selection, llvm::ArrayRef<Gap
   for (const MappedSymbol &symbol : result.analysis.map) {
     const bool isInPartialUnit =
         llvm::any_of(symbol.copies, [&](const Path &unit) { return partial.contains(unit); });
-    const bool hasGap = doubted.contains(symbol.where);
-    if (selection.has(symbol.where.file))
-      map.symbols.push_back({symbol, isInPartialUnit || hasGap, !hasGap});
+    const bool hasGap = withGaps.contains(symbol.where);
+    if (!selection.has(symbol.where.file))
+      continue;
+    map.symbols.push_back({symbol, isInPartialUnit || hasGap, !hasGap, asked});
+    for (const auto &[question, answer] : answers[symbol.where])
+      map.symbols.back().answers[static_cast<size_t>(question)] = answer;
   }
   putDearestFirst(map.symbols);
   return map;

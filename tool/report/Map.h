@@ -1,7 +1,8 @@
 // The selected symbols, the dearest first, and how much of the 64 KiB they take.
 #pragma once
 
-#include "analysis/evidence/SymbolMap.h"
+#include "analysis/driver/SymbolMap.h"
+#include "analysis/findings/Question.h"
 #include "analysis/ir/Gap.h"
 
 namespace cuconst {
@@ -11,10 +12,14 @@ struct Result;
 
 struct ReportedSymbol : MappedSymbol {
   /// Code that the linter did not see may upload or read it too.
-  bool isInDoubt = false;
+  bool isUncertain = false;
   /// As the summary counts it.
   bool isChecked = true;
-  auto fields() { return std::tuple_cat(MappedSymbol::fields(), std::tie(isInDoubt, isChecked)); }
+  /// In the order of `Question`. One whose checks are all off stays unknown.
+  std::vector<Answer> answers;
+  auto fields() {
+    return std::tuple_cat(MappedSymbol::fields(), std::tie(isUncertain, isChecked, answers));
+  }
 };
 
 /// The constant data of one unit, without the padding between its symbols.
@@ -31,7 +36,8 @@ struct Map {
   std::vector<UnitTotal> totals;
 };
 
-Map makeMap(const Result &result, const Selection &selection, llvm::ArrayRef<Gap> gaps);
+Map makeMap(const Result &result, const Selection &selection, llvm::ArrayRef<Gap> gaps,
+            const std::set<std::string> &checks);
 
 /// Orders costs by their upper bounds. One without a bound is the greatest.
 inline std::pair<uint64_t, uint64_t> rankOf(Cost cost) {

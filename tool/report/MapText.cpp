@@ -1,7 +1,7 @@
 #include "tool/report/MapText.h"
 
-#include "analysis/evidence/Check.h"
-#include "analysis/evidence/Divergence.h"
+#include "analysis/cost/Divergence.h"
+#include "analysis/findings/Check.h"
 #include "tool/files/Files.h"
 #include "tool/report/Sources.h"
 
@@ -33,7 +33,7 @@ std::string describeRead(const MappedRead &read) {
 }
 
 static const char *whyNoReader(const ReportedSymbol &symbol) {
-  if (symbol.isInDoubt)
+  if (symbol.isUncertain)
     return "unknown, as some code was not checked";
   return symbol.isRead ? "device code that no kernel is seen to reach" : "nothing";
 }
@@ -56,6 +56,10 @@ std::vector<std::pair<std::string, std::string>> factsOf(const ReportedSymbol &s
                                        placeText(read.where)));
   if (symbol.reads.empty())
     facts.emplace_back("read by", whyNoReader(symbol));
+  std::vector<std::string> answers;
+  for (const auto &[question, answer] : llvm::zip(QuestionNames, symbol.answers))
+    answers.push_back(text("{0}: {1}", question, nameOf(answer)));
+  facts.emplace_back("answers", llvm::join(answers, ", "));
   if (!symbol.isChecked)
     facts.emplace_back("checked", "in part, so uploads and readers may be missing here");
   return facts;
@@ -88,7 +92,7 @@ void writeMap(const Map &map, llvm::raw_ostream &out) {
   std::vector<std::string> unread;
   for (const ReportedSymbol &symbol : map.symbols) {
     writeSymbol(symbol, out);
-    if (!symbol.isRead && !symbol.isInDoubt)
+    if (!symbol.isRead && !symbol.isUncertain)
       unread.push_back(printable(symbol.name));
   }
   for (const auto &[label, size] : budgetOf(map))

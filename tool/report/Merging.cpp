@@ -1,6 +1,6 @@
 #include "tool/report/Merging.h"
 
-#include "tool/project/CheckList.h"
+#include "checks/CheckList.h"
 
 namespace cuconst {
 

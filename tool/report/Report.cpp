@@ -1,6 +1,6 @@
 #include "tool/report/Report.h"
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "analysis/ir/SortUnique.h"
 #include "tool/files/Files.h"
 #include "tool/report/Selection.h"
@@ -125,7 +125,7 @@ static SymbolCount coverageOf(llvm::ArrayRef<Gap::Subject> spelled, llvm::ArrayR
   for (const Gap &gap : gaps)
     for (const Gap::Subject &symbol : gap.symbols) {
       unchecked.insert(symbol);
-      coverage.doubted.insert(symbol.name);
+      coverage.withGaps.insert(symbol.name);
     }
   std::set<Gap::Subject> symbols = unchecked;
   for (const Gap::Subject &symbol : spelled)
@@ -161,7 +161,7 @@ Report makeReport(const Workspace &workspace, const Result &result) {
   report.remarks = std::move(suppressions.problems);
   addFingerprints(report);
   if (settings.showsMap || settings.format == Format::Html)
-    report.map = makeMap(result, selection, gaps);
+    report.map = makeMap(result, selection, gaps, settings.checks);
   return report;
 }
 

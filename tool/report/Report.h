@@ -37,7 +37,7 @@ struct SymbolCount {
   /// Those that no gap names.
   size_t checked = 0;
   /// The names that some gap has.
-  std::set<std::string> doubted;
+  std::set<std::string> withGaps;
 };
 
 /// An entry of the baseline that accepts more than there is.

@@ -1,9 +1,9 @@
 // SARIF 2.1.0, as GitHub code scanning reads it.
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
+#include "checks/CheckList.h"
 #include "tool/files/Built.h"
 #include "tool/files/Files.h"
 #include "tool/files/Json.h"
-#include "tool/project/CheckList.h"
 #include "tool/report/Explain.h"
 #include "tool/report/Report.h"
 

@@ -4,15 +4,15 @@ namespace cuconst {
 
 Selection::Selection(const Result &result, const Settings &settings)
     : project(result.project), settings(settings) {
-  llvm::StringSet<> doubtful;
+  llvm::StringSet<> undecided;
   for (const auto &[input, unit] : llvm::zip(project.inputs, result.analysis.units)) {
     if (input.isExcluded || unit.status >= Status::Partial)
-      doubtful.insert_range(input.survey.files);
+      undecided.insert_range(input.survey.files);
     if (!input.isExcluded && project.selects(input.file()) && isInShard(input, project, settings))
       reached.insert_range(input.survey.files);
   }
   for (const llvm::StringRef file : reached.keys())
-    if (!doubtful.contains(file) && !hides({file.str()}))
+    if (!undecided.contains(file) && !hides({file.str()}))
       wholeFiles.insert(file.str());
 }
 

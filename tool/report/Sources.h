@@ -1,7 +1,7 @@
 // The text of source files, for showing and fingerprinting findings.
 #pragma once
 
-#include "analysis/evidence/Finding.h"
+#include "analysis/findings/Finding.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"

@@ -1,7 +1,7 @@
 #include "tool/report/Suppressions.h"
-#include "tool/project/CheckList.h"
+#include "checks/CheckList.h"
 
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/report/Report.h"
 
 #include "llvm/Support/GlobPattern.h"

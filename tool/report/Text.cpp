@@ -1,5 +1,5 @@
 // The text format, after Clang's.
-#include "analysis/evidence/Check.h"
+#include "analysis/findings/Check.h"
 #include "tool/files/Files.h"
 #include "tool/report/Fixes.h"
 #include "tool/report/MapText.h"

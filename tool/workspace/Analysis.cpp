@@ -44,13 +44,13 @@ static void useOwnSpelling(Surveyor &surveyor, Finding &finding) {
 }
 
 void analysePrograms(const Run &run, Analysis &analysis) {
-  Verdicts verdicts;
-  judgePrograms(run, verdicts, analysis);
+  ProgramResults outcomes;
+  analysePrograms(run, outcomes, analysis);
   if (run.settings.dumpsIr)
     analysis.dump.insert(0, codeAsText(run.project, analysis.units));
   Coverage coverage(run);
   coverage.addReadings(analysis.units);
-  tryVariants(run, verdicts, coverage, analysis);
+  tryVariants(run, outcomes, coverage, analysis);
   for (Finding &finding : analysis.findings)
     useOwnSpelling(*run.project.surveyor, finding);
   analysis.map = mergeMap(std::move(analysis.map));

@@ -1,8 +1,8 @@
 // Brings a project's units to findings: from the cache, or by parsing them.
 #pragma once
 
-#include "analysis/evidence/Finding.h"
-#include "analysis/evidence/SymbolMap.h"
+#include "analysis/driver/SymbolMap.h"
+#include "analysis/findings/Finding.h"
 #include "analysis/ir/Gap.h"
 #include "tool/cache/Cache.h"
 #include "tool/frontend/HeaderPool.h"
@@ -22,7 +22,7 @@ struct Analysis {
   std::vector<Gap> gaps;
   /// The `__constant__` variables that the user's files spell, parsed or not.
   std::vector<Gap::Subject> symbols;
-  /// As in a Verdict.
+  /// As in a ProgramResult.
   llvm::DenseSet<Word> calledWhereInactive;
   /// For --dump-ir and --dump-trace.
   std::string dump;

@@ -169,14 +169,20 @@ private:
     const bool isPython = file.ends_with(".py");
     const std::string source = llvm::expectedToOptional(run.drafts.read(file)).value_or("");
     LineCounter lines(source);
+    Gap gap{Gap::UnreadFile,
+            {},
+            isPython ? "this file declares constant memory in Python, which is not read; keep the "
+                       "kernels in a .cu file"
+                     : "this file declares constant memory, but no unit reads it; name the file on "
+                       "the command line, or exclude it"};
     for (const SpelledSymbol &symbol : isPython ? symbolsInText(source, 0, source.size(), lines)
                                                 : project.surveyor->outline(file).symbols)
       if (!isCounted(file, symbol) && !symbol.isExtern)
-        addLost(Gap::UnreadFile, file, symbol,
-                isPython
-                    ? "is declared in Python, which is not read; keep the kernels in a .cu file"
-                    : "is declared in a file that no unit reads; name the file on the command "
-                      "line, or exclude it");
+        gap.symbols.push_back(count({symbol.name, symbol.position.in(file)}));
+    if (gap.symbols.empty())
+      return;
+    gap.where = gap.symbols.front().declaration;
+    analysis.gaps.push_back(std::move(gap));
   }
 
   /// The symbols of the unit's files that have one of these names.
@@ -240,7 +246,7 @@ private:
   std::map<Stretch, llvm::DenseSet<Word>> declaredIn;
 };
 
-/// Several programs and variants may report one doubt.
+/// Several programs and variants may report one gap.
 void mergeGaps(std::vector<Gap> &gaps) {
   std::map<std::tuple<Location, Gap::Kind, std::string, std::vector<std::string>>,
            std::vector<Gap::Subject>>

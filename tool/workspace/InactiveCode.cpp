@@ -59,7 +59,7 @@ Owner InactiveCode::ownerOf(llvm::StringRef macro) const {
     // A macro is fixed too if fixed ones choose its definition.
     for (const bool isConditional : {false, true})
       for (const auto &[file, details] : llvm::enumerate(input.survey.details))
-        for (const Definition &definition : details.outline->definitions)
+        for (const SpelledMacro &definition : details.outline->definitions)
           if (definition.isConditional == isConditional &&
               isActive(file, isConditional ? definition.branch : None) &&
               (!isConditional || isSettled(*details.outline, definition.branch)))
@@ -78,6 +78,7 @@ static std::string directiveOf(const Outline &outline, const Branch &branch) {
 
 std::optional<Inactivity> InactiveCode::explain(size_t file, Id<Branch> branch) const {
   std::optional<Inactivity> found;
+  bool isForHip = false;
   const auto owner = [&](llvm::StringRef macro) { return ownerOf(macro); };
   // Outwards through the branches, and on through the #include that leads to the file.
   while (!isActive(file, branch)) {
@@ -100,8 +101,15 @@ std::optional<Inactivity> InactiveCode::explain(size_t file, Id<Branch> branch) 
         if (isActive(file, earlier))
           found->cure.add(cureFor(branches[earlier].condition, false, owner));
     }
+    isForHip |= llvm::any_of(details.outline->includes, [&](const Include &include) {
+      return include.name.starts_with("hip/") &&
+             details.outline->branchAt(include.position.offset) == branch;
+    });
     branch = own.outer;
   }
+  // No macro turns a project's CUDA build into its HIP build.
+  if (found && isForHip && !input.command.build.isGuessed && !found->isForGood())
+    found->cure = {.needsPlatform = true};
   return found;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tool/frontend/Parse.h"
-#include "tool/project/Conditions.h"
+#include "tool/index/MacroFlags.h"
 
 namespace cuconst {
 

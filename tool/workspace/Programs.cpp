@@ -27,8 +27,8 @@ Visit visitAfter(unsigned earlierPrograms) {
 
 class ProgramStep {
 public:
-  ProgramStep(const Run &run, Verdicts &verdicts, Analysis &analysis)
-      : run(run), project(run.project), settings(run.settings), verdicts(verdicts),
+  ProgramStep(const Run &run, ProgramResults &outcomes, Analysis &analysis)
+      : run(run), project(run.project), settings(run.settings), outcomes(outcomes),
         analysis(analysis), inputs(project.inputs.size()), spots(inputs.size()), sources(inputs) {
     options.takesShortcuts = settings.takesShortcuts;
     for (const size_t index : llvm::seq(inputs.size())) {
@@ -37,7 +37,7 @@ public:
     }
   }
 
-  void judgeAll() {
+  void analyseAll() {
     std::set<size_t> wanted;
     do {
       parse(wanted);
@@ -52,11 +52,11 @@ public:
       }
       if (!wanted.empty())
         continue;
-      judgeNew(/*mayBeProvisional=*/true);
-      wanted = unitsWanted();
+      analyseNew(/*mayBeProvisional=*/true);
+      wanted = requestedUnits();
       if (wanted.empty()) {
-        judgeNew(/*mayBeProvisional=*/false);
-        wanted = unitsWanted();
+        analyseNew(/*mayBeProvisional=*/false);
+        wanted = requestedUnits();
       }
     } while (!wanted.empty());
     llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
@@ -137,7 +137,7 @@ private:
                                   : !targetsWithMain.contains(command.target);
   }
 
-  void judgeNew(bool mayBeProvisional) {
+  void analyseNew(bool mayBeProvisional) {
     Workers workers(settings.jobs, settings.timeoutSeconds);
     size_t unitsDue = 0;
     // Its share of the jobs. That is asked in its worker, when all programs have been counted.
@@ -146,10 +146,10 @@ private:
           1, llvm::divideNearest(settings.jobs * program.plan->units.size(), unitsDue));
     };
     for (const PlannedProgram &program : programs) {
-      const auto [known, isNew] = verdicts.try_emplace(program.key);
+      const auto [known, isNew] = outcomes.try_emplace(program.key);
       const std::optional<std::string> stored = isNew ? run.cache.load(program.key) : std::nullopt;
       if (stored)
-        known->second = unpack<Verdict>(project.root, *stored);
+        known->second = unpack<ProgramResult>(project.root, *stored);
       const bool isDue = (isNew && !stored) || (known->second.isProvisional && !mayBeProvisional);
       if (!isDue)
         continue;
@@ -158,14 +158,15 @@ private:
       workers.add(program.plan->units.size(),
                   {[&] {
                      return pack(project.root,
-                                 verdictOn(program, mayBeProvisional, coresFor(program)));
+                                 resultOf(program, mayBeProvisional, coresFor(program)));
                    },
                    [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
     }
     workers.run();
   }
 
-  Verdict verdictOn(const PlannedProgram &planned, bool mayBeProvisional, unsigned cores) const {
+  ProgramResult resultOf(const PlannedProgram &planned, bool mayBeProvisional,
+                         unsigned cores) const {
     std::vector<Unit> units;
     std::vector<llvm::StringRef> digests;
     for (const size_t index : planned.plan->units) {
@@ -180,10 +181,11 @@ private:
     const Program program(std::move(units), planned.surroundings);
     KeptKernels kernels(run.cache, project.root, program, digests, cores, settings.timeoutSeconds);
     const bool keepsKernels = (run.cache.isOn() || cores > 1) && settings.takesShortcuts;
-    Verdict verdict = judge(program, {options, settings.enabledChecks(), settings.dumpsTrace,
-                                      mayBeProvisional, keepsKernels ? &kernels : nullptr});
+    ProgramResult outcome =
+        analyseProgram(program, {options, settings.enabledChecks(), settings.dumpsTrace,
+                                 mayBeProvisional, keepsKernels ? &kernels : nullptr});
     kernels.store();
-    return verdict;
+    return outcome;
   }
 
   void keep(const PlannedProgram &program, llvm::Expected<std::string> bytes) {
@@ -192,24 +194,24 @@ private:
       return;
     }
     run.cache.store(program.key, *bytes);
-    verdicts[program.key] = unpack<Verdict>(project.root, *bytes);
+    outcomes[program.key] = unpack<ProgramResult>(project.root, *bytes);
   }
 
-  std::set<size_t> unitsWanted() {
+  std::set<size_t> requestedUnits() {
     std::set<size_t> wanted;
     for (const PlannedProgram &program : programs)
-      for (const Word name : verdicts[program.key].wantedNames)
+      for (const Word name : outcomes[program.key].requestedNames)
         wanted.merge(demand.unitsFor(name, *program.plan, plans));
     return wanted;
   }
 
   void collect(const PlannedProgram &program) {
-    const Verdict &verdict = verdicts[program.key];
-    llvm::append_range(analysis.findings, verdict.findings);
-    llvm::append_range(analysis.gaps, verdict.gaps);
-    llvm::append_range(analysis.map, verdict.map);
-    analysis.calledWhereInactive.insert_range(verdict.calledWhereInactive);
-    analysis.dump += verdict.trace;
+    const ProgramResult &outcome = outcomes[program.key];
+    llvm::append_range(analysis.findings, outcome.findings);
+    llvm::append_range(analysis.gaps, outcome.gaps);
+    llvm::append_range(analysis.map, outcome.map);
+    analysis.calledWhereInactive.insert_range(outcome.calledWhereInactive);
+    analysis.dump += outcome.trace;
     llvm::copy_if(program.plan->units, std::back_inserter(analysis.programs.emplace_back()),
                   [&](size_t unit) { return inputs[unit].interface != nullptr; });
     if (const auto failure = failures.find(program.key); failure != failures.end())
@@ -227,7 +229,7 @@ private:
                  shortName(inputs[*definers.begin()].file))};
     for (const PlannedProgram &program : programs)
       if (llvm::any_of(program.plan->units, [&](size_t unit) { return definers.contains(unit); }))
-        for (const MappedSymbol &symbol : verdicts[program.key].map)
+        for (const MappedSymbol &symbol : outcomes[program.key].map)
           gap.symbols.push_back({symbol.name, symbol.where});
     if (!gap.symbols.empty())
       analysis.gaps.push_back(std::move(gap));
@@ -237,7 +239,7 @@ private:
   const Project &project;
   const Settings &settings;
   CheckOptions options = settings.checkOptions;
-  Verdicts &verdicts;
+  ProgramResults &outcomes;
   Analysis &analysis;
   /// One of each for each of the project's inputs.
   std::vector<LinkInput> inputs;
@@ -253,8 +255,8 @@ private:
 
 } // namespace
 
-void judgePrograms(const Run &run, Verdicts &known, Analysis &analysis) {
-  ProgramStep(run, known, analysis).judgeAll();
+void analysePrograms(const Run &run, ProgramResults &known, Analysis &analysis) {
+  ProgramStep(run, known, analysis).analyseAll();
 }
 
 } // namespace cuconst

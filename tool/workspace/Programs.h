@@ -1,16 +1,16 @@
-// Links the units into programs and judges each, and parses the units that a program turns out to
+// Links the units into programs and analyses each, and parses the units that a program turns out to
 // need.
 #pragma once
 
-#include "analysis/evidence/Verdict.h"
+#include "analysis/driver/ProgramResult.h"
 #include "tool/workspace/Analysis.h"
 
 namespace cuconst {
 
-/// By a digest of all that they rest on. A program that is met again is not judged again.
-using Verdicts = std::map<std::string, Verdict>;
+/// By a digest of all that they rest on. A program that is met again is not analysed again.
+using ProgramResults = std::map<std::string, ProgramResult>;
 
 /// Adds the findings, gaps and map of every program to the analysis.
-void judgePrograms(const Run &run, Verdicts &known, Analysis &analysis);
+void analysePrograms(const Run &run, ProgramResults &known, Analysis &analysis);
 
 } // namespace cuconst

@@ -27,8 +27,8 @@ namespace {
 
 class Variants {
 public:
-  Variants(const Run &run, Verdicts &verdicts, Coverage &coverage, Analysis &base)
-      : run(run), verdicts(verdicts), coverage(coverage), base(base), parses(base.units.size()),
+  Variants(const Run &run, ProgramResults &outcomes, Coverage &coverage, Analysis &base)
+      : run(run), outcomes(outcomes), coverage(coverage), base(base), parses(base.units.size()),
         repeats(base.programs.size()) {
     for (const Finding &finding : base.findings)
       reported.emplace(finding.check, finding.where, finding.symbol);
@@ -110,7 +110,7 @@ private:
     };
     if (llvm::any_of(changed, cannotBeBuilt))
       return std::nullopt;
-    judgePrograms(variant, verdicts, other);
+    analysePrograms(variant, outcomes, other);
     return other;
   }
 
@@ -143,7 +143,7 @@ private:
   }
 
   const Run &run;
-  Verdicts &verdicts;
+  ProgramResults &outcomes;
   Coverage &coverage;
   Analysis &base;
   /// How many variants each unit has had, and how many bytes of each program were checked again.
@@ -155,8 +155,8 @@ private:
 
 } // namespace
 
-void tryVariants(const Run &run, Verdicts &verdicts, Coverage &coverage, Analysis &analysis) {
-  Variants(run, verdicts, coverage, analysis).tryAll();
+void tryVariants(const Run &run, ProgramResults &outcomes, Coverage &coverage, Analysis &analysis) {
+  Variants(run, outcomes, coverage, analysis).tryAll();
 }
 
 } // namespace cuconst

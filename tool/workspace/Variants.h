@@ -9,8 +9,8 @@ namespace cuconst {
 /// Those of a variant's flags that could change what a guessed unit says.
 std::vector<std::string> flagsThatTouch(const Input &input, llvm::ArrayRef<std::string> variant);
 
-/// Judges the project again with the flags that turn on each such stretch. All units get the same
+/// Analyses the project again with the flags that turn on each such stretch. All units get the same
 /// flags, as they would from a build. Adds the findings that are new, with a note on the flags.
-void tryVariants(const Run &run, Verdicts &verdicts, Coverage &coverage, Analysis &analysis);
+void tryVariants(const Run &run, ProgramResults &outcomes, Coverage &coverage, Analysis &analysis);
 
 } // namespace cuconst

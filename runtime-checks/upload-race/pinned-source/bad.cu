@@ -22,5 +22,7 @@ int main() {
   cudaMemcpyToSymbolAsync(gain, pinned, sizeof(float), 0, cudaMemcpyHostToDevice, stream);
   *pinned = 5;
   amplify<<<1, 1, 0, stream>>>(answer);
+  // For the next launch.
+  cudaMemcpyToSymbolAsync(gain, pinned, sizeof(float), 0, cudaMemcpyHostToDevice, stream);
   return verdict(answer, 30);
 }

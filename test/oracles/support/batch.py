@@ -7,7 +7,7 @@ from pathlib import Path
 
 import linter
 from support import stand_in
-from support.programs import INCLUDES, Program
+from support.programs import INCLUDES
 
 
 def arguments(description, count):
@@ -25,7 +25,7 @@ def in_batches(items, size=200):
 def write(recipe, folder):
     """Writes a program with its database, and gives the entries."""
     entries = []
-    for name, text in Program(recipe).files().items():
+    for name, text in recipe.program().files().items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
         has_openmp = "#pragma omp" in text
@@ -82,7 +82,7 @@ def lint(recipes, *options):
 
 def run(recipes):
     programs = [
-        f"namespace p{n} {{\n{Program(r).in_one_piece()}}}\n" for n, r in enumerate(recipes)
+        f"namespace p{n} {{\n{r.program().in_one_piece()}}}\n" for n, r in enumerate(recipes)
     ]
     entries = [f"p{n}::main" for n in range(len(recipes))]
     return stand_in.outcomes(INCLUDES + "".join(programs), entries)

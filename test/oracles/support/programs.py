@@ -49,6 +49,9 @@ class Recipe:
         files = "one file" if self.spread is None else "RDC" if self.has_rdc else "several files"
         return f"{'fault' if self.is_faulty else 'cure'} of '{self.story}', {files}: {layers}"
 
+    def program(self):
+        return Program(self)
+
     def simpler(self):
         """The recipes that are one step simpler."""
         if self.spread is not None:

@@ -28,12 +28,14 @@ class Story:
     steps: list[str]
     # Pieces of the program, as in a form.
     pieces: list[str] = field(default_factory=list)
+    # False where the cure is a value that only a run can tell, so that a gap is the right answer.
+    is_provable: bool = True
 
 
-def count_story(change, *pieces):
+def count_story(change, *pieces, is_provable=True):
     """The count is too large, unless `change` runs."""
     steps = ["count = 8;", f"cure: {change}", UPLOAD_COUNT, LAUNCH]
-    return Story(["copy-size"], "cudaErrorInvalidValue", steps, list(pieces))
+    return Story(["copy-size"], "cudaErrorInvalidValue", steps, list(pieces), is_provable)
 
 
 def race_story(*between):
@@ -49,9 +51,11 @@ STORIES = {
         ["count = <Count|4>;", "fault: count = <Count|8>;", UPLOAD_COUNT, LAUNCH],
     ),
     "count lowered": count_story("count = <Count|4>;"),
-    "count parsed": count_story('std::sscanf("4", "%d", &count);'),
+    "count parsed": count_story('std::sscanf("4", "%d", &count);', is_provable=False),
     "count set by a signal": count_story(
-        "std::signal(SIGUSR1, onSignal); std::raise(SIGUSR1);", "void onSignal(int) { count = 4; }"
+        "std::signal(SIGUSR1, onSignal); std::raise(SIGUSR1);",
+        "void onSignal(int) { count = 4; }",
+        is_provable=False,
     ),
     "inner address": Story(
         ["symbol-argument"],

@@ -96,8 +96,8 @@ __constant__ Lost lost;
 __constant__ float known[4];
 template <class T> void upload(T *v) { cudaMemcpyToSymbol(&known, v, 4); } // finds symbol-argument
 void guesses(double *d, real *r) {
-  cudaMemcpyToSymbol(unknown, d, 32);
-  cudaMemcpyToSymbol(lost, d, 64);
+  cudaMemcpyToSymbol(unknown, d, 32); // gap parse-error
+  cudaMemcpyToSymbol(lost, d, 64); // gap parse-error
   cudaMemcpyToSymbol(known, r, 8 * sizeof(real));
   upload(d);
 }

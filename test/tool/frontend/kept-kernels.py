@@ -62,8 +62,8 @@ LONG_FILES = {
 int main() { first<<<1, 32>>>(nullptr); second<<<1, 32>>>(nullptr); }
 """,
 }
-# Kernels that only a sketch can follow to their ends, each with an edit and the checks that fire.
-SKETCHED = {
+# Kernels that only a slice can follow to their ends, each with an edit and the checks that fire.
+SLICED = {
     "pointer": (
         """__device__ void apply(void (*action)(float *), float *out) { action(out); }
 __global__ void first(float *out) { work3(out); }
@@ -120,8 +120,8 @@ def check_edits(folder, cache):
         last = kept
 
 
-def check_sketched(scratch):
-    for name, (kernels, change, checks) in SKETCHED.items():
+def check_sliced(scratch):
+    for name, (kernels, change, checks) in SLICED.items():
         folder, cache = Path(scratch, name), Path(scratch, f"{name}-cache")
         files = LONG_FILES | {"kernels.cu": '#include "long.h"\n' + kernels}
         linter.write_project(folder, files, "-rdc=true")
@@ -144,5 +144,5 @@ def check_lessons(lessons, cache):
 
 with tempfile.TemporaryDirectory() as scratch:
     check_edits(Path(scratch, "project"), Path(scratch, "cache"))
-    check_sketched(scratch)
+    check_sliced(scratch)
     check_lessons(Path(sys.argv[1]), Path(scratch, "lessons"))
