@@ -146,27 +146,37 @@ void Ordering::forEachUnordered(const Event &first, llvm::ArrayRef<const Event *
     }
   }
   Knowledge knowledge(graph, first);
-  // The paths on which the host has not waited. Another thread can take the lock before a wait that
-  // comes after the unlock, so for those threads only the waits under the lock count.
-  Condition pending = first.condition;
-  Condition pendingAtUnlock = pending;
+  // For each thread, the paths on which it has not waited. Another thread can take the lock before
+  // a wait that comes after the unlock, so for the threads around the first only the waits under
+  // the lock count.
+  std::map<uint32_t, Condition> pending{{first.thread, first.condition}};
+  Condition pendingAtUnlock = first.condition;
+  const auto pendingOn = [&](uint32_t thread) {
+    const auto known = pending.find(thread);
+    return known == pending.end() ? pendingAtUnlock : known->second;
+  };
   for (const Event &event : graph.eventsAfter(first)) {
-    const Condition future = remaining[graph.indexOf(event)];
-    const bool isJoined = graph.threads[first.thread].joinedAt <= graph.indexOf(event);
-    const Condition open = conditions.both(
-        first.locks.hold && first.thread && !isJoined ? pendingAtUnlock : pending, future);
+    Condition open = pendingOn(event.thread);
+    for (uint32_t thread = event.thread; thread; thread = graph.threads[thread].parent)
+      open = conditions.either(open, pendingOn(graph.threads[thread].parent));
+    open = conditions.both(open, remaining[graph.indexOf(event)]);
     steps += knowledge.size();
     if (!open.isPossible() || isExhausted() || conditions.isExhausted())
       return;
     const Condition knows = event.isOnStream() ? knowledge.ofStream(event) : Never;
-    const Condition unordered = conditions.both(
-        graph.areConcurrent(first, event) ? pendingAtUnlock : pending, event.condition, !knows);
+    const Condition unordered = conditions.both(pendingOn(event.thread), event.condition, !knows);
     if (unordered.isPossible())
       visit(event, unordered);
     const Condition waits = knowledge.pass(event, knows);
-    pending = conditions.both(pending, !waits);
-    if (event.locks.hold == first.locks.hold || !first.locks.hold)
-      pendingAtUnlock = conditions.both(pendingAtUnlock, !waits);
+    Condition own = conditions.both(pendingOn(event.thread), !waits);
+    if (const auto *start = event.as<event::StartThread>())
+      pending[start->thread] = own;
+    else if (const auto *join = event.as<event::JoinThread>();
+             join && pending.contains(join->thread))
+      own = conditions.both(own, pending[join->thread]);
+    pending[event.thread] = own;
+    if (event.thread == first.thread && (event.locks.hold == first.locks.hold || !first.locks.hold))
+      pendingAtUnlock = own;
     const auto isBehind = [&](const Event *each) {
       return conditions.implies(open, knowledge.ofStream(*each));
     };

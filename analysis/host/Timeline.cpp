@@ -92,6 +92,8 @@ Stream Timeline::streamOf(const Value &handle) const {
   // 1 is cudaStreamLegacy, and 2 is cudaStreamPerThread.
   if (number == 2 || (number == 0 && machine.buildAtHand().hasPerThreadStream))
     return {{UINT32_MAX - thread}};
+  // Code that we have not read may have made it with any flags.
+  machine.hostContext.facts.hasNonBlockingStream |= !number && handle.number.reason;
   return number ? Stream() : Stream{handleOf(handle), std::nullopt};
 }
 

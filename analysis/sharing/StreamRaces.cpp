@@ -137,23 +137,45 @@ private:
     }
   }
 
+  Condition unorderedPaths(const Event &upload, const Event &later) const {
+    const llvm::ArrayRef<Unordered> open = listAt(pending, &later);
+    const auto *found =
+        llvm::partition_point(open, [&](const Unordered &each) { return each.event < &upload; });
+    return found != open.end() && found->event == &upload ? found->paths : Never;
+  }
+
+  /// The paths on which another upload of those bytes surely comes between this one and the launch.
+  Condition replacedPaths(const Use &use, const Event &upload, Bytes bytes) const {
+    const llvm::ArrayRef<const Event *> all = state.states.uploadsOf(*use.symbol);
+    Condition paths = Never;
+    for (const auto *next = llvm::upper_bound(all, &upload);
+         next != all.end() && *next < use.event && paths != Always; ++next)
+      if (const Event &other = **next; other.upload().hasFixedOffset &&
+                                       other.upload().bytes.contains(bytes & upload.upload().bytes))
+        paths = conditions.either(
+            paths,
+            conditions.both(conditions.both(other.condition,
+                                            graph.sameDevice(other.device, upload.device, true)),
+                            !unorderedPaths(upload, other), !unorderedPaths(other, *use.event)));
+    return paths;
+  }
+
   /// On the paths where the definition has not arrived, the launch reads what was there before it.
   void checkArrival(const Use &use, const Definition &definition, unsigned repeats) {
     const Event &upload = *definition.event;
     checkSource(use, upload, definition.bytes, definition.condition);
     for (const auto &[earlier, paths] : listAt(pending, &upload)) {
-      const Condition both = conditions.both(paths, definition.condition);
+      Condition both = conditions.both(paths, definition.condition);
       if (!both.isPossible())
         continue;
-      add({Race::Overtaken, &use, earlier, &upload}, both,
-          differenceFor(use, *earlier, definition));
+      const Difference difference = differenceFor(use, *earlier, definition);
+      if (difference != Difference::None)
+        both = conditions.both(both, !replacedPaths(use, *earlier, definition.bytes));
+      add({Race::Overtaken, &use, earlier, &upload}, both, difference);
       checkSource(use, *earlier, definition.bytes, both);
     }
-    const llvm::ArrayRef<Unordered> open = listAt(pending, use.event);
-    const auto *own =
-        llvm::find_if(open, [&](const Unordered &each) { return each.event == &upload; });
     const Condition late =
-        own == open.end() ? Never : conditions.both(own->paths, definition.condition);
+        conditions.both(unorderedPaths(upload, *use.event), definition.condition);
     if (!late.isPossible())
       return;
     for (Definition before : state.states.reaching(upload, *use.symbol, late)) {

@@ -193,3 +193,29 @@ int main(int count, char **) {
     if (trip == count - 1) cudaDeviceReset();
   }
 }
+//--- wait-of-other-thread/main.cu
+#include "../table.h"
+#include <thread>
+int main() {
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  UPLOAD, use<<<1, 1, 0, stream>>>(nullptr);
+  std::thread waits([] { cudaDeviceSynchronize(); });
+  std::thread uploads([] { cudaMemcpyToSymbol(table, two, sizeof two); }); // finds upload-race
+  waits.join(), uploads.join();
+}
+//--- stream-of-unread-code/main.cu
+#include "../table.h"
+cudaStream_t makeStream();
+int main() {
+  const cudaStream_t stream = makeStream();
+  UPLOAD_ON(0, one);
+  use<<<1, 1, 0, stream>>>(nullptr); // gap unproven
+}
+//--- overtaken-by-same-data/main.cu
+#include "../table.h"
+int main() {
+  const cudaStream_t s = newStream();
+  UPLOAD_ON(s, one), UPLOAD_ON(s, two), UPLOAD_ON(newStream(), two);
+  cudaDeviceSynchronize(), LAUNCH;
+}
