@@ -53,6 +53,28 @@ static bool adjoinsOtherUpload(const Results &results, const SymbolCall &call) {
   });
 }
 
+/// As in `cudaMemcpyToSymbol(isOn, &options->isOn, sizeof(int))`, where the member is a `bool`.
+static bool checkNarrowSource(const SymbolCall &call, const Symbol &symbol, Findings &out) {
+  const Type &type = symbol.type();
+  const Type *given = call.data.pointee;
+  const Spelling &source = call.argument(Role::Data).spelling();
+  const bool isOneNumber = given && given->leaf.isInteger() && given->size == given->leaf.bytes() &&
+                           source.text.ends_with("&" + source.bare) && !source.bare.ends_with("]");
+  // A copy that leaves the whole object has a message of its own.
+  const bool leavesObject =
+      call.data.size >= 0 && call.count.value > call.data.size - call.data.offset.value_or(0);
+  if (!call.isUpload() || !isOneNumber || leavesObject || !type.leaf.isInteger() ||
+      type.size != type.leaf.bytes() || call.count.value <= given->size ||
+      call.count.value > type.size)
+    return false;
+  out.about(call, Role::Count,
+            text("this uploads {0} bytes from a '{1}', which has {2}, so '{3}' also gets the "
+                 "bytes behind it; give both the same type",
+                 *call.count.value, given->name, given->size, symbol.name()))
+      .warning();
+  return true;
+}
+
 static bool checkUnit(const Results &results, const SymbolCall &call, const Symbol &symbol,
                       Findings &out) {
   const Count &count = call.count;
@@ -75,22 +97,8 @@ static bool checkUnit(const Results &results, const SymbolCall &call, const Symb
              count.type->size));
     return true;
   }
-  // The symbol's one number would get the bytes that follow a narrower one.
-  if (given && call.isUpload() && !type.isArray && type.leaf.isInteger() &&
-      given->leaf.isInteger() &&
-      call.argument(Role::Data)
-          .spelling()
-          .text.ends_with("&" + call.argument(Role::Data).spelling().bare) &&
-      !call.argument(Role::Data).spelling().bare.ends_with("]") && type.size == type.leaf.bytes() &&
-      count.value > given->size && count.value <= type.size && given->size > 0 &&
-      call.data.size - call.data.offset.value_or(0) >= count.value) {
-    out.about(call, Role::Count,
-              text("this uploads {0} bytes from a '{1}', which has {2}, so '{3}' also gets the "
-                   "bytes behind it; give both the same type",
-                   *count.value, given->name, given->size, symbol.name()))
-        .warning();
+  if (checkNarrowSource(call, symbol, out))
     return true;
-  }
   const int64_t stride = given ? given->elementSize : -1;
   if (stride <= 1 || type.elementSize <= 1 || countsBytes(count.meaning))
     return countsBytes(count.meaning) && checkFraction(call, symbol, out);

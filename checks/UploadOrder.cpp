@@ -53,11 +53,14 @@ public:
 private:
   /// The first call has uploaded, and the second surely skips that.
   void checkSecondDevice(Condition blank, Condition astray) {
+    const Event *upload = nearestUpload(astray, true);
+    if (!launch.call || !upload || uploads.back()->call ||
+        flags.contains({&graph, upload->condition.handle}))
+      return;
     certainty = graph.certaintyOf(blank, launch);
-    if (launch.call && astray.isPossible() && certainty.level == Certainty::Certain &&
-        state.readsOf(use).isSurelyRead && results.isSetOnlyByCalls(symbol) &&
-        llvm::all_of(uploads, [](const Event *upload) { return !upload->call; }))
-      reportOnce(*nearestUpload(astray, true), results.host.threadChoosesDevice);
+    if (certainty.level == Certainty::Certain && results.isSetOnlyByCalls(symbol) &&
+        state.readsOf(use).isSurelyRead)
+      reportOnce(*upload, results.host.threadChoosesDevice);
   }
 
   /// In `for (;;) { if (isReady()) launch(); else upload(); }`, the unknown test may be what holds
@@ -353,14 +356,22 @@ static void checkPreconditions(const Results &results, Findings &out) {
 
 static void run(const Results &results, Findings &out) {
   Flags flags;
-  const auto check = [&](const GraphState &state) {
-    for (const Use &use : state.uses)
-      if (const Condition blank = state.blankPathsOf(use);
-          blank.isPossible() && !out.hasReported(*use.symbol))
-        BlankUse(results, state, use, flags, out).check(blank);
+  const auto check = [&](const GraphState &state, const Use &use) {
+    if (const Condition blank = state.blankPathsOf(use);
+        blank.isPossible() && !out.hasReported(*use.symbol))
+      BlankUse(results, state, use, flags, out).check(blank);
   };
-  out.forEachGraph(check);
-  llvm::for_each(results.twoDeviceGraphs, check);
+  out.forEachGraph([&](const GraphState &state) {
+    for (const Use &use : state.uses)
+      check(state, use);
+  });
+  // In the order of the uploads, so that a flag is reported at the first one behind it.
+  for (const GraphState &state : results.twoDeviceGraphs)
+    for (const Event &event : state.graph.events)
+      for (const Use &use :
+           event.is<event::Upload>() ? llvm::ArrayRef(state.uses) : llvm::ArrayRef<Use>())
+        if (use.symbol == event.upload().symbol)
+          check(state, use);
   checkPreconditions(results, out);
 }
 

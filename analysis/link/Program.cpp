@@ -81,8 +81,11 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
       byName[symbol->name].push_back(&symbol);
     }
   live = graph.reachableFrom([&](Routine routine) {
-    const bool startsItself =
-        routine->isMain() || routine->isImplicit || routine->kind == Function::Initialiser;
+    // An explicit instantiation is there for other units, and a whole program has them all.
+    const bool needsCaller = routine->isInstantiatedForOthers && isWhole() &&
+                             routine->slots.empty() && routine->kind == Function::Ordinary;
+    const bool startsItself = routine->isMain() || (routine->isImplicit && !needsCaller) ||
+                              routine->kind == Function::Initialiser;
     return (routine->isDefined && startsItself) || isExported(*routine.function);
   });
   if (llvm::any_of(units, isVisitedOften))

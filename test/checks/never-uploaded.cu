@@ -71,3 +71,10 @@ template <int N> void run(int value) {
   pick(use<N>)<<<1, 1>>>(nullptr);
 }
 int main() { run<0>(1); }
+//--- uncalled-instance/main.cu
+__constant__ float shift;
+template <class T> __global__ void move(T *data) { *data += shift; }
+void setShift(float value) { cudaMemcpyToSymbol(shift, &value, sizeof value); }
+template <class T> void moveAll(T *data) { move<<<1, 1>>>(data); }
+template void moveAll<float>(float *);
+int main() {}

@@ -132,6 +132,13 @@ int main() {
   Options options{};
   cudaMemcpyToSymbol(isOn, &options.isOn, sizeof(int)); // finds copy-size
 }
+//--- narrow-member-of-caller/api.cu
+__constant__ int isOn, isLoud;
+struct Options { bool isOn, isFast, isLast; int isLoud; };
+void load(const Options *options) {
+  cudaMemcpyToSymbol(isOn, &options->isOn, sizeof(int)); // finds copy-size
+  cudaMemcpyToSymbol(isLoud, &options->isLoud, sizeof(int));
+}
 //--- never-instantiated/api.cu
 static __constant__ float gain = 1;
 template <class T> void setGain(T value) { cudaMemcpyToSymbol(gain, &value, sizeof value); } // gap unseen-code
