@@ -2,19 +2,22 @@
 
 namespace cuconst {
 
+static bool isAddressTaken(const Spelling &argument) {
+  return argument.text.ends_with("&" + argument.bare);
+}
+
 /// `n` becomes `n * sizeof(*source)`, which is right for every type that the source may have.
 static void offerBytes(const SymbolCall &call, Finding &finding) {
   const Site count = call.argument(Role::Count);
   const Site source = call.argument(Role::Data);
   const Spelling &data = source.spelling();
-  const bool isAddressTaken = llvm::StringRef(data.text).ends_with("&" + data.bare);
   const bool isUntyped = llvm::StringRef(source.bareType().name).contains("void");
   if (data.bare.empty() || isUntyped || count.spelling().comesFromCaller ||
       call.data.pointee->isArray)
     return;
-  const std::string size = text(isAddressTaken ? "sizeof({0})"
-                                : data.isTight ? "sizeof(*{0})"
-                                               : "sizeof(*({0}))",
+  const std::string size = text(isAddressTaken(data) ? "sizeof({0})"
+                                : data.isTight       ? "sizeof(*{0})"
+                                                     : "sizeof(*({0}))",
                                 data.bare);
   const Spelling &number = count.spelling();
   const bool isTight = number.isTight && number.bare == number.text;
@@ -59,7 +62,7 @@ static bool checkNarrowSource(const SymbolCall &call, const Symbol &symbol, Find
   const Type *given = call.data.pointee;
   const Spelling &source = call.argument(Role::Data).spelling();
   const bool isOneNumber = given && given->leaf.isInteger() && given->size == given->leaf.bytes() &&
-                           source.text.ends_with("&" + source.bare) && !source.bare.ends_with("]");
+                           isAddressTaken(source) && !source.bare.ends_with("]");
   // A copy that leaves the whole object has a message of its own.
   const bool leavesObject =
       call.data.size >= 0 && call.count.value > call.data.size - call.data.offset.value_or(0);

@@ -24,8 +24,10 @@ public:
         conditions.both(blank, pathsOf(conditions, use.definitions, [](const Definition &each) {
                           return each.kind == Definition::Reset;
                         }));
-    const Condition lost = conditions.both(wiped, uploadedBefore(true));
-    const Condition astray = conditions.both(blank, !lost, uploadedBefore(false));
+    const Condition uploadedHere = uploadedBefore(true);
+    const Condition uploadedElsewhere = uploadedBefore(false);
+    const Condition lost = conditions.both(wiped, uploadedHere);
+    const Condition astray = conditions.both(blank, !lost, uploadedElsewhere);
     if (graph.kind == EventGraph::OnTwoDevices)
       return checkSecondDevice(blank, astray);
     // An initialiser will do, unless an upload was meant to replace it.
@@ -34,7 +36,8 @@ public:
     if (!state.startsProgram() && isLeftToCallers())
       faulty = conditions.both(faulty,
                                surelyUploadsElsewhere() ? conditions.either(wiped, astray) : wiped);
-    if (!faulty.isPossible() || state.readsOf(use).possible.empty() || !confirm(faulty))
+    if (!faulty.isPossible() || state.readsOf(use).possible.empty() ||
+        !confirm(faulty, conditions.either(uploadedHere, uploadedElsewhere)))
       return;
     const auto isCause = [&](Condition paths) {
       return graph.certaintyOf(conditions.both(paths, faulty), launch).isReal();
@@ -139,7 +142,7 @@ private:
   }
 
   /// Whether the evidence is enough for a finding. Where it is not, there is a gap.
-  bool confirm(Condition faulty) {
+  bool confirm(Condition faulty, Condition uploaded) {
     if (const auto *unseen = launch.as<event::Unseen>()) {
       // Code that both sets and reads it has had a run of its own.
       if (!unseen->sets.test(symbol.index) || !results.isPreparedAtEachLaunch(symbol))
@@ -166,11 +169,7 @@ private:
     const auto hasRunTimeSize = [](const Event *upload) { return !upload->upload().hasFixedSize; };
     if (certainty.level != Certainty::Certain && !uploads.empty() &&
         llvm::all_of(uploads, hasRunTimeSize) &&
-        !graph
-             .certaintyOf(conditions.both(faulty, conditions.either(uploadedBefore(true),
-                                                                    uploadedBefore(false))),
-                          launch)
-             .isReal())
+        !graph.certaintyOf(conditions.both(faulty, uploaded), launch).isReal())
       return out.confirms(symbol, {Certainty::Unknown, certainty.atom}, state.facts, ReadsTooEarly);
     // The kernel may test what the host has tested.
     if (!state.readsOf(use).isSurelyRead && certainty.level != Certainty::Certain) {

@@ -71,11 +71,6 @@ bool Findings::confirms(const Symbol &symbol, const Certainty &certainty, const 
   return certainty.isReal();
 }
 
-void Findings::leaveOpen(const Symbol &symbol, ReasonId cause) {
-  if (cause)
-    leaveOpen(symbol, results.host.reasons[cause]);
-}
-
 void Findings::leaveOpen(const Symbol &symbol, Reason cause) {
   questions.push_back({std::move(cause), &symbol, {running->name.str()}});
 }

@@ -64,8 +64,7 @@ public:
 
   bool hasReported(const Symbol &symbol) const { return symbols.contains(&symbol); }
 
-  /// The running check has no answer for the symbol. Without a reason, there is nothing to say.
-  void leaveOpen(const Symbol &symbol, ReasonId cause);
+  /// The running check has no answer for the symbol.
   void leaveOpen(const Symbol &symbol, Reason cause);
   /// The code was read, but it does not rule out the risk.
   void unproven(const Symbol &symbol, Site site, Risk risk);

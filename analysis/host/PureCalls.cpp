@@ -40,7 +40,7 @@ std::optional<Value> HostRun::callPure(const Call &call) {
   const Function &callee = *call.callee.function;
   const Promise promise = promiseOf(callee.scope, callee.name);
   const bool isOfOtherType = callee.scope != "std::type_info" &&
-                             callee.name.starts_with("operator") &&
+                             (callee.name == "operator==" || callee.name == "operator!=") &&
                              llvm::none_of(call.arguments, isString);
   const bool writesEnd = promise == Promise::ParsesNumber && call.arguments.size() > 1 &&
                          !call.arguments[1].value.isNull();

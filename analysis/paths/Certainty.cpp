@@ -12,13 +12,13 @@ static constexpr size_t MaxCandidates = 16;
 ///   launch();
 ///
 /// that is the first test: the second only decides whether the launch is reached.
-static uint32_t decidingAtom(Conditions &conditions, Condition fault, Condition correct,
+static uint32_t decidingAtom(Conditions &conditions, llvm::ArrayRef<uint32_t> candidates,
+                             Condition fault, Condition correct,
                              llvm::function_ref<bool(const Atom &)> isChosen) {
   size_t tried = 0;
   if (!correct.isPossible())
     return 0;
-  for (const uint32_t atom :
-       conditions.atomsOf(conditions.simplify(fault, conditions.either(fault, correct)))) {
+  for (const uint32_t atom : candidates) {
     if (!isChosen(conditions.atomAt(atom)) || ++tried > MaxCandidates)
       continue;
     const Condition flipped = conditions.exists(fault, [&](uint32_t each) { return each == atom; });
@@ -29,11 +29,12 @@ static uint32_t decidingAtom(Conditions &conditions, Condition fault, Condition 
 }
 
 /// The atom to name in a gap. Code that was not followed comes first, as the user can supply it.
-static Atom obstacleTo(Conditions &conditions, Condition fault, Condition correct) {
-  uint32_t atom = decidingAtom(conditions, fault, correct,
+static Atom obstacleTo(Conditions &conditions, llvm::ArrayRef<uint32_t> candidates, Condition fault,
+                       Condition correct) {
+  uint32_t atom = decidingAtom(conditions, candidates, fault, correct,
                                [](const Atom &each) { return static_cast<bool>(each.reason); });
   if (!atom)
-    atom = decidingAtom(conditions, fault, correct,
+    atom = decidingAtom(conditions, candidates, fault, correct,
                         [](const Atom &each) { return each.kind != Atom::Input; });
   for (const Atom::Kind kind : {Atom::Unevaluated, Atom::Unknown})
     for (const uint32_t each : atom ? std::vector<uint32_t>() : conditions.atomsOf(fault))
@@ -50,17 +51,17 @@ Certainty certaintyOf(Conditions &conditions, Condition fault, Condition reached
   if (!correct.isPossible() && !conditions.hasUnevaluatedAtom())
     return {Certainty::Certain};
   const auto kindOf = [&](uint32_t atom) { return conditions.atomAt(atom).kind; };
+  const std::vector<uint32_t> candidates = conditions.atomsOf(conditions.simplify(fault, reached));
   // Without input among what decides it, there is no need to search.
-  if (const std::vector<uint32_t> deciding =
-          conditions.atomsOf(conditions.simplify(fault, reached));
-      !deciding.empty() &&
-      llvm::none_of(deciding, [&](uint32_t atom) { return kindOf(atom) == Atom::Input; })) {
-    const auto named = llvm::find_if(
-        deciding, [&](uint32_t atom) { return static_cast<bool>(conditions.atomAt(atom).reason); });
+  if (!candidates.empty() &&
+      llvm::none_of(candidates, [&](uint32_t atom) { return kindOf(atom) == Atom::Input; })) {
+    const auto named = llvm::find_if(candidates, [&](uint32_t atom) {
+      return static_cast<bool>(conditions.atomAt(atom).reason);
+    });
     return {Certainty::Unknown,
-            conditions.atomAt(named == deciding.end() ? deciding.front() : *named)};
+            conditions.atomAt(named == candidates.end() ? candidates.front() : *named)};
   }
-  const uint32_t input = decidingAtom(conditions, fault, correct,
+  const uint32_t input = decidingAtom(conditions, candidates, fault, correct,
                                       [](const Atom &each) { return each.kind == Atom::Input; });
   // An unknown test that guards the event can be passed. But one that follows the deciding test may
   // repeat it, as `if (n * m > 0) launch();` does after `if (n > 0) upload();`.
@@ -72,7 +73,7 @@ Certainty certaintyOf(Conditions &conditions, Condition fault, Condition reached
   if (conditions.isExhausted())
     return {};
   if (!witness.isPossible())
-    return {Certainty::Unknown, obstacleTo(conditions, fault, correct)};
+    return {Certainty::Unknown, obstacleTo(conditions, candidates, fault, correct)};
   return {correct.isPossible() ? Certainty::OnSomeInput : Certainty::Certain,
           conditions.atomAt(input)};
 }

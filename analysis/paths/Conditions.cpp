@@ -242,9 +242,7 @@ Condition Conditions::forgetExits(Condition before, Condition after) {
   if (before == after || !after.isPossible() || branchOf(after).depth <= LongDepth)
     return after;
   const std::vector<uint32_t> deciding = atomsOf(simplify(after, before));
-  if (llvm::any_of(deciding,
-                   [&](uint32_t each) { return atoms[each].kind == Atom::Unevaluated; }) &&
-      deciding.size() == 1)
+  if (deciding.size() == 1 && atoms[deciding[0]].kind == Atom::Unevaluated)
     return after;
   for (const uint32_t each : deciding)
     atoms[each].kind = std::max(atoms[each].kind, Atom::Unknown);
