@@ -30,38 +30,30 @@ static Finding *checkSum(std::vector<const Symbol *> symbols, const std::string 
   return &finding;
 }
 
-static Finding *checkLink(const std::vector<const Symbol *> &linked, bool isOfLibrary,
+static Finding *checkLink(const Program &program, const std::vector<const Symbol *> &linked,
                           Findings &out) {
   const auto isOfFirstUnit = [&](const Symbol *symbol) { return symbol->unit == linked[0]->unit; };
-  return llvm::all_of(linked, isOfFirstUnit)
-             ? nullptr
-             : checkSum(linked, isOfLibrary ? "the library" : "the program", "nvlink", out);
+  if (llvm::all_of(linked, isOfFirstUnit))
+    return nullptr;
+  const Unit &first = *linked[0]->unit;
+  return checkSum(
+      linked, program.binaryOf(first).kind == Binary::Guessed ? "the program" : *first.deviceLink,
+      "nvlink", out);
 }
 
-/// Each shared library has a device link of its own.
+/// Each device link has a bank of its own.
 static void checkLinks(const Program &program, llvm::ArrayRef<const Symbol *> symbols,
                        Findings &out) {
-  const bool mayHaveSeveral = llvm::any_of(program.units, [](const Unit &unit) {
-    return unit.isInLibrary && (unit.build.isGuessed || unit.deviceLink());
-  });
-  std::map<llvm::StringRef, std::vector<const Symbol *>> byLink{{"", {}}};
-  std::vector<const Symbol *> inEither;
+  std::map<std::pair<uint32_t, std::optional<std::string>>, std::vector<const Symbol *>> byLink;
   for (const Symbol *symbol : symbols)
-    if (const std::optional<llvm::StringRef> link = symbol->unit->deviceLink();
-        link || !mayHaveSeveral)
-      byLink[link.value_or("")].push_back(symbol);
-    else
-      inEither.push_back(symbol);
-  for (auto &[link, linked] : byLink) {
-    if (checkLink(linked, !link.empty(), out) || inEither.empty())
-      continue;
-    llvm::append_range(linked, inEither);
-    if (Finding *finding = checkLink(linked, !link.empty(), out)) {
-      finding->assuming({finding->where,
-                         "assuming that no other shared library or executable holds a part of it"});
-      return;
-    }
-  }
+    byLink[{symbol->unit->binary, symbol->unit->deviceLink}].push_back(symbol);
+  bool isTooLarge = false;
+  for (const auto &[link, linked] : byLink)
+    isTooLarge |= link.second && checkLink(program, linked, out);
+  if (!isTooLarge && byLink.contains({0, std::nullopt}))
+    if (Finding *finding = checkLink(program, symbols, out))
+      finding->assuming({finding->where, "assuming that no library has a device link of its own; "
+                                         "lint a configured build folder with -p to be sure"});
 }
 
 static void run(const Results &results, Findings &out) {
@@ -93,7 +85,7 @@ that the whole program uses as well, so files that each fit can fail together.
 )",
     R"(
 - Several files with up to 64 KiB each, without relocatable device code.
-- Shared libraries with up to 64 KiB each. That takes CMake's compilation database.
+- Libraries with a device link of their own, and up to 64 KiB each.
 - `__device__` variables, which lie in global memory.
 )",
     run};

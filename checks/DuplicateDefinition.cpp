@@ -37,12 +37,13 @@ static void checkUnfilledCopy(const Results &results, const Symbol &copy, Findin
         out.about(copy, copy.location(),
                   text("{0} has its own copy of '{1}', which is never uploaded, so its kernels "
                        "read {2}; {3}",
-                       shortName(copy.unit->build.file), copy.name(),
-                       copy->hasInitialiser ? "the initial value" : "zeros", fixesForCopies(copy)))
+                       results.holderOf(copy, *twin), copy.name(),
+                       copy->hasInitialiser ? "the initial value" : "zeros",
+                       fixesForCopies(copy, *twin)))
             .note(results.host.symbolCalls[uploads[0]].site.location(),
-                  text("this fills only the copy in {0}", shortName(twin->unit->build.file)))
+                  text("this fills only the copy in {0}", results.holderOf(*twin, copy)))
             .note(reader.read.location(),
-                  text("this reads the copy in {0}", shortName(copy.unit->build.file)))
+                  text("this reads the copy in {0}", results.holderOf(copy, *twin)))
             .assuming(results.assumptionOn(copy));
     if (twin->location() != copy.location())
       finding.note(twin->location(), "the other definition");
@@ -51,7 +52,7 @@ static void checkUnfilledCopy(const Results &results, const Symbol &copy, Findin
 }
 
 /// An update goes to a copy that nothing reads, and a kernel then reads older data in another.
-static void reportLostUpdate(const LaggingCopy &lag, Findings &out) {
+static void reportLostUpdate(const Results &results, const LaggingCopy &lag, Findings &out) {
   const event::Upload &update = lag.update->upload();
   const Symbol &stale = *lag.older->upload().symbol;
   const bool areKnown = lag.older->upload().data.isKnown && update.data.isKnown;
@@ -61,8 +62,9 @@ static void reportLostUpdate(const LaggingCopy &lag, Findings &out) {
   Finding &finding = out.about(*update.symbol, lag.update->site.location(),
                                text("this updates only the copy of '{0}' in {1}, which nothing "
                                     "reads, while kernels in {2} keep the old value; {3}",
-                                    stale.name(), shortName(update.symbol->unit->build.file),
-                                    shortName(stale.unit->build.file), fixesForCopies(stale)))
+                                    stale.name(), results.holderOf(*update.symbol, stale),
+                                    results.holderOf(stale, *update.symbol),
+                                    fixesForCopies(stale, *update.symbol)))
                          .note(lag.older->site.location(), "the other copy was last filled here")
                          .note(lag.read.location(), "and is read here");
   if (!areKnown)
@@ -104,7 +106,7 @@ static void run(const Results &results, Findings &out) {
     }
   for (const GraphState &state : results.graphs) {
     for (const LaggingCopy &lag : findLaggingCopies(state))
-      reportLostUpdate(lag, out);
+      reportLostUpdate(results, lag, out);
     checkWeakStubs(results, state, out);
   }
 }
@@ -117,10 +119,15 @@ extern const Check DuplicateDefinition{
 Each file that defines a symbol, or includes a header that does, has a copy of its own. An upload
 fills only the copy of the file that it is written in, and nothing warns of the others. With
 relocatable device code, two definitions that are not `static` stop the device linker instead.
+
+A static library that is linked into two shared libraries has a copy of its symbols in each. If its
+functions are hidden, or the two are modules such as Python extensions, each calls its own code: an
+upload through one library does not reach the kernels of the other.
 )",
     R"(
 - A `static` symbol in a header, where each file uploads its own copy, has an initialiser for it, or never reads it.
 - The same name in two programs.
+- A static library in a program and in its shared library, with default visibility: the program's functions replace the library's.
 )",
     run};
 

@@ -13,6 +13,20 @@ static const SymbolCall *uploadOfSibling(const Results &results, const Symbol &s
   return nullptr;
 }
 
+/// The sources may well have an upload, which the linker has put elsewhere or nowhere.
+static void explainByLink(const Program &program, const Symbol &symbol, Finding &finding) {
+  if (const Binary &binary = program.binaryOf(*symbol.unit);
+      symbol.unit->isFromArchive && binary.isSharedObject())
+    finding.note(symbol.location(),
+                 text("{0} takes its own copy of '{1}' from a static library; an upload through "
+                      "another library fills another copy",
+                      binary.name, symbol.name()));
+  for (const Path &member : llvm::ArrayRef(program.surroundings.leftOut).take_front(3))
+    finding.note({member, 1, 1},
+                 "this file's static constructors do not run: nothing refers to it, so the linker "
+                 "leaves it in its static library");
+}
+
 static void run(const Results &results, Findings &out) {
   for (const Symbol *symbol : results.program.symbols) {
     if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->variable->hasInitialiser)
@@ -50,6 +64,7 @@ static void run(const Results &results, Findings &out) {
     if (reader.isGuessed)
       finding.assuming(
           {reader.launch.location(), "assuming that this runs, and launches that kernel"});
+    explainByLink(results.program, *symbol, finding);
     if (!astray)
       continue;
     finding.mistake = astray->found()->name();

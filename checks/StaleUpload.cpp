@@ -186,15 +186,16 @@ private:
 } // namespace
 
 /// Two units' copies held the same data, and only one has been given the new data.
-static void checkCopies(const LaggingCopy &lag, Findings &out) {
+static void checkCopies(const Results &results, const LaggingCopy &lag, Findings &out) {
   const event::Upload &older = lag.older->upload();
   const event::Upload &update = lag.update->upload();
   if (lag.wereEqual && update.symbol->isNamedOnDevice && lag.difference == Difference::Sure)
     out.about(*older.symbol, lag.update->site.location(),
               text("this updates only the copy of '{0}' in {1}, so kernels in {2} keep the old "
                    "value; {3}",
-                   older.symbol->name(), shortName(update.symbol->unit->build.file),
-                   shortName(older.symbol->unit->build.file), fixesForCopies(*older.symbol)))
+                   older.symbol->name(), results.holderOf(*update.symbol, *older.symbol),
+                   results.holderOf(*older.symbol, *update.symbol),
+                   fixesForCopies(*older.symbol, *update.symbol)))
         .note(lag.older->site.location(), "the other copy was last filled here")
         .note(lag.read.location(), "and is read here")
         .warning();
@@ -206,7 +207,7 @@ static void run(const Results &results, Findings &out) {
     for (const Use &use : state.uses)
       stale.check(use);
     for (const LaggingCopy &lag : findLaggingCopies(state))
-      checkCopies(lag, out);
+      checkCopies(results, lag, out);
   });
 }
 

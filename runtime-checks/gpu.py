@@ -1,6 +1,7 @@
 """Builds programs with nvcc, and runs them on this machine's GPU."""
 
 import re
+import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -52,13 +53,19 @@ class Built:
     has_second_context: bool
 
 
-def build(program: Program, executable: Path, gpus: int) -> Built:
-    command = ["nvcc", *program.nvcc_arguments, "-Xcompiler", "-Wall", "-o", str(executable)]
+def build(program: Program, scratch: Path, gpus: int) -> Built:
+    """Builds a copy of the lesson in `scratch`."""
+    folder = shutil.copytree(program.source.parent, scratch / "check/lesson")
+    shutil.copy(HERE / "lesson.h", scratch)
     has_second_context = program.declared("Needs:") == TWO_GPUS and gpus == 1
+    flags = ["-Xcompiler", "-Wall"]
     if has_second_context:
-        command += ["-include", str(HERE / "second-context.h"), "-lcuda"]
-    result = run(command, program.source.parent)
-    return Built(executable, result.returncode == 0, result.stdout.strip(), has_second_context)
+        flags += ["-include", str(HERE / "second-context.h"), "-lcuda"]
+    script = " && ".join(shlex.join(command + flags) for command in program.commands)
+    result = run(["sh", "-c", script], folder)
+    return Built(
+        folder / "a.out", result.returncode == 0, result.stdout.strip(), has_second_context
+    )
 
 
 def observe(built: Built) -> dict[str, Any]:
@@ -68,7 +75,7 @@ def observe(built: Built) -> dict[str, Any]:
             (line for line in built.messages.splitlines() if "error" in line), built.messages
         )
         return {"outcome": "no program", "output": re.sub(r"/\S*tmpxft_\w*-\d+_", "", error)}
-    output = run([str(built.executable)]).stdout.strip()
+    output = run([str(built.executable)], built.executable.parent).stdout.strip()
     if built.has_second_context:
         output += " (a second context stood in for the second GPU)"
     match = re.match(r"(?:([\d.]+) ms, )?(\w+)", output)
@@ -79,7 +86,7 @@ def observe(built: Built) -> dict[str, Any]:
 
 
 def sanitizer_objects(built: Built) -> bool:
-    report = run(["compute-sanitizer", str(built.executable)]).stdout
+    report = run(["compute-sanitizer", str(built.executable)], built.executable.parent).stdout
     summary = re.search(r"ERROR SUMMARY: (\d+) error", report)
     if not summary:
         raise RuntimeError(f"compute-sanitizer gave no summary:\n{report}")

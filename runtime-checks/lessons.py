@@ -5,6 +5,7 @@ import json
 import shlex
 import shutil
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,25 +39,36 @@ class Program:
         return next((line[len(prefix) :] for line in lines if line.startswith(prefix)), "")
 
     @property
-    def nvcc_arguments(self) -> list[str]:
-        return shlex.split(self.declared("nvcc"))
+    def commands(self) -> list[list[str]]:
+        """Several for a program with libraries. The last makes the executable."""
+        lines = self.source.read_text().splitlines()
+        return [shlex.split(line)[1:] for line in lines if line.startswith("// nvcc ")]
 
     @property
     def units(self) -> list[str]:
-        return [word for word in self.nvcc_arguments if word.endswith(".cu")]
+        return [word for command in self.commands for word in command if word.endswith(".cu")]
 
     @property
-    def flags(self) -> list[str]:
-        return [word for word in self.nvcc_arguments if not word.endswith(".cu")]
+    def entries(self) -> list[dict[str, Any]]:
+        """For a compilation database."""
+        return [
+            {"directory": str(self.source.parent), "file": word, "arguments": command}
+            for command in self.commands
+            for word in command
+            if word.endswith(".cu")
+        ]
 
     def lint(self, linter: Path, *options: str) -> "subprocess.CompletedProcess[str]":
         # The lessons are small, and some have no kernel that would read their symbol.
         is_about_use = self.source.parent.parent.name == "unused-constant"
         checks = "--checks=*" if is_about_use else "--checks=*,-unused-constant"
-        command = [str(linter), checks, *options, *self.units, "--", *self.flags]
-        return subprocess.run(
-            command, cwd=self.source.parent, capture_output=True, text=True, check=False
-        )
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as database:
+            json.dump(self.entries, database)
+            database.flush()
+            command = [str(linter), checks, *options, "-p", database.name, *self.units]
+            return subprocess.run(
+                command, cwd=self.source.parent, capture_output=True, text=True, check=False
+            )
 
 
 @dataclass(frozen=True)

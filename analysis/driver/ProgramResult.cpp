@@ -17,6 +17,8 @@ static bool hasLostItsReads(const Results &results, const Symbol &symbol) {
 static void addStrayMentions(const Program &program, std::vector<OpenQuestion> &questions) {
   std::optional<std::set<Location>> lowered;
   std::set<Location> open;
+  // The uses in one file's templates give one gap.
+  std::map<Path, Site> firstInTemplates;
   for (const Unit &unit : program.units)
     for (const StrayMention &stray : unit.code.strayMentions) {
       if (stray.isInTemplate && program.surroundings.hasMain)
@@ -38,7 +40,10 @@ static void addStrayMentions(const Program &program, std::vector<OpenQuestion> &
             {{Gap::ParseError, site, unit.code.strings[stray.parseError]}, &symbol});
       else
         questions.push_back(
-            {{Gap::UnseenCode, site,
+            {{Gap::UnseenCode,
+              stray.isInTemplate
+                  ? firstInTemplates.try_emplace(site.location().file, site).first->second
+                  : site,
               stray.isInTemplate
                   ? "no unit instantiates the template that uses a symbol here; lint a file that "
                     "does"

@@ -53,12 +53,14 @@ std::vector<MappedSymbol> mergeMap(std::vector<MappedSymbol> symbols) {
     llvm::append_range(entry->second.copies, symbol.copies);
     llvm::append_range(entry->second.uploads, symbol.uploads);
     llvm::append_range(entry->second.reads, symbol.reads);
+    llvm::append_range(entry->second.programs, symbol.programs);
   }
   symbols.clear();
   for (MappedSymbol &symbol : llvm::make_second_range(merged)) {
     sortUnique(symbol.copies);
     sortUnique(symbol.uploads);
     sortUnique(symbol.reads);
+    sortUnique(symbol.programs);
     symbols.push_back(std::move(symbol));
   }
   return symbols;

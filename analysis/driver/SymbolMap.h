@@ -15,6 +15,14 @@ struct MappedRead {
   auto fields() { return std::tie(kernel, where, ways, cost); }
 };
 
+/// A program that holds a symbol, and the executable or library in which each of its copies lies.
+struct MappedProgram {
+  std::string name;
+  std::vector<std::string> copies;
+  auto operator<=>(const MappedProgram &) const = default;
+  auto fields() { return std::tie(name, copies); }
+};
+
 /// One declaration, with all the copies that it gives.
 struct MappedSymbol {
   std::string name;
@@ -27,8 +35,10 @@ struct MappedSymbol {
   std::vector<Path> copies;
   std::vector<Location> uploads;
   std::vector<MappedRead> reads;
+  std::vector<MappedProgram> programs;
   auto fields() {
-    return std::tie(name, type, where, size, hasInitialiser, isRead, copies, uploads, reads);
+    return std::tie(name, type, where, size, hasInitialiser, isRead, copies, uploads, reads,
+                    programs);
   }
 };
 

@@ -31,17 +31,21 @@ Findings::Findings(const Results &results, llvm::ArrayRef<const Check *> checks)
 }
 
 void Findings::forEachGraph(llvm::function_ref<void(const GraphState &)> check) {
+  // One gap, at the first such function, stands for all.
+  Routine first;
+  llvm::DenseSet<const Symbol *> seen;
   for (const GraphState &state : results.graphs) {
     if (!state.isExhausted())
       check(state);
-    llvm::DenseSet<const Symbol *> seen;
     for (const Use &use : state.uses)
-      if (state.isExhausted() && seen.insert(use.symbol).second)
+      if (state.isExhausted() && seen.insert(use.symbol).second) {
+        first = first ? first : state.graph.root;
         leaveOpen(*use.symbol,
-                  {Gap::Budget, state.graph.root.site(),
-                   text("'{0}' has too many paths or streams to follow; split it, or pass "
-                        "the data as a kernel parameter",
-                        state.graph.root->name)});
+                  {Gap::Budget, first.site(),
+                   text("'{0}' has too many paths or streams to work out the order of uploads and "
+                        "launches; accept this gap, or pass the data as a kernel parameter",
+                        first->name)});
+      }
   }
 }
 

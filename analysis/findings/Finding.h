@@ -36,6 +36,8 @@ struct Finding {
   std::vector<uint64_t> explains;
   /// It holds only if callers that we do not have use the code in some way.
   bool restsOnCallers = false;
+  /// The programs in which it was found, if they share code with others.
+  std::vector<std::string> programs;
 
   Finding &note(const Location &place, std::string text);
   Finding &warning();
@@ -45,7 +47,7 @@ struct Finding {
   Finding &offer(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
     return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes,
-                    fix, mistake, rootCauses, explains, restsOnCallers);
+                    fix, mistake, rootCauses, explains, restsOnCallers, programs);
   }
 };
 

@@ -275,7 +275,7 @@ HostFacts traceLibraries(const Program &program, const EffectTable &effects,
     const Effects &own = effects.of(*routine.function);
     return routine->side == Side::Host && routine->body && routine->isExternal &&
            !routine->isInline && own.sets.intersects(own.reads) && isInLibrary(routine) &&
-           program.unitOf(*routine.module).visit == Visit::First &&
+           !program.unitOf(*routine.module).isBorrowed &&
            llvm::none_of(program.graph.predecessors(*routine.function), isInLibrary);
   };
   const auto entries =

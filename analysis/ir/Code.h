@@ -92,6 +92,9 @@ struct Local {
 
 enum class Side : uint8_t { Host, Device, Both, Kernel };
 
+/// As the source states it, by an attribute or a pragma.
+enum class Visibility : uint8_t { Unstated, Default, Hidden };
+
 struct Function {
   enum Kind : uint8_t { Ordinary, Constructor, Destructor, Initialiser };
   static constexpr LocalId Result{1};
@@ -109,6 +112,8 @@ struct Function {
   bool isSystem = false;
   bool isDefined = false;
   bool isExternal = false;
+  Visibility visibility = Visibility::Unstated;
+  bool hasCLinkage = false;
   bool isInline = false;
   /// An explicit instantiation, which units that lack its template's body can call.
   bool isInstantiatedForOthers = false;
@@ -175,11 +180,11 @@ struct Function {
   }
   auto fields() {
     return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    isInline, isInstantiatedForOthers, isWeak, isPure, isImplicit, isUndeclared,
-                    hasBrokenPrototype, isTemplate, mayThrow, mayWait, runsBeforeMain,
-                    hasSideEffects, hasResultAddress, hasThis, maxThreads, deviceTwin,
-                    parameterCount, locals, body, nodes, operands, variables, callees, addressed,
-                    pointerMembers);
+                    visibility, hasCLinkage, isInline, isInstantiatedForOthers, isWeak, isPure,
+                    isImplicit, isUndeclared, hasBrokenPrototype, isTemplate, mayThrow, mayWait,
+                    runsBeforeMain, hasSideEffects, hasResultAddress, hasThis, maxThreads,
+                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
+                    addressed, pointerMembers);
   }
 };
 
@@ -229,6 +234,7 @@ struct Variable {
   bool hasDeviceKeyword = false;
   Space space = Space::Host;
   bool isExternal = false;
+  Visibility visibility = Visibility::Unstated;
   bool isDefined = false;
   /// Where it is declared `extern` without a definition, if anywhere.
   PlaceId externPlace;
@@ -249,9 +255,9 @@ struct Variable {
   bool isSymbol() const { return space == Space::Constant || space == Space::Device; }
   auto fields() {
     return std::tie(name, qualifiedName, key, type, deviceType, place, keyword, hasDeviceKeyword,
-                    space, isExternal, isDefined, externPlace, isInline, isConst, isVolatile,
-                    isThreadLocal, hasInitialiser, isUsed, isNamedOnDevice, isNamedByInitialiser,
-                    initialiser);
+                    space, isExternal, visibility, isDefined, externPlace, isInline, isConst,
+                    isVolatile, isThreadLocal, hasInitialiser, isUsed, isNamedOnDevice,
+                    isNamedByInitialiser, initialiser);
   }
 };
 

@@ -33,7 +33,7 @@ public:
   Assembler(const Module &hostModule, const Module *deviceModule, const Path &mainFile,
             bool keepsAllKernels)
       : host(hostModule), device(deviceModule ? ownDevice.emplace(*deviceModule) : host),
-        mainFile(mainFile), graph(&device.module) {
+        mainFile(mainFile), graph(&device.module, CallGraph::Scopes()) {
     reachesConstant = graph.leadingTo([&](Routine routine) {
       const bool liesElsewhere =
           !routine->isSystem && !routine->isDefined && !routine->isUndeclared;

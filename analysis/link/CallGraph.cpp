@@ -4,7 +4,8 @@
 
 namespace cuconst {
 
-CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules) {
+CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules, Scopes scopes)
+    : scopes(std::move(scopes)) {
   for (const Module *module : modules)
     for (const Function &function : module->functions)
       all.push_back({module, &function});
@@ -42,7 +43,12 @@ static bool onlyHandsOver(Routine routine, FunctionId target) {
 
 void CallGraph::define(Routine routine) {
   // Each unit has a copy of an inline function, and one stands for all.
-  if (routine->isExternal && !definitions.try_emplace(routine->key, routine).second)
+  if (routine->isExternal &&
+      !inBinary.try_emplace({scopes.binaries.lookup(routine.module), routine->key}, routine).second)
+    return;
+  if (routine->isExternal && !scopes.hidden.contains(routine.function) &&
+      !definitions.try_emplace(routine->key, routine).second &&
+      scopes.preemptible.contains(routine.function))
     return;
   for (const std::string &slot : routine->slots)
     overriders[slot].push_back(routine);
@@ -79,8 +85,14 @@ void CallGraph::addEdges(Routine caller) {
 }
 
 Routine CallGraph::resolve(Routine declared) const {
-  if (!declared || (declared->isDefined && !declared->isWeak) || !declared->isExternal)
+  if (!declared || !declared->isExternal)
     return declared;
+  const Routine own =
+      declared->isDefined && !declared->isWeak
+          ? declared
+          : inBinary.lookup({scopes.binaries.lookup(declared.module), declared->key});
+  if (own && !scopes.preemptible.contains(own.function))
+    return own;
   if (const Routine found = definitions.lookup(declared->key))
     return found;
   if (!declared->isUndeclared && !declared->hasBrokenPrototype)

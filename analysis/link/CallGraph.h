@@ -12,7 +12,16 @@ using FunctionSet = llvm::DenseSet<const Function *>;
 
 class CallGraph {
 public:
-  explicit CallGraph(llvm::ArrayRef<const Module *> modules);
+  /// How names are bound in a program of several binaries. The modules come in load order.
+  struct Scopes {
+    llvm::DenseMap<const Module *, uint32_t> binaries;
+    /// Only calls from their own binary reach these.
+    FunctionSet hidden;
+    /// An earlier binary's definition replaces these, even for calls from their own.
+    FunctionSet preemptible;
+  };
+
+  CallGraph(llvm::ArrayRef<const Module *> modules, Scopes scopes);
 
   /// The definition that a call of `declared` runs, or `declared` itself if we have none.
   Routine resolve(Routine declared) const;
@@ -43,7 +52,10 @@ private:
   std::vector<Routine> all;
   std::vector<Routine> pointedTo;
   std::vector<Routine> held;
+  Scopes scopes;
+  /// Those that all binaries see, and each binary's own.
   llvm::StringMap<Routine> definitions;
+  llvm::DenseMap<std::pair<uint32_t, llvm::StringRef>, Routine> inBinary;
   /// Null where several functions have the name.
   llvm::StringMap<Routine> byName;
   llvm::StringMap<std::vector<Routine>> overriders;

@@ -28,7 +28,8 @@ bool areInOneTarget(const LinkInput &a, const LinkInput &b) {
 /// `caller` uses the entry's name. Does it mean the one in `callee`?
 bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
   const LinkInput &from = inputs[caller];
-  if (from.definesMain && sources.isOfMain(callee, entry.name))
+  if (!mayBeLinked(from, inputs[callee]) ||
+      (from.definesMain && sources.isOfMain(callee, entry.name)))
     return false;
   if (entry.owner)
     return spells(from, entry.owner);
@@ -88,18 +89,38 @@ std::set<size_t> Demand::nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const {
       if (inputs[unit].isStillToRead() && nearness(from, inputs[unit]) >= needed)
         found.insert(unit);
   };
-  for (const ProgramPlan &plan : all) {
-    llvm::DenseMap<uint64_t, size_t> taken;
-    for (const size_t unit : plan.units)
-      for (const Entry &entry : inputs[unit].entries())
-        if (entry.isExported())
-          taken[entry.key] = unit;
-    for (const size_t user : plan.units)
-      for (const Entry &entry : inputs[user].entries())
-        if (entry.isImported() && taken.contains(entry.key))
-          challenge(user, entry, taken.at(entry.key));
-  }
+  for (const ProgramPlan &plan : all)
+    forEachGuessedReference(plan, challenge);
   return found;
+}
+
+std::set<size_t> Demand::otherDefiners(const ProgramPlan &plan) const {
+  std::set<size_t> found;
+  forEachGuessedReference(plan, [&](size_t, const Entry &entry, size_t definer) {
+    if (!entry.isFunction || !inputs[definer].isAnalysed)
+      return;
+    for (const SourceNames::Definer &other : sources.definersOf(entry.name))
+      if (const LinkInput &input = inputs[other.unit]; input.isStillToRead() &&
+                                                       !input.definesMain &&
+                                                       (!entry.owner || spells(input, entry.owner)))
+        found.insert(other.unit);
+  });
+  return found;
+}
+
+void Demand::forEachGuessedReference(
+    const ProgramPlan &plan, llvm::function_ref<void(size_t, const Entry &, size_t)> visit) const {
+  if (!plan.isGuessed())
+    return;
+  llvm::DenseMap<uint64_t, size_t> taken;
+  for (const size_t unit : plan.units)
+    for (const Entry &entry : inputs[unit].entries())
+      if (entry.isExported())
+        taken[entry.key] = unit;
+  for (const size_t user : plan.units)
+    for (const Entry &entry : inputs[user].entries())
+      if (entry.isImported() && taken.contains(entry.key))
+        visit(user, entry, taken.at(entry.key));
 }
 
 std::set<size_t> Demand::lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {

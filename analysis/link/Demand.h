@@ -25,6 +25,10 @@ public:
   /// no nearer to its user. Programs in one tree often use the same names.
   std::set<size_t> nearerDefiners(llvm::ArrayRef<ProgramPlan> all) const;
 
+  /// The unparsed units that may define a function which the program has taken, by its name alone,
+  /// from a unit with symbols.
+  std::set<size_t> otherDefiners(const ProgramPlan &plan) const;
+
   /// The unparsed units that may be linked to a large program, once it has few of them for its
   /// size. Parsing them all costs less than checking it again for each one that it wants.
   std::set<size_t> lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
@@ -34,6 +38,10 @@ public:
                             llvm::ArrayRef<ProgramPlan> all) const;
 
 private:
+  /// Calls `visit` with a unit, a name that it needs, and the unit that was chosen for that name.
+  void forEachGuessedReference(
+      const ProgramPlan &plan,
+      llvm::function_ref<void(size_t, const Interface::Entry &, size_t)> visit) const;
   bool mayCall(size_t caller, size_t callee, const Interface::Entry &entry) const;
   std::vector<size_t> mayDefine(size_t user, const Interface::Entry &entry) const;
 

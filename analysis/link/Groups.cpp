@@ -55,6 +55,7 @@ Groups::Groups(llvm::ArrayRef<LinkInput> inputs) : inputs(inputs) {
       if (isNew)
         all.push_back({.isLoose = name.starts_with('\n'), .isConfigured = !input.programs.empty()});
       all[entry->second].units.push_back(unit);
+      ofUnit.resize(unit + 1, entry->second);
       all[entry->second].hasMain |= input.definesMain;
       index(entry->second, input, linkages.back());
     }

@@ -47,6 +47,8 @@ struct Groups {
   /// One for each input.
   std::vector<Linkage> linkages;
   std::vector<Group> all;
+  /// Each unit's first group.
+  std::vector<size_t> ofUnit;
   Index definers;
   /// By their aliases.
   Index standIns;

@@ -42,6 +42,7 @@ static Interface::Entry entryOf(Routine routine) {
       .isKernel = function.side == Side::Kernel,
       .isDefined = function.isDefined,
       .isExternal = function.isExternal && !function.isMain(),
+      .visibility = function.visibility,
       .isInline = function.isInline,
       .isInstantiatedForOthers = function.isInstantiatedForOthers,
       .isWeak = function.isWeak,
@@ -106,6 +107,7 @@ Interface interfaceOf(const Module &module) {
          .isFunction = false,
          .isDefined = variable.isDefined,
          .isExternal = true,
+         .visibility = variable.visibility,
          .isInline = variable.isInline,
          .isSymbol = variable.isSymbol(),
          .isNamedOnHost = namedOnHost.contains(module.variables.idOf(variable))});

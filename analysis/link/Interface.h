@@ -19,6 +19,7 @@ struct Interface {
     bool isKernel = false;
     bool isDefined = false;
     bool isExternal = false;
+    Visibility visibility = Visibility::Unstated;
     /// The linker keeps one of several definitions.
     bool isInline = false;
     /// As Function::isInstantiatedForOthers.
@@ -39,9 +40,9 @@ struct Interface {
     std::vector<uint64_t> aliases;
     auto fields() {
       return std::tie(key, name, owner, space, isFunction, isKernel, isDefined, isExternal,
-                      isInline, isInstantiatedForOthers, isWeak, isPure, runsAtStart, isSymbol,
-                      isNamedOnHost, isAddressed, touchesSymbol, changesDevice, callsIndirectly,
-                      successors, aliases);
+                      visibility, isInline, isInstantiatedForOthers, isWeak, isPure, runsAtStart,
+                      isSymbol, isNamedOnHost, isAddressed, touchesSymbol, changesDevice,
+                      callsIndirectly, successors, aliases);
     }
 
     bool isExported() const { return isDefined && isExternal && !isInline; }

@@ -1,11 +1,12 @@
-// A program grows from one group, first by the names that its units need, and then by guesses:
+// Where no link command makes a program, it grows from a seed: by the sources that a build file
+// lists with it, by the names that its units need, and then by guesses.
 //
 //   apps/main.cpp   calls draw()          the seed
 //   src/draw.cu     defines draw()        by name
 //   src/setup.cpp   a static constructor  a guess, as it lies beside draw.cu
 //   tests/mock.cpp  defines draw()        left out, as two definitions do not fit
 #include "analysis/ir/ListAt.h"
-#include "analysis/link/Groups.h"
+#include "analysis/link/Linker.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -15,7 +16,14 @@
 
 namespace cuconst {
 
+bool mayBeLinked(const LinkInput &a, const LinkInput &b) {
+  return a.linkedInto.empty() || b.linkedInto.empty() || a.linkedInto.anyCommon(b.linkedInto) ||
+         (a.isInModule && b.isOpenToModules) || (b.isInModule && a.isOpenToModules);
+}
+
 size_t nearness(const LinkInput &a, const LinkInput &b) {
+  if (!a.linkedInto.empty() && !b.linkedInto.empty())
+    return mayBeLinked(a, b) ? SIZE_MAX / 2 : 0;
   namespace path = llvm::sys::path;
   const llvm::StringRef first = folderOf(a);
   const llvm::StringRef second = folderOf(b);
@@ -31,13 +39,22 @@ using Claims = std::map<size_t, std::vector<size_t>>;
 
 class Growth {
 public:
-  Growth(const Groups &groups, size_t seed) : groups(groups), seed(groups.all[seed]) {
+  Growth(const Groups &groups, size_t seed, const ListedTarget *target)
+      : groups(groups), seed(groups.all[seed]), target(target) {
     add(seed);
+    if (target) {
+      for (const size_t unit : target->units)
+        if (isAvailable(groups.ofUnit[unit]))
+          add(groups.ofUnit[unit]);
+      for (const size_t unit : target->candidates)
+        listed.insert(groups.ofUnit[unit]);
+    }
     followNames();
   }
 
   void addGuesses(const Claims &claimed) {
-    for (size_t next = 0; next < units.size() && !seed.isConfigured; ++next) {
+    const bool isSettled = seed.isConfigured || (target && target->isComplete);
+    for (size_t next = 0; next < units.size() && !isSettled; ++next) {
       const LinkInput &input = groups.inputs[units[next]];
       for (const size_t group :
            llvm::concat<const size_t>(fillersOf(units[next], claimed), neighboursOf(input)))
@@ -49,7 +66,7 @@ public:
 
   ProgramPlan finish(bool isComplete, const Claims &claimed) {
     llvm::sort(units);
-    ProgramPlan plan{units, seed.hasMain};
+    ProgramPlan plan{{{name()}}, units, std::vector<Placement>(units.size()), seed.hasMain};
     const auto isMissing = [&](uint64_t key) { return !isAnswered(key); };
     bool lacksNothing = true;
     for (const size_t unit : units) {
@@ -65,9 +82,13 @@ public:
       lack(linkage.neededFunctions, groups.definers);
       lack(linkage.neededOverrides, groups.standIns);
     }
-    for (const Choice &choice : choices)
+    for (const Choice &choice : choices) {
+      const size_t other = groups.unitWith(choice.key, choice.rival);
       if (!plan.rival && isUndecided(choice, claimed))
-        plan.rival = groups.unitWith(choice.key, choice.rival);
+        plan.rival = other;
+      if (!files.contains(groups.inputs[other].file))
+        plan.choices.push_back({groups.unitWith(choice.key, choice.taken), other});
+    }
     plan.isClosed = isComplete || (seed.hasMain && lacksNothing);
     return plan;
   }
@@ -105,6 +126,17 @@ private:
                : groups.leadsToSymbol(choice.key, choice.rival);
   }
 
+  std::string name() const {
+    const auto main =
+        llvm::find_if(seed.units, [&](size_t unit) { return groups.inputs[unit].definesMain; });
+    const LinkInput &input = groups.inputs[main == seed.units.end() ? seed.units.front() : *main];
+    if (target || seed.isConfigured)
+      return target ? target->name : input.programs.front();
+    return (input.target.empty() ? llvm::sys::path::filename(input.file.name)
+                                 : llvm::sys::path::stem(input.target))
+        .str();
+  }
+
   const LinkInput &firstOf(size_t group) const { return groups.inputs[groups.all[group].units[0]]; }
   bool isAnswered(uint64_t key) const { return defined.contains(key) || aliased.contains(key); }
 
@@ -117,8 +149,11 @@ private:
   }
 
   bool isAvailable(size_t group) const {
+    // A file that no build lists joins only others of its kind. If it has a `main`, it may use any.
+    const bool isSeedUnlisted = groups.inputs[seed.units[0]].isUnlisted;
     return !members.contains(group) && !groups.all[group].hasMain &&
-           !groups.all[group].isConfigured;
+           !groups.all[group].isConfigured &&
+           (firstOf(group).isUnlisted == isSeedUnlisted || (isSeedUnlisted && seed.hasMain));
   }
 
   bool fits(size_t group) const {
@@ -168,7 +203,11 @@ private:
   /// program has claimed is likelier to call into a near `main`'s file than into a far one.
   void addNearest(const LinkInput &input, uint64_t key, const Groups::Index &offered) {
     std::map<size_t, std::vector<size_t>, std::greater<>> byNearness;
-    for (const size_t group : listAt(offered, key))
+    std::vector<size_t> definers = listAt(offered, key);
+    const auto isListed = [&](size_t group) { return listed.contains(group); };
+    if (llvm::any_of(definers, isListed))
+      llvm::erase_if(definers, std::not_fn(isListed));
+    for (const size_t group : definers)
       if (isAvailable(group) && !clashes(groups.unitWith(key, group)))
         byNearness[nearness(input, firstOf(group))].push_back(group);
       else if (groups.all[group].hasMain && !seed.hasMain)
@@ -200,23 +239,7 @@ private:
         return llvm::sys::path::stem(file) == llvm::sys::path::stem(source.name);
       });
     });
-    if (rivals.empty())
-      return std::nullopt;
-    // A library's sources may also be built as a shared one, or into a test.
-    const size_t smallest = *llvm::min_element(rivals, [&](size_t a, size_t b) {
-      return groups.all[a].units.size() < groups.all[b].units.size();
-    });
-    const auto hasItsFiles = [&](size_t group) {
-      return group == smallest || std::ranges::includes(filesOf(group), filesOf(smallest));
-    };
-    return llvm::all_of(rivals, hasItsFiles) ? std::optional(smallest) : std::nullopt;
-  }
-
-  std::set<Path> filesOf(size_t group) const {
-    std::set<Path> found;
-    for (const size_t unit : groups.all[group].units)
-      found.insert(groups.inputs[unit].file);
-    return found;
+    return rivals.size() == 1 ? std::optional(rivals.front()) : std::nullopt;
   }
 
   bool isBesideOtherMain(size_t group) const {
@@ -274,6 +297,9 @@ private:
 
   const Groups &groups;
   const Group &seed;
+  /// The target whose list has the seed, and the groups of its candidates.
+  const ListedTarget *target;
+  llvm::DenseSet<size_t> listed;
   /// In the order in which they were added. So many have had their names followed.
   std::vector<size_t> units;
   size_t followed = 0;
@@ -290,28 +316,47 @@ private:
 
 } // namespace
 
-std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, bool isComplete) {
+std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, const LinkFacts &facts) {
   const Groups groups(inputs);
+  std::vector<ProgramPlan> plans = linkPrograms(groups, facts);
+  llvm::BitVector isPlaced(inputs.size());
+  for (const ProgramPlan &plan : plans)
+    for (const size_t unit : plan.units)
+      isPlaced.set(unit);
+  std::map<size_t, std::vector<const ListedTarget *>> targets;
+  for (const ListedTarget &target : facts.listed)
+    for (const size_t unit : target.units)
+      targets[groups.ofUnit[unit]].push_back(&target);
+  const auto targetsOf = [&](size_t group) {
+    return targets.contains(group) && !groups.all[group].isConfigured
+               ? targets.at(group)
+               : std::vector<const ListedTarget *>{nullptr};
+  };
+  const auto isLeft = [&](size_t unit) { return !isPlaced.test(unit); };
+
   std::vector<Growth> programs;
   Claims claimed;
   for (const auto &[seed, group] : llvm::enumerate(groups.all))
-    if (group.hasMain)
-      for (const size_t member : programs.emplace_back(groups, seed).members)
-        claimed[member].push_back(seed);
+    if (group.hasMain && llvm::any_of(group.units, [&](size_t unit) {
+          return inputs[unit].definesMain && (group.isConfigured || isLeft(unit));
+        }))
+      for (const ListedTarget *target : targetsOf(seed))
+        for (const size_t member : programs.emplace_back(groups, seed, target).members)
+          claimed[member].push_back(seed);
 
-  std::vector<ProgramPlan> plans;
   std::set<size_t> placed;
   const auto complete = [&](Growth growth) {
     growth.addGuesses(claimed);
-    plans.push_back(growth.finish(isComplete, claimed));
+    plans.push_back(growth.finish(facts.isComplete, claimed));
     placed.merge(growth.members);
   };
   for (Growth &program : programs)
     complete(std::move(program));
   for (const auto &[seed, group] : llvm::enumerate(groups.all))
-    if (!placed.contains(seed) &&
-        llvm::any_of(group.units, [&](size_t unit) { return inputs[unit].interface; }))
-      complete(Growth(groups, seed));
+    if (!placed.contains(seed) && llvm::any_of(group.units, [&](size_t unit) {
+          return inputs[unit].interface && isLeft(unit);
+        }))
+      complete(Growth(groups, seed, targetsOf(seed).front()));
   return plans;
 }
 

@@ -1,7 +1,10 @@
-// Works out which units belong to the same program. A database holds no link commands.
+// Works out which units belong to the same program.
 #pragma once
 
 #include "analysis/link/Interface.h"
+#include "analysis/link/Link.h"
+
+#include "llvm/ADT/BitVector.h"
 
 namespace cuconst {
 
@@ -46,6 +49,18 @@ struct LinkInput {
   bool isRunTime = false;
   /// It surely has relocatable device code.
   bool isRelocatable = false;
+  /// It is compiled with `-fvisibility=hidden`.
+  bool hidesByDefault = false;
+  /// A parse error may have cost its interface some references.
+  bool hasErrors = false;
+  /// The build files spell out their sources, and none of them names this one.
+  bool isUnlisted = false;
+  /// The executables and shared objects that may hold or load it, by the indices of their links.
+  /// Empty if no link command takes it.
+  llvm::BitVector linkedInto;
+  /// It is in a module; a module may call it.
+  bool isInModule = false;
+  bool isOpenToModules = false;
 
   bool isStillToRead() const { return !interface && !isUnreadable; }
   llvm::ArrayRef<Interface::Entry> entries() const {
@@ -53,11 +68,18 @@ struct LinkInput {
   }
 };
 
-/// How many folders their paths have in common.
+/// False if the link commands rule out that one calls the other.
+bool mayBeLinked(const LinkInput &a, const LinkInput &b);
+/// Higher for units that are likelier to be linked: those that one link command takes, and
+/// otherwise by how many folders their paths have in common.
 size_t nearness(const LinkInput &a, const LinkInput &b);
 
 struct ProgramPlan {
+  /// In the order in which they are loaded. The first names the program.
+  std::vector<Binary> binaries;
+  /// A unit stands here once for each binary that holds it.
   std::vector<size_t> units;
+  std::vector<Placement> placements;
   bool hasMain = false;
   /// Nothing that is not among the project's units can be linked to it.
   bool isClosed = false;
@@ -71,10 +93,30 @@ struct ProgramPlan {
   std::vector<Offer> offers;
   /// A unit that the real build may link in the place of one of these.
   std::optional<size_t> rival;
+  /// A unit that was taken for a name, and another that defines the name too.
+  struct Choice {
+    size_t taken = 0;
+    size_t other = 0;
+  };
+  std::vector<Choice> choices;
+  /// The members of its archives that nothing refers to, although they have start-up code.
+  std::vector<size_t> leftOut;
+  /// The unparsed units that decide whether it takes a member with symbols from an archive.
+  std::vector<size_t> undecided;
+
+  bool isGuessed() const { return binaries.front().kind == Binary::Guessed; }
 };
 
-/// `isComplete`: the inputs are all of a project's units, and not a selection. A plan may have no
+/// What the build says of how units are linked.
+struct LinkFacts {
+  std::vector<Link> links;
+  std::vector<ListedTarget> listed;
+  /// The inputs are all of a project's units, and not a selection.
+  bool isComplete = true;
+};
+
+/// The programs that link commands make, and then guesses for the other units. A plan may have no
 /// analysed unit.
-std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, bool isComplete);
+std::vector<ProgramPlan> planPrograms(llvm::ArrayRef<LinkInput> inputs, const LinkFacts &facts);
 
 } // namespace cuconst

@@ -50,6 +50,18 @@ std::vector<size_t> outsidersOf(const SourceNames &sources, const ProgramPlan &p
     if (llvm::any_of(other.units, [&](size_t unit) { return offering.contains(unit); }))
       for (const size_t unit : other.units)
         isOutside[unit] = !inputs[unit].definesMain || offering.contains(unit);
+  const auto has = [&](bool LinkInput::*property) {
+    return llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].*property; });
+  };
+  const bool loadsModules = has(&LinkInput::isOpenToModules);
+  const bool isModule = plan.binaries.front().kind == Binary::Module;
+  const bool hasUnlisted = has(&LinkInput::isUnlisted);
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    if (!plan.isGuessed())
+      isOutside[unit] =
+          isModule ? input.isOpenToModules && !input.interface : input.isInModule && loadsModules;
+    else if (input.isUnlisted && !hasUnlisted)
+      isOutside[unit] = false;
   for (const size_t unit : plan.units)
     isOutside[unit] = !inputs[unit].interface;
   std::vector<size_t> units;

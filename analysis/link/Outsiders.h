@@ -6,8 +6,8 @@
 
 namespace cuconst {
 
-/// Its own unparsed units, those that no `main` has claimed, and those of a program that offers it
-/// a function.
+/// Its own unparsed units, and the modules that it may load. For a guessed program, also the units
+/// that no `main` has claimed, and those of a program that offers it a function.
 std::vector<size_t> outsidersOf(const SourceNames &sources, const ProgramPlan &plan,
                                 llvm::ArrayRef<ProgramPlan> all);
 

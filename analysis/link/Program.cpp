@@ -1,14 +1,42 @@
 #include "analysis/link/Program.h"
 
 #include "analysis/link/Interface.h"
+#include "analysis/link/Relevance.h"
+
+#include <set>
 
 namespace cuconst {
 
-static std::vector<const Module *> modulesOf(llvm::ArrayRef<Unit> units) {
+/// Whether other binaries cannot refer to the unit's definition of that name.
+static bool isLocalToBinary(const Unit &unit, const Binary &binary, Visibility stated,
+                            llvm::StringRef scope, llvm::StringRef name) {
+  return isHidden(stated, unit.build.hidesByDefault) ||
+         (unit.isFromArchive && binary.hidesArchives) || !binary.scriptExports(scope, name);
+}
+
+static bool isLocalToBinary(const Unit &unit, const Binary &binary, const Function &function) {
+  return isLocalToBinary(unit, binary, function.visibility, function.scope, function.name);
+}
+
+static CallGraph callGraphOf(llvm::ArrayRef<Unit> units, llvm::ArrayRef<Binary> binaries) {
   std::vector<const Module *> modules;
-  for (const Unit &unit : units)
+  CallGraph::Scopes scopes;
+  for (const Unit &unit : units) {
     modules.push_back(&unit.code);
-  return modules;
+    if (binaries.size() == 1)
+      continue;
+    const Binary &binary = binaries[unit.binary];
+    scopes.binaries[&unit.code] = unit.binary;
+    for (const Function &function : unit.code.functions)
+      if (!function.isDefined)
+        continue;
+      else if (isLocalToBinary(unit, binary, function))
+        scopes.hidden.insert(&function);
+      else if (unit.binary && !binary.bindsLocally && !function.isInline &&
+               function.side == Side::Host)
+        scopes.preemptible.insert(&function);
+  }
+  return CallGraph(modules, std::move(scopes));
 }
 
 /// Without relocatable device code, each unit has its own copy of every device variable.
@@ -19,7 +47,7 @@ static bool isShared(const Unit &unit, const Variable &variable) {
 }
 
 static bool areInOtherLinks(const Unit &a, const Unit &b) {
-  return a.deviceLink() && b.deviceLink() && a.deviceLink() != b.deviceLink();
+  return a.deviceLink && b.deviceLink && a.deviceLink != b.deviceLink;
 }
 
 /// Two definitions are one variable only for a linker that we know to merge or refuse them.
@@ -39,33 +67,50 @@ static bool isOptixEntry(const Function &function) {
                       [&](const char *prefix) { return function.name.starts_with(prefix); });
 }
 
-static bool isVisitedOften(const Unit &unit) { return unit.visit == Visit::Often; }
-
-void Program::link(const Unit &unit, llvm::StringMap<Symbol *> &shared) {
-  for (const Variable &variable : unit.code.variables) {
-    const Declaration declared{&unit, &variable};
-    Symbol *own = nullptr;
-    Symbol *&known = isShared(unit, variable) ? shared[variable.key] : own;
-    Symbol *&symbol = known && standsApart(declared, *known) ? own : known;
-    if (!symbol)
-      symbol = &variables.emplace_back(Symbol{declared, static_cast<unsigned>(variables.size())});
-    else if (!symbol->variable->isDefined && (variable.isDefined || variable.isSymbol()))
-      static_cast<Declaration &>(*symbol) = declared;
-    if (symbol != known && known->variable->isSymbol() && variable.isSymbol() &&
-        known->unit->build.file != unit.build.file)
-      known->hasRival = symbol->hasRival = true;
-    symbol->declarations.push_back(declared);
-    symbol->isNamedOnDevice |= variable.isNamedOnDevice;
-    byVariable[&variable] = symbol;
-  }
+void Program::linkVariables() {
+  // A binary keeps its own symbols and hidden variables. A reference from a binary that has no
+  // such definition goes to the first one that others can see.
+  std::set<std::pair<llvm::StringRef, uint32_t>> kept;
+  llvm::StringMap<uint32_t> first;
+  for (const Unit &unit : units)
+    for (const Variable &variable : unit.code.variables) {
+      if (!variable.isDefined || !isShared(unit, variable) || surroundings.binaries.size() == 1)
+        continue;
+      const bool isLocal =
+          isLocalToBinary(unit, binaryOf(unit), variable.visibility, "", variable.qualifiedName);
+      if (isLocal || variable.isSymbol() || binaryOf(unit).bindsLocally)
+        kept.emplace(variable.key, unit.binary);
+      if (!isLocal || variable.isSymbol())
+        first.try_emplace(variable.key, unit.binary);
+    }
+  std::vector<llvm::StringMap<Symbol *>> shared(surroundings.binaries.size());
+  for (const Unit &unit : units)
+    for (const Variable &variable : unit.code.variables) {
+      const Declaration declared{&unit, &variable};
+      const uint32_t home =
+          kept.contains({variable.key, unit.binary}) ? unit.binary : first.lookup(variable.key);
+      Symbol *own = nullptr;
+      Symbol *&known = isShared(unit, variable) ? shared[home][variable.key] : own;
+      Symbol *&symbol = known && standsApart(declared, *known) ? own : known;
+      if (!symbol)
+        symbol = &variables.emplace_back(Symbol{declared, static_cast<unsigned>(variables.size())});
+      else if (!symbol->variable->isDefined && (variable.isDefined || variable.isSymbol()))
+        static_cast<Declaration &>(*symbol) = declared;
+      if (symbol != known && known->variable->isSymbol() && variable.isSymbol() &&
+          known->unit->build.file != unit.build.file)
+        known->hasRival = symbol->hasRival = true;
+      symbol->declarations.push_back(declared);
+      symbol->isNamedOnDevice |= variable.isNamedOnDevice;
+      byVariable[&variable] = symbol;
+    }
 }
 
 Program::Program(std::vector<Unit> linked, Surroundings around)
-    : units(std::move(linked)), surroundings(std::move(around)), graph(modulesOf(units)) {
-  llvm::StringMap<Symbol *> shared;
+    : units(std::move(linked)), surroundings(std::move(around)),
+      graph(callGraphOf(units, surroundings.binaries)) {
+  linkVariables();
   for (const Unit &unit : units) {
     byModule[&unit.code] = &unit;
-    link(unit, shared);
     if (llvm::any_of(unit.code.functions, isOptixEntry))
       optixModules.insert(&unit);
     pointerMembers.insert_range(unit.code.pointerMembers);
@@ -80,6 +125,9 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
       symbols.push_back(&symbol);
       byName[symbol->name].push_back(&symbol);
     }
+  for (const Routine routine : graph.routines())
+    if (mayBeCalledByName(routine))
+      exported.insert(routine.function);
   live = graph.reachableFrom([&](Routine routine) {
     // An explicit instantiation is there for other units, and a whole program has them all.
     const bool needsCaller = routine->isInstantiatedForOthers && isWhole() &&
@@ -88,36 +136,49 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
                               routine->kind == Function::Initialiser;
     return (routine->isDefined && startsItself) || isExported(*routine.function);
   });
-  if (llvm::any_of(units, isVisitedOften))
-    leadingToNovel = graph.leadingTo([&](Routine routine) { return isNovel(routine); });
+  if (llvm::any_of(units, std::mem_fn(&Unit::isBorrowed)))
+    findOwnWork();
 }
 
-/// Whether it, or a variable that it names, is defined in a unit that few programs have had. What
-/// is inline reads the same in every unit.
-bool Program::isNovel(Routine routine) const {
-  const auto isNovelVariable = [&](VariableId id) {
-    const Symbol &variable = symbolOf(*routine.module, id);
-    return variable->isDefined && !variable->isInline && !isVisitedOften(*variable.unit);
+/// What the program's own units reach, and what calls back into their code for symbols.
+void Program::findOwnWork() {
+  const auto isOwn = [&](Routine routine) {
+    return routine->isDefined && (routine->isMain() || !unitOf(*routine.module).isBorrowed);
   };
-  return (routine->isDefined && !routine->isInline && !isVisitedOften(unitOf(*routine.module))) ||
-         llvm::any_of(routine->variables, isNovelVariable);
+  ownWork = graph.reachableFrom(isOwn);
+  const FunctionSet relevant = graph.leadingTo(touchesSymbol);
+  ownWork.insert_range(graph.leadingTo([&](Routine routine) {
+    return isOwn(routine) && !routine->isInline && relevant.contains(routine.function);
+  }));
 }
 
 bool Program::isLeftToOthers(Routine routine) const {
-  const Visit visit = unitOf(*routine.module).visit;
-  if (visit == Visit::First)
-    return false;
-  return !live.contains(routine.function) ||
-         (visit == Visit::Often && !leadingToNovel.contains(routine.function));
+  return unitOf(*routine.module).isBorrowed &&
+         !(live.contains(routine.function) && ownWork.contains(routine.function));
 }
 
-bool Program::isExported(const Function &function) const {
+bool Program::mayBeCalledByName(Routine routine) const {
+  const Function &function = *routine.function;
   if (!function.isDefined || function.isMain())
     return false;
   if (isNamedWhereInactive(nameOf(function)))
     return true;
-  const bool isLinkable = function.isExternal && !function.isInline;
-  return isLinkable && (!isWhole() || lacksOwnHeader || unread(nameOf(function)).isUsedOutside);
+  if (!function.isExternal || function.isInline)
+    return false;
+  const Unit &unit = unitOf(*routine.module);
+  const Binary &binary = binaryOf(unit);
+  const bool isUsedOutside = unread(nameOf(function)).isUsedOutside;
+  if (lacksOwnHeader || binary.kind == Binary::Guessed)
+    return lacksOwnHeader || !isWhole() || isUsedOutside;
+  // An executable without a `main` gets it from a library or from another language.
+  if (binary.kind == Binary::Executable)
+    return !isWhole() || isUsedOutside;
+  if (surroundings.hasUnreadableUnit && isUsedOutside)
+    return true;
+  if (isLocalToBinary(unit, binary, function))
+    return false;
+  // Nothing links to a module, and `dlsym` is given plain names.
+  return binary.kind == Binary::Module ? function.hasCLinkage : !isWhole() || isUsedOutside;
 }
 
 llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/link/CallGraph.h"
+#include "analysis/link/Link.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -33,12 +34,11 @@ struct Build {
   bool isRdcAssumed = false;
   /// It was found in a folder, whose other sources we have seen too.
   bool isInTree = false;
-  /// CMake defines `NAME_EXPORTS` for the sources of a shared library, a module, or an executable
-  /// that loads them.
-  std::string exportMacro;
+  /// `-fvisibility=hidden`
+  bool hidesByDefault = false;
   auto fields() {
     return std::tie(file, rdc, isCuda, isByClang, hasPerThreadStream, hasWeakStubs, isGuessed,
-                    isRunTime, mayBeCuda, isRdcAssumed, isInTree, exportMacro);
+                    isRunTime, mayBeCuda, isRdcAssumed, isInTree, hidesByDefault);
   }
 };
 
@@ -61,32 +61,10 @@ struct BlindSpots {
   }
 };
 
-/// Whether earlier programs have a unit too, as a library's examples have the library.
-enum class Visit : uint8_t {
-  First,
-  /// They answer for its code that cannot run in this program.
-  Again,
-  /// They also answer for its code that leads to nothing but such units. That is still followed
-  /// from `main` and from the other units.
-  Often,
-};
-
-struct Unit {
+struct Unit : Placement {
   Build build;
   Module code;
   BlindSpots blindSpots;
-  Visit visit = Visit::First;
-  /// It is built into a library, so it may have other callers than this program.
-  bool isInLibrary = false;
-
-  /// Which device link takes it: a shared library's own, or "" for the executable's. Nothing for
-  /// another library, which may end up in either.
-  std::optional<llvm::StringRef> deviceLink() const {
-    if (!isInLibrary)
-      return "";
-    return build.exportMacro.empty() ? std::nullopt
-                                     : std::optional<llvm::StringRef>(build.exportMacro);
-  }
 };
 
 /// A name that units of the project have which are not parsed into this program.
@@ -121,7 +99,14 @@ struct Surroundings {
   std::vector<UnreadName> unread;
   /// As ProgramPlan::rival; blank for none.
   Path rival;
-  auto fields() { return std::tie(hasMain, isClosed, unread, rival); }
+  /// As in ProgramPlan.
+  std::vector<Binary> binaries;
+  std::vector<Path> leftOut;
+  /// One of its own units is excluded or has failed.
+  bool hasUnreadableUnit = false;
+  auto fields() {
+    return std::tie(hasMain, isClosed, unread, rival, binaries, leftOut, hasUnreadableUnit);
+  }
 };
 
 struct Declaration {
@@ -168,6 +153,7 @@ public:
     return symbolOf(module.variables[id]);
   }
   const Unit &unitOf(const Module &module) const { return *byModule.at(&module); }
+  const Binary &binaryOf(const Unit &unit) const { return surroundings.binaries[unit.binary]; }
   /// The constant and device symbols of that unqualified name.
   llvm::ArrayRef<const Symbol *> named(llvm::StringRef name) const;
   /// Blank if no unit outside the program has the name.
@@ -179,7 +165,7 @@ public:
   bool isWhole() const { return surroundings.hasMain && surroundings.isClosed; }
   bool deviceUses(const PointerSlot &slot) const;
   /// Whether code that we do not have may call the function by its name.
-  bool isExported(const Function &function) const;
+  bool isExported(const Function &function) const { return exported.contains(&function); }
   /// Whether the runs may leave the function to another program.
   bool isLeftToOthers(Routine routine) const;
   /// It has the entry points of an OptiX pipeline, which fills its launch parameters.
@@ -196,8 +182,9 @@ public:
   bool deviceCallsVirtual = false;
 
 private:
-  void link(const Unit &unit, llvm::StringMap<Symbol *> &shared);
-  bool isNovel(Routine routine) const;
+  void linkVariables();
+  bool mayBeCalledByName(Routine routine) const;
+  void findOwnWork();
 
   llvm::DenseMap<const Variable *, Symbol *> byVariable;
   llvm::DenseMap<const Module *, const Unit *> byModule;
@@ -205,8 +192,9 @@ private:
   llvm::StringSet<> pointerMembers;
   llvm::DenseSet<Word> inactiveWords;
   llvm::DenseSet<const Unit *> optixModules;
-  /// The functions that may do here what they did in no earlier program.
-  FunctionSet leadingToNovel;
+  FunctionSet exported;
+  /// The functions of borrowed units that may do here what they did in no earlier program.
+  FunctionSet ownWork;
   bool lacksOwnHeader = false;
 };
 

@@ -26,7 +26,8 @@ std::vector<size_t> SourceNames::nearestDefiners(size_t caller, const Entry &ent
   for (const Definer &definer : definersOf(entry.name)) {
     const LinkInput &other = inputs[definer.unit];
     const bool clashes = other.definesMain && inputs[caller].definesMain;
-    if (other.interface || clashes || (entry.owner && !spells(other, entry.owner)))
+    if (other.interface || clashes || !mayBeLinked(inputs[caller], other) ||
+        (entry.owner && !spells(other, entry.owner)))
       continue;
     if (const size_t near = nearness(inputs[caller], other); near >= best) {
       if (std::exchange(best, near) < near)

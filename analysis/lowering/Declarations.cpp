@@ -48,6 +48,13 @@ static bool hasInitialiser(const VarDecl &declaration, Sema &sema) {
            sema.CUDA().isEmptyConstructor(declaration.getLocation(), constructor));
 }
 
+static cuconst::Visibility visibilityOf(const NamedDecl &declaration) {
+  const LinkageInfo linkage = declaration.getLinkageAndVisibility();
+  if (!linkage.isVisibilityExplicit())
+    return Visibility::Unstated;
+  return linkage.getVisibility() == HiddenVisibility ? Visibility::Hidden : Visibility::Default;
+}
+
 Variable Declarations::describe(const VarDecl &declaration) {
   const ASTContext &context = tables.context;
   const VarDecl *definition = declaration.getDefinition();
@@ -63,6 +70,7 @@ Variable Declarations::describe(const VarDecl &declaration) {
   made.place = tables.places.at(best.getLocation());
   made.space = spaceOf(best);
   made.isExternal = best.isExternallyVisible();
+  made.visibility = visibilityOf(best);
   made.isInline = best.isInline() ||
                   isTemplateInstantiation(best.getTemplateSpecializationKind()) ||
                   best.isStaticLocal() || best.hasAttr<WeakAttr>();
@@ -198,6 +206,8 @@ Function Declarations::describe(const FunctionDecl &declaration) {
   }
   made.place = tables.places.at(declaration.getLocation());
   made.isExternal = declaration.isExternallyVisible();
+  made.visibility = visibilityOf(declaration);
+  made.hasCLinkage = declaration.isExternC();
   made.hasBrokenPrototype = declaration.isInvalidDecl();
   made.isTemplate = declaration.isTemplated();
   made.isInline =

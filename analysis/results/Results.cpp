@@ -18,7 +18,11 @@ const char *fixWithoutSymbol(const Symbol &symbol) {
                                        : "pass the data as a kernel parameter";
 }
 
-std::string fixesForCopies(const Symbol &symbol) {
+std::string fixesForCopies(const Symbol &symbol, const Symbol &twin) {
+  if (symbol.unit->binary != twin.unit->binary)
+    return text("keep the symbol, its upload and its kernels in one shared library, or upload it "
+                "from each library that reads it, or {0}",
+                fixWithoutSymbol(symbol));
   return text("define it once and build with -rdc=true, or upload it from each file that reads it, "
               "or {0}",
               fixWithoutSymbol(symbol));
@@ -298,11 +302,17 @@ void Results::findPrepared() {
     prepared.intersectWithComplement(symbols);
 }
 
+std::string Results::holderOf(const Symbol &copy, const Symbol &twin) const {
+  return copy.unit->binary == twin.unit->binary ? shortName(copy.unit->build.file)
+                                                : program.binaryOf(*copy.unit).name;
+}
+
 std::vector<const Symbol *> Results::twinsOf(const Symbol &symbol) const {
   std::vector<const Symbol *> twins;
   for (const Symbol *other : program.named(symbol->name))
     if (other->name() == symbol.name() && other->isConstant() &&
-        other->unit->build.file != symbol.unit->build.file)
+        (other->unit->build.file != symbol.unit->build.file ||
+         other->unit->binary != symbol.unit->binary))
       twins.push_back(other);
   return twins;
 }

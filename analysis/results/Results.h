@@ -52,6 +52,8 @@ public:
   }
   /// The other copies of a constant, in other units.
   std::vector<const Symbol *> twinsOf(const Symbol &symbol) const;
+  /// The name of the file or library that tells `copy` from `twin`.
+  std::string holderOf(const Symbol &copy, const Symbol &twin) const;
 
   // What rests on the absence of some code.
 
@@ -116,8 +118,8 @@ private:
 
 /// How to give a kernel this data without a symbol: as a parameter, if it fits in one.
 const char *fixWithoutSymbol(const Symbol &symbol);
-/// The fixes for a symbol that has one copy in each file, best first.
-std::string fixesForCopies(const Symbol &symbol);
+/// The fixes for a symbol that has one copy in each file or library, best first.
+std::string fixesForCopies(const Symbol &symbol, const Symbol &twin);
 
 /// A file's name without its folders, for messages.
 std::string shortName(const Path &file);

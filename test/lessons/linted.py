@@ -9,16 +9,10 @@ from lessons import all_lessons
 for side in ("bad", "good"):
     with tempfile.TemporaryDirectory() as folder:
         programs = {lesson: getattr(lesson, side) for lesson in all_lessons()}
-        linter.write_database(
-            folder,
-            [
-                linter.entry(lesson.folder / unit, *program.flags)
-                for lesson, program in programs.items()
-                for unit in program.units
-            ],
-        )
+        entries = [entry for program in programs.values() for entry in program.entries]
+        linter.write_database(folder, entries)
         report = linter.report(folder, "--checks=*", "--no-cache")
-        assert linter.is_all_analysed(report), report["files"]
+        assert all(file["status"] in ("analysed", "skipped") for file in report["files"])
         for lesson in programs:
             fired = [
                 f["check"]

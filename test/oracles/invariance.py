@@ -63,6 +63,9 @@ def main():
             only = checks if change.endswith("checks") else None
             results = findings(changed, *options, only=only)
             for recipe, other, before, after in zip(some, changed, usual, results, strict=False):
+                # The batch's programs use the same names, so folders make each link a guess.
+                if change == "in other folders":
+                    before, after = ([replace(f, severity="") for f in x] for x in (before, after))
                 if after != [f for f in before if not only or f.check in only]:
                     print(f"{differences}: differs {change}: {recipe}\n    {before}\n    {after}")
                     if args.keep:

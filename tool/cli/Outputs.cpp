@@ -1,10 +1,10 @@
 #include "tool/cli/Outputs.h"
 
+#include "tool/buildfiles/BuildScripts.h"
 #include "tool/commands/Flags.h"
 #include "tool/files/Files.h"
 #include "tool/files/Inputs.h"
 #include "tool/files/Writing.h"
-#include "tool/project/BuildScripts.h"
 #include "tool/report/Baseline.h"
 
 #include <unistd.h>

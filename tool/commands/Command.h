@@ -44,7 +44,9 @@ struct Command {
   std::string compiler;
   std::string hostCompiler;
   std::string cudaPath;
-  /// CMake's target; empty if unknown.
+  /// The real path of the file that it writes; empty for a guessed command.
+  std::string output;
+  /// The folder in which CMake keeps its target's objects; empty if unknown.
   std::string target;
   /// Where the target is unknown: a build file in its folder, or above, makes a library.
   bool mayBeInLibrary = false;

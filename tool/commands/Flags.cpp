@@ -11,8 +11,6 @@
 
 namespace cuconst {
 
-static constexpr unsigned MaxOptionsFiles = 100;
-
 std::vector<std::string> splitCommand(llvm::StringRef line) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
@@ -202,11 +200,14 @@ void FlagReader::readGpuOptions(llvm::StringRef list) {
       addArchitectures("sm_" + option.str());
 }
 
+std::string targetFolderOf(llvm::StringRef object) {
+  const size_t inCMake = object.find(".dir/", object.rfind("/CMakeFiles/"));
+  return object.take_front(inCMake == llvm::StringRef::npos ? 0 : inCMake + 4).str();
+}
+
 void FlagReader::setOutput(llvm::StringRef name) {
-  const size_t start = name.rfind("CMakeFiles/");
-  const size_t end = name.find(".dir/", start);
-  if (end != llvm::StringRef::npos)
-    command.target = realPath(name.take_front(end), folder);
+  command.output = realPath(name, folder);
+  command.target = targetFolderOf(command.output);
 }
 
 void FlagReader::setLanguage(llvm::StringRef name) {

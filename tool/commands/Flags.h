@@ -7,10 +7,16 @@
 
 namespace cuconst {
 
+/// How many options files one command may read.
+inline constexpr unsigned MaxOptionsFiles = 100;
+
 std::vector<std::string> splitCommand(llvm::StringRef line);
 /// What the file's name says.
 Language languageOf(llvm::StringRef path);
 bool isHeader(llvm::StringRef path);
+
+/// "/b/CMakeFiles/app.dir" for an object under that folder; empty for any other.
+std::string targetFolderOf(llvm::StringRef object);
 
 /// Takes the compiler, and any launcher before it, off the front of a command line.
 llvm::ArrayRef<std::string> takeCompiler(llvm::ArrayRef<std::string> words, Command &command);

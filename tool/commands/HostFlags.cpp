@@ -38,6 +38,8 @@ constexpr Option Options[] = {
     {"--offload-arch", [](auto &r, StringRef v) { r.addArchitectures(v); }},
     {"-fgpu-default-stream",
      [](auto &r, StringRef v) { r.command.build.hasPerThreadStream = v == "per-thread"; }},
+    {"-fvisibility-"},
+    {"-fvisibility", [](auto &r, StringRef v) { r.command.build.hidesByDefault = v == "hidden"; }},
     {"-MF"},
     {"-MT"},
     {"-MQ"},

@@ -4,7 +4,7 @@
 #include "tool/files/Embedded.h"
 #include "tool/project/Libraries.h"
 
-#include "tool/project/Relocation.h"
+#include "tool/buildfiles/Relocation.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -68,10 +68,6 @@ llvm::Error Completion::complete(Input &input) {
   command.build.hasWeakStubs = command.build.isByClang || command.build.rdc == Rdc::On ||
                                !command.hasStaticStubs.value_or(command.toolkit.version >= 13000);
   command.build.hasPerThreadStream |= definesMacro(command, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
-
-  for (const llvm::StringRef flag : command.macros)
-    if (!command.target.empty() && flag.starts_with("-D") && flag.ends_with("_EXPORTS"))
-      command.build.exportMacro = flag.drop_front(2).str();
 
   const Outline &outline = surveyor.outline(input.file());
   input.digest = outline.digest;

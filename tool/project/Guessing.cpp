@@ -28,7 +28,7 @@ public:
     const bool hasAllHostSources = dropFarHostSources(*unlisted);
     if (llvm::Error error = addSources(*unlisted))
       return error;
-    project.isComplete &= hasAllHostSources;
+    project.linking.isComplete &= hasAllHostSources;
     if (llvm::Error error = addRunTimeUnits())
       return error;
     project.unreadFiles = findUnread();
@@ -155,10 +155,15 @@ private:
       if (llvm::Error error = complete(guessed.emplace_back(guess(file))))
         return error;
     dropIncluded(guessed);
-    project.isComplete =
+    project.linking.isComplete =
         !namesOnlyFiles && llvm::all_of(sourceTree->files(), [&](const std::string &file) {
           return languageOf(file) != Language::Cuda || files.contains(file);
         });
+    if (!namesOnlyFiles && project.databases.empty()) {
+      project.spelledTargets = sourceTree->targets();
+      for (Input &input : guessed)
+        input.isUnlisted = sourceTree->isUnlisted(input.file());
+    }
     describe(guessed, *sourceTree);
     llvm::move(guessed, std::back_inserter(project.inputs));
     return llvm::Error::success();
@@ -319,6 +324,14 @@ private:
         project.assumptions.emplace_back(
             "assumed relocatable device code where a build file asks for it");
     }
+    std::set<std::string> unlisted;
+    for (const Input &input : guessed)
+      if (input.isUnlisted && !input.definesMain && input.survey.isRelevant)
+        unlisted.insert(input.file());
+    if (!unlisted.empty())
+      project.assumptions.push_back(
+          "no build file lists these, so they join none of its programs: " +
+          listOf(unlisted, settings.isVerbose));
     if (!assumedMacros.empty())
       project.assumptions.push_back("assumed from the build files: " +
                                     llvm::join(assumedMacros, " "));

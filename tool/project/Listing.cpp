@@ -50,10 +50,8 @@ llvm::ArrayRef<std::string> Listing::filesUnder(const std::string &folder) {
 std::string listOf(const std::set<std::string> &paths, bool isWhole) {
   std::vector<std::string> shown;
   for (const std::string &path : paths)
-    if (shown.size() < 4 || isWhole)
-      shown.push_back(relativePath(path));
-  return llvm::join(shown, ", ") +
-         (shown.size() < paths.size() ? text(" and {0} more", paths.size() - shown.size()) : "");
+    shown.push_back(relativePath(path));
+  return someOf(shown, isWhole ? shown.size() : MaxNamesInLine);
 }
 
 } // namespace cuconst

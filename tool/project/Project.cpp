@@ -1,10 +1,12 @@
 #include "tool/project/Project.h"
 
 #include "analysis/findings/Check.h"
+#include "analysis/ir/SortUnique.h"
+#include "tool/buildfiles/BuildFolder.h"
+#include "tool/buildfiles/Database.h"
 #include "tool/commands/Flags.h"
 #include "tool/files/Files.h"
 #include "tool/files/Inputs.h"
-#include "tool/project/Database.h"
 #include "tool/project/Guessing.h"
 #include "tool/project/Installation.h"
 #include "tool/project/LibraryFolders.h"
@@ -53,7 +55,16 @@ Input inputOf(const DatabaseEntry &entry) {
     flags.insert(flags.begin(), first.begin(), first.end());
   }
   input.problem = llvm::toString(addFlags(flags, entry.folder, command.isByNvcc, command));
+  if (command.output.empty())
+    command.output = joinPath(entry.folder, llvm::sys::path::stem(entry.spelledFile).str() + ".o");
   return input;
+}
+
+std::vector<const Command *> commandsOf(llvm::ArrayRef<Input> inputs) {
+  std::vector<const Command *> commands;
+  for (const Input &input : inputs)
+    commands.push_back(&input.command);
+  return commands;
 }
 
 class Loader {
@@ -105,6 +116,8 @@ public:
     llvm::stable_sort(project.inputs,
                       [](const Input &a, const Input &b) { return a.file() < b.file(); });
     findRoot();
+    project.linking.links = resolveLinks(linkCommands, commandsOf(project.inputs));
+    listTargets();
     project.surveyor->remember(cache, key);
     return std::move(project);
   }
@@ -158,6 +171,8 @@ private:
     llvm::Expected<std::vector<DatabaseEntry>> entries = readDatabase(path);
     if (!entries)
       return entries.takeError();
+    const std::string buildFolder = buildFolderOf(path, *entries);
+    llvm::append_range(*entries, readFindCudaCommands(buildFolder));
     if (entries->empty() && paths.empty())
       return failure("{0} lists no command; name a folder of sources instead", relativePath(path));
     std::vector<Input> inputs;
@@ -169,6 +184,7 @@ private:
       if (Input input = inputOf(entry); input.command.language != Language::Other)
         inputs.push_back(std::move(input));
     }
+    addLinkCommands(buildFolder, *entries, inputs);
     for (const Input &input : inputs)
       if (completion.toolkitOfProject.empty() && input.command.language == Language::Cuda)
         completion.toolkitOfProject = toolkitHints(input.command);
@@ -179,6 +195,42 @@ private:
       project.inputs.push_back(std::move(input));
     }
     return llvm::Error::success();
+  }
+
+  /// From the files beside the database, or else from its own entries.
+  void addLinkCommands(const std::string &folder, llvm::ArrayRef<DatabaseEntry> entries,
+                       llvm::ArrayRef<Input> inputs) {
+    llvm::Expected<std::vector<LinkCommand>> found = readLinkFiles(folder, commandsOf(inputs));
+    const size_t before = linkCommands.size();
+    if (found && !found->empty())
+      return llvm::append_range(linkCommands, *found);
+    for (const DatabaseEntry &entry : entries)
+      if (!isInnerStep(entry))
+        llvm::append_range(linkCommands,
+                           llvm::expectedToOptional(readLinkCommands(entry.words, entry.folder))
+                               .value_or(std::vector<LinkCommand>()));
+    const std::string problem = llvm::toString(found.takeError());
+    if (!problem.empty() && linkCommands.size() == before)
+      project.assumptions.push_back(
+          problem + ", so which files are linked together is guessed; configure the build again");
+  }
+
+  void listTargets() {
+    llvm::StringMap<size_t> units;
+    for (const auto &[index, input] : llvm::enumerate(project.inputs))
+      if (!input.command.build.isRunTime)
+        units[input.file()] = index;
+    const auto indicesOf = [&](llvm::ArrayRef<std::string> files) {
+      std::vector<size_t> indices;
+      for (const std::string &file : files)
+        if (const auto found = units.find(file); found != units.end())
+          indices.push_back(found->second);
+      sortUnique(indices);
+      return indices;
+    };
+    for (const SpelledTarget &target : project.spelledTargets)
+      project.linking.listed.push_back({target.name, indicesOf(target.sources),
+                                        indicesOf(target.candidates), target.isComplete});
   }
 
   /// Where the project that the database describes keeps its sources.
@@ -236,6 +288,7 @@ private:
   std::vector<std::string> paths;
   bool namesOnlyFiles = false;
   llvm::StringSet<> commands;
+  std::vector<LinkCommand> linkCommands;
 };
 
 } // namespace

@@ -1,6 +1,8 @@
 // A project as a list of units.
 #pragma once
 
+#include "analysis/link/Linking.h"
+#include "tool/buildfiles/Targets.h"
 #include "tool/configuration/Settings.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Libraries.h"
@@ -27,6 +29,8 @@ struct Input {
   std::string digest;
   bool definesMain = false;
   bool isExcluded = false;
+  /// As in LinkInput.
+  bool isUnlisted = false;
   /// The user asked about it. The others only lend evidence.
   bool isSelected = true;
 
@@ -55,8 +59,9 @@ struct Project {
   std::unique_ptr<Surveyor> surveyor;
   /// The folder that moves when the checkout does.
   std::string root;
-  /// These are all its units.
-  bool isComplete = true;
+  LinkFacts linking;
+  /// The targets of its build scripts, until `linking` has them.
+  std::vector<SpelledTarget> spelledTargets;
   /// The files and folders to report on; empty for all.
   std::vector<std::string> selection;
   /// What we had to assume, for the user to read.

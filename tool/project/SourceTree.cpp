@@ -1,8 +1,8 @@
 #include "tool/project/SourceTree.h"
 
 #include "analysis/ir/SortUnique.h"
+#include "tool/buildfiles/Relocation.h"
 #include "tool/files/Files.h"
-#include "tool/project/Relocation.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,8 +27,29 @@ llvm::ArrayRef<std::string> SourceTree::files() {
       if (isBuildScript(file))
         scripts[folderOf(file)].push_back(file);
     }
+    withFindCuda = llvm::any_of(all, usesFindCuda);
   }
   return all;
+}
+
+const std::vector<SpelledTarget> &SourceTree::targets() {
+  if (spelled)
+    return *spelled;
+  spelled = readCMakeTargets(files());
+  for (const std::string &file : llvm::make_filter_range(files(), isMakefile))
+    llvm::append_range(*spelled, readMakeTargets(file, files()));
+  stems.emplace();
+  if (spelled->empty() || !llvm::all_of(files(), [&](const std::string &file) {
+        return !isBuildScript(file) || addSpelledStems(file, *stems);
+      }))
+    stems.reset();
+  return *spelled;
+}
+
+bool SourceTree::isUnlisted(const std::string &source) {
+  const auto covers = [&](const SpelledTarget &target) { return isUnder(source, target.folder); };
+  return llvm::any_of(targets(), covers) && stems &&
+         !stems->contains(filename(source).split('.').first);
 }
 
 bool SourceTree::isLeftToSystem(const Include &include, const Command &command) {
@@ -120,8 +141,8 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
 
 bool SourceTree::fragmentsMayAskForRdc() {
   if (!fragmentsAsk)
-    fragmentsAsk = llvm::any_of(files(), [](const std::string &file) {
-      return isScriptFragment(file) && readBuildScript(file).rdc != Rdc::Off;
+    fragmentsAsk = llvm::any_of(files(), [&](const std::string &file) {
+      return isScriptFragment(file) && readBuildScript(file, withFindCuda).rdc != Rdc::Off;
     });
   return *fragmentsAsk;
 }
@@ -136,12 +157,15 @@ const BuildFacts &SourceTree::factsFor(const std::string &folder) {
   BuildFacts made = above;
   std::set<Rdc> claims;
   for (const std::string &script : scripts.lookup(folder)) {
-    const BuildFacts own = readBuildScript(script);
+    const BuildFacts own = readBuildScript(script, withFindCuda);
     if (own.mentionsCuda || own.rdc != Rdc::Off)
       claims.insert(own.rdc);
     made.changesLanguage |= own.changesLanguage;
     made.makesLibrary |= own.makesLibrary;
     llvm::append_range(made.macros, own.macros);
+    std::erase_if(made.macros, [&](const std::string &flag) {
+      return llvm::is_contained(own.removedMacros, flag);
+    });
     llvm::append_range(made.includeFolders, own.includeFolders);
   }
   // A folder's silence may mean that it inherits the setting.

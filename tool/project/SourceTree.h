@@ -1,7 +1,8 @@
 // Guesses, from a project's files, what its build would tell us.
 #pragma once
 
-#include "tool/project/BuildScripts.h"
+#include "tool/buildfiles/BuildScripts.h"
+#include "tool/buildfiles/Targets.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Listing.h"
 #include "tool/project/Survey.h"
@@ -19,6 +20,10 @@ public:
   /// are none, or if they disagree.
   const BuildFacts &factsFor(const std::string &folder);
   llvm::ArrayRef<std::string> files();
+  /// Those whose sources a CMakeLists.txt or a Makefile spells out.
+  const std::vector<SpelledTarget> &targets();
+  /// It lies under such a target's folder, and no build file can mean it.
+  bool isUnlisted(const std::string &source);
 
   std::set<std::string> assumedFolders;
 
@@ -41,6 +46,10 @@ private:
   llvm::StringMap<std::vector<std::string>> scripts;
   std::map<std::string, BuildFacts> facts;
   std::optional<bool> fragmentsAsk;
+  bool withFindCuda = false;
+  std::optional<std::vector<SpelledTarget>> spelled;
+  /// The stems that the build files spell; nothing if one of them takes sources by a pattern.
+  std::optional<llvm::StringSet<>> stems;
   llvm::StringMap<bool> isStandard;
 };
 

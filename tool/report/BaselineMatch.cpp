@@ -129,7 +129,8 @@ private:
     const bool wasLookedFor = isGap ? llvm::includes(settings.checks, defaultChecks)
                                     : settings.checks.contains(entry.check) &&
                                           !report.coverage.withGaps.contains(entry.symbol);
-    return (project.isComplete && wasLookedFor) || !streamOf(file).has(essenceOf(entry.code));
+    return (project.linking.isComplete && wasLookedFor) ||
+           !streamOf(file).has(essenceOf(entry.code));
   }
 
   const Project &project;

@@ -56,16 +56,39 @@ llvm::Expected<const Lesson &> findLesson(StringRef topic) {
   return unknownWord("lesson", topic, paths);
 }
 
-/// From the first line of the program, which is its nvcc command.
-std::string commandsFor(const Lesson &lesson, StringRef program) {
-  const StringRef compile = StringRef(lesson.files.at(program)).split('\n').first.ltrim("/ ");
+/// The comment lines with which the program begins.
+std::vector<StringRef> nvccLinesOf(const Lesson &lesson, StringRef side) {
+  std::vector<StringRef> lines;
+  for (const StringRef line : llvm::split(lesson.files.at((side + ".cu").str()), '\n'))
+    if (line.starts_with("// nvcc "))
+      lines.push_back(line.drop_front(3));
+  return lines;
+}
+
+std::string databaseOf(llvm::ArrayRef<StringRef> commands) {
+  llvm::json::Array entries;
+  for (const StringRef command : commands)
+    for (const StringRef word : llvm::split(command, ' '))
+      if (word.ends_with(".cu"))
+        entries.push_back(
+            llvm::json::Object{{"directory", "."}, {"file", word}, {"command", command}});
+  return text("{0:2}\n", llvm::json::Value(std::move(entries)));
+}
+
+/// A program with libraries is linted through a database, which says what each is made of.
+std::string commandsFor(const Lesson &lesson, StringRef side) {
+  const std::vector<StringRef> commands = nvccLinesOf(lesson, side);
   std::string sources;
   std::string flags;
-  for (const StringRef word : llvm::drop_begin(llvm::split(compile, ' ')))
-    (word.ends_with(".cu") ? sources : flags) += " " + word.str();
+  for (const StringRef command : commands)
+    for (const StringRef word : llvm::drop_begin(llvm::split(command, ' ')))
+      (word.ends_with(".cu") ? sources : flags) += " " + word.str();
   const Check *check = findCheck(lesson.check());
   const std::string enable = check && !check->isOnByDefault ? " --checks " + check->name.str() : "";
-  return text("  cuconst-lint{0}{1} --{2}\n  {3} && ./a.out\n", enable, sources, flags, compile);
+  return text("  cuconst-lint{0}{1}\n  {2} && ./a.out\n", enable,
+              commands.size() > 1 ? text(" -p {0}.json{1}", side, sources)
+                                  : sources + " --" + flags,
+              llvm::join(commands, "\n  "));
 }
 
 } // namespace
@@ -108,10 +131,13 @@ llvm::Expected<std::string> writeLesson(StringRef path) {
   for (const auto &[name, contents] : lesson->files)
     if (llvm::Error error = writeFile(joinPath(folder, name), contents))
       return error;
+  for (const StringRef side : {"bad", "good"})
+    if (const std::vector<StringRef> commands = nvccLinesOf(*lesson, side); commands.size() > 1)
+      if (llvm::Error error = writeFile(text("{0}/{1}.json", folder, side), databaseOf(commands)))
+        return error;
   return text(
       "{0}\n\n  cd {1}\n\nLint and run the wrong program:\n\n{2}\nand the right one:\n\n{3}",
-      lesson->title, lesson->name(), commandsFor(*lesson, "bad.cu"),
-      commandsFor(*lesson, "good.cu"));
+      lesson->title, lesson->name(), commandsFor(*lesson, "bad"), commandsFor(*lesson, "good"));
 }
 
 } // namespace cuconst

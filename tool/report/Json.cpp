@@ -40,12 +40,18 @@ static void writeObjects(OStream &json, llvm::StringRef key, const auto &items, 
   });
 }
 
+static void writeTexts(OStream &json, llvm::StringRef key, llvm::ArrayRef<std::string> texts) {
+  json.attribute(key, llvm::json::Array(llvm::map_range(texts, validText)));
+}
+
 static void writeFinding(OStream &json, const Finding &finding) {
   json.attribute("check", finding.check);
   json.attribute("severity", nameOf(finding.severity));
   writePlace(json, finding.where);
   json.attribute("message", validText(finding.message));
   json.attribute("symbol", validText(finding.symbol));
+  if (!finding.programs.empty())
+    writeTexts(json, "programs", finding.programs);
   if (finding.ways)
     writeWays(json, *finding.ways);
   if (finding.cost)
@@ -103,6 +109,10 @@ static void writeSymbol(OStream &json, const ReportedSymbol &symbol) {
       json.attribute(question, nameOf(answer));
   });
   writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
+  writeObjects(json, "programs", symbol.programs, [&](const MappedProgram &program) {
+    json.attribute("name", validText(program.name));
+    writeTexts(json, "copies", program.copies);
+  });
   writeObjects(json, "uploads", symbol.uploads,
                [&](const Location &where) { writePlace(json, where); });
   writeObjects(json, "reads", symbol.reads, [&](const MappedRead &read) {

@@ -47,6 +47,13 @@ std::vector<std::pair<std::string, std::string>> factsOf(const ReportedSymbol &s
        placeText(symbol.where) + (symbol.hasInitialiser ? ", with an initialiser" : "")},
       {"size", symbol.size ? describeSize(symbol.size) : "unknown"},
       {"copies", text("{0}, in {1}", files.size(), llvm::join(files, ", "))}};
+  for (const MappedProgram &program : symbol.programs)
+    if (symbol.programs.size() > 1 || program.copies.front() != program.name)
+      facts.emplace_back(
+          "program",
+          text("{0}: {1}, in {2}", program.name,
+               program.copies.size() == 1 ? "1 copy" : text("{0} copies", program.copies.size()),
+               llvm::join(program.copies, ", ")));
   for (const Location &upload : symbol.uploads)
     facts.emplace_back("uploaded", placeText(upload));
   if (symbol.uploads.empty() && !symbol.hasInitialiser)

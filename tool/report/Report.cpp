@@ -71,6 +71,7 @@ static void dropRepeats(std::vector<Finding> &findings) {
     }
     llvm::append_range(kept.back().rootCauses, finding.rootCauses);
     llvm::append_range(kept.back().explains, finding.explains);
+    llvm::append_range(kept.back().programs, finding.programs);
     if (kept.back().fix != finding.fix)
       kept.back().fix.clear();
   }
@@ -101,6 +102,9 @@ static void addFindings(std::vector<Finding> findings, const Selection &selectio
   for (Finding &finding : findings) {
     if (const auto chosen = severities.find(finding.check); chosen != severities.end())
       finding.severity = chosen->second;
+    sortUnique(finding.programs);
+    if (!finding.programs.empty())
+      finding.note(finding.where, "found in " + someOf(finding.programs, MaxNamesInLine));
     const bool isShown = selection.shows(finding);
     if (suppressions.cover(finding))
       report.suppressed += isShown;

@@ -96,9 +96,34 @@ public:
     for (const size_t unit : llvm::seq(project.inputs.size()))
       addBroken(unit);
     sortUnique(analysis.symbols);
+    dropAbandoned();
   }
 
 private:
+  /// A file that no build lists, that no program uses and that does not parse is no part of the
+  /// project. Its symbols are not counted, as checked or otherwise.
+  void dropAbandoned() {
+    const auto isAbandoned = [&](size_t unit) {
+      return project.inputs[unit].isUnlisted && analysis.units[unit].status == Status::Partial;
+    };
+    std::set<Path> files;
+    for (const size_t unit : llvm::make_filter_range(llvm::seq(project.inputs.size()), isAbandoned))
+      files.insert(project.inputs[unit].command.build.file);
+    for (const std::vector<size_t> &units : analysis.programs)
+      if (llvm::any_of(units, [&](size_t unit) { return project.inputs[unit].definesMain; }))
+        for (const size_t unit : units)
+          files.erase(project.inputs[unit].command.build.file);
+    const auto isThere = [&](const Gap::Subject &symbol) {
+      return files.contains(symbol.declaration.file);
+    };
+    std::erase_if(analysis.symbols, isThere);
+    std::erase_if(analysis.map,
+                  [&](const MappedSymbol &symbol) { return files.contains(symbol.where.file); });
+    llvm::erase_if(analysis.gaps, [&](Gap &gap) {
+      return std::erase_if(gap.symbols, isThere) && gap.symbols.empty();
+    });
+  }
+
   /// The worst first, since only a unit in trouble can have lost a declaration.
   std::vector<size_t> unitsByStatus() const {
     std::vector<size_t> units;

@@ -1,10 +1,12 @@
 #include "tool/workspace/Programs.h"
 
 #include "analysis/link/Demand.h"
+#include "analysis/link/Linker.h"
 #include "analysis/link/Outsiders.h"
 #include "tool/files/Files.h"
 #include "tool/workspace/InactiveCode.h"
 #include "tool/workspace/KeptKernels.h"
+#include "tool/workspace/SharedCode.h"
 #include "tool/workspace/Workers.h"
 
 namespace cuconst {
@@ -13,17 +15,8 @@ namespace {
 struct PlannedProgram {
   const ProgramPlan *plan = nullptr;
   Surroundings surroundings;
-  /// For each of its units.
-  std::map<size_t, Visit> visits;
   std::string key;
 };
-
-Visit visitAfter(unsigned earlierPrograms) {
-  constexpr unsigned ProgramsThatRunAllEntries = 2;
-  return earlierPrograms == 0                          ? Visit::First
-         : earlierPrograms < ProgramsThatRunAllEntries ? Visit::Again
-                                                       : Visit::Often;
-}
 
 class ProgramStep {
 public:
@@ -35,6 +28,7 @@ public:
       describe(index);
       takeResult(index);
     }
+    noteLinks(inputs, project.linking.links);
   }
 
   void analyseAll() {
@@ -45,6 +39,8 @@ public:
         parse(wanted);
       plan();
       wanted = demand.nearerDefiners(plans);
+      for (const ProgramPlan &plan : plans)
+        wanted.insert(plan.undecided.begin(), plan.undecided.end());
       for (const PlannedProgram &program : programs) {
         wanted.merge(demand.steerers(*program.plan, plans));
         if (run.variant.empty())
@@ -59,7 +55,12 @@ public:
         wanted = requestedUnits();
       }
     } while (!wanted.empty());
-    llvm::for_each(programs, std::bind_front(&ProgramStep::collect, this));
+    const Holders holders(plans, inputs);
+    for (const PlannedProgram &program : programs)
+      collect(program, holders.sharesCode(*program.plan));
+    analysis.map = mergeMap(std::move(analysis.map));
+    for (MappedSymbol &symbol : analysis.map)
+      symbol.programs = holders.programsWith(symbol);
     std::map<size_t, std::set<size_t>> definersByUser;
     for (const ProgramPlan::Offer &offer : offersThatMatter(sources, plans))
       definersByUser[offer.user].insert(offer.definer);
@@ -73,6 +74,8 @@ private:
     LinkInput &link = inputs[index] = {input.command.build.file, input.command.target};
     link.isRunTime = input.command.build.isRunTime;
     link.isRelocatable = input.command.build.rdc == Rdc::On;
+    link.hidesByDefault = input.command.build.hidesByDefault;
+    link.isUnlisted = input.isUnlisted;
     for (const auto &[name, paths] : settings.programs)
       if (paths.contains(input.file()))
         link.programs.push_back(name);
@@ -93,6 +96,7 @@ private:
       targetsWithMain.insert(input.command.target);
     link.isAnalysed = link.interface && result.status != Status::Skipped;
     link.isUnreadable = input.isExcluded || result.status == Status::Failed;
+    link.hasErrors = result.errors;
     if (!link.interface)
       return;
     spots[index] = result.blindSpots;
@@ -106,28 +110,43 @@ private:
   }
 
   void plan() {
-    plans = planPrograms(inputs, project.isComplete);
+    plans = planPrograms(inputs, project.linking);
+    for (ProgramPlan &plan : plans)
+      if (plan.isGuessed())
+        guessPlacements(plan);
     programs = {};
-    std::vector<unsigned> earlier(inputs.size());
-    for (const ProgramPlan &plan : plans)
-      if (llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isAnalysed; })) {
-        PlannedProgram &program = programs.emplace_back(
-            &plan, Surroundings{plan.hasMain, plan.isClosed, unreadNames(sources, plan, plans)});
-        if (plan.rival)
-          program.surroundings.rival = inputs[*plan.rival].file;
-        for (const size_t unit : plan.units)
-          program.visits[unit] = visitAfter(earlier[unit]++);
-        program.key = keyOf(program);
-      }
+    for (const ProgramPlan *plan : shareOut(plans, inputs)) {
+      PlannedProgram &program = programs.emplace_back(plan, surroundingsOf(*plan));
+      program.key = keyOf(program);
+    }
+  }
+
+  /// A library may have a device link of its own, or be a part of the program's.
+  void guessPlacements(ProgramPlan &plan) const {
+    for (const auto &[unit, placement] : llvm::zip(plan.units, plan.placements)) {
+      placement.isInLibrary = isInLibrary(unit);
+      if (placement.isInLibrary)
+        placement.deviceLink.reset();
+    }
+  }
+
+  Surroundings surroundingsOf(const ProgramPlan &plan) const {
+    Surroundings around{plan.hasMain, plan.isClosed, unreadNames(sources, plan, plans),
+                        plan.rival ? inputs[*plan.rival].file : Path(), plan.binaries};
+    for (const size_t unit : plan.leftOut)
+      around.leftOut.push_back(inputs[unit].file);
+    around.hasUnreadableUnit =
+        llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isUnreadable; });
+    return around;
   }
 
   std::string keyOf(const PlannedProgram &program) const {
     std::string key = pack(project.root, program.surroundings, options,
                            llvm::join(settings.checks, ","), settings.dumpsTrace);
-    for (const size_t index : program.plan->units)
+    for (const auto &[index, placement] : llvm::zip(program.plan->units, program.plan->placements))
       if (inputs[index].interface)
-        key += pack(project.root, project.inputs[index].command.build, spots[index],
-                    program.visits.at(index), isInLibrary(index), analysis.units[index].digest);
+        key += pack(project.root, project.inputs[index].command.build, spots[index], placement,
+                    analysis.units[index].digest);
     return digestOf(key);
   }
 
@@ -169,13 +188,13 @@ private:
                          unsigned cores) const {
     std::vector<Unit> units;
     std::vector<llvm::StringRef> digests;
-    for (const size_t index : planned.plan->units) {
+    for (const auto &[index, placement] :
+         llvm::zip(planned.plan->units, planned.plan->placements)) {
       if (!inputs[index].interface)
         continue;
       const UnitResult &result = analysis.units[index];
-      units.push_back({project.inputs[index].command.build,
-                       unpack<Module>(project.root, result.code.expand()), spots[index],
-                       planned.visits.at(index), isInLibrary(index)});
+      units.push_back({placement, project.inputs[index].command.build,
+                       unpack<Module>(project.root, result.code.expand()), spots[index]});
       digests.emplace_back(result.digest);
     }
     const Program program(std::move(units), planned.surroundings);
@@ -199,15 +218,45 @@ private:
 
   std::set<size_t> requestedUnits() {
     std::set<size_t> wanted;
-    for (const PlannedProgram &program : programs)
-      for (const Word name : outcomes[program.key].requestedNames)
+    for (const PlannedProgram &program : programs) {
+      const ProgramResult &outcome = outcomes[program.key];
+      for (const Word name : outcome.requestedNames)
         wanted.merge(demand.unitsFor(name, *program.plan, plans));
+      if (llvm::any_of(outcome.findings,
+                       [](const Finding &finding) { return finding.severity == Severity::Error; }))
+        wanted.merge(demand.otherDefiners(*program.plan));
+    }
     return wanted;
   }
 
-  void collect(const PlannedProgram &program) {
+  /// A finding rests on a choice if it joins code of the chosen unit with code of another.
+  void weakenIfGuessed(Finding &finding, const ProgramPlan &plan) const {
+    std::vector<Location> places{finding.where};
+    for (const Note &note : finding.notes)
+      places.push_back(note.where);
+    for (const ProgramPlan::Choice &choice : plan.choices) {
+      const LinkInput &taken = inputs[choice.taken];
+      const auto isInside = [&](const Location &place) {
+        return llvm::is_contained(taken.files, place.file.name);
+      };
+      if (finding.severity == Severity::Warning || llvm::all_of(places, isInside) ||
+          llvm::none_of(places, [&](const Location &place) { return place.file == taken.file; }))
+        continue;
+      finding.fix.clear();
+      finding.assuming({finding.where, text("assuming that {0} is linked, and not {1}",
+                                            relativePath(taken.file.name),
+                                            relativePath(inputs[choice.other].file.name))});
+    }
+  }
+
+  void collect(const PlannedProgram &program, bool sharesCode) {
     const ProgramResult &outcome = outcomes[program.key];
-    llvm::append_range(analysis.findings, outcome.findings);
+    for (Finding finding : outcome.findings) {
+      weakenIfGuessed(finding, *program.plan);
+      if (sharesCode && !finding.ways)
+        finding.programs = {program.plan->binaries.front().name};
+      analysis.findings.push_back(std::move(finding));
+    }
     llvm::append_range(analysis.gaps, outcome.gaps);
     llvm::append_range(analysis.map, outcome.map);
     analysis.calledWhereInactive.insert_range(outcome.calledWhereInactive);

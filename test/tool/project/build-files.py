@@ -38,6 +38,15 @@ CASES = [
         "set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\nIF(X)\nadd_definitions(-DWIDE)\nENDIF()",
         "rdc",
     ),
+    ("CMakeLists.txt", "#[=[\nadd_definitions(-DWIDE)\n]=] set(UNUSED -DWIDE) # cuda", ""),
+    ("CMakeLists.txt", "add_definitions(-DWIDE)\nremove_definitions(-DWIDE)", ""),
+    ("CMakeLists.txt", 'set(MORE -DWIDE=5)\nset(CMAKE_CUDA_FLAGS "-O2 ${MORE}")', "WIDE=5"),
+    ("CMakeLists.txt", "set(CUDA_SEPARABLE_COMPILATION ON)\nset(CUDA_NVCC_FLAGS -DWIDE)", ""),
+    (
+        "CMakeLists.txt",
+        "set(CUDA_SEPARABLE_COMPILATION ON)\nset(CUDA_NVCC_FLAGS -DWIDE)\ncuda_add_library(a a.cu)",
+        "rdc WIDE",
+    ),
     (
         "a.vcxproj",
         f"\ufeff{RDC}<Defines>WIDE;WIN32;%(Defines)</Defines><Include>$(ProjectDir)z\\</Include>",

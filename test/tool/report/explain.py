@@ -23,17 +23,18 @@ with tempfile.TemporaryDirectory() as scratch:
         (root / lesson.check).mkdir(exist_ok=True)
         assert linter.run(root / lesson.check, "--lesson", lesson.name).returncode == 0
         folder = root / lesson.name
-        assert {file.name: file.read_text() for file in folder.iterdir()} == pasted, lesson.name
-        entries += [linter.entry(folder / unit, *lesson.good.flags) for unit in lesson.good.units]
+        written = {file.name: file.read_text() for file in folder.glob("*.cu*")}
+        assert written == pasted, lesson.name
+        entries += [entry | {"directory": str(folder)} for entry in lesson.good.entries]
     linter.write_database(root, entries)
     report = linter.report(root, "--checks=*,-unused-constant")
-    assert linter.is_all_analysed(report), report["files"]
+    assert all(file["status"] in ("analysed", "skipped") for file in report["files"])
     assert not report["findings"], report["findings"]
 
-    advice = linter.run(root, "--lesson", "static-in-header", text=True).stdout
-    command = shlex.split(re.search(r"cuconst-lint (bad.*)", advice)[1])
-    found = linter.report(root / "static-in-header", *command)
-    assert linter.checks(found) == ["duplicate-definition"]
+    for name in ("static-in-header", "two-libraries"):
+        advice = linter.run(root, "--lesson", name, text=True).stdout
+        command = shlex.split(re.search(r"cuconst-lint (.*bad.*)", advice)[1])
+        assert linter.checks(linter.report(root / name, *command)) == ["duplicate-definition"]
 
     again = linter.run(root, "--lesson", "static-in-header", text=True)
     assert again.returncode == 2 and "File exists" in again.stderr

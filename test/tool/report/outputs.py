@@ -51,7 +51,7 @@ def streams_are_appended_to(folder):
         command = f"cuconst-lint --format json --output /dev/{target} {redirection}log"
         subprocess.run(command, shell=True, cwd=folder, capture_output=True, check=False)
         first, rest = (folder / "log").read_text().split("\n", 1)
-        report, _ = json.JSONDecoder().raw_decode(rest)
+        report, _ = json.JSONDecoder().raw_decode(rest[rest.index("{") :])
         assert first == "earlier" and linter.checks(report) == ["symbol-argument"], target
 
 

@@ -13,4 +13,10 @@ cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *);
 }
 cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
 cudaError_t cudaMemAdvise(const void *, size_t, enum cudaMemoryAdvise, int);
+cudaError_t cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *,
+                                     size_t);
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t, const cudaGraphNode_t *,
+                                        const cudaGraphNode_t *, size_t);
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *, cudaGraph_t, const cudaGraphNode_t *, size_t,
+                             struct cudaGraphNodeParams *);
 #endif

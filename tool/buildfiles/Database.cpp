@@ -1,9 +1,9 @@
-#include "tool/project/Database.h"
+#include "tool/buildfiles/Database.h"
 
+#include "tool/buildfiles/Relocation.h"
 #include "tool/commands/Flags.h"
 #include "tool/files/Files.h"
 #include "tool/files/Json.h"
-#include "tool/project/Relocation.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -64,7 +64,8 @@ static void dropOtherSteps(std::vector<DatabaseEntry> &entries) {
   for (const DatabaseEntry &entry : llvm::make_filter_range(entries, compiles))
     compiled.insert(fileAsWritten(entry));
   std::erase_if(entries, [&](const DatabaseEntry &entry) {
-    return !compiles(entry) && compiled.contains(fileAsWritten(entry));
+    return languageOf(entry.spelledFile) != Language::Other && !compiles(entry) &&
+           compiled.contains(fileAsWritten(entry));
   });
 }
 

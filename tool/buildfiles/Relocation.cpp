@@ -1,4 +1,4 @@
-#include "tool/project/Relocation.h"
+#include "tool/buildfiles/Relocation.h"
 
 #include "tool/files/Files.h"
 

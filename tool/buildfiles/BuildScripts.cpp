@@ -1,8 +1,11 @@
-#include "tool/project/BuildScripts.h"
+#include "tool/buildfiles/BuildScripts.h"
 
+#include "tool/buildfiles/CMakeScript.h"
+#include "tool/buildfiles/Relocation.h"
+#include "tool/commands/Flags.h"
 #include "tool/files/Files.h"
+#include "tool/files/Json.h"
 #include "tool/index/MacroFlags.h"
-#include "tool/project/Relocation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -14,13 +17,15 @@ using llvm::StringRef;
 
 namespace {
 
-enum class Dialect : uint8_t { None, CMake, Make, VisualStudio, XMake, Python, Other };
+enum class Dialect : uint8_t { None, CMake, Presets, Make, VisualStudio, XMake, Python, Other };
 
 Dialect dialectOf(StringRef path) {
   const StringRef name = llvm::sys::path::filename(path);
   const StringRef extension = llvm::sys::path::extension(name);
   if (name == "CMakeLists.txt" || extension == ".cmake")
     return Dialect::CMake;
+  if (name == "CMakePresets.json" || name == "CMakeUserPresets.json")
+    return Dialect::Presets;
   if (name.starts_with_insensitive("makefile") || name == "GNUmakefile" || extension == ".mk")
     return Dialect::Make;
   if (extension == ".vcxproj" || extension == ".props")
@@ -47,39 +52,73 @@ Statement statementOf(StringRef text, bool isCertain) {
   return {{words.begin(), words.end()}, isCertain};
 }
 
-/// Without comments, and with continued lines joined.
-std::vector<std::string> linesOf(StringRef script, StringRef comment) {
-  std::vector<std::string> lines(1);
-  for (StringRef line : llvm::split(script, '\n')) {
-    line = line.split(comment).first.rtrim();
-    const bool goesOn = line.consume_back("\\");
-    lines.back() += line.str() + " ";
-    if (!goesOn)
-      lines.emplace_back();
-  }
-  return lines;
+bool isOfFindCuda(const CMakeCommand &command) {
+  return command.name.starts_with("cuda_add_") || command.name.starts_with("cuda_compile") ||
+         command.name == "cuda_wrap_srcs";
 }
 
-std::vector<Statement> readCMake(StringRef script) {
-  const std::string text = llvm::join(linesOf(script, "#"), "\n");
-  const std::string lower = StringRef(text).lower();
+/// The variable that a `set`, `list` or `string` changes; empty for other commands.
+StringRef variableOf(const CMakeCommand &command) {
+  const size_t position = command.name != "set";
+  const bool assigns = llvm::is_contained({"set", "list", "string"}, command.name);
+  return assigns && position < command.arguments.size() ? StringRef(command.arguments[position])
+                                                        : "";
+}
+
+std::vector<Statement> readCMake(StringRef script, bool withFindCuda) {
+  const std::vector<CMakeCommand> commands = parseCMake(script);
   // FindCUDA's commands ignore the properties of a target.
   const bool hasOneTarget =
-      StringRef(lower).count("add_executable") + StringRef(lower).count("add_library") == 1 &&
-      !StringRef(lower).contains("cuda_add_");
+      llvm::none_of(commands, isOfFindCuda) &&
+      llvm::count_if(commands, [](const CMakeCommand &command) {
+        return command.name == "add_executable" || command.name == "add_library";
+      }) == 1;
+  CMakeVariables variables;
   std::vector<Statement> statements;
-  int depth = 0;
-  for (const StringRef command : llvm::split(text, ')')) {
-    const std::string name = command.split('(').first.trim().lower();
-    depth += llvm::is_contained({"if", "foreach", "function", "macro", "while"}, name) -
-             (depth && name.starts_with("end"));
-    const bool isForTarget = StringRef(name).contains("target") || name.starts_with("set_") ||
-                             name.starts_with("cuda_add_");
-    const bool isForCompiler = !llvm::is_contained({"message", "option"}, name) &&
-                               !command.contains("_DEBUG") && !command.contains("_RELEASE");
-    statements.push_back(
-        statementOf(command, !depth && isForCompiler && (hasOneTarget || !isForTarget)));
+  for (const CMakeCommand &command : commands) {
+    const StringRef name = command.name;
+    const StringRef variable = variableOf(command);
+    const bool isForFindCuda =
+        variable == "CUDA_NVCC_FLAGS" || variable == "CUDA_SEPARABLE_COMPILATION";
+    const bool isForAll =
+        isForFindCuda ||
+        llvm::is_contained(
+            {"CMAKE_CUDA_FLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CUDA_SEPARABLE_COMPILATION"},
+            variable) ||
+        llvm::is_contained({"add_definitions", "add_compile_definitions", "add_compile_options"},
+                           name);
+    const bool isForTarget = name.starts_with("target_") || name.starts_with("set_");
+    std::array<std::string, 2> texts{command.name, command.name};
+    for (const ListItem &item : variables.expand(command)) {
+      texts[0] += " " + item.text;
+      texts[1] += item.isCertain ? " " + item.text : " $";
+    }
+    variables.apply(command);
+    if (name == "message" || (isForFindCuda && !withFindCuda))
+      continue;
+    statements.push_back(statementOf(texts[1], isForAll || (isForTarget && hasOneTarget)));
+    if (texts[0] != texts[1])
+      statements.push_back(statementOf(texts[0], false));
   }
+  return statements;
+}
+
+/// The user chooses a preset or none, so nothing in one is certain.
+std::vector<Statement> readPresets(const std::string &path) {
+  const llvm::json::Value root = llvm::expectedToOptional(readJson(path)).value_or(nullptr);
+  const llvm::json::Array *presets =
+      root.getAsObject() ? root.getAsObject()->getArray("configurePresets") : nullptr;
+  std::vector<Statement> statements;
+  for (const llvm::json::Value &preset : presets ? *presets : llvm::json::Array())
+    if (const auto *variables =
+            preset.getAsObject() ? preset.getAsObject()->getObject("cacheVariables") : nullptr)
+      for (const auto &[name, given] : *variables) {
+        const llvm::json::Value *value =
+            given.getAsObject() ? given.getAsObject()->get("value") : &given;
+        if (value)
+          statements.push_back(
+              statementOf(llvm::formatv("set {0} {1}", name.str(), *value).str(), false));
+      }
   return statements;
 }
 
@@ -90,11 +129,9 @@ std::vector<Statement> readMake(StringRef script) {
   };
   const bool hasOneRecipe = llvm::count_if(lines, runsNvcc) == 1;
   std::vector<Statement> statements;
-  int depth = 0;
+  unsigned depth = 0;
   for (const StringRef line : lines) {
-    const StringRef first = line.ltrim().split(' ').first.split('(').first;
-    depth += llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, first) -
-             (depth && first == "endif");
+    depth += nestingOfMakeLine(line, depth);
     const std::string variable = line.split('=').first.trim(" \t:+?").upper();
     const bool setsFlags =
         llvm::is_contained({"NVCC", "NVCCFLAGS", "NVCC_FLAGS", "NVFLAGS", "CUFLAGS", "CUDAFLAGS",
@@ -204,8 +241,10 @@ void take(const Statement &statement, const std::string &home, BuildFacts &facts
                                                                        : 0);
     const bool isListed = position >= firstListed &&
                           !llvm::is_contained({"PUBLIC", "PRIVATE", "INTERFACE", "SYSTEM"}, word);
-    if ((word.consume_front("-D") || (listsMacros && isListed)) && statement.isCertain &&
-        isPlainMacro(word))
+    if (command == "remove_definitions")
+      facts.removedMacros.push_back(word.str());
+    else if ((word.consume_front("-D") || (listsMacros && isListed)) && statement.isCertain &&
+             isPlainMacro(word))
       facts.macros.push_back("-D" + word.str());
     else if (word.consume_front("-I") || (listsFolders && isListed))
       addFolder(word, home, facts);
@@ -214,6 +253,57 @@ void take(const Statement &statement, const std::string &home, BuildFacts &facts
 
 } // namespace
 
+std::vector<std::string> linesOf(StringRef script, StringRef comment) {
+  std::vector<std::string> lines(1);
+  for (StringRef line : llvm::split(script, '\n')) {
+    line = line.split(comment).first.rtrim();
+    const bool goesOn = line.consume_back("\\");
+    lines.back() += line.str() + " ";
+    if (!goesOn)
+      lines.emplace_back();
+  }
+  return lines;
+}
+
+int nestingOfMakeLine(StringRef line, unsigned depth) {
+  const StringRef first = line.ltrim().split(' ').first.split('(').first;
+  return llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, first) -
+         (depth && first == "endif");
+}
+
+static std::string textOf(const std::string &path) {
+  return llvm::expectedToOptional(readText(path)).value_or("");
+}
+
+bool isMakefile(StringRef path) { return dialectOf(path) == Dialect::Make; }
+
+bool usesFindCuda(const std::string &path) {
+  return dialectOf(path) == Dialect::CMake && llvm::any_of(parseCMake(textOf(path)), isOfFindCuda);
+}
+
+bool addSpelledStems(const std::string &path, llvm::StringSet<> &stems) {
+  std::string script = textOf(path);
+  if (dialectOf(path) == Dialect::CMake)
+    for (const CMakeCommand &command : parseCMake(std::exchange(script, "")))
+      script += command.name + " " + llvm::join(command.arguments, " ") + " ";
+  else if (dialectOf(path) == Dialect::Make)
+    script = llvm::join(linesOf(script, "#"), " ");
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(script, words, " \t\r\n\"',;:=/\\[]<>");
+  bool spellsAll =
+      !hasAnyOf(script, {"GLOB", "glob", "aux_source_directory", "wildcard", "find ", "walk("});
+  for (const StringRef word : words) {
+    const StringRef stem = word.split('.').first;
+    stems.insert(stem.substr(stem.rfind('(') + 1).rtrim(')'));
+    // `kernel_${name}.cu` spells no stem. For `${name}.cu`, the variable's value does.
+    const bool isComposed = stem.contains('$') &&
+                            (stem.rfind('$') > 0 || (!stem.ends_with(")") && !stem.ends_with("}")));
+    spellsAll &= !(stem.contains('*') && languageOf(word.rtrim(')')) != Language::Other) &&
+                 !(isComposed && (word.ends_with(".o") || languageOf(word) != Language::Other));
+  }
+  return spellsAll;
+}
+
 bool isBuildScript(StringRef path) { return dialectOf(path) != Dialect::None; }
 
 bool isScriptFragment(StringRef path) {
@@ -221,19 +311,21 @@ bool isScriptFragment(StringRef path) {
                             llvm::sys::path::extension(path));
 }
 
-BuildFacts readBuildScript(const std::string &path) {
-  const std::string contents = llvm::expectedToOptional(readText(path)).value_or("");
+BuildFacts readBuildScript(const std::string &path, bool withFindCuda) {
+  const std::string contents = textOf(path);
   const StringRef script = contents;
   const Dialect dialect = dialectOf(path);
   BuildFacts facts{script.contains_insensitive("nvcc") ||
-                   (dialect != Dialect::Other && script.contains_insensitive("cuda"))};
+                   (dialect != Dialect::Other && dialect != Dialect::Presets &&
+                    script.contains_insensitive("cuda"))};
   facts.changesLanguage =
       facts.mentionsCuda && llvm::any_of(llvm::split(script, '\n'), changesLanguage);
   // xmake's default is the opposite of nvcc's.
   if (dialect == Dialect::XMake)
     facts.rdc = Rdc::Unknown;
-  for (const Statement &statement : dialect == Dialect::CMake  ? readCMake(script)
-                                    : dialect == Dialect::Make ? readMake(script)
+  for (const Statement &statement : dialect == Dialect::CMake     ? readCMake(script, withFindCuda)
+                                    : dialect == Dialect::Presets ? readPresets(path)
+                                    : dialect == Dialect::Make    ? readMake(script)
                                     : dialect == Dialect::VisualStudio
                                         ? readVisualStudio(script)
                                         : readProgram(script, dialect))

@@ -1,0 +1,3 @@
+void amplifyOnDevice(float *answer);
+
+void render(float *answer) { amplifyOnDevice(answer); }

@@ -1,0 +1,3 @@
+void setGain(float value);
+
+void configure() { setGain(3); }

@@ -1,0 +1,3 @@
+__constant__ float gain;
+
+void setGain(float value) { cudaMemcpyToSymbol(gain, &value, sizeof value); }

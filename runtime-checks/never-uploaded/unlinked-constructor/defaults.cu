@@ -1,0 +1,4 @@
+void setGain(float value);
+
+// Nothing refers to this file.
+static const bool isSet = (setGain(3), true);

@@ -1,0 +1,7 @@
+__constant__ float gain;
+
+__global__ void amplify(float *answer) { *answer = 10 * gain; }
+
+void amplifyOnDevice(float *answer) { amplify<<<1, 1>>>(answer); }
+
+void setGain(float value) { cudaMemcpyToSymbol(gain, &value, sizeof value); }
