@@ -32,10 +32,11 @@ public:
       return checkSecondDevice(blank, astray);
     // An initialiser will do, unless an upload was meant to replace it.
     Condition faulty = symbol->hasInitialiser ? conditions.either(lost, astray) : blank;
-    // What came before an entry point is its callers' concern, but a reset undoes all of that.
+    // What came before an entry point is its callers' concern. But a reset undoes all of that, and
+    // an upload in this very call was meant for this launch.
     if (!state.startsProgram() && isLeftToCallers())
       faulty = conditions.both(faulty,
-                               surelyUploadsElsewhere() ? conditions.either(wiped, astray) : wiped);
+                               conditions.either(wiped, conditions.both(astray, uploadedInCall())));
     if (!faulty.isPossible() || state.readsOf(use).possible.empty() ||
         !confirm(faulty, conditions.either(uploadedHere, uploadedElsewhere)))
       return;
@@ -63,7 +64,7 @@ private:
     certainty = graph.certaintyOf(blank, launch);
     if (certainty.level == Certainty::Certain && results.isSetOnlyByCalls(symbol) &&
         state.readsOf(use).isSurelyRead)
-      reportOnce(*upload, results.host.threadChoosesDevice);
+      reportOnce(*upload, results.driver.choice);
   }
 
   /// In `for (;;) { if (isReady()) launch(); else upload(); }`, the unknown test may be what holds
@@ -113,16 +114,28 @@ private:
 
   /// Another function can make the upload first, so that is a precondition of this one.
   bool isLeftToCallers() const {
-    return graph.kind == EventGraph::Isolated || results.otherUploader(symbol, graph) ||
-           results.isSetByOtherExport(symbol, graph.root) ||
+    return graph.kind == EventGraph::Isolated || &state.facts != &results.host ||
+           !results.settersBefore(use, state).empty() ||
+           (results.program.surroundings.hasMain && results.otherUploader(symbol, graph)) ||
            (!results.isSetOnlyByCalls(symbol) && !results.otherWayToSet(symbol));
   }
 
-  /// This very call has uploaded for the launch, and has named both devices.
-  bool surelyUploadsElsewhere() const {
-    return launch.device.value() && llvm::all_of(uploads, [&](const Event *upload) {
-             return upload->device.value() && upload->device != launch.device;
-           });
+  /// In a run without context, only two known device numbers are sure to differ. A function that
+  /// was too long to follow has a run of its own, which answers for the device that it chooses.
+  Condition uploadedInCall() const {
+    const auto isFollowed = [&](const Event &event) {
+      return graph.kind == EventGraph::Entry
+                 ? state.facts.reasons[event.device.atom.reason].kind != Gap::Budget
+                 : event.device.value().has_value();
+    };
+    const auto *unseen = launch.as<event::Unseen>();
+    Condition paths = Never;
+    if (!isFollowed(launch) || (unseen && state.facts.reasons[unseen->reason].kind == Gap::Budget))
+      return paths;
+    for (const Event *upload : uploads)
+      if (upload < &launch && upload->call == launch.call && isFollowed(*upload))
+        paths = conditions.either(paths, upload->condition);
+    return paths;
   }
 
   /// Why `main` was not seen to call a function that uploads the symbol.
@@ -226,7 +239,7 @@ private:
                           "device do not see the data; keep the flag for each device",
                           symbol.name()))
           .note(launch.site.location(), "read here on another device")
-          .note(choice.location(), "each thread chooses its device here")
+          .note(choice.location(), "the device is chosen here")
           .warning();
   }
 
@@ -312,8 +325,9 @@ private:
 
 } // namespace
 
-/// The last upload of an entry point that returns without it: it has reset the device since, or has
-/// made another one current. Null if a caller can rely on this function to set the symbol.
+/// For an entry point that returns without its upload: the reset that undoes it, or else the
+/// upload, after which it makes another device current. Null if a caller can rely on this function
+/// to set the symbol.
 static const Event *uploadInVain(const GraphState &state, const Symbol &symbol) {
   const auto end = llvm::find_if(state.graph.events, std::mem_fn(&Event::is<event::Return>));
   const llvm::ArrayRef<const Event *> uploads = state.states.uploadsOf(symbol);
@@ -325,7 +339,10 @@ static const Event *uploadInVain(const GraphState &state, const Symbol &symbol) 
            llvm::all_of(state.states.reaching(event, symbol, event.condition),
                         std::mem_fn(&Definition::isUnset));
   };
-  return std::all_of(end, state.graph.events.end(), leavesUnset) ? uploads.front() : nullptr;
+  if (!std::all_of(end, state.graph.events.end(), leavesUnset))
+    return nullptr;
+  const Event *reset = state.states.reaching(*end, symbol, end->condition).front().event;
+  return reset ? reset : uploads.front();
 }
 
 /// A launch may leave the upload to its callers only if some function can make it for them.
@@ -364,6 +381,9 @@ static void run(const Results &results, Findings &out) {
     for (const Use &use : state.uses)
       check(state, use);
   });
+  for (const GraphState &state : results.libraryGraphs)
+    for (const Use &use : state.isExhausted() ? llvm::ArrayRef<Use>() : llvm::ArrayRef(state.uses))
+      check(state, use);
   // In the order of the uploads, so that a flag is reported at the first one behind it.
   for (const GraphState &state : results.twoDeviceGraphs)
     for (const Event &event : state.graph.events)

@@ -14,15 +14,19 @@ public:
     partners.clear();
     symbols.clear();
     checkCaptures(state);
+    if (hasCallers)
+      for (const Race &race : racesOfCallersObjects(results, state))
+        if (raced.insert(race.upload->upload().symbol->location()).second)
+          reportObjects(state.graph, race).warning().restsOnCallers = true;
     for (const std::vector<Race> &races :
-         {racesOfObjects(results, state), racesOfThreads(results, state), racesOfStreams(state)})
+         {racesOfObjects(state), racesOfThreads(results, state), racesOfStreams(state)})
       for (const Race &race : races) {
         const bool isCallers = restsOnCallers(race);
         const Symbol &symbol = *race.use->symbol;
         const Risk risk{"an upload may change the symbol while a kernel is to read other data",
                         fixWithoutSymbol(symbol)};
         if ((isCallers &&
-             (!hasCallers || !isInSignature(race) || raced.contains(symbol.location()))) ||
+             (!hasCallers || !isInvited(state.graph, race) || raced.contains(symbol.location()))) ||
             !out.confirms(symbol, race.certainty, state.facts, risk) ||
             !isNewMistake(state.graph, race))
           continue;
@@ -30,6 +34,7 @@ public:
         Finding &finding =
             isCallers ? reportForCallers(state.graph, race) : report(state.graph, race);
         finding.warning().restsOnCallers = isCallers;
+        addAssumption(state, race, finding);
         if (race.kind == Race::SourceChanges)
           finding.explains.push_back(changeTo(symbol, race.other->site));
       }
@@ -38,23 +43,35 @@ public:
 private:
   static bool restsOnCallers(const Race &race) {
     const Event &launch = *race.use->event;
-    return race.kind == Race::Handles || race.kind == Race::CallersObjects ||
-           race.upload->call != launch.call ||
+    return race.kind == Race::CallersThreads || race.upload->call != launch.call ||
            (race.kind < Race::SourceChanges &&
             (launch.stream.isCallers() || race.upload->stream.isCallers()));
   }
 
   /// Callers are taken to wait between two calls, unless the function lets them choose a stream.
-  static bool isInSignature(const Race &race) {
-    return race.kind == Race::CallersObjects || race.use->event->stream.isCallers() ||
-           race.upload->stream.isCallers();
+  static bool isInvited(const EventGraph &graph, const Race &race) {
+    const Event &launch = *race.use->event;
+    return race.kind == Race::CallersThreads ||
+           ((graph.callers.streams || race.upload->call == launch.call) &&
+            (launch.stream.isCallers() || race.upload->stream.isCallers()));
+  }
+
+  /// A function without a body is taken not to wait or lock, unless it is given a stream.
+  static void addAssumption(const GraphState &state, const Race &race, Finding &finding) {
+    const auto [first, last] = std::minmax({race.use->event, race.upload});
+    for (const Event &event : llvm::ArrayRef(first, last))
+      if (const auto *unseen = event.as<event::Unseen>();
+          unseen && !unseen->mayWait && state.facts.reasons[unseen->reason].name) {
+        finding.note(event.site.location(),
+                     "assuming that this call does not wait; if it does, say "
+                     "so under 'functions' in the configuration");
+        return;
+      }
   }
 
   /// One missing wait shows in every symbol that its kernel reads, and in every later trip.
   bool isNewMistake(const EventGraph &graph, const Race &race) {
-    const Event *now = race.kind == Race::CallersObjects
-                           ? race.use->event
-                           : std::max({race.use->event, race.upload, race.other});
+    const Event *now = std::max({race.use->event, race.upload, race.other});
     const auto isBarrier = [](const Event &event) {
       return event.is<event::WaitForDevice, event::Reset>();
     };
@@ -88,7 +105,7 @@ private:
                 text("a graph reads the source of this upload to '{0}' at each launch, when that "
                      "local has ended; {1}, or upload from memory that outlives the graph",
                      symbol.name(), fixWithoutSymbol(symbol)));
-      if (!capture || !event.blocks || event.stream.id != Stream::Legacy)
+      if (!capture || event.stream.id != Stream::Legacy)
         continue;
       // The test before an upload that has run before the capture may be there to skip it now.
       const bool isWarmedUp =
@@ -103,37 +120,58 @@ private:
         continue;
       Finding &finding =
           out.add(event.site.location(), &symbol,
-                  text("a blocking upload to '{0}' during a stream capture fails with "
+                  text("{2} upload to '{0}' during a stream capture fails with "
                        "cudaErrorStreamCaptureImplicit; {1}, or use cudaMemcpyToSymbolAsync on the "
                        "captured stream",
-                       symbol.name(), fixWithoutSymbol(symbol)))
+                       symbol.name(), fixWithoutSymbol(symbol),
+                       event.blocks ? "a blocking" : "a default-stream"))
               .note(capture->site.location(), "the capture begins here");
       if (certainty.level != Certainty::Certain)
         finding.warning();
     }
   }
 
+  /// The call in the owner's method that leads to the upload; blank if it makes the upload itself.
+  static Location throughCall(const EventGraph &graph, const Context &owner, const Event &upload) {
+    const Site site = graph.siteIn(&owner - graph.contexts.data(), upload);
+    return site == upload.site ? Location() : site.location();
+  }
+
+  Finding &reportObjects(const EventGraph &graph, const Race &race) {
+    const Symbol &symbol = *race.upload->upload().symbol;
+    const llvm::StringRef owner = graph.owner;
+    return out
+        .add(
+            race.upload->site.location(), &symbol,
+            text(
+                "'{0}' keeps one object's data in '{1}', which all '{2}' objects share, so after "
+                "a call of it for a second object, {3} reads the wrong data for the first; {4}, or "
+                "give each object a buffer",
+                graph.root->name, symbol.name(), owner.substr(owner.rfind(':') + 1),
+                race.reader ? text("'{0}'", race.reader->name) : "device code",
+                fixWithoutSymbol(symbol)))
+        .note(graph.root.site().location(), "each object calls this function")
+        .note(race.use ? race.use->event->site.location() : Location(), "read by this launch");
+  }
+
   Finding &reportForCallers(const EventGraph &graph, const Race &race) {
     const Symbol &symbol = *race.use->symbol;
     const Event &launch = *race.use->event;
-    const char *fault = race.kind == Race::CallersObjects
-                            ? "'{0}' keeps an object's own data in '{1}', so if there are two such "
-                              "objects, one's kernel reads the other's data; {2}"
-                        : launch.stream.origin == Handle::InCallersObject
-                            ? "'{0}' stages a handle's own data in '{1}', so if two handles are in "
-                              "use at once, one's kernel can read the other's data; {2}"
-                        : race.kind == Race::ArrivesLate
-                            ? "'{0}' uploads '{1}' on one stream and launches on another, so with "
-                              "a non-blocking stream the kernel can read old data; {2}"
-                            : "'{0}' stages its data in '{1}', so if it is called with two "
-                              "streams, one call's kernel can read the other's data; {2}";
-    const llvm::StringRef scope = graph.root->scope;
-    const llvm::StringRef entry = race.kind == Race::CallersObjects
-                                      ? scope.substr(scope.rfind(':') + 1)
-                                      : llvm::StringRef(graph.root->name);
+    const char *fault =
+        launch.stream.origin == Handle::InCallersObject
+            ? "'{0}' stages a handle's own data in '{1}', so if two handles are in use at once, "
+              "one's kernel can read the other's data; {2}, or give each handle a buffer"
+        : race.kind == Race::CallersThreads
+            ? "'{0}' stages its data in '{1}', so if two threads call it, one's kernel can read "
+              "the other's data; {2}, or hold a lock from the upload until the kernel is done"
+        : race.kind == Race::ArrivesLate
+            ? "'{0}' uploads '{1}' on one stream and launches on another, so with a non-blocking "
+              "stream the kernel can read old data; {2}, or use one stream for both"
+            : "'{0}' stages its data in '{1}', so if it is called with two streams, one call's "
+              "kernel can read the other's data; {2}, or wait for the kernel before returning";
     return out
         .add(race.upload->site.location(), &symbol,
-             text(fault, entry, symbol.name(), fixWithoutSymbol(symbol)))
+             text(fault, graph.root->name, symbol.name(), fixWithoutSymbol(symbol)))
         .note(launch.site.location(), "read by this launch");
   }
 
@@ -148,7 +186,8 @@ private:
     case Race::ArrivesLate:
       return add(*race.upload, "a kernel on another stream can read '{0}' before this upload has "
                                "arrived; {1}, or order the streams with an event")
-          .note(launch, "the launch on the other stream");
+          .note(launch, "the launch on the other stream")
+          .note(race.use->event->as<event::Launch>()->node.location(), "the graph's kernel node");
     case Race::Overwrites:
       return add(*race.upload, "this upload can overwrite '{0}' before a kernel on another stream "
                                "has read it; {1}, or order the streams with an event")
@@ -167,13 +206,12 @@ private:
       return out
           .add(race.upload->site.location(), &symbol,
                text("all '{0}' objects share '{1}', so one object's kernel reads what another "
-                    "uploaded; {2}",
-                    graph.ownerOf(*race.other).callee->scope, symbol.name(),
-                    fixWithoutSymbol(symbol)))
-          .note(graph.ownerOf(*race.other).site.location(), "one object uploads here")
-          .note(graph.ownerOf(*race.upload).site.location(), "another overwrites it here")
-          .note(graph.ownerOf(*race.use->event).site.location(),
-                "the first one's kernel reads it here");
+                    "uploaded; {2}, or give each object a buffer",
+                    race.owners[0]->callee->scope, symbol.name(), fixWithoutSymbol(symbol)))
+          .note(race.owners[0]->site.location(), "one object uploads here")
+          .note(race.owners[1]->site.location(), "another overwrites it here")
+          .note(throughCall(graph, *race.owners[1], *race.upload), "through this call")
+          .note(race.owners[2]->site.location(), "the first one's kernel reads it here");
     default:
       return add(*race.upload,
                  "several threads upload their own values to '{0}', so one thread's kernel can "

@@ -127,6 +127,7 @@ def main() -> int:
                 record = with_other_lessons(record)
             else:
                 record["ways"] = counters.measure(scratch)
+            if record.get("waits", {}).get("sha256") != waits.sources_digest():
                 record["waits"] = waits.measure(scratch)
             args.record.write_text(json.dumps(record, indent=1) + "\n")
     print(", ".join(f"{verdicts.count(word)} {word}" for word in ("passed", "failed", "skipped")))

@@ -15,7 +15,8 @@ def sources_digest() -> str:
 
 def measure(scratch: Path) -> dict[str, Any]:
     program = str(scratch / "waits")
-    output_of(["nvcc", "-arch=native", "measure.cu", "-lcuda", "-lcublas", "-o", program], FOLDER)
+    libraries = ["-lcuda", "-lcublas", "-lcufft"]
+    output_of(["nvcc", "-arch=native", "measure.cu", *libraries, "-o", program], FOLDER)
     calls = []
     for line in output_of([program], FOLDER).splitlines():
         before, call, status, blocking, non_blocking = line.split("\t")

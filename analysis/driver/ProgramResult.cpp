@@ -149,7 +149,7 @@ static std::vector<Word> namesToRequest(const Results &results, const Findings &
     names.push_back(question.reason.name);
   // Any unread function may be what makes host code right, as by a wait, a test or a throw.
   if (findings.restOnHostCode)
-    for (const HostFacts *facts : {&host, &results.libraries})
+    for (const HostFacts *facts : {&host, &results.driver.calls})
       for (const Reason &reason : facts->reasons)
         names.push_back(reason.name);
   // An unread file that names the symbol stands in the way of a fix to its declaration.
@@ -178,23 +178,22 @@ static std::vector<Word> namesToRequest(const Results &results, const Findings &
 
 static std::vector<Word> calledWhereInactive(const Results &results) {
   const Program &program = results.program;
-  if (!program.surroundings.hasMain)
-    return {};
   std::vector<Word> names;
   for (const Routine routine : program.graph.routines()) {
     const Effects &effects = results.effects.of(*routine.function);
     const Word name = nameOf(*routine.function);
     const bool usesSymbol = !effects.sets.empty() || !effects.reads.empty();
     if (usesSymbol && routine->side == Side::Host && !routine->isMain() &&
-        program.isNamedWhereInactive(name) && program.graph.predecessors(*routine.function).empty())
+        (program.isNamedWhereInactive(name) || !program.surroundings.hasMain) &&
+        program.graph.predecessors(*routine.function).empty())
       names.push_back(name);
   }
   return names;
 }
 
 ProgramResult analyseProgram(const Program &program, const Request &request) {
-  const EffectTable effects(program);
-  const HostFacts host = gatherHostFacts(program, effects, request.options.deviceApis);
+  const EffectTable effects(program, request.options.host.contracts);
+  const HostFacts host = gatherHostFacts(program, effects, request.options.host);
   if (std::vector<Word> wanted = unreadAmong(namesOf(host.requested, host), program);
       request.mayBeProvisional && !wanted.empty())
     return {.requestedNames = std::move(wanted), .isProvisional = true};
@@ -213,8 +212,9 @@ ProgramResult analyseProgram(const Program &program, const Request &request) {
                         calledWhereInactive(results)};
   llvm::raw_string_ostream out(outcome.trace);
   if (request.dumpsTrace)
-    for (const EventGraph &graph : host.graphs)
-      print(graph, host.reasons, out);
+    for (const HostFacts *facts : {&host, &results.driver.calls, &results.driver.onTwoDevices})
+      for (const EventGraph &graph : facts->graphs)
+        print(graph, facts->reasons, out);
   return outcome;
 }
 

@@ -12,8 +12,7 @@ struct ProgramResult {
   std::vector<Gap> gaps;
   /// The result may change once the units are parsed that define or use these names.
   std::vector<Word> requestedNames;
-  /// In a program with a `main`: the functions that set or read a symbol, and that only code behind
-  /// an #if calls.
+  /// The functions that set or read a symbol, and that only code behind an #if may call.
   std::vector<Word> calledWhereInactive;
   /// For --dump-trace.
   std::string trace;

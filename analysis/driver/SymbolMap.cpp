@@ -1,6 +1,7 @@
 #include "analysis/driver/SymbolMap.h"
 
 #include "analysis/ir/SortUnique.h"
+#include "analysis/ir/Text.h"
 
 namespace cuconst {
 
@@ -17,7 +18,44 @@ static bool mayBeRead(const Results &results, const Symbol &symbol) {
          llvm::any_of(symbol.declarations, isInBlindSpot);
 }
 
+static std::string nameForCallers(Routine routine) {
+  const llvm::StringRef scope = routine->scope;
+  return routine->hasThis && routine->kind == Function::Ordinary
+             ? text("{0}::{1}", scope.substr(scope.rfind(':') + 1), routine->name)
+             : routine->name;
+}
+
+/// The entry points whose first call reads a symbol that it has not uploaded.
+static std::map<const Symbol *, std::vector<std::string>> preconditionsOf(const Results &results) {
+  std::map<std::pair<const Symbol *, std::string>, std::vector<std::string>> readers;
+  for (const GraphState &state :
+       llvm::concat<const GraphState>(results.graphs, results.libraryGraphs)) {
+    std::set<const Symbol *> seen;
+    for (const Use &use : state.uses) {
+      if (state.graph.kind != EventGraph::Entry || use.event->call ||
+          (*use.symbol)->hasInitialiser || !state.states.uploadsOf(*use.symbol).empty() ||
+          !seen.insert(use.symbol).second)
+        continue;
+      std::vector<std::string> setters;
+      for (const Routine setter : results.settersBefore(use, state))
+        setters.push_back(nameForCallers(setter));
+      sortUnique(setters);
+      if (!setters.empty())
+        readers[{use.symbol, llvm::join(setters, " or ")}].push_back(
+            nameForCallers(state.graph.root));
+    }
+  }
+  std::map<const Symbol *, std::vector<std::string>> preconditions;
+  for (auto &[need, names] : readers) {
+    sortUnique(names);
+    preconditions[need.first].push_back(
+        text("call {0} before {1}, on each device", need.second, someOf(names, MaxNamesInLine)));
+  }
+  return preconditions;
+}
+
 std::vector<MappedSymbol> mapSymbols(const Results &results) {
+  auto preconditions = preconditionsOf(results);
   llvm::DenseMap<const Symbol *, std::vector<MappedRead>> readers;
   FunctionSet listed;
   for (const DeviceRun &run : results.device.runs) {
@@ -41,6 +79,7 @@ std::vector<MappedSymbol> mapSymbols(const Results &results) {
       if (const SymbolCall &call = results.host.symbolCalls[upload]; call.found())
         entry.uploads.push_back(call.address.route.front().location());
     entry.reads = readers.lookup(symbol);
+    entry.preconditions = std::move(preconditions[symbol]);
   }
   return mergeMap(std::move(map));
 }
@@ -54,6 +93,7 @@ std::vector<MappedSymbol> mergeMap(std::vector<MappedSymbol> symbols) {
     llvm::append_range(entry->second.uploads, symbol.uploads);
     llvm::append_range(entry->second.reads, symbol.reads);
     llvm::append_range(entry->second.programs, symbol.programs);
+    llvm::append_range(entry->second.preconditions, symbol.preconditions);
   }
   symbols.clear();
   for (MappedSymbol &symbol : llvm::make_second_range(merged)) {
@@ -61,6 +101,7 @@ std::vector<MappedSymbol> mergeMap(std::vector<MappedSymbol> symbols) {
     sortUnique(symbol.uploads);
     sortUnique(symbol.reads);
     sortUnique(symbol.programs);
+    sortUnique(symbol.preconditions);
     symbols.push_back(std::move(symbol));
   }
   return symbols;

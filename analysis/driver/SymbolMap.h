@@ -36,9 +36,11 @@ struct MappedSymbol {
   std::vector<Location> uploads;
   std::vector<MappedRead> reads;
   std::vector<MappedProgram> programs;
+  /// What a library's callers must do first, as sentences.
+  std::vector<std::string> preconditions;
   auto fields() {
     return std::tie(name, type, where, size, hasInitialiser, isRead, copies, uploads, reads,
-                    programs);
+                    programs, preconditions);
   }
 };
 

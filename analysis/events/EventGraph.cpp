@@ -47,6 +47,14 @@ bool EventGraph::areConcurrent(const Event &a, const Event &b) const {
   return false;
 }
 
+llvm::SmallVector<const Context *> EventGraph::ownersOf(const Event &event) const {
+  llvm::SmallVector<const Context *> owners;
+  for (uint32_t owner = contexts[event.context].owner; owner;
+       owner = contexts[contexts[owner].parent].owner)
+    owners.push_back(&contexts[owner]);
+  return owners;
+}
+
 uint32_t EventGraph::commonContext(const Event &a, const Event &b) const {
   uint32_t first = a.context;
   uint32_t second = b.context;

@@ -59,6 +59,10 @@ struct Stream : Handle {
 
   /// It waits for the legacy default stream, and that waits for it. Nothing if that is not known.
   std::optional<bool> isBlocking = true;
+
+  /// The default stream of one thread, under `--default-stream per-thread`.
+  static Stream ofThread(uint32_t thread) { return {{UINT32_MAX - thread}}; }
+  bool isPerThread() const { return origin == Made && id > INT32_MAX && id <= UINT32_MAX; }
 };
 
 /// A device, or with a negative number a context of the driver API.
@@ -128,6 +132,8 @@ struct Launch {
   Routine kernel;
   /// Its index among the program's launches.
   size_t index = 0;
+  /// If a CUDA graph makes it: the call that has put it there.
+  Site node;
 };
 
 /// Anything else on a stream.
@@ -247,6 +253,14 @@ struct HostThread {
   size_t firstLockAt = SIZE_MAX;
 };
 
+/// What a library's callers may use several of.
+struct Callers {
+  bool objects = true;
+  bool streams = true;
+  bool threads = false;
+  bool devices = false;
+};
+
 struct EventGraph {
   enum Kind : uint8_t {
     Main,
@@ -254,14 +268,17 @@ struct EventGraph {
     Entry,
     /// Its root was run with unknown state, because its callers' runs could not follow it.
     Isolated,
-    /// The program's threads choose their devices, so its root was called on device 0 and then,
-    /// with the same arguments, on device 1.
+    /// The program's threads or the library's callers choose their devices, so its root was called
+    /// on device 0 and then, with the same arguments, on device 1.
     OnTwoDevices,
   };
 
   Kind kind = Main;
   Routine root;
   std::shared_ptr<Conditions> conditions = std::make_shared<Conditions>();
+  /// For an entry point: what the driver has varied, and the class or handle that it works on.
+  Callers callers;
+  std::string owner;
   std::vector<Event> events;
   std::vector<Context> contexts{1};
   std::vector<HostThread> threads{1};
@@ -287,9 +304,8 @@ struct EventGraph {
   Site siteIn(uint32_t outer, const Event &event) const;
   /// Equal for the events that one statement makes, reached by the same calls.
   uint64_t statementOf(const Event &event) const;
-  const Context &ownerOf(const Event &event) const {
-    return contexts[contexts[event.context].owner];
-  }
+  /// The calls by which each object on the way to the event was entered, innermost first.
+  llvm::SmallVector<const Context *> ownersOf(const Event &event) const;
 };
 
 } // namespace cuconst

@@ -73,6 +73,11 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
     timeline.add({event::Unseen{.reason = reason, .reads = givenByAddress}, call.site});
     timeline.add({event::Unseen{.reason = reason, .sets = givenByAddress}, call.site});
   }
+  enqueueLaunch(made, queue, stream, condition);
+  launchChildren(made, queue, stream, condition);
+}
+
+void ApiRun::enqueueLaunch(Launch made, model::Queue queue, Stream stream, Condition condition) {
   noteInitialData(made.kernel);
   Event event{event::Launch{made.kernel, hostContext.facts.launches.size()}, call.site, stream,
               false, condition};
@@ -81,6 +86,23 @@ void ApiRun::startKernel(Launch made, model::Queue queue, Stream stream,
     timeline.addNode(argument(queue.at), {std::move(event)});
   else
     timeline.add(std::move(event));
+}
+
+/// A kernel is not done until those that it launches are, so they are work of the same stream.
+void ApiRun::launchChildren(const Launch &parent, model::Queue queue, Stream stream,
+                            Condition condition) {
+  for (const Routine child : hostContext.kernelsLaunchedBy(parent.kernel))
+    enqueueLaunch({.kernel = child, .site = parent.site, .canRun = parent.canRun}, queue, stream,
+                  condition);
+}
+
+void ApiRun::launchWhatIsGiven(Stream stream) {
+  for (const Argument &given : call.arguments)
+    for (const Value &each : given.value.alternatives())
+      if (const Object &code = machine.objectAt(each);
+          code.function && code.function->side != Side::Host)
+        startKernel({.kernel = {code.site.module, code.function}}, {}, stream, {},
+                    machine.pointsTo(given.value, each, call.site));
 }
 
 void ApiRun::noteInitialData(Routine kernel) {
@@ -213,6 +235,8 @@ void ApiRun::apply(const model::KernelByName &model) {
                                                             call.site));
 }
 
+void ApiRun::apply(const model::KernelHandle &) { machine.writeWord(argument(0), argument(1)); }
+
 void ApiRun::apply(const model::KernelNode &model) {
   // A cudaKernelNodeParams holds the kernel, the grid, the block, a size and the arguments.
   const Value node = (model.parameters ? argument(model.parameters) : call.arguments.back().value)
@@ -220,11 +244,9 @@ void ApiRun::apply(const model::KernelNode &model) {
   const Value kernel = machine.read(node, Address);
   // cudaGraphAddNode also adds nodes of other kinds.
   if (model.offset && !kernel.isPointer())
-    return apply(model::MayWait{});
+    return apply(model::OtherNode{.isOpaque = true});
   launchEach(kernel, launchOf(node.plus(8), node.plus(20)), model::inGraph(model.graph), {},
              addressesIn(machine, machine.read(node.plus(40), Address)));
-  if (model.graph)
-    machine.clobber(argument(0), 8);
 }
 
 } // namespace cuconst

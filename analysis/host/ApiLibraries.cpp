@@ -7,6 +7,12 @@ namespace cuconst {
 static constexpr int64_t StreamOffset = 8;
 
 Value ApiRun::handleState() {
+  if (!call.arguments.empty() && call.arguments[0].type->leaf.isInteger()) {
+    const auto [state, isNew] = libraries.numberedHandles.try_emplace(argument(0).identity());
+    if (isNew)
+      state->second = machine.newSetting({});
+    return state->second;
+  }
   return machine.objectAt(argument(0)).kind == Object::Handle ? argument(0) : libraries.anyHandle;
 }
 
@@ -14,6 +20,14 @@ void ApiRun::apply(const model::CreateHandle &) {
   const Value handle = machine.pointerTo({.kind = Object::Handle}, call.site);
   machine.write(handle, {0, 16, Number::constant(0), true});
   machine.writeWord(argument(0), handle);
+}
+
+void ApiRun::apply(const model::CreatePlan &) {
+  const Value plan = Number::uniform(machine.freshTerm(), 0, INT32_MAX);
+  const Value state = libraries.numberedHandles[plan.identity()] = machine.newSetting({});
+  machine.writeWord(state.plus(StreamOffset), {});
+  machine.write(argument(0), {0, 4, plan});
+  addPossibleWait();
 }
 
 void ApiRun::apply(const model::SetPointerMode &) { machine.writeWord(handleState(), argument(1)); }
@@ -56,19 +70,23 @@ void ApiRun::apply(const model::Library &model) {
       machine.clobber(given.value);
     }
   }
-  if (waits)
-    timeline.add({event::WaitForDevice{}, call.site});
-  else if (!model.isQueued)
-    addPossibleWait();
-  else
-    timeline.add({event::Work{}, call.site,
-                  timeline.streamOf(machine.read(handleState().plus(StreamOffset), Address))});
+  if (!model.isQueued && !waits)
+    return addPossibleWait();
+  const Stream stream = timeline.streamOf(machine.read(handleState().plus(StreamOffset), Address));
+  timeline.add(
+      {event::Work{}, call.site, model.isQueued ? stream : timeline.unknownStream(), waits});
 }
 
 static bool mentionsAny(const Type *type, std::initializer_list<llvm::StringRef> words) {
   return llvm::any_of(words, [&](llvm::StringRef word) {
     return llvm::StringRef(type->libraryName).contains(word);
   });
+}
+
+/// The same for the class's own name, without its template arguments.
+static bool isNamedAny(const Type *type, std::initializer_list<llvm::StringRef> words) {
+  const llvm::StringRef name = llvm::StringRef(type->libraryName).split('<').first;
+  return llvm::any_of(words, [&](llvm::StringRef word) { return name.contains(word); });
 }
 
 static bool isDevicePolicy(const Type *type) {
@@ -116,7 +134,7 @@ void ApiRun::apply(const model::Algorithm &) {
     return wrapPointer(arguments);
 
   const Argument &first = arguments[0];
-  const bool hasPolicy = mentionsAny(first.type, {"policy", "::par", "execute_", "seq"});
+  const bool hasPolicy = isNamedAny(first.type, {"policy", "::par", "execute_", "seq"});
   const bool takesDevicePointers = isCub || (hasPolicy && isDevicePolicy(first.type));
   const bool hasDeviceIterators = llvm::any_of(arguments, [](const Argument &each) {
     return mentionsAny(each.type, {"device_ptr", "counting_iterator"});
@@ -129,8 +147,12 @@ void ApiRun::apply(const model::Algorithm &) {
                                           .first.ends_with("counting_iterator");
   const bool passesIndex = name == "tabulate" || name == "Bulk" || startsAtCounter;
   // Of all policies, only the plain ones say which stream they use: the default one.
-  const bool isOnDefaultStream = !isCub && !mentionsAny(first.type, {"execute_"});
-  const Stream stream = isOnDefaultStream ? streamAt({}) : timeline.unknownStream();
+  const bool isOnDefaultStream = !isCub && !isNamedAny(first.type, {"execute_"});
+  const auto *named =
+      llvm::find_if(arguments, [](const Argument &each) { return each.type->isStream(); });
+  const Stream stream = named != arguments.end() ? timeline.streamOf(named->value)
+                        : isOnDefaultStream      ? streamAt({})
+                                                 : timeline.unknownStream();
 
   for (const auto &[position, given] : llvm::enumerate(arguments)) {
     const Object &object = machine.objectAt(given.value);
@@ -159,7 +181,8 @@ void ApiRun::apply(const model::Algorithm &) {
       machine.clobber(given.value);
     }
   if (runsOnDevice)
-    timeline.add({event::Work{}, call.site, stream, !mentionsAny(first.type, {"nosync"})});
+    timeline.add({event::Work{}, call.site, stream,
+                  !isCub && !(hasPolicy && mentionsAny(first.type, {"nosync"}))});
 }
 
 } // namespace cuconst

@@ -49,10 +49,41 @@ void ApiRun::apply(const model::Copy &model) {
   if (machine.objectAt(destination).kind != Object::DeviceMemory)
     machine.clobber(destination, size.value_or(Unbounded));
   const bool fillsPinned = !model.source && isPinned(destination);
-  const bool blocks = model.queue.kind == model::Queue::Blocking
-                          ? kind != DeviceToDevice || fillsPinned
-                          : !writesDevice && !isPinned(destination);
+  // Without a direction, the runtime looks at the pointers.
+  const auto isOnDevice = [&](const Value &end) {
+    return machine.objectAt(end).kind == Object::DeviceMemory;
+  };
+  const bool isInferred = kind.value_or(model::DefaultKind) == model::DefaultKind;
+  const bool staysOnDevice = kind == DeviceToDevice || (isInferred && isOnDevice(destination) &&
+                                                        isOnDevice(argument(model.source)));
+  const bool isUnknown =
+      isInferred && (!destination.object || machine.objectAt(destination).kind == Object::Outside);
+  const bool blocks =
+      model.queue.kind == model::Queue::Blocking
+          ? !staysOnDevice || fillsPinned
+          : !writesDevice && !isOnDevice(destination) && !isPinned(destination) && !isUnknown;
   enqueue({.what = event::Work{}, .blocks = blocks}, model.queue);
+  if (isUnknown && model.queue.kind == model::Queue::Stream)
+    addPossibleWait();
+}
+
+void ApiRun::apply(const model::CopyBatch &) {
+  static const Type word{.name = "void *", .size = 8, .leaf = Address};
+  static constexpr model::Copy Each{
+      .destination = 0, .source = 1, .count = 2, .queue = model::onStream(3)};
+  if (!argument(3).integer())
+    return apply(model::MayWait{});
+  for (const auto &[to, from, size] :
+       llvm::zip(handlesAt(argument(0), argument(3)), handlesAt(argument(1), argument(3)),
+                 handlesAt(argument(2), argument(3)))) {
+    // The pointers are no arguments, so there is no place for a fix.
+    Call one = call;
+    one.arguments = {{to, {}, &word},
+                     {from, {}, &word, Passing::ReadOnly},
+                     {size, {}, &word},
+                     call.arguments.back()};
+    ApiRun(machine, timeline, recorder, libraries, one, api).apply(Each);
+  }
 }
 
 void ApiRun::apply(const model::Copy3D &model) {
@@ -129,8 +160,11 @@ void ApiRun::apply(const model::Allocate &model) {
   const Object::Kind kind = model.kind == Allocate::Pinned    ? Object::Pinned
                             : model.kind == Allocate::Managed ? Object::Managed
                                                               : Object::DeviceMemory;
-  const Value made = machine.pointerTo(
-      {.kind = kind, .size = size, .hasEscaped = kind != Object::Pinned}, call.site);
+  const Value made = machine.pointerTo({.kind = kind,
+                                        .size = size,
+                                        .hasEscaped = kind != Object::Pinned,
+                                        .isFromPool = model.isFromPool},
+                                       call.site);
   timeline.allocations[made.object] = timeline.graph.events.size();
   timeline.noteWrite(slot, 8, call.site);
   machine.writeWord(slot, made);
@@ -149,8 +183,9 @@ void ApiRun::apply(const model::Free &model) {
     recorder.useOnDevice(call, api, call.arguments[0], 0, call.callee->name);
   if (!model.waits)
     return;
-  timeline.add({event::WaitForDevice{}, call.site});
   const Value pointer = argument(0);
+  if (!pointer.isNull() && !machine.objectAt(pointer).isFromPool)
+    timeline.add({event::WaitForDevice{}, call.site});
   for (const Value &each : pointer.alternatives())
     if (each.object)
       timeline.add({.what = event::Free{each.object},

@@ -19,6 +19,8 @@ Value ApiRun::run() {
   const bool succeeds = givesStatus(call, *api) && !hostContext.isInDeadCode;
   result = succeeds ? Value() : bound(machine.unknown().number, call.type);
   requestUnitsBehindArguments();
+  if (api->addsNode())
+    beginNode();
   std::visit([&](const auto &model) { apply(model); }, api->model);
   return result;
 }
@@ -75,7 +77,8 @@ void ApiRun::forgetArguments() {
     for (const Value &pointer : each.value.alternatives())
       if (const Symbol *symbol = machine.shadowOf(pointer))
         hostContext.facts.uses[symbol].shadowEscapes = true;
-    if (each.passing == Passing::ReadOnly || !each.value.isPointer())
+    if (each.passing == Passing::ReadOnly || !each.value.isPointer() ||
+        machine.objectAt(each.value).kind == Object::Handle)
       continue;
     // The runtime writes one handle, number or structure through a pointer.
     const llvm::StringRef type = each.type->name;
@@ -209,10 +212,55 @@ void ApiRun::apply(const model::QueryCapture &) {
 }
 
 void ApiRun::apply(const model::CreateGraph &) {
-  machine.writeWord(argument(0), machine.pointerTo({.kind = Object::Handle}, {}));
+  machine.writeWord(argument(0), timeline.createGraph(call.site));
 }
 
-void ApiRun::apply(const model::Instantiate &) { machine.writeWord(argument(0), argument(1)); }
+std::vector<Value> ApiRun::handlesAt(const Value &array, const Value &count) {
+  constexpr int64_t MaxHandles = 256;
+  const std::optional<int64_t> length = count.integer();
+  if (!length || *length < 0 || *length > MaxHandles)
+    return {machine.unknown()};
+  std::vector<Value> handles;
+  for (const int64_t index : llvm::seq(*length))
+    handles.push_back(machine.read(array.plus(8 * index), Address));
+  return handles;
+}
+
+void ApiRun::beginNode() {
+  const Value node = timeline.beginNode(argument(1), call.site);
+  // Since CUDA 13, cudaGraphAddNode takes the data of the edges before their number.
+  const bool hasEdgeData = call.arguments.size() > 4 && call.arguments[3].type->leaf == Address;
+  for (const Value &earlier : handlesAt(argument(2), argument(3 + hasEdgeData)))
+    timeline.addEdge(argument(1), earlier, node);
+  machine.writeWord(argument(0), node);
+}
+
+void ApiRun::apply(const model::OtherNode &model) {
+  timeline.knowsGraphSources = false;
+  if (model.child)
+    timeline.addChildGraph(argument(1), argument(model.child));
+  if (!model.isOpaque)
+    return;
+  timeline.addEdge(argument(1), {}, {});
+  for (const Argument &each : call.arguments)
+    recorder.loseDeviceAddresses(each.value);
+}
+
+void ApiRun::apply(const model::AddEdges &) {
+  const Value count = call.arguments.back().value;
+  for (const auto &[from, to] :
+       llvm::zip(handlesAt(argument(1), count), handlesAt(argument(2), count)))
+    timeline.addEdge(argument(0), from, to);
+}
+
+void ApiRun::apply(const model::Instantiate &) {
+  machine.writeWord(argument(0), timeline.instantiate(argument(1), call.site));
+}
+
+void ApiRun::apply(const model::UpdateGraph &) {
+  forgetArguments();
+  timeline.updateGraph(argument(0), argument(1));
+}
 
 void ApiRun::apply(const model::LaunchGraph &) {
   timeline.launchGraph(argument(0), streamAt(1), call.site);

@@ -12,6 +12,8 @@ struct LibraryState {
   /// What cudaGetDeviceCount gives.
   Value deviceCount;
   bool hasHostGenerator = false;
+  /// The state of each handle that is a number, such as a cuFFT plan, by that number's identity.
+  std::map<uint64_t, Value> numberedHandles;
 };
 
 class ApiRun {
@@ -26,6 +28,8 @@ public:
   void launchWithChevrons();
   /// Code that we cannot read has the kernel, and may launch it.
   void launchUnseen(Routine kernel);
+  /// The call surely launches each kernel or device callable among its arguments.
+  void launchWhatIsGiven(Stream stream);
 
 private:
   // ApiSymbols.cpp
@@ -46,6 +50,7 @@ private:
   // ApiMemory.cpp
   void apply(const model::Copy &model);
   void apply(const model::Copy3D &model);
+  void apply(const model::CopyBatch &model);
   void apply(const model::HostCopy &model);
   void apply(const model::Allocate &model);
   void apply(const model::Pin &model);
@@ -58,7 +63,10 @@ private:
   void apply(const model::LaunchConfigured &model);
   void apply(const model::LaunchByHandle &model);
   void apply(const model::KernelByName &model);
+  void apply(const model::KernelHandle &model);
   void apply(const model::KernelNode &model);
+  void launchChildren(const Launch &parent, model::Queue queue, Stream stream, Condition condition);
+  void enqueueLaunch(Launch made, model::Queue queue, Stream stream, Condition condition);
   Extent extentAt(const Value &address, Launch &made);
   Launch launchOf(const Value &grid, const Value &block);
   /// `addressOf` gives the address of each argument.
@@ -73,6 +81,7 @@ private:
   void apply(const model::Algorithm &model);
   void apply(const model::Library &model);
   void apply(const model::CreateHandle &model);
+  void apply(const model::CreatePlan &model);
   void apply(const model::SetPointerMode &model);
   void apply(const model::SetStream &model);
   void apply(const model::HostGenerator &model);
@@ -100,6 +109,12 @@ private:
   void apply(const model::QueryCapture &model);
   void apply(const model::CreateGraph &model);
   void apply(const model::Instantiate &model);
+  void apply(const model::UpdateGraph &model);
+  void apply(const model::OtherNode &model);
+  void apply(const model::AddEdges &model);
+  void beginNode();
+  /// The first `count` handles of the array, or one unknown value if their number is not known.
+  std::vector<Value> handlesAt(const Value &array, const Value &count);
   void apply(const model::LaunchGraph &model);
   void apply(const model::MayWait &model);
   void apply(const model::JoinThread &model);

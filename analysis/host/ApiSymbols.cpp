@@ -209,8 +209,10 @@ bool ApiRun::copyThroughAddress(const model::Copy &model) {
                   .route = {call.site}};
   hostContext.facts.symbolCalls.push_back(made);
   if (target)
-    recordUpload(hostContext.facts.symbolCalls.size() - 1, argument(model.source), address.number,
-                 model.queue);
+    timeline.onDevice(recorder.deviceBehind(address), [&] {
+      recordUpload(hostContext.facts.symbolCalls.size() - 1, argument(model.source), address.number,
+                   model.queue);
+    });
   return target != nullptr;
 }
 

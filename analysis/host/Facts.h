@@ -233,8 +233,10 @@ struct HostFacts {
   bool hasNonBlockingStream = false;
   /// A call by which a thread chooses a device that we cannot tell.
   Site threadChoosesDevice;
-  /// If there is one: the runs of the kind EventGraph::OnTwoDevices.
-  std::unique_ptr<HostFacts> onTwoDevices;
+  /// A call that chooses the device by a value of a library's caller.
+  Site callerChoosesDevice;
+  /// The functions other than `main` at which a run has started, and that can run.
+  std::vector<Routine> roots;
 
   /// Blank for a symbol that host code does not touch.
   const SymbolUse &useOf(const Symbol &symbol) const;
@@ -249,12 +251,18 @@ struct DeviceApi {
   auto fields() { return std::tie(name, parameters); }
 };
 
+/// What the user has said of code that the linter does not have.
+struct HostOptions {
+  std::vector<DeviceApi> deviceApis;
+  std::vector<NamedContract> contracts;
+  /// Nothing: as the library's signatures and code show.
+  std::optional<Callers> callers;
+
+  auto fields() { return std::tie(deviceApis, contracts, callers); }
+};
+
 /// Runs a program's host code from each entry point.
 HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
-                          llvm::ArrayRef<DeviceApi> deviceApis);
-/// In a program with a `main`: what the entry points of its libraries do for an unknown caller, if
-/// they both set and read a symbol. Only the graphs and their reasons are of use.
-HostFacts traceLibraries(const Program &program, const EffectTable &effects,
-                         llvm::ArrayRef<DeviceApi> deviceApis);
+                          const HostOptions &options);
 
 } // namespace cuconst

@@ -5,8 +5,6 @@
 #include "analysis/link/Interface.h"
 #include "analysis/link/Relevance.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
-
 namespace cuconst {
 
 Site ApiCall::argumentAt(model::At position) const {
@@ -20,8 +18,8 @@ const SymbolUse &HostFacts::useOf(const Symbol &symbol) const {
 }
 
 HostContext::HostContext(const Program &program, const EffectTable &effects,
-                         llvm::ArrayRef<DeviceApi> deviceApis)
-    : program(program), effects(effects), deviceApis(deviceApis) {
+                         const HostOptions &options)
+    : program(program), effects(effects), options(options) {
   for (const Symbol *symbol : program.symbols)
     if (symbol->isConstant() && (*symbol)->hasInitialiser)
       fixedTables.set(symbol->index);
@@ -64,6 +62,25 @@ const Api *HostContext::apiOf(const Function &function) {
   const auto [known, isNew] = apis.try_emplace(&function);
   if (isNew)
     known->second = cuconst::apiOf(function);
+  return known->second;
+}
+
+llvm::ArrayRef<Routine> HostContext::kernelsLaunchedBy(Routine kernel) {
+  const auto [known, isNew] = children.try_emplace(kernel.function);
+  if (!isNew || program.unitOf(*kernel.module).build.rdc == Rdc::Off)
+    return known->second;
+  FunctionSet seen{kernel.function};
+  for (std::vector<Routine> pending{kernel}; !pending.empty();) {
+    const Routine next = pending.back();
+    pending.pop_back();
+    for (const Routine callee : program.graph.successors(*next.function)) {
+      if (effects.of(*callee.function).reads.empty() || !seen.insert(callee.function).second)
+        continue;
+      pending.push_back(callee);
+      if (callee->side == Side::Kernel && next.onDevice().function != callee.function)
+        known->second.push_back(callee);
+    }
+  }
   return known->second;
 }
 
@@ -118,29 +135,6 @@ ownVariablesOfEntries(const HostContext &hostContext) {
   return own;
 }
 
-/// A flag such as `static bool isUploaded` serves all threads, though each may have its own device.
-/// Only the event graphs of these runs are kept.
-static void runOnTwoDevices(HostContext &hostContext, llvm::ArrayRef<Routine> roots) {
-  const Program &program = hostContext.program;
-  llvm::DenseMap<unsigned, unsigned> users;
-  for (const Routine routine : program.graph.routines())
-    for (const VariableId id : routine->variables)
-      ++users[program.symbolOf(*routine.module, id).index];
-  HostContext apart(program, hostContext.effects, hostContext.deviceApis);
-  for (const Routine root : roots) {
-    const Effects &effects = hostContext.effects.of(*root.function);
-    VariableSet flags;
-    for (const VariableId id : root->variables)
-      if (const unsigned index = program.symbolOf(*root.module, id).index;
-          users[index] == 1 && effects.writes.test(index) &&
-          !program.variables[index]->isThreadLocal)
-        flags.set(index);
-    if (!flags.empty() && hostContext.effects.setBy(*root.function).intersects(effects.reads))
-      HostRun(apart, root, EventGraph::OnTwoDevices).run(flags);
-  }
-  hostContext.facts.onTwoDevices = std::make_unique<HostFacts>(std::move(apart.facts));
-}
-
 static void runEverything(HostContext &hostContext) {
   const Program &program = hostContext.program;
   std::vector<Routine> candidates;
@@ -189,10 +183,10 @@ static void runEverything(HostContext &hostContext) {
     return mayRunUnseen.contains(routine.function) &&
            (hostContext.skipped.contains(routine.function) || isLeftOut(routine));
   }));
-  if (hostContext.facts.threadChoosesDevice)
-    runOnTwoDevices(hostContext, llvm::filter_to_vector(candidates, [&](Routine routine) {
-                      return !routine->isMain() && started.contains(routine.function);
-                    }));
+  llvm::copy_if(candidates, std::back_inserter(hostContext.facts.roots), [&](Routine routine) {
+    return !routine->isMain() && started.contains(routine.function) &&
+           program.live.contains(routine.function);
+  });
   // What is left runs only after an error, or never. Its calls are still checked one by one.
   hostContext.isInDeadCode = true;
   started.clear();
@@ -255,36 +249,12 @@ static void sumUp(HostFacts &facts) {
 }
 
 HostFacts gatherHostFacts(const Program &program, const EffectTable &effects,
-                          llvm::ArrayRef<DeviceApi> deviceApis) {
-  HostContext hostContext(program, effects, deviceApis);
+                          const HostOptions &options) {
+  HostContext hostContext(program, effects, options);
   runEverything(hostContext);
   noteDeadEnds(hostContext);
   noteMentions(hostContext);
   sumUp(hostContext.facts);
-  return std::move(hostContext.facts);
-}
-
-HostFacts traceLibraries(const Program &program, const EffectTable &effects,
-                         llvm::ArrayRef<DeviceApi> deviceApis) {
-  if (!program.surroundings.hasMain)
-    return HostFacts();
-  const auto isInLibrary = [&](Routine routine) {
-    return program.unitOf(*routine.module).isInLibrary;
-  };
-  const auto stagesForCaller = [&](Routine routine) {
-    const Effects &own = effects.of(*routine.function);
-    return routine->side == Side::Host && routine->body && routine->isExternal &&
-           !routine->isInline && own.sets.intersects(own.reads) && isInLibrary(routine) &&
-           !program.unitOf(*routine.module).isBorrowed &&
-           llvm::none_of(program.graph.predecessors(*routine.function), isInLibrary);
-  };
-  const auto entries =
-      llvm::to_vector(llvm::make_filter_range(program.graph.routines(), stagesForCaller));
-  if (entries.empty())
-    return HostFacts();
-  HostContext hostContext(program, effects, deviceApis);
-  for (const Routine entry : entries)
-    HostRun(hostContext, entry, EventGraph::Entry).run();
   return std::move(hostContext.facts);
 }
 

@@ -11,8 +11,7 @@
 namespace cuconst {
 
 struct HostContext {
-  HostContext(const Program &program, const EffectTable &effects,
-              llvm::ArrayRef<DeviceApi> deviceApis);
+  HostContext(const Program &program, const EffectTable &effects, const HostOptions &options);
 
   /// The same id for the same place and words.
   ReasonId addReason(Reason made);
@@ -24,13 +23,15 @@ struct HostContext {
       facts.requested.insert(number.reason);
   }
   const Api *apiOf(const Function &function);
+  /// The kernels that this one launches from the device, directly or not.
+  llvm::ArrayRef<Routine> kernelsLaunchedBy(Routine kernel);
   /// Whether it is a call or a launch that no run has reached. Each way out of a scope has its own
   /// call of a destructor, so that counts as reached once some run has entered it.
   bool isUnreached(Routine routine, const Node &node) const;
 
   const Program &program;
   const EffectTable &effects;
-  const llvm::ArrayRef<DeviceApi> deviceApis;
+  const HostOptions &options;
   HostFacts facts;
 
   /// What the functions may do that code outside the program can call.
@@ -51,6 +52,8 @@ struct HostContext {
   bool hasLostTrack = false;
   /// The run at hand looks only at code that no run of the program has reached.
   bool isInDeadCode = false;
+  /// The runs are the driver's, whose functions need no caller in the program.
+  bool isForDriver = false;
   uint64_t effortLeft = 0;
   FunctionSet entered;
   /// The functions that matter and that some run has not entered.
@@ -66,6 +69,7 @@ struct HostContext {
 
 private:
   llvm::DenseMap<const Function *, const Api *> apis;
+  std::map<const Function *, std::vector<Routine>> children;
   std::map<std::pair<Site, std::string>, ReasonId> reasonIds;
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/host/HostRun.h"
 
+#include "analysis/host/Driver.h"
 #include "analysis/ir/Text.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -9,25 +10,50 @@ namespace cuconst {
 HostRun::HostRun(HostContext &hostContext, Routine root, EventGraph::Kind kind)
     : HostMachine(hostContext, root, kind == EventGraph::Main), timeline(*this, root, kind),
       recorder(*this, timeline), libraries{newSetting({}), newInput(1, INT16_MAX)} {
+  if (kind == EventGraph::Entry) {
+    EventGraph &graph = timeline.graph;
+    graph.owner = ownerOf(hostContext.program, root);
+    graph.callers = hostContext.options.callers.value_or(Callers());
+    graph.callers.objects &= !root->hasThis || !graph.owner.empty();
+  }
   onForgotten = [this](const Value &address, ReasonId reason) {
     timeline.notePossibleWrite(address, unseenCall, reason);
   };
 }
 
-Call HostRun::callFromOutside() {
+/// Either the default stream or one of the caller's own, as input decides.
+Value HostRun::callersStream(Site parameter) {
+  const Value choice = newInput(0, 1);
+  const Condition isOwn = compare(Operator::NotEqual, choice.number, {}, parameter);
+  return choose(choice, Case{isOwn, pointerTo({.kind = Object::Handle, .isCallers = true}, {})},
+                Case{!isOwn, Value()});
+}
+
+Call HostRun::callFromOutside(const Call *earlier) {
+  const EventGraph &graph = timeline.graph;
   Call start{.callee = root};
   for (uint32_t position = 0; position < root->parameterCount; ++position) {
     const Local &parameter = root->locals[Function::parameter(position)];
     const Type &type = root.module->types[parameter.type];
     Value given = bound(unknown().number, type.leaf);
-    if (type.leaf.isInteger() && timeline.graph.kind < EventGraph::Isolated)
+    if (type.leaf.isInteger() && graph.kind < EventGraph::Isolated)
       given = newInput(root->isMain() ? 1 : given.number.low, given.number.high);
     given.number.sources = root->isMain() ? 0 : FromCaller;
-    if (root->isMain() && type.leaf == Address) {
+    const bool isObject = root->hasThis ? position + 1 == root->hiddenParameters()
+                                        : !graph.owner.empty() && type.pointee == graph.owner;
+    const bool isVaried =
+        type.isStream() ? graph.callers.streams : !isObject || graph.callers.objects;
+    if (earlier && !isVaried) {
+      given = earlier->arguments[position].value;
+    } else if (root->isMain() && type.leaf == Address) {
       given.number.sources = FromCommandLine;
       const Value words = pointerTo({.kind = Object::Global}, {});
       write(words, {0, Unbounded, given, true});
       given = words;
+    } else if (type.isStream() && graph.kind == EventGraph::Entry) {
+      given = callersStream({root.module, parameter.place});
+      if (type.isReference)
+        given = newSetting(given);
     } else if (parameter.passing == Passing::Aggregate || type.leaf == Address) {
       given = pointerTo({.kind = Object::Outside}, {});
     }
@@ -73,13 +99,16 @@ void HostRun::runInitialisers() {
 
 void HostRun::run(VariableSet asAtStart) {
   unwritten = std::move(asAtStart);
+  // Many public functions call one setter, and each needs to be followed into it.
+  if (hostContext.isForDriver)
+    hostContext.visits.clear();
   // The hooks expect some function to be running.
   Frame outside{.routine = root};
   frame = &outside;
   budget.mostEffort = std::max(hostContext.effortLeft / 2, LeastEffortInRun);
   if (timeline.graph.kind == EventGraph::Main)
     runInitialisers();
-  const Call first = callFromOutside();
+  const Call first = callFromOutside(nullptr);
   follow(first);
   if (timeline.graph.kind == EventGraph::OnTwoDevices && state.isLive && !isOverBudget()) {
     ++timeline.call;
@@ -91,7 +120,7 @@ void HostRun::run(VariableSet asAtStart) {
       llvm::any_of(timeline.graph.events, std::mem_fn(&Event::is<event::Upload>))) {
     timeline.add({event::Return{}, root.site()});
     ++timeline.call;
-    follow(callFromOutside());
+    follow(callFromOutside(&first));
   }
   frame = nullptr;
   hostContext.effortLeft -= std::min(hostContext.effortLeft, budget.effort());
@@ -102,8 +131,8 @@ void HostRun::run(VariableSet asAtStart) {
              root->name));
     addUnseen(hostContext.effects.of(*root.function), reason, budget.refusal);
   }
-  if (hostContext.program.live.contains(root.function) && !hostContext.isInDeadCode &&
-      !timeline.graph.events.empty())
+  if ((hostContext.program.live.contains(root.function) || hostContext.isForDriver) &&
+      !hostContext.isInDeadCode && !timeline.graph.events.empty())
     hostContext.facts.graphs.push_back(std::move(timeline.graph));
 }
 
@@ -243,7 +272,7 @@ void HostRun::launch(const Call &call) {
 
 bool HostRun::isDeviceApi(const Call &call) {
   const size_t hidden = call.callee->hiddenParameters();
-  for (const DeviceApi &api : hostContext.deviceApis) {
+  for (const DeviceApi &api : hostContext.options.deviceApis) {
     if (api.name != call.callee->name && api.name != call.callee->scope + "::" + call.callee->name)
       continue;
     for (const unsigned parameter : api.parameters)
@@ -253,14 +282,6 @@ bool HostRun::isDeviceApi(const Call &call) {
     return true;
   }
   return false;
-}
-
-/// A class with `lock()` and `unlock()` is a mutex, whether it is a library's or a spin lock of the
-/// user's own. The `lock()` of a weak pointer returns an object.
-static int lockingOf(const Function &method) {
-  const llvm::StringRef name = method.name;
-  const bool takesOnlyObject = method.hasThis && method.parameterCount == 1;
-  return takesOnlyObject ? name.equals_insensitive("lock") - name.equals_insensitive("unlock") : 0;
 }
 
 Value HostRun::call(const Call &made) {
@@ -275,6 +296,9 @@ Value HostRun::call(const Call &made) {
     effects.usesGpu = true;
     return summarise(call, effects, None);
   }
+  if (const model::Contract *own =
+          findContract(hostContext.options.contracts, *call.callee.function))
+    return forEachHandle(call, 0, [&](const Call &each) { return callByContract(each, *own); });
   // A fourth argument of a standard algorithm is a callable, or follows an execution policy.
   const bool isOtherOverload =
       call.callee->scope == "std" && call.arguments.size() - call.callee->hasResultAddress > 3;
@@ -282,21 +306,26 @@ Value HostRun::call(const Call &made) {
       api && !(api->is<model::HostCopy>() && isOtherOverload)) {
     if (const auto *start = api->as<model::StartThread>())
       return startThread(call, *start);
-    return forEachHandle(call, 0, [&](const Call &each) { return modelOf(each, api).run(); });
+    return forEachHandle(call, 0, [&](const Call &each) {
+      return api->is<model::Contract>() ? callByContract(each, api->contract())
+                                        : modelOf(each, api).run();
+    });
   }
-  if (const int change = lockingOf(*call.callee.function))
-    timeline.changeLocks(change, call.arguments[0].value, /*isPresumed=*/true);
   if (call.callee->name == "operator=" && call.arguments.size() == 2)
     timeline.noteAssignment(call.arguments[0].value, call.arguments[1].value, call.site);
-  const bool hasBody = call.callee->body && call.callee->runsOnHost();
-  const Value returned = call.callee->isSystem ? callLibrary(call)
-                         : hasBody             ? callDefined(call)
-                                               : callUndefined(call);
-  const bool choosesDevice =
-      !call.callee->isDefined && hostContext.effects.of(*call.callee.function).changesDevice;
-  if (choosesDevice)
-    timeline.setDevice(unknown(), call.site);
-  return returned;
+  if (call.callee->isSystem)
+    return callLibrary(call);
+  return call.callee->body && call.callee->runsOnHost() ? callDefined(call) : callUndefined(call);
+}
+
+const Function *HostRun::representativeOf(const Function &function, Site site) {
+  const Effects &effects =
+      hostContext.effects.of(*hostContext.program.graph.resolve({site.module, &function}).function);
+  auto &alike = representatives[Routine{site.module, &function}.site().location()];
+  const auto *found = llvm::find_if(alike, [&](const auto &other) {
+    return other.second->sets == effects.sets && other.second->reads == effects.reads;
+  });
+  return found == alike.end() ? alike.emplace_back(&function, &effects).first : found->first;
 }
 
 bool HostRun::carriesSymbol(const Call &call) {

@@ -28,7 +28,10 @@ private:
   uint64_t changesOfSymbols() const override { return timeline.changesOfSymbols; }
 
   void runInitialisers();
-  Call callFromOutside();
+  /// `earlier` is the driver's previous call, whose arguments are kept where callers have only one.
+  Call callFromOutside(const Call *earlier);
+  Value callersStream(Site parameter);
+  const Function *representativeOf(const Function &function, Site site) override;
   /// Runs `work` for each stream or CUDA event that the arguments from `first` on may be.
   Value forEachHandle(Call call, size_t first, llvm::function_ref<Value(const Call &)> work);
 
@@ -47,6 +50,8 @@ private:
 
   // UnseenCalls.cpp: calls whose code we do not run.
   Value callLibrary(const Call &call);
+  bool mayBeGivenStream(const Call &call);
+  Value callByContract(const Call &call, const model::Contract &contract);
   /// `va_arg` is not followed, so the arguments that go through `...` are given to unseen code.
   void handOverUnnamed(const Call &call);
   void callGpuLibrary(const Call &call);
@@ -69,6 +74,9 @@ private:
   bool hasPublishedShadow = false;
   /// For each cell, what a part of an OpenMP region that only one thread runs has left there.
   llvm::DenseMap<uint64_t, Value> setByOneThread;
+  /// For each template, one instance for each set of symbols that its instances use.
+  std::map<Location, llvm::SmallVector<std::pair<const Function *, const Effects *>, 1>>
+      representatives;
 };
 
 } // namespace cuconst

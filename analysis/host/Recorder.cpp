@@ -173,6 +173,7 @@ Value Recorder::deviceAddressOf(const Symbol &symbol, Site site) {
   const Value address = machine.pointerTo(
       {.kind = Object::DeviceMemory, .size = symbol.type().size, .hasEscaped = true}, site);
   deviceAddresses[address.object] = &symbol;
+  devices[address.object] = timeline.device();
   return address;
 }
 

@@ -29,6 +29,8 @@ public:
   const Symbol *symbolBehind(const Value &address) const {
     return deviceAddresses.lookup(address.object);
   }
+  /// The device that was current when that address was fetched. It leads to that device's copy.
+  const Value &deviceBehind(const Value &address) const { return devices.at(address.object); }
   /// Something that we do not follow may write through the device addresses in the value.
   void loseDeviceAddresses(const Value &value);
   /// The symbols whose device addresses can be reached from the value.
@@ -42,6 +44,7 @@ private:
   Timeline &timeline;
   HostFacts &facts;
   llvm::DenseMap<ObjectId, const Symbol *> deviceAddresses;
+  llvm::DenseMap<ObjectId, Value> devices;
 };
 
 } // namespace cuconst

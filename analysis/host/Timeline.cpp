@@ -4,9 +4,14 @@
 
 namespace cuconst {
 
+static bool startsOnFirstDevice(EventGraph::Kind kind, const HostOptions &options) {
+  return kind == EventGraph::Main || kind == EventGraph::OnTwoDevices ||
+         (kind == EventGraph::Entry && options.callers && !options.callers->devices);
+}
+
 Timeline::Timeline(HostMachine &machine, Routine root, EventGraph::Kind kind)
     : graph{kind, root, machine.conditions}, machine(machine), conditions(*machine.conditions),
-      currentDevice(machine.newSetting(kind == EventGraph::Main || kind == EventGraph::OnTwoDevices
+      currentDevice(machine.newSetting(startsOnFirstDevice(kind, machine.hostContext.options)
                                            ? Value()
                                            : machine.newInput(0, INT16_MAX))),
       lockCount(machine.newSetting({})), presumedCount(machine.newSetting({})),
@@ -76,7 +81,7 @@ void Timeline::add(Event event, const Value &source) {
 Handle Timeline::handleOf(const Value &value) const {
   const Object &object = machine.objectAt(value);
   if (object.kind == Object::Handle)
-    return {value.object};
+    return {value.object, object.isCallers ? Handle::Passed : Handle::Made};
   const SourceSet sources = value.number.sources;
   const Handle::Origin origin = sources & FromHandle ? Handle::InCallersObject
                                 : object.kind == Object::Outside || sources & FromCaller
@@ -87,11 +92,12 @@ Handle Timeline::handleOf(const Value &value) const {
 
 Stream Timeline::streamOf(const Value &handle) const {
   if (const Object &made = machine.objectAt(handle); made.kind == Object::Handle)
-    return {handleOf(handle), made.detail <= 1 ? std::optional(made.detail == 0) : std::nullopt};
+    return {handleOf(handle),
+            made.detail <= 1 && !made.isCallers ? std::optional(made.detail == 0) : std::nullopt};
   const std::optional<int64_t> number = handle.integer();
   // 1 is cudaStreamLegacy, and 2 is cudaStreamPerThread.
   if (number == 2 || (number == 0 && machine.buildAtHand().hasPerThreadStream))
-    return {{UINT32_MAX - thread}};
+    return Stream::ofThread(thread);
   // Code that we have not read may have made it with any flags.
   machine.hostContext.facts.hasNonBlockingStream |= !number && handle.number.reason;
   return number ? Stream() : Stream{handleOf(handle), std::nullopt};
@@ -101,10 +107,19 @@ void Timeline::setDevice(const Value &device, Site site) {
   chooser = thread;
   if (thread && !device.integer())
     machine.hostContext.facts.threadChoosesDevice = site;
+  if (graph.kind == EventGraph::Entry && !device.integer() && device.number.sources & FromCaller)
+    machine.hostContext.facts.callerChoosesDevice = site;
   for (const Case &each : machine.casesOf(device))
     deviceChoices.try_emplace(each.value.number.term >> 1, site);
   teamHasChosenDevices |= isInTeam() && device.number.sources & FromPosition;
   machine.writeWord(currentDevice, device);
+}
+
+void Timeline::onDevice(const Value &other, llvm::function_ref<void()> work) {
+  const Value before = device();
+  machine.writeWord(currentDevice, other);
+  work();
+  machine.writeWord(currentDevice, before);
 }
 
 void Timeline::noteWrite(const Value &address, std::optional<int64_t> size, Site site) {

@@ -3,6 +3,8 @@
 
 #include "analysis/host/HostMachine.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace cuconst {
 
 class Timeline {
@@ -27,6 +29,8 @@ public:
   struct Operation {
     Event event;
     Value source;
+    /// In a CUDA graph that is built node by node: the node that it belongs to.
+    ObjectId node = 0;
   };
 
   Timeline(HostMachine &machine, Routine root, EventGraph::Kind kind);
@@ -38,6 +42,8 @@ public:
   /// A stream that may be any other.
   Stream unknownStream() { return {{machine.freshTerm(), Handle::Unknown}, std::nullopt}; }
   void setDevice(const Value &device, Site site);
+  /// The events of `work` belong to that device, whichever is current.
+  void onDevice(const Value &other, llvm::function_ref<void()> work);
   Value device() { return machine.read(currentDevice, Int64); }
 
   /// These are of interest only for memory that an upload has had as its source.
@@ -64,8 +70,17 @@ public:
   bool captures(Stream stream) const;
   /// Gives a handle on the CUDA graph.
   Value endCapture(Site site);
-  /// A node of that CUDA graph, or of some graph.
+  Value createGraph(Site site);
+  /// Gives a handle on a new node of the graph. The operations that follow belong to that node.
+  Value beginNode(const Value &cudaGraph, Site site);
+  /// `to` runs after `from`. With a value that is no node, the graph's order is no longer known.
+  void addEdge(const Value &cudaGraph, const Value &from, const Value &to);
+  /// An operation of that CUDA graph, or of some graph.
   void addNode(const Value &cudaGraph, Operation node);
+  void addChildGraph(const Value &cudaGraph, const Value &child);
+  /// Gives an executable graph with the present nodes of this one.
+  Value instantiate(const Value &cudaGraph, Site site);
+  void updateGraph(const Value &executable, const Value &cudaGraph);
   void launchGraph(const Value &cudaGraph, Stream stream, Site site);
 
   /// Takes back the events from that one on.
@@ -90,13 +105,22 @@ private:
     /// The captured stream, and those that have joined it.
     std::vector<Stream> streams;
     ObjectId cudaGraph = 0;
+    /// The CUDA events that it has recorded.
+    std::vector<uint64_t> events;
   };
   struct CudaGraph {
     std::vector<Operation> nodes;
-    /// Its nodes come from the capture of one stream, so they run in this order.
-    bool isInOrder = false;
+    /// For a captured graph: the streams that have joined the one that began it.
+    std::vector<uint64_t> sideStreams;
+    /// For a built one: each node in the order of its making, with those that it runs after.
+    llvm::MapVector<ObjectId, std::vector<ObjectId>> edges;
+    bool isOrderKnown = true;
   };
 
+  /// Null if the value is no graph that the run has seen being made.
+  CudaGraph *find(const Value &cudaGraph);
+  /// The operations of one launch on that stream, with the events that put them in order.
+  std::vector<Operation> schedule(const CudaGraph &cudaGraph, Stream stream);
   uint32_t context();
   Locks locks();
   bool isSource(const Value &address) const { return sources.contains(address.object); }

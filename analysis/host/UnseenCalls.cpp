@@ -11,8 +11,9 @@ namespace cuconst {
 void HostRun::addUnseen(const Effects &effects, ReasonId reason, Site site) {
   if (effects.changesDevice)
     timeline.setDevice(unknownBecause(reason), site);
-  const bool mayWait = effects.usesGpu || effects.callsUnseen;
-  if (mayWait || effects.locks || effects.resets || !effects.sets.empty() || !effects.reads.empty())
+  const bool mayWait = effects.usesGpu;
+  if (mayWait || effects.callsUnseen || effects.locks || effects.resets || !effects.sets.empty() ||
+      !effects.reads.empty())
     timeline.add(
         {event::Unseen{reason, effects.sets, effects.reads, mayWait, effects.resets, effects.locks},
          site});
@@ -79,13 +80,14 @@ void HostRun::callGpuLibrary(const Call &call) {
   for (const Argument &argument : call.arguments)
     if (const Symbol *symbol = shadowOf(argument.value))
       effects.sets.set(symbol->index);
-  addUnseen(effects,
-            hostContext.addReason(
-                {.site = call.site,
-                 .message = text("'{0}' is of a library that uses CUDA, and what it does "
-                                 "there is not known; wait or upload with CUDA's own calls",
-                                 call.callee->name)}),
-            call.site);
+  addUnseen(
+      effects,
+      hostContext.addReason(
+          {.site = call.site,
+           .message = text("'{0}' is of a library that uses CUDA, and what it does "
+                           "there is not known; describe it under 'functions' in the configuration",
+                           call.callee->name)}),
+      call.site);
 }
 
 Value HostRun::callLibrary(const Call &call) {
@@ -116,10 +118,8 @@ Value HostRun::callLibrary(const Call &call) {
                                    "not known; call the function directly",
                                    callee.name)}),
               call.site);
-  if (callee.mayWait)
+  if (hostContext.effects.of(callee).usesGpu)
     callGpuLibrary(call);
-  if (hostContext.effects.of(callee).locks)
-    addUnseen({.locks = true}, None, call.site);
 
   const bool isStandard = callee.scope.starts_with("std");
   if ((hasHandedOver && !isStandard) || handed.callsUnseen)
@@ -164,6 +164,65 @@ void HostRun::handOverUnnamed(const Call &call) {
   }
 }
 
+/// The object of a library's caller may hold one.
+bool HostRun::mayBeGivenStream(const Call &call) {
+  bool found = false;
+  for (const Argument &argument : call.arguments)
+    forEachReachable(argument.value, [&](const Value &reached) {
+      const Object::Kind kind = objectAt(reached).kind;
+      const bool isClass = !argument.type->pointee.empty() || argument.type->leaf != Address;
+      found |= kind == Object::Handle || (kind == Object::Outside && isClass);
+    });
+  return found;
+}
+
+Value HostRun::callByContract(const Call &call, const model::Contract &contract) {
+  using model::Does;
+  const auto first = [&](llvm::function_ref<bool(const Type &)> isChosen) -> std::optional<Value> {
+    for (const Argument &argument : call.arguments)
+      if (isChosen(*argument.type))
+        return argument.value;
+    return std::nullopt;
+  };
+  const std::optional<Value> stream = first([](const Type &type) { return type.isStream(); });
+  if (contract.launches == Does::Must)
+    modelOf(call, nullptr)
+        .launchWhatIsGiven(stream ? timeline.streamOf(*stream) : timeline.unknownStream());
+  Effects effects = contract.launches == Does::May ? handedEffects(call) : Effects();
+  effects.usesGpu |= contract.waits == Does::May;
+  effects.locks |= contract.locks == Does::May;
+  effects.changesDevice |= contract.changesDevice == Does::May;
+  const ReasonId reason = hostContext.addReason(
+      {.site = call.site,
+       .message = text("what '{0}' does here is not known; say 'no' or 'must' for it under "
+                       "'functions' in the configuration",
+                       call.callee->name)});
+  addUnseen(effects, reason, call.site);
+  if (contract.waits == Does::Must)
+    timeline.add(stream ? Event{event::Work{}, call.site, timeline.streamOf(*stream), true}
+                        : Event{event::WaitForDevice{}, call.site});
+  if (contract.locks == Does::Must || contract.unlocks == Does::Must)
+    timeline.changeLocks(contract.locks == Does::Must ? 1 : -1,
+                         call.arguments.empty() || call.callee->kind != Function::Ordinary
+                             ? unknown()
+                             : call.arguments.front().value);
+  if (contract.changesDevice == Does::Must)
+    timeline.setDevice(first([](const Type &type) {
+                         return type.leaf.isInteger();
+                       }).value_or(unknownBecause(reason)),
+                       call.site);
+  unseenCall = call.site;
+  for (const Argument &argument : call.arguments) {
+    if (contract.writes == Does::Must && argument.passing == Passing::Writable)
+      timeline.noteWrite(argument.value, std::nullopt, call.site);
+    if (contract.writes != Does::No || contract.keeps != Does::No) {
+      recorder.loseDeviceAddresses(argument.value);
+      handOver(argument, None, contract.keeps != Does::No);
+    }
+  }
+  return bound(unknown().number, call.type);
+}
+
 Value HostRun::callUndefined(const Call &call) {
   const Function &callee = *call.callee.function;
   const UnreadName elsewhere = hostContext.program.unread(nameOf(callee));
@@ -183,7 +242,11 @@ Value HostRun::callUndefined(const Call &call) {
     if (shadowOf(argument.value) || !recorder.symbolsBehind(argument.value).empty())
       hostContext.facts.requested.insert(reason);
   effects.callsUnseen = true;
-  effects.locks |= hostContext.effects.of(callee).locks;
+  const model::Contract contract = contractOf(call.callee, {});
+  effects.locks |= contract.locks != model::Does::No;
+  effects.changesDevice |= contract.changesDevice != model::Does::No;
+  effects.usesGpu |= contract.waits != model::Does::No || elsewhere.isDefined ||
+                     callee.side == Side::Kernel || mayBeGivenStream(call);
   if (elsewhere.isDefined)
     effects.writes |= hostContext.writtenForUnread;
   return summarise(call, effects, reason);
@@ -213,6 +276,7 @@ Value HostRun::callUnknown(const Call &call) {
     if (hostContext.effects.of(*each.function).matters)
       hostContext.skipped.insert(each.function);
   }
+  effects.usesGpu |= effects.callsUnseen;
   if (effects.callsUnseen)
     effects.writes |= hostContext.writtenForUnread;
   // The unread file that has filled a pointer may have put any function there.
@@ -252,7 +316,7 @@ void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
   for (const Value &each : named)
     call.arguments.push_back({each, site, &anything});
   Effects effects = handedEffects(call);
-  effects.usesGpu = true;
+  effects.usesGpu = effects.locks = true;
   for (const Value &each : named)
     if (const Function *function = objectAt(each).function)
       hostContext.skipped.insert(

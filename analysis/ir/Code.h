@@ -35,6 +35,10 @@ struct Type {
   std::string leafName;
   /// For a library's class: its name without aliases.
   std::string libraryName;
+  /// For a pointer or reference that leads to a class: that class, and through how many pointers.
+  std::string pointee;
+  uint8_t indirections = 0;
+  bool isReference = false;
   bool isArray = false;
   /// A library class that keeps its data elsewhere, such as std::vector.
   bool isContainer = false;
@@ -48,10 +52,14 @@ struct Type {
   std::vector<Member> members;
 
   bool isPointer() const { return leaf.kind == Scalar::Pointer && size == leaf.bytes(); }
+  /// A cudaStream_t, or a reference to one.
+  bool isStream() const { return pointee == "CUstream_st" && indirections == 1; }
+  bool isStreamOrEvent() const { return pointee == "CUstream_st" || pointee == "CUevent_st"; }
   int64_t elements() const { return size > 0 && elementSize > 0 ? size / elementSize : -1; }
   auto fields() {
-    return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, isArray,
-                    isContainer, isString, accessor, hasVtable, pointers, layout, members);
+    return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, pointee,
+                    indirections, isReference, isArray, isContainer, isString, accessor, hasVtable,
+                    pointers, layout, members);
   }
 };
 
@@ -106,6 +114,8 @@ struct Function {
   std::string key;
   /// For a virtual function: its own key, and those of all that it overrides.
   std::vector<std::string> slots;
+  /// The class that it returns a pointer to, as Type::pointee; empty for any other result.
+  std::string resultPointee;
   PlaceId place;
   Kind kind = Ordinary;
   Side side = Side::Host;
@@ -114,6 +124,8 @@ struct Function {
   bool isExternal = false;
   Visibility visibility = Visibility::Unstated;
   bool hasCLinkage = false;
+  bool isPrivate = false;
+  bool isDeclaredInHeader = false;
   bool isInline = false;
   /// An explicit instantiation, which units that lack its template's body can call.
   bool isInstantiatedForOthers = false;
@@ -179,12 +191,13 @@ struct Function {
     return operand(call, 0).op == Op::Function ? operand(call, 0).ref.as<Function>() : None;
   }
   auto fields() {
-    return std::tie(name, scope, key, slots, place, kind, side, isSystem, isDefined, isExternal,
-                    visibility, hasCLinkage, isInline, isInstantiatedForOthers, isWeak, isPure,
-                    isImplicit, isUndeclared, hasBrokenPrototype, isTemplate, mayThrow, mayWait,
-                    runsBeforeMain, hasSideEffects, hasResultAddress, hasThis, maxThreads,
-                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
-                    addressed, pointerMembers);
+    return std::tie(name, scope, key, slots, resultPointee, place, kind, side, isSystem, isDefined,
+                    isExternal, visibility, hasCLinkage, isPrivate, isDeclaredInHeader, isInline,
+                    isInstantiatedForOthers, isWeak, isPure, isImplicit, isUndeclared,
+                    hasBrokenPrototype, isTemplate, mayThrow, mayWait, runsBeforeMain,
+                    hasSideEffects, hasResultAddress, hasThis, maxThreads, deviceTwin,
+                    parameterCount, locals, body, nodes, operands, variables, callees, addressed,
+                    pointerMembers);
   }
 };
 

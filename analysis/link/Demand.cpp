@@ -62,6 +62,19 @@ std::set<size_t> Demand::callers() const {
   return needed;
 }
 
+std::set<size_t> Demand::usersOf(llvm::ArrayRef<NamedContract> contracts) const {
+  std::vector<Word> names;
+  for (const auto &[name, contract] : contracts)
+    if (contract.changesDevice != model::Does::No)
+      names.push_back(wordOf(llvm::StringRef(name).substr(name.rfind(':') + 1)));
+  UseFinder finder(names);
+  std::set<size_t> found;
+  for (const auto &[unit, input] : llvm::enumerate(inputs))
+    if (!names.empty() && input.isStillToRead() && !finder.usedBy(input).empty())
+      found.insert(unit);
+  return found;
+}
+
 /// An outline lists the functions of a file, but does not tell a variable's definition from a use.
 std::vector<size_t> Demand::mayDefine(size_t user, const Entry &entry) const {
   if (entry.isFunction)

@@ -4,6 +4,7 @@
 // are parsed only when a host run has missed one; see UnreadName.
 #pragma once
 
+#include "analysis/link/Relevance.h"
 #include "analysis/link/SourceNames.h"
 
 #include <set>
@@ -20,6 +21,9 @@ public:
   /// The unparsed units that may be linked to a program with a `main`, and change its device. A
   /// destructor, a callback or a virtual call can lead there by no name that an outline shows.
   std::set<size_t> steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
+
+  /// The unparsed units that call a function which, by the user's contract, changes the device.
+  std::set<size_t> usersOf(llvm::ArrayRef<NamedContract> contracts) const;
 
   /// The unparsed units that may define what a program has so far taken from a unit that lies
   /// no nearer to its user. Programs in one tree often use the same names.

@@ -94,18 +94,19 @@ static bool usesRuntime(Routine routine) {
 }
 
 Effects EffectTable::ownEffects(Routine routine) const {
-  Effects effects{.matters = touchesSymbol(routine),
-                  .usesGpu = routine->side == Side::Kernel,
-                  .locks = mayTakeLock(*routine.function)};
-  if (const Api *api = apiOf(*routine.function)) {
-    effects.usesGpu = api->usesGpu();
-    effects.changesDevice = api->is<model::SetDevice, model::SetContext>();
-  } else {
-    const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
-    effects.callsUnseen = !routine->isSystem && !routine->isDefined && !isPureVirtual;
-    effects.usesGpu |= routine->mayWait;
-    effects.changesDevice = choosesDevice(*routine.function);
+  using model::Does;
+  Effects effects{.matters = touchesSymbol(routine), .usesGpu = routine->side == Side::Kernel};
+  if (routine->isDefined) {
     effects.resets = resetsDevice(routine);
+  } else {
+    const model::Contract contract = contractOf(routine, contracts);
+    const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
+    effects.callsUnseen = !routine->isSystem && !isPureVirtual && !apiOf(*routine.function) &&
+                          !findContract(contracts, *routine.function);
+    // Only a run can tell whether a pointer that it is given leads to a stream.
+    effects.usesGpu |= contract.waits != Does::No || effects.callsUnseen;
+    effects.locks = contract.locks != Does::No;
+    effects.changesDevice = contract.changesDevice != Does::No;
   }
   if (routine->variables.empty())
     return effects;
@@ -132,7 +133,8 @@ Effects EffectTable::ownEffects(Routine routine) const {
   return effects;
 }
 
-EffectTable::EffectTable(const Program &program) : program(program) {
+EffectTable::EffectTable(const Program &program, llvm::ArrayRef<NamedContract> contracts)
+    : program(program), contracts(contracts) {
   const CallGraph &graph = program.graph;
   llvm::SetVector<const Function *> pending;
   std::vector<const Function *> indirectCallers;

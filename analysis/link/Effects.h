@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/link/Program.h"
+#include "analysis/link/Relevance.h"
 
 #include "llvm/ADT/SparseBitVector.h"
 
@@ -21,12 +22,13 @@ struct Effects {
   VariableSet follows;
   /// See Relevance.h.
   bool matters = false;
+  /// It may put work on the GPU, or wait for some.
   bool usesGpu = false;
   /// It may choose another device or context.
   bool changesDevice = false;
   /// See resetsDevice().
   bool resets = false;
-  /// See mayTakeLock().
+  /// It may take a lock.
   bool locks = false;
   /// It calls a function of the user's that we do not have.
   bool callsUnseen = false;
@@ -37,7 +39,7 @@ struct Effects {
 
 class EffectTable {
 public:
-  explicit EffectTable(const Program &program);
+  EffectTable(const Program &program, llvm::ArrayRef<NamedContract> contracts);
 
   const Effects &of(const Function &function) const { return table.at(&function); }
   /// Without its callees.
@@ -47,6 +49,7 @@ private:
   Effects ownEffects(Routine routine) const;
 
   const Program &program;
+  llvm::ArrayRef<NamedContract> contracts;
   llvm::DenseMap<const Function *, Effects> table;
   llvm::DenseMap<const Function *, VariableSet> ownSets;
 };

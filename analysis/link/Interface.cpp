@@ -50,10 +50,12 @@ static Interface::Entry entryOf(Routine routine) {
       .runsAtStart = function.runsBeforeMain ||
                      (function.kind == Function::Initialiser && function.runsAtStart()),
       .touchesSymbol = touchesSymbol(routine),
-      .changesDevice =
-          resetsDevice(routine) ||
-          llvm::any_of(function.callees,
-                       [&](FunctionId id) { return choosesDevice(routine.module->functions[id]); }),
+      .changesDevice = resetsDevice(routine) ||
+                       llvm::any_of(function.callees,
+                                    [&](FunctionId id) {
+                                      return contractOf(routine.sibling(id), {}).changesDevice !=
+                                             model::Does::No;
+                                    }),
       .callsIndirectly = function.runsOnHost() && callsIndirectly(function)};
   if (entry.isExported() && !function.hasThis)
     entry.aliases.push_back(keyOfName(function.name));

@@ -71,6 +71,7 @@ struct ListedTarget {
   std::vector<size_t> candidates;
   /// No variable or condition in its list was left open.
   bool isComplete = false;
+  bool isModule = false;
 };
 
 /// Where one copy of a unit lies in a program. A member of an archive has a copy in each binary

@@ -27,9 +27,9 @@ size_t nearness(const LinkInput &a, const LinkInput &b) {
   namespace path = llvm::sys::path;
   const llvm::StringRef first = folderOf(a);
   const llvm::StringRef second = folderOf(b);
-  return std::distance(path::begin(first), std::mismatch(path::begin(first), path::end(first),
-                                                         path::begin(second), path::end(second))
-                                               .first);
+  const auto parting =
+      std::mismatch(path::begin(first), path::end(first), path::begin(second), path::end(second));
+  return 2 * std::distance(path::begin(first), parting.first) + (first == second);
 }
 
 namespace {
@@ -81,14 +81,13 @@ public:
       };
       lack(linkage.neededFunctions, groups.definers);
       lack(linkage.neededOverrides, groups.standIns);
+      for (const uint64_t key : linkage.neededFunctions)
+        noteChoice(key, plan);
     }
-    for (const Choice &choice : choices) {
-      const size_t other = groups.unitWith(choice.key, choice.rival);
+    for (const Choice &choice : choices)
       if (!plan.rival && isUndecided(choice, claimed))
-        plan.rival = other;
-      if (!files.contains(groups.inputs[other].file))
-        plan.choices.push_back({groups.unitWith(choice.key, choice.taken), other});
-    }
+        plan.rival = groups.unitWith(choice.key, choice.rival);
+    plan.isListedModule = target && target->isModule && target->isComplete;
     plan.isClosed = isComplete || (seed.hasMain && lacksNothing);
     return plan;
   }
@@ -124,6 +123,23 @@ private:
     return groups.leadsToSymbol(choice.key, choice.taken)
                ? listAt(claimed, choice.taken).size() > 1
                : groups.leadsToSymbol(choice.key, choice.rival);
+  }
+
+  /// Notes it if no list says which of several definitions the program has.
+  void noteChoice(uint64_t key, ProgramPlan &plan) const {
+    const llvm::ArrayRef<size_t> definers = listAt(groups.definers, key);
+    const auto *taken =
+        llvm::find_if(definers, [&](size_t group) { return members.contains(group); });
+    if (taken == definers.end() || &groups.all[*taken] == &seed)
+      return;
+    const size_t unit = groups.unitWith(key, *taken);
+    const auto isOther = [&](size_t group) {
+      return isAvailable(group) && listed.contains(group) >= listed.contains(*taken) &&
+             !files.contains(groups.inputs[groups.unitWith(key, group)].file);
+    };
+    if (const auto *other = llvm::find_if(definers, isOther);
+        other != definers.end() && !(target && llvm::is_contained(target->units, unit)))
+      plan.choices.push_back({unit, groups.unitWith(key, *other)});
   }
 
   std::string name() const {

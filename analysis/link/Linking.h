@@ -83,6 +83,8 @@ struct ProgramPlan {
   bool hasMain = false;
   /// Nothing that is not among the project's units can be linked to it.
   bool isClosed = false;
+  /// A build file spells out all its sources, as those of a module.
+  bool isListedModule = false;
   /// A function that one of its units calls, and a unit that has it but could not be linked: it is
   /// one of several, or it clashes.
   struct Offer {

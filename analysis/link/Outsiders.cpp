@@ -147,6 +147,11 @@ std::vector<UnreadName> unreadNames(const SourceNames &sources, const ProgramPla
     }
   }
 
+  for (const size_t unit : plan.hasMain ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(plan.units))
+    if (inputs[unit].hasErrors)
+      for (const Word name : finder.usedBy(inputs[unit]))
+        names[name].isUsedAmidErrors = true;
+
   std::vector<UnreadName> list;
   for (auto &[name, entry] : names)
     list.emplace_back(entry).name = name;

@@ -125,6 +125,12 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
       symbols.push_back(&symbol);
       byName[symbol->name].push_back(&symbol);
     }
+  for (const Routine routine : graph.routines()) {
+    if (routine->isDeclaredInHeader)
+      inHeaders.insert(routine->key);
+    hasBindings |= routine->isDefined && !surroundings.hasMain && surroundings.isClosed &&
+                   (routine->name.starts_with("PyInit_") || routine->name == "mexFunction");
+  }
   for (const Routine routine : graph.routines())
     if (mayBeCalledByName(routine))
       exported.insert(routine.function);
@@ -157,6 +163,22 @@ bool Program::isLeftToOthers(Routine routine) const {
          !(live.contains(routine.function) && ownWork.contains(routine.function));
 }
 
+bool Program::isPublic(Routine routine) const {
+  const Function &function = *routine.function;
+  const Unit &unit = unitOf(*routine.module);
+  const Binary &binary = binaryOf(unit);
+  if (!function.isDefined || !function.isExternal || function.isPrivate ||
+      (function.isInline && !function.isInstantiatedForOthers) ||
+      (binary.isSharedObject() && isLocalToBinary(unit, binary, function)))
+    return false;
+  // Nothing links to a module: its callers have its bindings, and the plain names that `dlsym`
+  // takes. A guessed program with bindings may be a library as well.
+  if (binary.kind == Binary::Module || surroundings.isListedModule)
+    return function.hasCLinkage;
+  return !hasBindings || binary.kind != Binary::Guessed || function.hasCLinkage ||
+         isDeclaredInHeader(function);
+}
+
 bool Program::mayBeCalledByName(Routine routine) const {
   const Function &function = *routine.function;
   if (!function.isDefined || function.isMain())
@@ -165,20 +187,14 @@ bool Program::mayBeCalledByName(Routine routine) const {
     return true;
   if (!function.isExternal || function.isInline)
     return false;
+  const UnreadName elsewhere = unread(nameOf(function));
   const Unit &unit = unitOf(*routine.module);
-  const Binary &binary = binaryOf(unit);
-  const bool isUsedOutside = unread(nameOf(function)).isUsedOutside;
-  if (lacksOwnHeader || binary.kind == Binary::Guessed)
-    return lacksOwnHeader || !isWhole() || isUsedOutside;
-  // An executable without a `main` gets it from a library or from another language.
-  if (binary.kind == Binary::Executable)
-    return !isWhole() || isUsedOutside;
-  if (surroundings.hasUnreadableUnit && isUsedOutside)
+  const bool linksOthers = binaryOf(unit).kind == Binary::Guessed ||
+                           binaryOf(unit).kind == Binary::Executable ||
+                           surroundings.hasUnreadableUnit;
+  if (lacksOwnHeader || elsewhere.isUsedAmidErrors || (elsewhere.isUsedOutside && linksOthers))
     return true;
-  if (isLocalToBinary(unit, binary, function))
-    return false;
-  // Nothing links to a module, and `dlsym` is given plain names.
-  return binary.kind == Binary::Module ? function.hasCLinkage : !isWhole() || isUsedOutside;
+  return isPublic(routine) && (!isWhole() || elsewhere.isUsedOutside);
 }
 
 llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {

@@ -79,6 +79,8 @@ struct UnreadName {
   /// A unit uses it that cannot be read, or that we could place in no program.
   bool isUsedOutside = false;
   bool isUsedOnHostOutside = false;
+  /// One of the program's own units uses it, and has parse errors that may hide a call.
+  bool isUsedAmidErrors = false;
   /// A unit that we could place in no program has a symbol of that name too.
   bool isSymbolOutside = false;
   /// Such a unit calls it before `main`; has code that runs then, and overrides it.
@@ -86,7 +88,7 @@ struct UnreadName {
   bool isOverriddenOutside = false;
   auto fields() {
     return std::tie(name, isDefined, steers, isUsed, isUsedOutside, isUsedOnHostOutside,
-                    isSymbolOutside, isCalledAtStart, isOverriddenOutside);
+                    isUsedAmidErrors, isSymbolOutside, isCalledAtStart, isOverriddenOutside);
   }
 };
 
@@ -104,8 +106,11 @@ struct Surroundings {
   std::vector<Path> leftOut;
   /// One of its own units is excluded or has failed.
   bool hasUnreadableUnit = false;
+  /// A build file lists it as a module.
+  bool isListedModule = false;
   auto fields() {
-    return std::tie(hasMain, isClosed, unread, rival, binaries, leftOut, hasUnreadableUnit);
+    return std::tie(hasMain, isClosed, unread, rival, binaries, leftOut, hasUnreadableUnit,
+                    isListedModule);
   }
 };
 
@@ -166,6 +171,11 @@ public:
   bool deviceUses(const PointerSlot &slot) const;
   /// Whether code that we do not have may call the function by its name.
   bool isExported(const Function &function) const { return exported.contains(&function); }
+  /// Whether some other program could call it, if it belongs to a library.
+  bool isPublic(Routine routine) const;
+  bool isDeclaredInHeader(const Function &function) const {
+    return inHeaders.contains(function.key);
+  }
   /// Whether the runs may leave the function to another program.
   bool isLeftToOthers(Routine routine) const;
   /// It has the entry points of an OptiX pipeline, which fills its launch parameters.
@@ -193,6 +203,10 @@ private:
   llvm::DenseSet<Word> inactiveWords;
   llvm::DenseSet<const Unit *> optixModules;
   FunctionSet exported;
+  /// The keys of the functions that some unit declares in a header.
+  llvm::DenseSet<llvm::StringRef> inHeaders;
+  /// It has the entry point of a Python or MATLAB extension.
+  bool hasBindings = false;
   /// The functions of borrowed units that may do here what they did in no earlier program.
   FunctionSet ownWork;
   bool lacksOwnHeader = false;

@@ -32,25 +32,34 @@ bool resetsDevice(Routine routine) {
          llvm::none_of(routine->nodes, [](const Node &node) { return node.op == Op::Halt; });
 }
 
-bool mayTakeLock(const Function &function) {
-  if (const Api *api = apiOf(function))
-    return api->is<model::Lock>() && api->as<model::Lock>()->change > 0;
-  const bool isAtomicSwap =
-      llvm::is_contained({"std::atomic", "std::__atomic_base"}, function.scope) &&
-      function.name == "exchange";
-  const bool isBarrier = function.name == "pthread_barrier_wait" ||
-                         (function.scope == "std::barrier" && function.name == "arrive_and_wait");
-  // A run knows what a class's own `lock()` does.
-  const bool isLockMethod =
-      function.hasThis && llvm::StringRef(function.name).equals_insensitive("lock");
-  return !function.isDefined && !isLockMethod &&
-         (isAtomicSwap || isBarrier || isNamedLikeLocking(function.name));
+static bool takesStreamOrEvent(Routine routine) {
+  return llvm::any_of(llvm::seq(routine->parameterCount), [&](uint32_t position) {
+    const LocalId parameter = Function::parameter(position);
+    return routine->locals.has(parameter) &&
+           routine.module->types[routine->locals[parameter].type].isStreamOrEvent();
+  });
 }
 
-bool choosesDevice(const Function &function) {
-  if (const Api *api = apiOf(function))
-    return api->is<model::SetDevice>();
-  return (function.mayWait || function.isUndeclared) && isNamedLikeChoiceOfDevice(function.name);
+const model::Contract *findContract(llvm::ArrayRef<NamedContract> contracts,
+                                    const Function &function) {
+  const auto *found = llvm::find_if(contracts, [&](const NamedContract &each) {
+    return each.name == function.name || each.name == function.scope + "::" + function.name;
+  });
+  return found == contracts.end() || function.isDefined ? nullptr : &found->contract;
+}
+
+model::Contract contractOf(Routine routine, llvm::ArrayRef<NamedContract> contracts) {
+  using model::Does;
+  if (const model::Contract *own = findContract(contracts, *routine.function))
+    return *own;
+  if (const Api *api = apiOf(*routine.function))
+    return api->contract();
+  const auto may = [](bool does) { return does ? Does::May : Does::No; };
+  // Without its declaration, nothing says what it is given or where it comes from.
+  const bool isUndeclared = routine->isUndeclared;
+  return {.waits = may(routine->mayWait || isUndeclared || takesStreamOrEvent(routine)),
+          .locks = may(isUndeclared),
+          .changesDevice = may(isUndeclared && findDeviceChoice(routine->name))};
 }
 
 } // namespace cuconst

@@ -17,10 +17,19 @@ bool touchesSymbol(Routine routine);
 /// It calls cudaDeviceReset, and is no error handler that goes on to exit.
 bool resetsDevice(Routine routine);
 
-/// It is cudaSetDevice, or is named like a library's wrapper of it and has no body here.
-bool choosesDevice(const Function &function);
+/// A contract from the `functions` key of the configuration.
+struct NamedContract {
+  /// With its namespaces and class, or without any.
+  std::string name;
+  model::Contract contract;
+  auto fields() { return std::tie(name, contract); }
+};
 
-/// It is a known way to take a lock, or has no body here and is named like one.
-bool mayTakeLock(const Function &function);
+/// The user's contract for a function whose code is not read; null if there is none.
+const model::Contract *findContract(llvm::ArrayRef<NamedContract> contracts,
+                                    const Function &function);
+
+/// For a function whose code is not read: the user's contract, or the registry's, or the default.
+model::Contract contractOf(Routine routine, llvm::ArrayRef<NamedContract> contracts);
 
 } // namespace cuconst

@@ -216,6 +216,13 @@ Function Declarations::describe(const FunctionDecl &declaration) {
       declaration.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
   // Clang forgets that a header's function was declared inline if its prototype does not parse.
   const SourceManager &sources = tables.context.getSourceManager();
+  if (const QualType result = declaration.getReturnType(); result->isPointerType())
+    if (const RecordDecl *record = result->getPointeeType()->getAsRecordDecl())
+      made.resultPointee = record->getQualifiedNameAsString();
+  made.isPrivate = declaration.getAccess() == AS_private;
+  made.isDeclaredInHeader = llvm::any_of(declaration.redecls(), [&](const FunctionDecl *each) {
+    return !sources.isInMainFile(each->getLocation());
+  });
   made.isWeak = declaration.hasAttr<WeakAttr>() ||
                 (made.hasBrokenPrototype && !sources.isInMainFile(declaration.getLocation()));
   made.isPure = declaration.isPureVirtual() && made.kind != Function::Destructor;

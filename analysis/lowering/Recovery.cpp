@@ -56,10 +56,8 @@ public:
     if (const Api *api = findApi("", name->getName());
         api && api->usesGpu() && !api->name.ends_with("*"))
       operands.push_back(emit.callee(declarations.library(name->getName())));
-    else if (isNamedLikeChoiceOfDevice(name->getName()))
+    else if (findDeviceChoice(name->getName()))
       operands.push_back(emit.callee(declarations.library("cudaSetDevice")));
-    else if (isNamedLikeLocking(name->getName()))
-      operands.push_back(emit.callee(declarations.library("pthread_mutex_lock")));
   }
 
   void add(const NamedDecl &declared) {

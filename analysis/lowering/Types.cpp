@@ -192,6 +192,12 @@ Type Types::describe(QualType type) {
     described.layout = leaf.isInteger() ? "i" : leaf.kind == Scalar::Float ? "f" : "p";
     if (type->isPointerType())
       described.pointers.emplace_back();
+    described.isReference = type->isReferenceType();
+    QualType pointee = type.getNonReferenceType();
+    for (; pointee->isPointerType(); pointee = pointee->getPointeeType())
+      ++described.indirections;
+    if (const RecordDecl *record = pointee->getAsRecordDecl())
+      described.pointee = record->getQualifiedNameAsString();
     return described;
   }
   const RecordDecl *record = type->getAsRecordDecl();

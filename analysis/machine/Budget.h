@@ -18,6 +18,7 @@ inline constexpr size_t MaxChoices = 4;
 inline constexpr size_t MaxCases = 8;
 /// Beyond this many cells an object is a table of data, not a set of variables.
 inline constexpr size_t MaxCells = 160;
+inline constexpr size_t MaxPointersInTable = 1024;
 /// A read of at most this many different cells is followed cell by cell.
 inline constexpr int64_t MaxGather = 32;
 /// Values that still change after this many passes over a loop become unknown.

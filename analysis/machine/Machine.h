@@ -63,6 +63,10 @@ struct Object {
   uint64_t detail = 0;
   /// It is a local whose function has returned.
   bool hasEnded = false;
+  /// It is a stream that a library's caller has passed.
+  bool isCallers = false;
+  /// It comes from cudaMallocAsync.
+  bool isFromPool = false;
 
   bool isReadOnly() const {
     return kind == String || kind == Code || kind == Vtable || (variable && variable->isConst);
@@ -147,6 +151,8 @@ protected:
     body();
     return {};
   }
+  /// The function that can stand for this one in a table, as one instance of a template for others.
+  virtual const Function *representativeOf(const Function &function, Site) { return &function; }
   /// The run has taken one side of a branch that it could not decide.
   virtual void assume(NodeId, bool) {}
   /// The path ends here, at a call that does not return, a `throw` or a loop with no way out.
@@ -168,9 +174,9 @@ protected:
   bool isWidening() const { return wideningLoops > 0; }
   bool isOnTrial() const { return trialEnd != UINT64_MAX; }
   /// Runs each alternative from the present state, and merges what they leave. `cases`, if given,
-  /// say when each is taken.
+  /// say when each is taken. `isByInput`: real input can select each.
   Value fork(size_t count, llvm::function_ref<Value(size_t)> alternative,
-             llvm::ArrayRef<Case> cases = {});
+             llvm::ArrayRef<Case> cases = {}, bool isByInput = false);
   /// Runs `work` for each case of the value, or else once with the value itself.
   Value forEachCase(const Value &value, llvm::function_ref<Value(const Value &)> work);
   bool isOverBudget() const { return budget.isOverBudget(); }
@@ -186,6 +192,9 @@ protected:
   Value load(const Value &address, Scalar type, Site site);
   /// The cell that lies exactly there, without the run's hooks seeing it.
   std::optional<Value> peek(const Value &address, int64_t size);
+  /// One of the pointers in the cells of a table; nothing if they are too many, or not all
+  /// pointers.
+  std::optional<Value> pickPointer(llvm::ArrayRef<Cell> cells, const Number &offset, int64_t size);
   Value loadFrom(const Contents &held, const Value &address, int64_t size);
   void store(const Value &address, Cell cell, Site site);
   void copy(const Value &to, const Value &from, int64_t size, Site site);
@@ -211,6 +220,8 @@ protected:
   /// The paths on which the value is not zero.
   Condition conditionOf(const Value &value, Site site);
   Condition compare(Operator op, const Number &a, const Number &b, Site site);
+  /// The same, with cases that say on which paths it is `a`, and on which `b`.
+  Value choose(const Value &condition, const Case &a, const Case &b);
   /// The paths on which the pointer leads to that one of its alternatives.
   Condition pointsTo(const Value &pointer, const Value &alternative, Site site);
   /// The cases that the present path allows; the value itself if it has none.
@@ -306,8 +317,6 @@ private:
   std::optional<State> collect(Waiting &waiting);
   Decision *decide(const Decision *parent, const Number &condition, bool truth);
   Value choose(const Value &condition, const Value &a, const Value &b);
-  /// The same, with cases that say on which paths it is `a`, and on which `b`.
-  Value choose(const Value &condition, const Case &a, const Case &b);
   State mergePaths(const State &a, const State &b, const Decision *entry);
   bool widenState(const State &head, ObjectId firstInTrip, uint64_t name, unsigned round,
                   bool keepsRanges);

@@ -53,7 +53,9 @@ Value Machine::callThrough(const Value &pointer, Call made) {
     else
       targets.push_back(made);
   }
-  return fork(targets.size(), [&](size_t index) { return perform(targets[index]); });
+  return fork(
+      targets.size(), [&](size_t index) { return perform(targets[index]); }, {},
+      pointer.choices && pointer.choices->isCallers);
 }
 
 Value Machine::perform(const Call &made) {
@@ -96,13 +98,15 @@ std::vector<Call> Machine::dispatch(const Call &named) {
 }
 
 Value Machine::fork(size_t count, llvm::function_ref<Value(size_t)> alternative,
-                    llvm::ArrayRef<Case> cases) {
+                    llvm::ArrayRef<Case> cases, bool isByInput) {
   if (count == 1)
     return alternative(0);
   const State before = state;
   State merged{.isLive = false};
   Value result;
   const Number picked = Number::uniform(freshTerm(), 0, static_cast<int64_t>(count) - 1);
+  if (isByInput)
+    inputs.insert(picked.term >> 1);
   for (size_t index = 0; index < count; ++index) {
     const Value condition = bound(unknown().number, Bool);
     const Condition taken =

@@ -75,6 +75,43 @@ void Machine::storeEach(const Value &address, const Cell &cell, Site site) {
   }
 }
 
+std::optional<Value> Machine::pickPointer(llvm::ArrayRef<Cell> cells, const Number &offset,
+                                          int64_t size) {
+  if (!offset.isUniform())
+    return std::nullopt;
+  llvm::SmallVector<const Cell *> distinct;
+  llvm::SmallVector<const Cell *> represented;
+  llvm::SmallDenseSet<const Function *> functions;
+  for (const Cell &cell : cells) {
+    const Object &target = objects[cell.value.object];
+    // A table of functions may have holes.
+    if (cell.value.isNull())
+      continue;
+    if (!cell.value.object || cell.size != size)
+      return std::nullopt;
+    const bool isRepeat = cells.size() > MaxChoices && target.function &&
+                          !functions.insert(representativeOf(*target.function, target.site)).second;
+    (isRepeat ? represented : distinct).push_back(&cell);
+    if (distinct.size() > MaxChoices)
+      return std::nullopt;
+  }
+  if (distinct.empty() || (distinct.size() + represented.size() < cells.size() &&
+                           !objects[distinct.front()->value.object].function))
+    return std::nullopt;
+  // These then get runs of their own.
+  for (const Cell *cell : represented)
+    escape(cell->value);
+  Value picked = distinct.front()->value;
+  for (const Cell *cell : llvm::drop_begin(distinct))
+    picked = choose(bound(mix(cell->offset, offset), Bool), cell->value, picked);
+  if (picked.choices && offset.sources & FromCaller) {
+    auto choices = std::make_shared<Choices>(*picked.choices);
+    choices->isCallers = true;
+    picked.choices = std::move(choices);
+  }
+  return picked;
+}
+
 Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size) {
   const Number &offset = address.number;
   const auto at = [&](int64_t position) {
@@ -100,14 +137,8 @@ Value Machine::loadFrom(const Contents &held, const Value &address, int64_t size
   const llvm::ArrayRef<Cell> cells = held.overlapping(from, to - from + size);
   if (cells.empty())
     return unknown();
-  // One of a table's pointers, such as a kernel or a function.
-  const auto isPointer = [&](const Cell &cell) { return cell.value.object && cell.size == size; };
-  if (offset.isUniform() && cells.size() <= MaxChoices && llvm::all_of(cells, isPointer)) {
-    Value picked = cells.front().value;
-    for (const Cell &cell : cells.drop_front())
-      picked = choose(bound(mix(cell.offset, offset), Bool), cell.value, picked);
-    return picked;
-  }
+  if (std::optional<Value> picked = pickPointer(cells, offset, size))
+    return *picked;
   Value result = held.summarise(from, to - from + size);
   for (const Cell &cell : cells)
     if (cell.value.object)

@@ -106,7 +106,10 @@ void Contents::write(Cell cell) {
   erase(cell.offset, cell.size);
   const auto at = llvm::partition_point(all, [&](const Cell &c) { return c.offset < cell.offset; });
   all.insert(at, std::move(cell));
-  if (all.size() > MaxCells) {
+  // A table of functions must keep its entries, or the calls through it are lost.
+  const auto isPointer = [](const Cell &each) { return each.value.object || each.value.isNull(); };
+  if (all.size() > MaxCells &&
+      (all.size() > MaxPointersInTable || !all[1].value.object || !llvm::all_of(all, isPointer))) {
     const int64_t start = all.front().offset;
     all = {Cell{start, all.back().end() - start, summarise(start), true}};
   }

@@ -78,6 +78,8 @@ struct Choices {
   uint32_t madeAt = 0;
   /// All lanes made the same choice.
   bool isUniform = true;
+  /// The argument of a library's caller picks one from a table.
+  bool isCallers = false;
 };
 
 struct Cell {

@@ -7,6 +7,9 @@ using namespace model;
 
 static constexpr llvm::StringLiteral MappingError = "CUBLAS_STATUS_MAPPING_ERROR";
 
+/// A guard puts the old device back when it ends, so the device after it is not known.
+static constexpr Contract DeviceGuard{.changesDevice = Does::May};
+
 static constexpr Api Rows[] = {
     {"cublasCreate", CreateHandle{}},
     {"cusparseCreate", CreateHandle{}},
@@ -31,8 +34,11 @@ static constexpr Api Rows[] = {
     {"cusolverDn*", Library{}},
     {"cusolverSp*", Library{}},
     {"cusolver*", MayWait{}},
-    {"cufftExec*", Library{.pointers = {1, 2}}},
-    {"cufftXtExec", Library{.pointers = {1, 2}}},
+    {"cufftCreate", CreatePlan{}},
+    {"cufftPlan*", CreatePlan{}},
+    {"cufftSetStream", SetStream{}},
+    {"cufftExec*", Library{.pointers = {1, 2}, .isQueued = true}},
+    {"cufftXtExec", Library{.pointers = {1, 2}, .isQueued = true}},
     {"cufft*", MayWait{}},
     {"curandCreateGeneratorHost", HostGenerator{}},
     {"curandGenerateSeeds", MayWait{}},
@@ -58,6 +64,16 @@ static constexpr Api Rows[] = {
     {"npp*", MayWait{}},
     {"nvtx*", Returns{}},
     {"optixLaunch", OptixLaunch{.stream = 1, .parameters = 2, .size = 3}},
+    {"cuda::launch", Contract{.launches = Does::Must, .keeps = Does::No}},
+    {"cuda::experimental::launch", Contract{.launches = Does::Must, .keeps = Does::No}},
+    {"cv::cuda::setDevice", SetDevice{}},
+    {"cv::gpu::setDevice", SetDevice{}},
+    {"c10::cuda::set_device", SetDevice{}},
+    {"c10::cuda::CUDAGuard::CUDAGuard", DeviceGuard},
+    {"c10::cuda::OptionalCUDAGuard::OptionalCUDAGuard", DeviceGuard},
+    {"c10::DeviceGuard::DeviceGuard", DeviceGuard},
+    {"c10::OptionalDeviceGuard::OptionalDeviceGuard", DeviceGuard},
+    {"rmm::cuda_set_device_raii::cuda_set_device_raii", DeviceGuard},
     {"thrust::*", Algorithm{}},
     {"cub::Device*", Algorithm{}},
 

@@ -17,10 +17,28 @@ struct At {
   bool operator==(const At &) const = default;
 };
 
+enum class Does : uint8_t { No, May, Must };
+
+/// What a function does whose code is not read. `May` gives a gap where it decides an answer.
+struct Contract {
+  /// For the stream that it is given, or else for the device.
+  Does waits = Does::No;
+  /// Its first argument, or its object, is the mutex.
+  Does locks = Does::No;
+  Does unlocks = Does::No;
+  /// To its first integer argument.
+  Does changesDevice = Does::No;
+  /// A kernel that it is given.
+  Does launches = Does::May;
+  /// Through a pointer that is not const: during the call, and at any later time.
+  Does writes = Does::May;
+  Does keeps = Does::May;
+};
+
 /// When the work of a call happens.
 struct Queue {
   enum Kind : uint8_t {
-    /// On the default stream, and the host waits unless both ends are on the device.
+    /// On `at` or else the default stream, and the host waits unless both ends are on the device.
     Blocking,
     /// On `at` or else the default stream, and the host goes on.
     Stream,
@@ -69,6 +87,8 @@ struct Copy3D {
   At parameters;
   Queue queue;
 };
+/// Takes arrays of destinations, sources and sizes, and their length. Its stream comes last.
+struct CopyBatch {};
 struct HostCopy {
   enum Kind : uint8_t { Other, Bytes, Fill };
   At destination, source, count;
@@ -81,6 +101,8 @@ struct Allocate {
   At result, size;
   /// For calloc: how many times `size` it gives, as zeros.
   At count;
+  /// Freeing it waits for nothing.
+  bool isFromPool = false;
 };
 struct Pin {
   bool pins = true;
@@ -109,6 +131,15 @@ struct KernelNode {
   At graph, parameters;
   int64_t offset = 0;
 };
+/// Gives another handle on the kernel that is its second argument.
+struct KernelHandle {};
+/// Adds a node that neither uploads nor launches, or else a copy of the graph `child`.
+struct OtherNode {
+  At child;
+  /// It may wait for something outside the graph, or hold work that we do not read.
+  bool isOpaque = false;
+};
+struct AddEdges {};
 /// Copies `size` bytes at `parameters` into the constant that the pipeline names.
 struct OptixLaunch {
   At stream, parameters, size;
@@ -123,6 +154,8 @@ struct Library {
   bool isQueued = false;
 };
 struct CreateHandle {};
+/// The handle is an integer, and making it may wait.
+struct CreatePlan {};
 struct SetPointerMode {};
 struct SetStream {};
 struct HostGenerator {};
@@ -162,8 +195,10 @@ struct EndCapture {};
 struct QueryCapture {};
 struct CreateGraph {};
 struct Instantiate {};
+struct UpdateGraph {};
 struct LaunchGraph {};
-/// Of CUDA or one of its libraries, and not measured: it may wait for anything.
+/// Of CUDA or one of its libraries, and not measured: it may wait for anything. It keeps no
+/// pointer.
 struct MayWait {
   bool mayChangeGraph = false;
 };
@@ -196,16 +231,18 @@ namespace cuconst {
 
 using Model = std::variant<
     model::Upload, model::Download, model::SymbolAddress, model::SymbolSize, model::LookUpByName,
-    model::Copy, model::Copy3D, model::HostCopy, model::Allocate, model::Pin, model::Free,
-    model::Launch, model::LaunchConfigured, model::LaunchByHandle, model::KernelByName,
-    model::KernelNode, model::OptixLaunch, model::Algorithm, model::Library, model::CreateHandle,
-    model::SetPointerMode, model::SetStream, model::HostGenerator, model::SetDevice,
-    model::GetDevice, model::CountDevices, model::DescribeDevice, model::DescribePointer,
-    model::SetContext, model::RetainContext, model::Reset, model::CreateStream, model::CreateEvent,
-    model::WaitForDevice, model::WaitForStream, model::WaitForEvent, model::RecordEvent,
-    model::StreamWaitsForEvent, model::BeginCapture, model::EndCapture, model::QueryCapture,
-    model::CreateGraph, model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns,
-    model::StartThread, model::JoinThread, model::Lock, model::ThreadNumber, model::OnDevice,
-    model::LaneNumber, model::BitCast>;
+    model::Copy, model::Copy3D, model::CopyBatch, model::KernelHandle, model::OtherNode,
+    model::AddEdges, model::UpdateGraph, model::Contract, model::HostCopy, model::Allocate,
+    model::Pin, model::Free, model::Launch, model::LaunchConfigured, model::LaunchByHandle,
+    model::KernelByName, model::KernelNode, model::OptixLaunch, model::Algorithm, model::Library,
+    model::CreateHandle, model::CreatePlan, model::SetPointerMode, model::SetStream,
+    model::HostGenerator, model::SetDevice, model::GetDevice, model::CountDevices,
+    model::DescribeDevice, model::DescribePointer, model::SetContext, model::RetainContext,
+    model::Reset, model::CreateStream, model::CreateEvent, model::WaitForDevice,
+    model::WaitForStream, model::WaitForEvent, model::RecordEvent, model::StreamWaitsForEvent,
+    model::BeginCapture, model::EndCapture, model::QueryCapture, model::CreateGraph,
+    model::Instantiate, model::LaunchGraph, model::MayWait, model::Returns, model::StartThread,
+    model::JoinThread, model::Lock, model::ThreadNumber, model::OnDevice, model::LaneNumber,
+    model::BitCast>;
 
 } // namespace cuconst

@@ -21,10 +21,41 @@ At Api::symbol() const {
 }
 
 bool Api::steers() const {
-  return is<SetDevice, SetContext, Reset, BeginCapture, EndCapture, LaunchGraph, Pin>();
+  return contract().changesDevice != Does::No ||
+         is<Reset, BeginCapture, EndCapture, LaunchGraph, Pin>();
+}
+
+bool Api::addsNode() const {
+  return std::visit(
+      [&](const auto &each) {
+        if constexpr (requires { each.queue; })
+          return each.queue.kind == Queue::Graph && each.queue.at;
+        else if constexpr (requires { each.graph; })
+          return static_cast<bool>(each.graph);
+        else
+          return is<OtherNode>();
+      },
+      model);
+}
+
+Contract Api::contract() const {
+  if (const Contract *own = as<Contract>())
+    return *own;
+  const auto must = [](bool does) { return does ? Does::Must : Does::No; };
+  const Lock *lock = as<Lock>();
+  return {.waits = is<WaitForDevice, Reset>() ? Does::Must
+                   : usesGpu()                ? Does::May
+                                              : Does::No,
+          .locks = must(lock && lock->change > 0),
+          .unlocks = must(lock && lock->change < 0),
+          .changesDevice = must(is<SetDevice, SetContext>()),
+          .launches = must(is<Launch, LaunchConfigured, LaunchByHandle>()),
+          .keeps = Does::No};
 }
 
 bool Api::usesGpu() const {
+  if (const Contract *own = as<Contract>())
+    return own->waits != Does::No || own->launches == Does::Must;
   return !is<HostCopy, Allocate, Returns, GetDevice, CountDevices, DescribeDevice, DescribePointer,
              CreateStream, CreateEvent, QueryCapture, StartThread, JoinThread, Lock, ThreadNumber,
              OnDevice, LaneNumber, BitCast>();
@@ -40,20 +71,29 @@ struct Index {
           byPrefix.emplace_back(api.name.drop_back(), &api);
         else
           byName[api.name] = &api;
+    for (const Api *api : llvm::make_second_range(byName))
+      if (api->name.contains("::") && api->contract().changesDevice != Does::No)
+        deviceChoices[api->name.rsplit("::").second] = api;
     llvm::stable_sort(byPrefix,
                       [](const auto &a, const auto &b) { return a.first.size() > b.first.size(); });
   }
 
   llvm::StringMap<const Api *> byName;
+  llvm::StringMap<const Api *> deviceChoices;
   std::vector<std::pair<llvm::StringRef, const Api *>> byPrefix;
 };
+
+const Index &theIndex() {
+  static const Index index;
+  return index;
+}
 
 } // namespace
 
 const Api *findApi(llvm::StringRef scope, llvm::StringRef name) {
-  static const Index index;
+  const Index &index = theIndex();
   // The toolkit renames its functions for per-thread default streams, and versions them.
-  for (const llvm::StringRef suffix : {"_ptds", "_ptsz", "_v2", "_v4"})
+  for (const llvm::StringRef suffix : {"_ptds", "_ptsz", "_v2", "_v3", "_v4"})
     name.consume_back(suffix);
   name.consume_front("__builtin_");
   std::string qualified = (scope + (scope.empty() ? "" : "::") + name).str();
@@ -64,7 +104,7 @@ const Api *findApi(llvm::StringRef scope, llvm::StringRef name) {
   if (const Api *exact = index.byName.lookup(qualified))
     return exact;
   for (const auto &[prefix, api] : index.byPrefix)
-    if (qualified.starts_with(prefix))
+    if (qualified.starts_with(prefix) && (scope.empty() || prefix.contains("::")))
       return api;
   return nullptr;
 }
@@ -76,24 +116,7 @@ bool namesSymbols(llvm::StringRef identifier) {
   return api && (api->symbol() || api->is<LookUpByName, OptixLaunch>());
 }
 
-bool isNamedLikeChoiceOfDevice(llvm::StringRef function) {
-  const std::string words = "_" + llvm::convertToSnakeFromCamelCase(function);
-  return llvm::any_of(std::array{"_set_device", "_set_device_raii", "_select_device",
-                                 "_exchange_device", "_scoped_device", "_device_guard",
-                                 "_cuda_guard"},
-                      [&](const char *end) { return words.ends_with(end); });
-}
-
-bool isNamedLikeLocking(llvm::StringRef function) {
-  const std::string words = "_" + llvm::convertToSnakeFromCamelCase(function) + "_";
-  const auto hasWord = [&](const char *word) { return llvm::StringRef(words).contains(word); };
-  if (llvm::any_of(std::array{"_page_lock_", "_mem_lock_", "_lock_free_"}, hasWord))
-    return false;
-  return llvm::any_of(std::array{"_lock_", "_locker_", "_trylock_", "_timedlock_", "_spinlock_",
-                                 "_autolock_", "_critical_section_", "_test_and_set_",
-                                 "_compare_exchange_"},
-                      hasWord);
-}
+const Api *findDeviceChoice(llvm::StringRef name) { return theIndex().deviceChoices.lookup(name); }
 
 ParameterUse useOfParameter(llvm::StringRef function, llvm::StringRef parameter,
                             bool scalarsOnDevice) {

@@ -21,6 +21,10 @@ struct Api {
   bool steers() const;
   /// It may put work on the GPU, or wait for some.
   bool usesGpu() const;
+  /// Its parameters begin with the new node, its graph, and the nodes that it depends on.
+  bool addsNode() const;
+  /// Its model in the terms in which a user describes a function.
+  model::Contract contract() const;
 };
 
 /// `scope` is the function's namespace and class, as in "thrust" or "cub::DeviceReduce".
@@ -29,10 +33,9 @@ const Api *findApi(llvm::StringRef scope, llvm::StringRef name);
 /// Whether code that uses this identifier can name a device symbol.
 bool namesSymbols(llvm::StringRef identifier);
 
-/// As `cv::cuda::setDevice`, `rmm::cuda_set_device_raii` and `c10::cuda::CUDAGuard` are.
-bool isNamedLikeChoiceOfDevice(llvm::StringRef function);
-/// As `QMutexLocker`, `scoped_lock` and `EnterCriticalSection` are.
-bool isNamedLikeLocking(llvm::StringRef function);
+/// For a call that did not parse, whose namespace is not known: a row of that unqualified name
+/// which changes the device.
+const Api *findDeviceChoice(llvm::StringRef name);
 
 enum class ParameterUse : uint8_t { Unknown, OnDevice, ReadOnHost, WrittenOnHost };
 

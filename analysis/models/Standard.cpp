@@ -10,6 +10,8 @@ namespace cuconst {
 
 using namespace model;
 
+static constexpr Contract MayLock{.locks = Does::May, .keeps = Does::No};
+
 static constexpr Api Rows[] = {
     {"malloc", Allocate{.kind = Allocate::Heap, .size = 0}},
     {"calloc", Allocate{.kind = Allocate::Heap, .size = 1, .count = 0}},
@@ -43,6 +45,41 @@ static constexpr Api Rows[] = {
     {"std::counting_semaphore::release", Lock{.change = -1, .isPresumed = true}},
     {"omp_set_lock", Lock{+1}},
     {"omp_unset_lock", Lock{-1}},
+    {"mtx_lock", Lock{+1}},
+    {"mtx_unlock", Lock{-1}},
+    {"EnterCriticalSection", Lock{+1}},
+    {"LeaveCriticalSection", Lock{-1}},
+    {"std::timed_mutex::lock", Lock{+1}},
+    {"std::timed_mutex::unlock", Lock{-1}},
+    {"std::shared_mutex::lock", Lock{+1}},
+    {"std::shared_mutex::unlock", Lock{-1}},
+    {"std::recursive_timed_mutex::lock", Lock{+1}},
+    {"std::recursive_timed_mutex::unlock", Lock{-1}},
+    {"boost::mutex::lock", Lock{+1}},
+    {"boost::mutex::unlock", Lock{-1}},
+    {"absl::Mutex::Lock", Lock{+1}},
+    {"absl::Mutex::Unlock", Lock{-1}},
+    {"QBasicMutex::lock", Lock{+1}},
+    {"QBasicMutex::unlock", Lock{-1}},
+    // A spin lock or a barrier is built on these, and so are things that keep no thread out.
+    {"std::lock", MayLock},
+    {"std::mutex::try_lock", MayLock},
+    {"std::recursive_mutex::try_lock", MayLock},
+    {"std::timed_mutex::try_lock*", MayLock},
+    {"std::barrier::arrive_and_wait", MayLock},
+    {"std::atomic::exchange", MayLock},
+    {"std::atomic::compare_exchange_*", MayLock},
+    {"std::__atomic_base::exchange", MayLock},
+    {"std::__atomic_base::compare_exchange_*", MayLock},
+    {"std::atomic_flag::test_and_set", MayLock},
+    {"__sync_lock_test_and_set*", MayLock},
+    {"__sync_bool_compare_and_swap*", MayLock},
+    {"pthread_barrier_wait", MayLock},
+    {"pthread_mutex_trylock", MayLock},
+    {"pthread_mutex_timedlock", MayLock},
+    {"omp_test_lock", MayLock},
+    {"tbb::detail::d1::spin_mutex::*", MayLock},
+    {"tbb::detail::d1::unique_scoped_lock::*", MayLock},
     {"omp_get_thread_num", ThreadNumber{}},
 };
 

@@ -1,5 +1,6 @@
 #include "analysis/results/Results.h"
 
+#include "analysis/ir/ListAt.h"
 #include "analysis/ir/Text.h"
 
 #include "llvm/Support/Path.h"
@@ -31,7 +32,7 @@ std::string fixesForCopies(const Symbol &symbol, const Symbol &twin) {
 Results::Results(const Program &program, const CheckOptions &options, const EffectTable &effects,
                  const HostFacts &host, const DeviceOptions &deviceOptions)
     : program(program), options(options), effects(effects), host(host),
-      libraries(traceLibraries(program, effects, options.deviceApis)),
+      driver(runDriver(program, effects, host, options.host)),
       device(analyseKernels(program, effects, host, deviceOptions)),
       launchReader(program, effects, device) {
   for (const bool isGuessed : {false, true})
@@ -75,28 +76,50 @@ void Results::findUses() {
         untouched.set(symbol->index);
     graphs.emplace_back(graph, host, device, launchReader, program, mayBeSet, untouched);
   }
-  if (host.onTwoDevices)
-    for (const EventGraph &graph : host.onTwoDevices->graphs)
-      twoDeviceGraphs.emplace_back(graph, *host.onTwoDevices, device, launchReader, program,
-                                   mayBeSet, VariableSet());
-  for (const EventGraph &graph : libraries.graphs)
-    libraryGraphs.emplace_back(graph, libraries, device, launchReader, program, setAnywhere,
+  for (const EventGraph &graph : driver.onTwoDevices.graphs)
+    twoDeviceGraphs.emplace_back(graph, driver.onTwoDevices, device, launchReader, program,
+                                 setAnywhere, VariableSet());
+  for (const EventGraph &graph : driver.calls.graphs)
+    libraryGraphs.emplace_back(graph, driver.calls, device, launchReader, program, setAnywhere,
                                VariableSet());
 }
 
 void Results::findSetters() {
   for (const Routine routine : program.graph.routines()) {
     setAnywhere |= effects.setBy(*routine.function);
-    if (program.isExported(*routine.function))
+    if (program.isExported(*routine.function) ||
+        (program.unitOf(*routine.module).isInLibrary && program.isPublic(routine)))
       for (const unsigned index : effects.of(*routine.function).sets)
-        exportedSetters[index].push_back(routine.function);
+        publicSetters[index].push_back(routine);
   }
+  // Bindings and virtual functions are called without being exported.
+  for (const auto &[symbol, graphs] : uploaders)
+    for (const EventGraph *graph : graphs)
+      if (symbol && graph->kind == EventGraph::Entry && !program.isExported(*graph->root.function))
+        publicSetters[symbol->index].push_back(graph->root);
 }
 
-bool Results::isSetByOtherExport(const Symbol &symbol, Routine own) const {
-  const auto setters = exportedSetters.find(symbol.index);
-  return setters != exportedSetters.end() &&
-         llvm::any_of(setters->second, [&](const Function *each) { return each != own.function; });
+std::vector<Routine> Results::settersBefore(const Use &use, const GraphState &state) const {
+  // A function on the way to the launch has the same need, and so has one that only wraps it.
+  FunctionSet onTheWay{state.graph.root.function};
+  for (uint32_t context = use.event->context; context;
+       context = state.graph.contexts[context].parent)
+    onTheWay.insert(state.graph.contexts[context].callee);
+  const std::function<bool(Routine)> setsOtherwise = [&](Routine routine) {
+    return effects.of(*routine.function).sets.test(use.symbol->index) &&
+           onTheWay.insert(routine.function).second &&
+           (effects.setBy(*routine.function).test(use.symbol->index) ||
+            llvm::any_of(program.graph.successors(*routine.function), setsOtherwise) ||
+            callsIndirectly(*routine.function));
+  };
+  const FunctionSet excluded = onTheWay;
+  std::vector<Routine> setters;
+  for (const Routine routine : listAt(publicSetters, use.symbol->index)) {
+    onTheWay = excluded;
+    if (setters.size() < MaxNamesInLine && setsOtherwise(routine))
+      setters.push_back(routine);
+  }
+  return setters;
 }
 
 KernelRead Results::idleReaderOf(const Symbol &symbol) const {

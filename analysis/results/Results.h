@@ -1,6 +1,7 @@
 // The facts that checks read, and the questions that several checks ask of them.
 #pragma once
 
+#include "analysis/host/Driver.h"
 #include "analysis/results/GraphState.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -16,10 +17,10 @@ struct CheckOptions {
   bool reportsByWays = false;
   bool reportsSharedCopies = false;
   bool takesShortcuts = true;
-  std::vector<DeviceApi> deviceApis;
+  HostOptions host;
 
   auto fields() {
-    return std::tie(minWays, reportsByWays, reportsSharedCopies, takesShortcuts, deviceApis);
+    return std::tie(minWays, reportsByWays, reportsSharedCopies, takesShortcuts, host);
   }
 };
 
@@ -68,8 +69,8 @@ public:
   bool isNeverSet(const Symbol &symbol) const;
   /// Another graph that uploads it; null if none does.
   const EventGraph *otherUploader(const Symbol &symbol, const EventGraph &graph) const;
-  /// An exported function other than this one may set it.
-  bool isSetByOtherExport(const Symbol &symbol, Routine own) const;
+  /// The public functions that a caller could use to upload the symbol before this use.
+  std::vector<Routine> settersBefore(const Use &use, const GraphState &state) const;
   /// In some graph, each of its launches comes after an upload.
   bool isPreparedAtEachLaunch(const Symbol &symbol) const { return prepared.test(symbol.index); }
   /// Code that we could not read and that may name the symbol: on the host, or on both sides.
@@ -81,10 +82,9 @@ public:
   const CheckOptions &options;
   const EffectTable &effects;
   const HostFacts &host;
-  /// See traceLibraries().
-  const HostFacts libraries;
+  const DriverFacts driver;
   const DeviceFacts device;
-  /// One for each graph of `host`, of `libraries`, and of the runs on two devices.
+  /// One for each graph of `host`, and of the two parts of `driver`.
   std::deque<GraphState> graphs;
   std::deque<GraphState> libraryGraphs;
   std::deque<GraphState> twoDeviceGraphs;
@@ -106,9 +106,9 @@ private:
   llvm::DenseMap<const Symbol *, KernelRead> readers;
   llvm::DenseMap<unsigned, Routine> indirectReaders;
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const EventGraph *, 2>> uploaders;
-  /// The symbols that any function may set, and by each one's index the exported ones that may.
+  /// The symbols that any function may set, and by each one's index the public ones that may.
   VariableSet setAnywhere;
-  llvm::DenseMap<unsigned, std::vector<const Function *>> exportedSetters;
+  llvm::DenseMap<unsigned, std::vector<Routine>> publicSetters;
   /// Reads of a shadow whose value then serves as the symbol; that call is the mistake.
   std::set<Site> misusedReads;
   llvm::DenseMap<const Symbol *, Reason> lostOnHost;

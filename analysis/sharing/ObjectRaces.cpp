@@ -1,17 +1,23 @@
 #include "analysis/sharing/Races.h"
 
 namespace cuconst {
+namespace {
+
+/// An upload, and the call by which one object came to make it.
+struct Owned {
+  const Event *upload = nullptr;
+  const Context *owner = nullptr;
+};
 
 /// Whether `theirs` is a sibling object's own data, which the launch can tell from `mine`.
-static bool replaces(const GraphState &state, const Use &use, const Event &theirs,
-                     const Event &mine) {
-  const Context &me = state.graph.ownerOf(mine);
-  const Context &other = state.graph.ownerOf(theirs);
-  if (!other.object || other.object == me.object || other.callee->scope != me.callee->scope ||
+bool replaces(const GraphState &state, const Use &use, Owned theirs, Owned mine) {
+  const Context &me = *mine.owner;
+  const Context &other = *theirs.owner;
+  if (other.object == me.object || other.callee->scope != me.callee->scope ||
       other.input == me.input)
     return false;
-  const event::Upload &upload = theirs.upload();
-  const event::Upload &own = mine.upload();
+  const event::Upload &upload = theirs.upload->upload();
+  const event::Upload &own = mine.upload->upload();
   // Objects that upload one global are meant to share it, whatever it holds by then.
   const bool picksOtherTable =
       other.callee == me.callee && upload.data.isKnown && own.data.isKnown &&
@@ -23,61 +29,110 @@ static bool replaces(const GraphState &state, const Use &use, const Event &their
              Difference::Likely;
 }
 
-/// A constructor uploads its arguments, and a method of its class launches without an upload.
-static void findInLibrary(const Results &results, const GraphState &state,
-                          std::vector<Race> &races) {
-  for (const Use &use : state.uses) {
-    const EventGraph *other = results.otherUploader(*use.symbol, state.graph);
-    if (!use.isLaunch() || use.definitions.front().kind != Definition::Initial || !other ||
-        other->root->kind != Function::Constructor || other->root->scope != state.graph.root->scope)
-      continue;
-    for (const Event &event : other->events)
-      if (const auto *upload = event.as<event::Upload>(); upload && upload->symbol == use.symbol &&
-                                                          upload->data.isCallers &&
-                                                          upload->hasFixedOffset)
-        races.push_back({Race::CallersObjects, &use, &event, nullptr, {Certainty::OnSomeInput}});
+class ObjectRaces {
+public:
+  explicit ObjectRaces(const GraphState &state) : state(state), graph(state.graph) {
+    for (const Event &event : graph.events)
+      if (event.is<event::Launch>())
+        for (const Context *owner : graph.ownersOf(event))
+          launchers.insert(owner->object);
   }
-}
 
-std::vector<Race> racesOfObjects(const Results &results, const GraphState &state) {
-  const EventGraph &graph = state.graph;
-  std::vector<Race> races;
-  if (graph.kind == EventGraph::Entry && graph.root->hasThis)
-    findInLibrary(results, state, races);
-  std::set<uint64_t> launchers;
-  for (const Event &event : graph.events)
-    if (event.is<event::Launch>())
-      launchers.insert(graph.ownerOf(event).object);
-  // For each object, its last upload of each symbol.
-  std::map<uint64_t, std::map<const Symbol *, const Event *>> uploads;
-  for (const Event &event : graph.events) {
-    const uint64_t owner = graph.ownerOf(event).object;
-    if (const auto *assignment = event.as<event::Assignment>())
-      for (const auto &[symbol, upload] : uploads[assignment->from])
-        uploads[assignment->to][symbol] = upload;
-    if (!owner)
-      continue;
-    if (event.is<event::Upload>())
-      uploads[owner][event.upload().symbol] = &event;
-    for (const Use &use : state.usesAt(event))
-      for (const Definition &theirs : use.definitions) {
-        const Event *mine = uploads[owner][use.symbol];
-        if (!mine || !use.isLaunch() || theirs.kind != Definition::Uploaded ||
-            theirs.event <= mine || !replaces(state, use, *theirs.event, *mine))
+  std::vector<Race> find() {
+    for (const Event &event : graph.events) {
+      if (const auto *assignment = event.as<event::Assignment>())
+        for (const auto &[symbol, upload] : uploads[assignment->from])
+          uploads[assignment->to][symbol] = upload;
+      if (!event.is<event::Upload, event::Launch>())
+        continue;
+      for (const Context *owner : graph.ownersOf(event)) {
+        if (event.is<event::Upload>())
+          uploads[owner->object][event.upload().symbol] = {&event, owner};
+        for (const Use &use : state.usesAt(event))
+          check(use, *owner);
+      }
+    }
+    return std::move(races);
+  }
+
+private:
+  void check(const Use &use, const Context &launcher) {
+    const Owned mine = uploads[launcher.object][use.symbol];
+    for (const Definition &theirs : use.definitions) {
+      if (!mine.upload || theirs.kind != Definition::Uploaded || theirs.event <= mine.upload)
+        continue;
+      for (const Context *other : graph.ownersOf(*theirs.event)) {
+        if (!replaces(state, use, {theirs.event, other}, mine))
           continue;
         Certainty certainty = graph.certaintyOf(
-            state.conditions.both(theirs.condition, mine->condition,
-                                  graph.sameDevice(mine->device, event.device, false)),
-            event);
+            state.conditions.both(theirs.condition, mine.upload->condition,
+                                  graph.sameDevice(mine.upload->device, use.event->device, false)),
+            *use.event);
         // As in `replace(filter, Filter(2))`: it was made only to be handed on.
-        if (const Context &other = graph.ownerOf(*theirs.event);
-            certainty.isReal() && other.isTemporary && !launchers.contains(other.object))
-          certainty = {Certainty::Unknown,
-                       {Atom::Unknown, other.site, None, "which object takes over this temporary"}};
-        races.push_back({Race::Objects, &use, theirs.event, mine, certainty});
+        if (certainty.isReal() && other->isTemporary && !launchers.contains(other->object))
+          certainty = {
+              Certainty::Unknown,
+              {Atom::Unknown, other->site, None, "which object takes over this temporary"}};
+        races.push_back({Race::Objects,
+                         &use,
+                         theirs.event,
+                         mine.upload,
+                         certainty,
+                         {mine.owner, other, &launcher}});
       }
+    }
   }
-  return races;
+
+  const GraphState &state;
+  const EventGraph &graph;
+  std::set<uint64_t> launchers;
+  /// For each object, its last upload of each symbol.
+  std::map<uint64_t, std::map<const Symbol *, Owned>> uploads;
+  std::vector<Race> races;
+};
+
+/// A launch in another function on the same kind of object that relies on an earlier upload. With
+/// no launch of the symbol's readers anywhere, a race without a use.
+std::optional<Race> readerOf(const Results &results, const GraphState &setter,
+                             const Event &upload) {
+  const Symbol &symbol = *upload.upload().symbol;
+  bool isLaunched = false;
+  for (const GraphState &state :
+       llvm::concat<const GraphState>(results.graphs, results.libraryGraphs))
+    for (const Use &use : state.uses) {
+      if (use.symbol != &symbol)
+        continue;
+      isLaunched = true;
+      if (&state != &setter && state.graph.owner == setter.graph.owner && use.isLaunch() &&
+          !use.event->call && state.states.uploadsOf(symbol).empty() &&
+          !state.readsOf(use).possibleIn(upload.upload().bytes).empty())
+        return Race{Race::CallersObjects,     &use, &upload,         nullptr,
+                    {Certainty::OnSomeInput}, {},   state.graph.root};
+    }
+  if (isLaunched || !symbol.isNamedOnDevice || !setter.graph.root->hasThis)
+    return std::nullopt;
+  return Race{Race::CallersObjects, nullptr, &upload, nullptr, {Certainty::OnSomeInput}};
+}
+
+} // namespace
+
+std::vector<Race> racesOfObjects(const GraphState &state) { return ObjectRaces(state).find(); }
+
+std::vector<Race> racesOfCallersObjects(const Results &results, const GraphState &state) {
+  const EventGraph &graph = state.graph;
+  // A function that takes only its object is how a caller makes that object's data current.
+  const Routine root = graph.root;
+  if (graph.owner.empty() || !graph.callers.objects)
+    return {};
+  const bool creates = root->kind == Function::Constructor || root->resultPointee == graph.owner;
+  if (!creates && root->parameterCount == root->hasResultAddress + 1U)
+    return {};
+  for (const Event &event : graph.events)
+    if (const auto *upload = event.as<event::Upload>();
+        upload && upload->symbol && !event.call && upload->data.isCallers && upload->hasFixedOffset)
+      if (std::optional<Race> race = readerOf(results, state, event))
+        return {*race};
+  return {};
 }
 
 } // namespace cuconst

@@ -15,8 +15,8 @@ public:
   std::vector<Race> find() {
     for (const Use &use : state.uses)
       for (const Definition &definition : use.definitions)
-        if (use.isLaunch() && definition.event && definition.event->is<event::Upload>()) {
-          if (graph.threads.size() > 1)
+        if (definition.event && definition.event->is<event::Upload>()) {
+          if (use.isLaunch() && graph.threads.size() > 1)
             checkThreads(use, definition);
           if (!state.startsProgram())
             checkCallers(use, *definition.event);
@@ -54,7 +54,8 @@ private:
   }
 
   void add(Race::Kind kind, const Use &use, const Event &upload, Certainty certainty) {
-    if (const Event *lock = possibleLocks.lookup(upload.thread); lock && certainty.isReal())
+    if (const Event *lock = possibleLocks.lookup(upload.thread);
+        lock && lock < &upload && certainty.isReal())
       certainty = {
           Certainty::Unknown,
           {Atom::Unknown, lock->site, None, "whether this call makes the threads take turns"}};
@@ -114,6 +115,15 @@ private:
     }
   }
 
+  /// The kernel may still be running when its thread lets go of the lock.
+  bool outlivesLock(const Event &launch) const {
+    bool outlives = false;
+    state.ordering.forEachUnordered(launch, {}, [&](const Event &later, Condition paths) {
+      outlives |= later.locks.hold != launch.locks.hold && graph.certaintyOf(paths, later).isReal();
+    });
+    return outlives;
+  }
+
   void checkCallers(const Use &use, const Event &upload) {
     const Event &launch = *use.event;
     // What a kernel has just made on the device, on the caller's stream, is that caller's own too.
@@ -121,12 +131,28 @@ private:
     const bool isMadeForCaller = !upload.upload().source && previous &&
                                  previous->is<event::Launch>() && previous->stream.isCallers();
     if (!(upload.upload().data.isCallers || isMadeForCaller) || !upload.upload().hasFixedOffset ||
-        upload.call != launch.call || mutexesOver(upload, launch))
+        upload.call != launch.call)
       return;
+    const Callers &callers = graph.callers;
+    const bool isDriven = graph.kind == EventGraph::Entry;
+    if (!use.isLaunch()) {
+      if (isDriven && (callers.threads || (callers.streams && takesStream(graph.root))))
+        add(Race::CallersThreads, use, upload,
+            {Certainty::Unknown,
+             {Atom::Unknown, launch.site, launch.as<event::Unseen>()->reason,
+              "on which stream this call launches"}});
+      return;
+    }
+    if (mutexesOver(upload, launch)) {
+      if (isDriven && callers.threads && launch.stream.isPerThread() && outlivesLock(launch))
+        add(Race::CallersThreads, use, upload, {Certainty::OnSomeInput});
+      return;
+    }
     // Handles have streams of their own so that several threads can each use one. A wait that holds
     // up only its own thread does not keep the others out.
-    if (launch.stream.origin == Handle::InCallersObject)
-      add(Race::Handles, use, upload, {Certainty::OnSomeInput});
+    if ((isDriven && callers.threads) ||
+        (launch.stream.origin == Handle::InCallersObject && callers.objects && callers.streams))
+      add(Race::CallersThreads, use, upload, {Certainty::OnSomeInput});
     if (const auto job = pool.find(use.symbol->index);
         job != pool.end() && !upload.device.atom.site)
       add(Race::Threads, use, upload,

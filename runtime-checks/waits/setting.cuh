@@ -1,6 +1,7 @@
 // What the calls in calls.def work on.
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <cufft.h>
 
 __constant__ float other[4];
 __global__ void idle() {}
@@ -19,6 +20,7 @@ cudaPointerAttributes pointerAttributes;
 cudaGraph_t graph;
 cudaGraphExec_t ready;
 cublasHandle_t blas;
+cufftHandle plan;
 CUdeviceptr driverPointer;
 
 void prepare() {
@@ -29,5 +31,6 @@ void prepare() {
   cudaEventRecord(event, side);
   cudaGraphCreate(&graph, 0);
   cublasCreate(&blas);
+  cufftPlan1d(&plan, 64, CUFFT_C2C, 1);
   cudaDeviceSynchronize();
 }

@@ -29,7 +29,7 @@ TWO_THREADS
 //--- spin/main.cu
 #include "../gain.h"
 static struct Spin {
-  void lock() { while (flag.test_and_set()); }
+  void lock() { while (flag.test_and_set()); } // gap unproven
   void unlock() { flag.clear(); }
   std::atomic_flag flag = ATOMIC_FLAG_INIT;
 } spin;
@@ -54,7 +54,7 @@ static void job(int value) { sem_wait(&turn), WORK(value), sem_post(&turn); }
 TWO_THREADS
 //--- library-device/main.cu
 #include "../gain.h"
-static void job(int value) { cv::cuda::setDevice(value), WORK(value); } // gap unproven
+static void job(int value) { cv::cuda::setDevice(value), WORK(value); }
 TWO_THREADS
 //--- library-pointer/main.cu
 #include "../gain.h"

@@ -32,6 +32,7 @@ int main() {
   cudaStreamCreate(&b);
   cudaMemcpyToSymbolAsync(raced, &one, 4, 0, cudaMemcpyHostToDevice, a);
   readRaced<<<1, 1, 0, a>>>(nullptr);
-  libraryCall(); // gap unseen-code
+  void libraryWait(cudaStream_t);
+  libraryWait(a); // gap unseen-code
   cudaMemcpyToSymbolAsync(raced, &two, 4, 0, cudaMemcpyHostToDevice, b);
 }

@@ -40,11 +40,9 @@ with tempfile.TemporaryDirectory() as folder:
 assert {file["status"] for file in report["files"]} == {"analysed"}, report["files"]
 racing = {int(finding["file"].split("/")[0]) for finding in report["findings"]}
 
-false_alarms, missed, returning = [], [], 0
-for number, (row, stream) in enumerate(cases):
-    returning += row[stream] == "returns"
-    if (row[stream] == "returns") != (number in racing):
-        (false_alarms if number in racing else missed).append(f"{row['call']}, {stream}")
-print("taken for a wait, though it returns:", *missed, sep="\n  ")
-assert not false_alarms, false_alarms
-assert len(missed) <= returning / 4
+misjudged = [
+    f"{row['call']} {row[stream]} for a {stream} stream"
+    for number, (row, stream) in enumerate(cases)
+    if (row[stream] == "returns") != (number in racing)
+]
+assert not misjudged, misjudged

@@ -80,6 +80,7 @@ private:
       item.isCertain |= isOnlyDefinition && llvm::is_contained(command.arguments, item.text);
       StringRef text = item.text;
       target.isLinkedWhole |= text == "OBJECT" || text == "SHARED";
+      target.isModule |= text == "MODULE";
       if (text.consume_front("$<TARGET_OBJECTS:") || name == "target_link_libraries" ||
           (items.size() == 3 && items[1].text == "ALIAS"))
         target.libraries.push_back({text.rtrim('>').str(), item.isCertain});

@@ -16,6 +16,7 @@ struct SpelledTarget {
   std::vector<std::string> sources;
   std::vector<std::string> candidates;
   bool isComplete = true;
+  bool isModule = false;
 };
 
 /// `files`: all of the tree's, sorted.

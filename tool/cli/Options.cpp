@@ -81,6 +81,8 @@ llvm::Error readOption(const Arg &option, Settings &settings) {
   switch (option.getOption().getID()) {
   case OPT_Checks:
     return settings.chooseChecks(value);
+  case OPT_CallerKinds:
+    return settings.chooseCallers(value);
   case OPT_FailOn:
     return settings.chooseFailOn(value);
   case OPT_Format:

@@ -22,6 +22,7 @@ let Group = Choice in {
   defm Explain : Valued<"explain", "CHECK", "Explain a check, with code and what a GPU did with it">;
   defm Lesson : Valued<"lesson", "CHECK/NAME", "Write one example of --explain into a new folder">;
   defm MinWays : Valued<"min-ways", "N", "Report every read of at least N ways, whatever it costs">;
+  defm CallerKinds : Valued<"callers", "LIST", "A library's callers use several objects, streams, threads or devices; or none">;
   def SharedCopies : Switch<"shared-copies", "Also report the copy of a table into shared memory">;
 }
 

@@ -137,12 +137,26 @@ private:
     return llvm::Error::success();
   }
 
+  static llvm::Error setTerm(const Item &item, model::Contract &contract) {
+    const std::array terms{&contract.waits,         &contract.locks,    &contract.unlocks,
+                           &contract.changesDevice, &contract.launches, &contract.writes,
+                           &contract.keeps};
+    size_t term = 0;
+    if (llvm::Error error = chooseWord(
+            "property", item.key,
+            {"waits", "locks", "unlocks", "changes-device", "launches", "writes", "keeps"}, term))
+      return error;
+    return chooseWord("value", item.word.value_or(""), {"no", "may", "must"}, *terms[term]);
+  }
+
   llvm::Error apply(const Item &item) {
     const std::string word = item.word.value_or("");
     if (item.key == "checks")
       return item.word || !item.items.empty()
                  ? settings.chooseChecks(llvm::join(wordsOf(item), ","))
                  : llvm::Error::success();
+    if (item.key == "callers")
+      return settings.chooseCallers(llvm::join(wordsOf(item), ","));
     if (item.key == "fail-on")
       return settings.chooseFailOn(word);
     if (item.key == "version") {
@@ -168,9 +182,15 @@ private:
     } else if (item.key == "programs") {
       for (const Item &entry : entriesOf(item))
         addPaths(entry, settings.programs[entry.key]);
+    } else if (item.key == "functions") {
+      for (const Item &entry : entriesOf(item)) {
+        NamedContract &function = settings.checkOptions.host.contracts.emplace_back(entry.key);
+        for (const Item &term : entriesOf(entry))
+          check(term, setTerm(term, function.contract));
+      }
     } else if (item.key == "device-apis") {
       for (const Item &entry : entriesOf(item)) {
-        DeviceApi &api = settings.checkOptions.deviceApis.emplace_back(entry.key);
+        DeviceApi &api = settings.checkOptions.host.deviceApis.emplace_back(entry.key);
         for (const std::string &position : wordsOf(entry))
           api.parameters.push_back(numberOf(entry, position, 1, 255));
       }
@@ -178,7 +198,7 @@ private:
       return unknownWord("key", item.key,
                          {"checks", "fail-on", "version", "severities", "exclude", "extra-flags",
                           "min-ways", "baseline", "strict", "fail-on-gaps", "programs",
-                          "device-apis"});
+                          "device-apis", "functions", "callers"});
     }
     return llvm::Error::success();
   }

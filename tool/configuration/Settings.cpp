@@ -96,6 +96,22 @@ llvm::Error Settings::chooseFailOn(llvm::StringRef word) {
   return chooseWord("fail-on level", word, {"warning", "error", "never"}, failOn);
 }
 
+llvm::Error Settings::chooseCallers(llvm::StringRef list) {
+  Callers &callers = checkOptions.host.callers.emplace(false, false, false, false);
+  const std::array kinds{&callers.objects, &callers.streams, &callers.threads, &callers.devices};
+  for (const llvm::StringRef word : llvm::split(list, ',')) {
+    size_t kind = 0;
+    if (llvm::Error error = chooseWord("kind of caller", word.trim(),
+                                       {"objects", "streams", "threads", "devices", "none"}, kind))
+      return error;
+    if (kind < kinds.size())
+      *kinds[kind] = true;
+    else if (list.contains(','))
+      return failure("the callers 'none' cannot be combined with others");
+  }
+  return llvm::Error::success();
+}
+
 void Settings::chooseMinWays(unsigned ways) {
   checkOptions.minWays = ways;
   checkOptions.reportsByWays = true;

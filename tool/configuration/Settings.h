@@ -88,6 +88,7 @@ struct Settings {
   /// these.
   llvm::Error chooseChecks(llvm::StringRef list);
   llvm::Error chooseFailOn(llvm::StringRef word);
+  llvm::Error chooseCallers(llvm::StringRef list);
   void chooseMinWays(unsigned ways);
 };
 

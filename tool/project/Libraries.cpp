@@ -53,6 +53,12 @@ std::string cudaTwinOf(llvm::StringRef hipName) {
     return llvm::toLower(rest.front()) + rest.drop_front().drop_back(2).str() + "." + rest.back();
   return llvm::StringSwitch<std::string>(rest)
       .Case("LaunchKernelGGL", "")
+      .Cases({"MemcpyToSymbol", "MemcpyToSymbolAsync", "MemcpyFromSymbol", "MemcpyFromSymbolAsync",
+              "GetSymbolAddress", "GetSymbolSize", "MemcpyWithStream"},
+             "")
+      .Cases({"Init", "DeviceGet", "DeviceGetName", "DeviceTotalMem"}, "cu" + rest.str())
+      .Case("Ctx_t", "CUcontext")
+      .Case("Device_t", "CUdevice")
       .Case("DeviceProp_t", "cudaDeviceProp")
       .Case("Deviceptr_t", "CUdeviceptr")
       .Case("Module_t", "CUmodule")
@@ -62,6 +68,11 @@ std::string cudaTwinOf(llvm::StringRef hipName) {
       .Case("ModuleLaunchKernel", "cuLaunchKernel")
       .StartsWith("HostMalloc", "cudaHostAlloc" + rest.substr(10).str())
       .StartsWith("Module", "cu" + rest.str())
+      .StartsWith("MemcpyHto", "cu" + rest.str())
+      .StartsWith("MemcpyDto", "cu" + rest.str())
+      .StartsWith("MemsetD", "cu" + rest.str())
+      .StartsWith("Ctx", "cu" + rest.str())
+      .StartsWith("DevicePrimaryCtx", "cu" + rest.str())
       .StartsWith("DeviceAttribute", "cudaDevAttr" + rest.substr(15).str())
       .Default("cuda" + rest.str());
 }

@@ -230,7 +230,8 @@ private:
     };
     for (const SpelledTarget &target : project.spelledTargets)
       project.linking.listed.push_back({target.name, indicesOf(target.sources),
-                                        indicesOf(target.candidates), target.isComplete});
+                                        indicesOf(target.candidates), target.isComplete,
+                                        target.isModule});
   }
 
   /// Where the project that the database describes keeps its sources.

@@ -108,6 +108,7 @@ static void writeSymbol(OStream &json, const ReportedSymbol &symbol) {
     for (const auto &[question, answer] : llvm::zip(QuestionNames, symbol.answers))
       json.attribute(question, nameOf(answer));
   });
+  writeTexts(json, "requires", symbol.preconditions);
   writeObjects(json, "copies", symbol.copies, [&](const Path &unit) { writeFile(json, unit); });
   writeObjects(json, "programs", symbol.programs, [&](const MappedProgram &program) {
     json.attribute("name", validText(program.name));

@@ -63,6 +63,8 @@ std::vector<std::pair<std::string, std::string>> factsOf(const ReportedSymbol &s
                                        placeText(read.where)));
   if (symbol.reads.empty())
     facts.emplace_back("read by", whyNoReader(symbol));
+  for (const std::string &precondition : symbol.preconditions)
+    facts.emplace_back("requires", precondition);
   std::vector<std::string> answers;
   for (const auto &[question, answer] : llvm::zip(QuestionNames, symbol.answers))
     answers.push_back(text("{0}: {1}", question, nameOf(answer)));

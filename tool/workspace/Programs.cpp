@@ -32,7 +32,7 @@ public:
   }
 
   void analyseAll() {
-    std::set<size_t> wanted;
+    std::set<size_t> wanted = demand.usersOf(options.host.contracts);
     do {
       parse(wanted);
       while (!(wanted = demand.callers()).empty())
@@ -111,9 +111,7 @@ private:
 
   void plan() {
     plans = planPrograms(inputs, project.linking);
-    for (ProgramPlan &plan : plans)
-      if (plan.isGuessed())
-        guessPlacements(plan);
+    guessPlacements();
     programs = {};
     for (const ProgramPlan *plan : shareOut(plans, inputs)) {
       PlannedProgram &program = programs.emplace_back(plan, surroundingsOf(*plan));
@@ -121,13 +119,20 @@ private:
     }
   }
 
-  /// A library may have a device link of its own, or be a part of the program's.
-  void guessPlacements(ProgramPlan &plan) const {
-    for (const auto &[unit, placement] : llvm::zip(plan.units, plan.placements)) {
-      placement.isInLibrary = isInLibrary(unit);
-      if (placement.isInLibrary)
-        placement.deviceLink.reset();
-    }
+  /// A library may have a device link of its own, or be a part of the program's. Code that several
+  /// programs share is a library to them, however it is built.
+  void guessPlacements() {
+    std::vector<unsigned> mains(inputs.size());
+    for (const ProgramPlan &plan : plans)
+      for (const size_t unit : plan.units)
+        mains[unit] += plan.hasMain && !inputs[unit].definesMain;
+    for (ProgramPlan &plan : plans)
+      for (const auto &[unit, placement] : llvm::zip(plan.units, plan.placements))
+        if (plan.isGuessed()) {
+          placement.isInLibrary = isInLibrary(unit) || mains[unit] > 1;
+          if (isInLibrary(unit))
+            placement.deviceLink.reset();
+        }
   }
 
   Surroundings surroundingsOf(const ProgramPlan &plan) const {
@@ -137,6 +142,7 @@ private:
       around.leftOut.push_back(inputs[unit].file);
     around.hasUnreadableUnit =
         llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].isUnreadable; });
+    around.isListedModule = plan.isListedModule;
     return around;
   }
 

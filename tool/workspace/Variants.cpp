@@ -115,8 +115,6 @@ private:
   }
 
   void takeFindings(Analysis &other, const Coverage::Hidden &hidden) {
-    // A guess at the callers of a build that is itself a guess would be one too many.
-    std::erase_if(other.findings, std::mem_fn(&Finding::restsOnCallers));
     for (Finding &finding : other.findings)
       if (reported.emplace(finding.check, finding.where, finding.symbol).second) {
         // No build is known to define the macro.
@@ -129,6 +127,8 @@ private:
 
   void takeAll(Analysis &other, const Coverage::Hidden &hidden) {
     coverage.addReadings(other.units);
+    // The macro may select a back end that the library's callers never see.
+    std::erase_if(other.findings, std::mem_fn(&Finding::restsOnCallers));
     takeFindings(other, hidden);
     llvm::append_range(base.gaps, other.gaps);
     llvm::append_range(base.map, other.map);
@@ -137,7 +137,8 @@ private:
   /// Callers bring the order. Their sizes may hang on other macros of that build.
   void takeOrder(Analysis &other, const Coverage::Hidden &hidden) {
     std::erase_if(other.findings, [](const Finding &finding) {
-      return finding.check != "upload-order" && finding.check != "never-uploaded";
+      return finding.check != "upload-order" && finding.check != "never-uploaded" &&
+             finding.check != "upload-race";
     });
     takeFindings(other, hidden);
   }
