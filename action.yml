@@ -16,6 +16,11 @@ inputs:
 runs:
   using: composite
   steps:
+    - uses: actions/cache@v4
+      with:
+        path: ~/.cache/cuconst-lint
+        key: cuconst-lint-${{ runner.os }}-${{ github.job }}-${{ github.sha }}
+        restore-keys: cuconst-lint-${{ runner.os }}-${{ github.job }}-
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/packaging/action.sh"'
       env:

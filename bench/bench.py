@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times cuconst-lint against clang-tidy with one cheap check, on the same units and jobs."""
+"""Compares the CPU time of cuconst-lint and of clang-tidy with one cheap check, on the same units."""
 
 import argparse
 import json
@@ -18,8 +18,10 @@ TIDY = ["clang-tidy-22", "--config={Checks: '-*,misc-unused-alias-decls'}"]
 
 
 def show(work: str, cost: Cost, rival: Cost) -> None:
-    ratio = rival.seconds / cost.seconds
-    print(f"  {work:17}{cost.seconds:8.3f} s {ratio:7.1f}x {cost.megabytes:5.0f} MB", flush=True)
+    ratio = rival.cpu_seconds / cost.cpu_seconds
+    print(
+        f"  {work:17}{cost.cpu_seconds:8.3f} s {ratio:7.1f}x {cost.megabytes:5.0f} MB", flush=True
+    )
 
 
 @dataclass
@@ -47,6 +49,12 @@ class Bench:
             edited.write_bytes(original + f"\nint edited() {{ return {run}; }}\n".encode())
             costs.append(self.once(project, False))
         return typical(costs)
+
+    def with_cached_headers(self, project: list[str]) -> Cost:
+        """An unused macro changes the key of each unit, and not that of the system headers."""
+        dashes = [] if "--" in project else ["--"]
+        runs = [[*project, *dashes, f"-DCUCONST_BENCH_{run}"] for run in range(self.runs)]
+        return typical([self.once(each, False) for each in runs])
 
     def tidy_commands(self, project: list[str]) -> list[Command]:
         """clang-tidy cannot read nvcc's commands, so it gets our translation of them."""
@@ -76,12 +84,13 @@ class Bench:
         show("clang-tidy", tidy, tidy)
         show("cold", cold, tidy)
         show("nothing changed", self.lint(project, False), tidy)
+        show("headers cached", self.with_cached_headers(project), tidy)
         if edited:
             show("a function edited", self.lint_edits(project, edited), tidy)
         database = Path(project[0], "compile_commands.json")
         if self.times_build and database.exists():
             show("the plain build", self.build(database), tidy)
-        return tidy.seconds / cold.seconds
+        return tidy.cpu_seconds / cold.cpu_seconds
 
     def compare_unit(self, source: Path, options: list[str]) -> None:
         """The edits go to a copy of the unit's folder."""

@@ -60,6 +60,16 @@ static bool needsOwnRun(const Program &program, const EffectTable &effects, Rout
 /// A flag such as `static bool isUploaded` serves all devices. So each function that may have one
 /// is called as in a new process, and then on another device.
 static HostFacts runOnTwoDevices(HostContext hostContext, llvm::ArrayRef<Routine> roots) {
+  // Such a flag is named by a function that uploads, or by its caller.
+  const Program &program = hostContext.program;
+  VariableSet nearUploads;
+  const auto uploads = [&](Routine each) {
+    return !hostContext.effects.setBy(*each.function).empty();
+  };
+  for (const Routine routine : program.graph.routines())
+    if (uploads(routine) || llvm::any_of(program.graph.successors(*routine.function), uploads))
+      for (const VariableId id : routine->variables)
+        nearUploads.set(program.symbolOf(*routine.module, id).index);
   for (const Routine root : roots) {
     const Effects &effects = hostContext.effects.of(*root.function);
     VariableSet flags;
@@ -67,7 +77,7 @@ static HostFacts runOnTwoDevices(HostContext hostContext, llvm::ArrayRef<Routine
       if (const Symbol &variable = hostContext.program.variables[index];
           !variable->isThreadLocal && !variable->isSymbol())
         flags.set(index);
-    if (!flags.empty() && effects.sets.intersects(effects.reads))
+    if (flags.intersects(nearUploads) && effects.sets.intersects(effects.reads))
       HostRun(hostContext, root, EventGraph::OnTwoDevices).run(flags);
   }
   return std::move(hostContext.facts);

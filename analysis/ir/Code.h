@@ -114,6 +114,8 @@ struct Function {
   std::string key;
   /// For a virtual function: its own key, and those of all that it overrides.
   std::vector<std::string> slots;
+  /// For a virtual function: the user's class that first declares it, if there is just one.
+  std::string introducer;
   /// The class that it returns a pointer to, as Type::pointee; empty for any other result.
   std::string resultPointee;
   PlaceId place;
@@ -191,9 +193,9 @@ struct Function {
     return operand(call, 0).op == Op::Function ? operand(call, 0).ref.as<Function>() : None;
   }
   auto fields() {
-    return std::tie(name, scope, key, slots, resultPointee, place, kind, side, isSystem, isDefined,
-                    isExternal, visibility, hasCLinkage, isPrivate, isDeclaredInHeader, isInline,
-                    isInstantiatedForOthers, isWeak, isPure, isImplicit, isUndeclared,
+    return std::tie(name, scope, key, slots, introducer, resultPointee, place, kind, side, isSystem,
+                    isDefined, isExternal, visibility, hasCLinkage, isPrivate, isDeclaredInHeader,
+                    isInline, isInstantiatedForOthers, isWeak, isPure, isImplicit, isUndeclared,
                     hasBrokenPrototype, isTemplate, mayThrow, mayWait, runsBeforeMain,
                     hasSideEffects, hasResultAddress, hasThis, maxThreads, deviceTwin,
                     parameterCount, locals, body, nodes, operands, variables, callees, addressed,

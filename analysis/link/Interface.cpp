@@ -37,7 +37,9 @@ static Interface::Entry entryOf(Routine routine) {
   Interface::Entry entry{
       .key = function.isUndeclared ? keyOfName(function.name) : wordOf(function.key),
       .name = nameOf(function),
-      .owner = function.hasThis && function.slots.empty() ? classOf(function) : 0,
+      .owner = function.hasThis && function.slots.empty() ? classOf(function)
+               : function.introducer.empty()              ? 0
+                                                          : wordOf(function.introducer),
       .space = function.hasThis || function.scope.empty() ? 0 : classOf(function),
       .isKernel = function.side == Side::Kernel,
       .isDefined = function.isDefined,

@@ -131,6 +131,13 @@ VariableId Declarations::guardOf(const VarDecl &declaration) {
        .isThreadLocal = declaration.getTLSKind() != VarDecl::TLS_None});
 }
 
+static std::string introducerOf(const CXXMethodDecl &method) {
+  if (method.size_overridden_methods())
+    return method.size_overridden_methods() == 1 ? introducerOf(**method.begin_overridden_methods())
+                                                 : "";
+  return isSystem(method) ? "" : method.getParent()->getNameAsString();
+}
+
 static void addSlots(const CXXMethodDecl &method, std::vector<std::string> &slots) {
   std::string key = keyOf(method);
   if (llvm::is_contained(slots, key))
@@ -196,8 +203,10 @@ Function Declarations::describe(const FunctionDecl &declaration) {
                 .mayThrow = mayThrow(declaration),
                 .hasResultAddress = returnsAggregate(declaration.getReturnType()),
                 .hasThis = method && method->isImplicitObjectMemberFunction()};
-  if (method && method->isVirtual())
+  if (method && method->isVirtual()) {
     addSlots(*method, made.slots);
+    made.introducer = introducerOf(*method);
+  }
   if (!made.isSystem || !made.slots.empty())
     made.key = keyOf(declaration);
   if (made.isSystem) {

@@ -10,13 +10,13 @@ void say(llvm::StringRef words) {
   llvm::errs() << "cuconst-lint: " + printable(words) + "\n";
 }
 
-void ProgressLine::operator()(size_t finished, size_t total) {
+void ProgressLine::operator()(const char *done, size_t finished, size_t total, const char *what) {
   const bool isTerminal = llvm::errs().is_displayed();
   const Clock::time_point now = Clock::now();
-  if (now - last < std::chrono::seconds(isTerminal ? 1 : 30))
+  if (now - last < std::chrono::seconds(isTerminal ? 1 : 25))
     return;
   last = now;
-  const std::string words = text("parsed {0} of {1} in {2} s", finished, counted(total, "unit"),
+  const std::string words = text("{0} {1} of {2} in {3} s", done, finished, counted(total, what),
                                  (now - start) / std::chrono::seconds(1));
   if (isTerminal)
     llvm::errs() << "\rcuconst-lint: " + words + "\033[K";

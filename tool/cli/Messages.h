@@ -13,7 +13,7 @@ void say(llvm::StringRef words);
 /// On a terminal it rewrites one line. In a log it adds a line now and then.
 class ProgressLine {
 public:
-  void operator()(size_t finished, size_t total);
+  void operator()(const char *done, size_t finished, size_t total, const char *what);
   /// Leaves the terminal's line empty for what follows.
   void clear() const;
 

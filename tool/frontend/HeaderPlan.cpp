@@ -137,7 +137,7 @@ std::deque<SharedHeaders> planHeaders(std::vector<PendingUnit> &units, Keeping k
   Planner planner(keeping);
   for (const Units &group : llvm::make_second_range(groups)) {
     if (group.front()->input->command.build.isCuda && !group.front()->headers &&
-        (group.size() > 1 || passesOver(*group.front()) > 1 || keeping == Keeping::All ||
+        (group.size() > 1 || passesOver(*group.front()) > 1 || keeping != Keeping::None ||
          mayGetMore))
       planner.extend(group, {});
     planner.branch(group, {Tier::Cccl, Tier::Tidy, Tier::Other});

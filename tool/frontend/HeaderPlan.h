@@ -19,7 +19,8 @@ struct PendingUnit {
   const SharedHeaders *headers = nullptr;
 };
 
-/// Which headers are kept for the next run. Those repay precompiling even for one unit.
+/// With a cache, precompiled headers are kept for later runs. This says which are then precompiled
+/// even for one unit: the prelude and large libraries, or all.
 enum class Keeping : uint8_t { None, Heavy, All };
 
 /// Units with equal shared arguments get a tree with the prelude at its root. Of what several of

@@ -31,8 +31,9 @@ struct Analysis {
   std::set<std::string> retries;
 };
 
-/// Is told how many units have been parsed, and how many are to be.
-using Progress = std::function<void(size_t finished, size_t total)>;
+/// Is told how far a step has come, as in "parsed", 3, 8, "unit".
+using Progress =
+    std::function<void(const char *done, size_t finished, size_t total, const char *what)>;
 
 /// What the steps of one analysis share.
 struct Run {

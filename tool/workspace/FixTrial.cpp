@@ -95,27 +95,50 @@ private:
     return known->second;
   }
 
-  /// Tries the fixes on top of those that have passed, and halves them until a bad one stands
-  /// alone. So good fixes cost one trial in all, and a bad one a trial for each halving.
+  /// What a set of fixes does wrong.
+  struct Harm {
+    std::string message;
+    /// For each symbol that has a finding too many, a message of its own.
+    std::map<std::pair<Path, std::string>, std::string> bySymbol;
+  };
+
+  /// Tries the fixes on top of those that have passed. The only fix for a symbol is to blame for
+  /// that symbol's findings, so any number of those cost one more trial. Otherwise the fixes are
+  /// halved until a bad one stands alone.
   void admit(FindingList candidates) {
     if (candidates.empty())
       return;
     std::vector<const Finding *> together = plan.findings;
     llvm::append_range(together, candidates);
-    const std::optional<std::string> harm = harmOf(together);
+    const std::optional<Harm> harm = harmOf(together);
     if (!harm) {
       plan.findings = std::move(together);
-    } else if (candidates.size() == 1) {
-      const Location &where = candidates.front()->where;
-      plan.remarks.push_back(
-          text("not fixing {0}:{1}: {2}", relativePath(where.file.name), where.line, *harm));
-    } else {
-      admit(candidates.take_front(candidates.size() / 2));
-      admit(candidates.drop_front(candidates.size() / 2));
+      return;
     }
+    if (candidates.size() == 1)
+      return reject(*candidates.front(), harm->message);
+    std::map<std::string, size_t> fixesOfSymbol;
+    for (const Finding *candidate : candidates)
+      ++fixesOfSymbol[candidate->symbol];
+    std::vector<const Finding *> rest;
+    for (const Finding *candidate : candidates)
+      if (const auto own = harm->bySymbol.find({candidate->declaration.file, candidate->symbol});
+          own != harm->bySymbol.end() && fixesOfSymbol[candidate->symbol] == 1)
+        reject(*candidate, own->second);
+      else
+        rest.push_back(candidate);
+    if (rest.size() < candidates.size())
+      return admit(rest);
+    admit(candidates.take_front(candidates.size() / 2));
+    admit(candidates.drop_front(candidates.size() / 2));
   }
 
-  std::optional<std::string> harmOf(FindingList fixed) {
+  void reject(const Finding &finding, const std::string &harm) {
+    plan.remarks.push_back(text("not fixing {0}:{1}: {2}", relativePath(finding.where.file.name),
+                                finding.where.line, harm));
+  }
+
+  std::optional<Harm> harmOf(FindingList fixed) {
     const std::map<Path, std::vector<Edit>> edits = editsOf(fixed);
     for (const auto &[file, list] : edits)
       workspace.update(file.name, edited(*textAsAnalysed(file), list));
@@ -123,10 +146,10 @@ private:
     for (const Path &file : llvm::make_first_range(edits))
       workspace.update(file.name, textAsAnalysed(file));
     if (!after)
-      return llvm::toString(after.takeError());
+      return Harm{llvm::toString(after.takeError())};
     if (const std::optional<std::string> error = newParseError(after->analysis))
-      return "the fix would not compile: " + *error;
-    return unwantedFinding(after->analysis, fixed);
+      return Harm{"the fix would not compile: " + *error};
+    return unwantedFindings(after->analysis, fixed);
   }
 
   std::optional<std::string> newParseError(const Analysis &after) const {
@@ -143,16 +166,24 @@ private:
     return std::nullopt;
   }
 
-  std::optional<std::string> unwantedFinding(const Analysis &after, FindingList fixed) const {
+  std::optional<Harm> unwantedFindings(const Analysis &after, FindingList fixed) const {
     Places allowed = placesBefore;
     for (const Finding *finding : fixed)
       allowed[subjectOf(*finding)].erase(finding->where);
-    for (const auto &[subject, places] : placesOf(after))
-      if (places.size() > allowed[subject].size())
-        return text(placesBefore.contains(subject) ? "the fix would leave a finding of {0}"
-                                                   : "the fix would add a finding of {0}",
-                    std::get<0>(subject));
-    return std::nullopt;
+    const Places places = placesOf(after);
+    std::optional<Harm> harm;
+    for (const Finding &finding : after.findings) {
+      const Subject subject = subjectOf(finding);
+      if (places.at(subject).size() <= allowed[subject].size())
+        continue;
+      const std::string message =
+          text("the fix would {0} a finding of {1}",
+               placesBefore.contains(subject) ? "leave" : "add", finding.check);
+      if (!harm)
+        harm = {message};
+      harm->bySymbol.try_emplace({finding.declaration.file, finding.symbol}, message);
+    }
+    return harm;
   }
 
   Workspace &workspace;

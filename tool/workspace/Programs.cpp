@@ -165,6 +165,10 @@ private:
   void analyseNew(bool mayBeProvisional) {
     Workers workers(settings.jobs, settings.timeoutSeconds);
     size_t unitsDue = 0;
+    size_t finished = programs.size();
+    const auto showProgress = [&] {
+      run.onProgress("checked", finished, programs.size(), "program");
+    };
     // Its share of the jobs. That is asked in its worker, when all programs have been counted.
     const auto coresFor = [&](const PlannedProgram &program) {
       return std::max<size_t>(
@@ -179,15 +183,20 @@ private:
       if (!isDue)
         continue;
       known->second = {};
+      --finished;
       unitsDue += program.plan->units.size();
       workers.add(program.plan->units.size(),
                   {[&] {
                      return pack(project.root,
                                  resultOf(program, mayBeProvisional, coresFor(program)));
                    },
-                   [&](llvm::Expected<std::string> bytes) { keep(program, std::move(bytes)); }});
+                   [&](llvm::Expected<std::string> bytes) {
+                     keep(program, std::move(bytes));
+                     ++finished;
+                     showProgress();
+                   }});
     }
-    workers.run();
+    workers.run(showProgress);
   }
 
   ProgramResult resultOf(const PlannedProgram &planned, bool mayBeProvisional,

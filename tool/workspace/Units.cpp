@@ -58,9 +58,7 @@ public:
     if (settings.takesShortcuts && keeping != Keeping::None)
       made = planHeaders(pending, keeping, mayGetMore);
     llvm::erase_if(pending, std::mem_fn(&PendingUnit::isDone));
-    const auto hasKeptHeaders = [&](const PendingUnit &unit) {
-      return unit.headers && isKept(*unit.headers);
-    };
+    const auto hasKeptHeaders = [](const PendingUnit &unit) { return unit.headers; };
     const auto hasPooledHeaders = [&](const PendingUnit &unit) { return pool.bestFor(unit); };
     const bool followsEarlierRound =
         keeping != Keeping::All && llvm::any_of(pending, hasPooledHeaders);
@@ -80,7 +78,7 @@ public:
       }
     for (const SharedHeaders *headers : ready)
       release(headers);
-    workers.run([&] { onProgress(finished, pending.size()); });
+    workers.run([&] { onProgress("parsed", finished, pending.size(), "unit"); });
   }
 
 private:
@@ -105,10 +103,6 @@ private:
              llvm::any_of(input.survey.files,
                           [&](llvm::StringRef file) { return files.contains(file); });
     });
-  }
-
-  bool isKept(const SharedHeaders &headers) const {
-    return keeping == Keeping::All || (keeping == Keeping::Heavy && headers.isHeavy);
   }
 
   /// A unit that lacks a library's header stays partial, although it names no symbol.
@@ -186,7 +180,7 @@ private:
       const std::string list = pack(project.root, headers.index.dependencies);
       cache.store(headers.dependencyKey = digestOf(list), list);
       pool.offer(headers);
-      if (isKept(headers))
+      if (keeping != Keeping::None)
         kept.store(headers);
     }
     release(&headers);
@@ -208,7 +202,7 @@ private:
                    for (const SharedHeaders *used = unit.headers; used; used = used->base)
                      if (!--users[used] && !pool.holds(used))
                        close(used->descriptor);
-                   onProgress(++finished, pending.size());
+                   onProgress("parsed", ++finished, pending.size(), "unit");
                  }});
   }
 

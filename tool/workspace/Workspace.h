@@ -28,7 +28,7 @@ public:
 
   const Settings settings;
   Cache cache;
-  Progress onProgress = [](size_t, size_t) {};
+  Progress onProgress = [](auto...) {};
 
 private:
   Drafts drafts;
