@@ -17,8 +17,8 @@ from timing import Command, Cost, measure, measure_all, typical
 TIDY = ["clang-tidy-22", "--config={Checks: '-*,misc-unused-alias-decls'}"]
 
 
-def show(work: str, cost: Cost, rival: Cost) -> None:
-    ratio = rival.cpu_seconds / cost.cpu_seconds
+def show(work: str, cost: Cost, reference: Cost) -> None:
+    ratio = reference.cpu_seconds / cost.cpu_seconds
     print(
         f"  {work:17}{cost.cpu_seconds:8.3f} s {ratio:7.1f}x {cost.megabytes:5.0f} MB", flush=True
     )
@@ -75,11 +75,11 @@ class Bench:
     def compare(self, project: list[str], edited: Path | None = None) -> float:
         """Gives the cold ratio. The two take turns, as a shared machine's speed drifts."""
         commands = self.tidy_commands(project)
-        rivals, colds = [], []
+        references, colds = [], []
         for _ in range(self.runs):
-            rivals.append(measure_all(commands, self.jobs))
+            references.append(measure_all(commands, self.jobs))
             colds.append(self.once(project, True))
-        tidy, cold = typical(rivals), typical(colds)
+        tidy, cold = typical(references), typical(colds)
         print(f"{project[0]}: {len(commands)} units")
         show("clang-tidy", tidy, tidy)
         show("cold", cold, tidy)

@@ -16,7 +16,7 @@ static void checkOffset(const SymbolCall &call, Findings &out) {
            offset.value ? text("{0} byte{1}", *offset.value, offset.value == 1 ? "" : "s")
                         : "its value"));
   if (!call.argument(Role::Kind))
-    finding.offer({call.argument(Role::Offset).insertBefore("0, ")});
+    finding.addFix({call.argument(Role::Offset).insertBefore("0, ")});
 }
 
 static void checkDirection(const SymbolCall &call, Findings &out) {
@@ -33,7 +33,7 @@ static void checkDirection(const SymbolCall &call, Findings &out) {
            call.name, isImpossible ? "cudaErrorInvalidMemcpyDirection" : "cudaErrorInvalidValue",
            right));
   if (call.data.isHostMemory() && kind.spelling().text.starts_with("cudaMemcpy"))
-    finding.offer({kind.replace(right)});
+    finding.addFix({kind.replace(right)});
 }
 
 static void run(const Results &results, Findings &out) {

@@ -7,7 +7,7 @@ static bool isAddressTaken(const Spelling &argument) {
 }
 
 /// `n` becomes `n * sizeof(*source)`, which is right for every type that the source may have.
-static void offerBytes(const SymbolCall &call, Finding &finding) {
+static void addByteCountFix(const SymbolCall &call, Finding &finding) {
   const Site count = call.argument(Role::Count);
   const Site source = call.argument(Role::Data);
   const Spelling &data = source.spelling();
@@ -21,7 +21,7 @@ static void offerBytes(const SymbolCall &call, Finding &finding) {
                                 data.bare);
   const Spelling &number = count.spelling();
   const bool isTight = number.isTight && number.bare == number.text;
-  finding.offer({count.replace(text(isTight ? "{0} * {1}" : "({0}) * {1}", number.text, size))});
+  finding.addFix({count.replace(text(isTight ? "{0} * {1}" : "({0}) * {1}", number.text, size))});
 }
 
 /// Buffer and symbol have one type, and the count ends inside a value of it.
@@ -133,7 +133,7 @@ static bool checkUnit(const Results &results, const SymbolCall &call, const Symb
                                !call.argument(Role::Offset) ||
                                call.argument(Role::Offset).spelling().text == "0";
   if (fits && isOffsetInBytes && !call.address.isHandedOn())
-    offerBytes(call, finding);
+    addByteCountFix(call, finding);
   return true;
 }
 

@@ -33,7 +33,7 @@ static void run(const Results &results, Findings &out) {
                             : "",
             isSpelled && isFlat ? "'" + meant + "'" : "the address of one flat array of the data"));
     if (isSpelled && isFlat && spelled.bare.front() != '*')
-      finding.offer({argument.replace(meant)});
+      finding.addFix({argument.replace(meant)});
   }
 }
 

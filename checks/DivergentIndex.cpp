@@ -8,7 +8,7 @@ static void run(const Results &results, Findings &out) {
   llvm::DenseSet<const Symbol *> open;
   for (const UnknownRead &each : results.device.reasons)
     open.insert(each.symbol);
-  open.insert_range(llvm::make_first_range(results.lostUses));
+  open.insert_range(llvm::make_first_range(results.unparsedUses));
   for (const DeviceRun &run : results.device.runs)
     for (const DeviceRead &read : run.reads)
       if (read.symbol && !read.hasKnownWays() && read.ways.max >= results.options.minWays &&

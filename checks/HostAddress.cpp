@@ -3,7 +3,7 @@
 namespace cuconst {
 
 /// `cudaMemcpy(c, p, n, cudaMemcpyHostToDevice)` becomes `cudaMemcpyToSymbol(c, p, n, 0, ...)`.
-static void offerSymbolCopy(const AddressUse &use, Finding &finding) {
+static void addSymbolCopyFix(const AddressUse &use, Finding &finding) {
   const auto &copy = *use.api->as<model::Copy>();
   const bool isUpload = use.position == 0;
   if (use.kind != (isUpload ? model::HostToDevice : model::DeviceToHost))
@@ -11,17 +11,17 @@ static void offerSymbolCopy(const AddressUse &use, Finding &finding) {
   const std::string name =
       text("cudaMemcpy{0}Symbol{1}", isUpload ? "To" : "From", copy.queue.at ? "Async" : "");
   const Site argument = use.arguments[use.position];
-  finding.offer({use.site.replace(name), argument.replace(argument.spelling().bare),
-                 use.argumentAt(copy.kind).insertBefore("0, ")});
+  finding.addFix({use.site.replace(name), argument.replace(argument.spelling().bare),
+                  use.argumentAt(copy.kind).insertBefore("0, ")});
 }
 
 /// The new variable starts as the argument, and so has its type in every build.
-static void offerDeviceAddress(const AddressUse &use, Finding &finding) {
+static void addDeviceAddressFix(const AddressUse &use, Finding &finding) {
   const Site argument = use.arguments[use.position];
   const std::string name = text("{0}OnDevice{1}_{2}", use.pointer.symbol->variable->name,
                                 finding.where.line, finding.where.column);
   if (use.argumentType->isPointer())
-    finding.offer(
+    finding.addFix(
         {use.statement.insertBefore(text(
              "auto *{0} = {1};{2}cudaGetSymbolAddress((void **)&{0}, {3});{2}", name,
              argument.spelling().text, use.statement.spelling().text, argument.spelling().bare)),
@@ -41,14 +41,15 @@ static void report(const AddressUse &use, Findings &out) {
   const Site argument = use.argumentAt(static_cast<int>(use.position));
   const bool isCopy = use.name == "cudaMemcpy" || use.name == "cudaMemcpyAsync";
   const bool isFree = use.api && use.api->is<model::Free>();
-  const std::string cure = isFree   ? "a symbol is never freed"
-                           : isCopy ? text("use cudaMemcpy{0}Symbol", use.position ? "From" : "To")
-                                    : "get its device address with cudaGetSymbolAddress";
+  const std::string flagFix = isFree ? "a symbol is never freed"
+                              : isCopy
+                                  ? text("use cudaMemcpy{0}Symbol", use.position ? "From" : "To")
+                                  : "get its device address with cudaGetSymbolAddress";
   Finding &finding = out.about(
       use, argument, use.pointer, &symbol,
       text("{0} is given the host-side address of '{1}', and {2}; {3}",
            use.receiver.find(' ') == std::string::npos ? "'" + use.receiver + "'" : use.receiver,
-           symbol.name(), outcomeOf(use), cure));
+           symbol.name(), outcomeOf(use), flagFix));
   // The failure does no harm until some later call reads it with cudaGetLastError.
   if (isFree && use.isResultDropped)
     finding.warning();
@@ -58,9 +59,9 @@ static void report(const AddressUse &use, Findings &out) {
       !namesSymbol)
     return;
   if (isCopy)
-    offerSymbolCopy(use, finding);
+    addSymbolCopyFix(use, finding);
   else
-    offerDeviceAddress(use, finding);
+    addDeviceAddressFix(use, finding);
 }
 
 static void run(const Results &results, Findings &out) {

@@ -28,7 +28,7 @@ static void run(const Results &results, Findings &out) {
     const std::string &name = argument.spelling().bare;
     if (symbol.type().isPointer() && allocation.result.route.size() == 1 &&
         llvm::StringRef(name).ends_with(symbol->name))
-      finding.offer(
+      finding.addFix(
           {allocation.statement.insertAfter(text("{0}cudaMemcpyToSymbol({1}, &{1}, sizeof {1});",
                                                  allocation.statement.spelling().text, name))});
   }

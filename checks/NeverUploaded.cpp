@@ -38,7 +38,7 @@ static void run(const Results &results, Findings &out) {
       continue;
     const KernelRead reader =
         results.readerOf(*symbol) ? results.readerOf(*symbol) : results.idleReaderOf(*symbol);
-    const Routine hidden = reader ? Routine() : results.indirectReaderOf(*symbol);
+    const FunctionRef hidden = reader ? FunctionRef() : results.indirectReaderOf(*symbol);
     if (hidden && out.seesAllHostUsesOf(*symbol))
       out.leaveOpen(*symbol,
                     {.site = hidden.site(),
@@ -50,14 +50,14 @@ static void run(const Results &results, Findings &out) {
     if (!reader || isGuessAgainstCode || !out.seesAllHostUsesOf(*symbol))
       continue;
     const SymbolCall *astray = uploadOfSibling(results, *symbol);
-    const std::string cure = astray
-                                 ? text("upload it in the place of '{0}'", astray->found()->name())
-                                 : "fill it with cudaMemcpyToSymbol before the launch, or write '= "
-                                   "{}' if zeros are meant";
+    const std::string flagFix =
+        astray ? text("upload it in the place of '{0}'", astray->found()->name())
+               : "fill it with cudaMemcpyToSymbol before the launch, or write '= "
+                 "{}' if zeros are meant";
     Finding &finding =
         out.about(*symbol, symbol->location(),
                   text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; {1}",
-                       symbol->name(), cure))
+                       symbol->name(), flagFix))
             .note(reader.read.location(), "read here")
             .note(reader.launch.location(), "by the kernel launched here")
             .assuming(results.assumptionOn(*symbol));

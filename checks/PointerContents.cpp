@@ -25,7 +25,7 @@ static bool checkData(const SymbolCall &call, Findings &out) {
                            : "declare it as an array, or upload a pointer from cudaMalloc"));
   if (isDevicePointer && source.spelling().isTight &&
       llvm::all_of(source.spelling().text, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
-    finding.offer({source.insertBefore("&")});
+    finding.addFix({source.insertBefore("&")});
   return true;
 }
 

@@ -58,7 +58,7 @@ static void run(const Results &results, Findings &out) {
         declared && (declared.file != finding.where.file || declared < finding.where);
     const Spelling &spelled = argument.spelling();
     if (isInScope && spelled.text == '"' + string.name + '"' && !spelled.bare.empty())
-      finding.offer({argument.replace(spelled.bare)});
+      finding.addFix({argument.replace(spelled.bare)});
   }
 }
 

@@ -8,7 +8,7 @@ static bool isName(llvm::StringRef spelled) {
 }
 
 /// `table[i]` becomes `table`, with an offset of `i * sizeof(table[0])`; `s.member` likewise.
-static void offerOffset(const SymbolCall &call, Finding &finding) {
+static void addOffsetFix(const SymbolCall &call, Finding &finding) {
   const Site argument = call.argument(Role::Symbol);
   const llvm::StringRef spelled = argument.spelling().text;
   const llvm::StringRef whole = spelled.take_until([](char c) { return c == '[' || c == '.'; });
@@ -31,7 +31,7 @@ static void offerOffset(const SymbolCall &call, Finding &finding) {
                     part, whole);
   }
   if (!offset.empty())
-    finding.offer(
+    finding.addFix(
         {argument.replace(whole.str()), call.argument(Role::Count).insertAfter(", " + offset)});
 }
 
@@ -43,14 +43,14 @@ static void reportPart(const SymbolCall &call, Findings &out) {
         text("{0} fails with cudaErrorInvalidSymbol unless this is the first element of '{1}'; "
              "pass '{1}' and give the position as the offset",
              call.name, symbol.name()));
-    return offerOffset(call, finding.warning());
+    return addOffsetFix(call, finding.warning());
   }
   Finding &finding = out.about(
       call, Role::Symbol,
       text("this is byte {0} of '{1}', not the symbol, so {2} fails with cudaErrorInvalidSymbol; "
            "pass '{1}' and an offset of {0}",
            *call.address.offset, symbol.name(), call.name));
-  offerOffset(call, finding);
+  addOffsetFix(call, finding);
 }
 
 static void reportPointer(const SymbolCall &call, Findings &out) {
@@ -74,7 +74,7 @@ static void reportPointer(const SymbolCall &call, Findings &out) {
   const std::string bare = argument.spelling().bare;
   if (call.address.name.empty() && call.held.offset == 0 && call.held.route.size() == 1 &&
       llvm::StringRef(bare).rtrim("[0]").ends_with(llvm::StringRef(symbol->name).rtrim("[0]")))
-    finding.offer({argument.replace(bare)});
+    finding.addFix({argument.replace(bare)});
 }
 
 static void run(const Results &results, Findings &out) {

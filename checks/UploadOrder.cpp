@@ -139,7 +139,7 @@ private:
   }
 
   /// Why `main` was not seen to call a function that uploads the symbol.
-  Reason whyNotCalled(Routine uploader) const {
+  Reason whyNotCalled(FunctionRef uploader) const {
     for (const Event &event : graph.events) {
       const auto *unseen = event.as<event::Unseen>();
       if (unseen && unseen->sets.test(symbol.index) &&

@@ -249,7 +249,7 @@ extern const Check UploadRace{
     R"(
 A device has one copy of a symbol, whatever the number of streams or objects that use it. A second
 upload can land before the first kernel has run. An asynchronous upload from pinned memory reads its
-source only when its turn comes, and a blocking upload cannot be captured into a graph. Libraries cure
+source only when its turn comes, and a blocking upload cannot be captured into a graph. Libraries fix
 all of these in one way: they pass the data as a kernel parameter, which is copied at the launch.
 )",
     R"(

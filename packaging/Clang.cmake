@@ -21,7 +21,7 @@ if(CUCONST_STATIC)
   set(archives Index Tooling ToolingCore Rewrite Frontend Driver Options Parse Serialization Sema APINotes
     AnalysisLifetimeSafety Analysis Edit ASTMatchers AST Lex Basic Support)
   list(TRANSFORM archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
-  llvm_map_components_to_libnames(components frontendhlsl frontendopenmp option plugins profiledata supportlsp windowsdriver)
+  llvm_map_components_to_libnames(components symbolize frontendhlsl frontendopenmp option plugins profiledata supportlsp windowsdriver)
   target_link_libraries(cuconst-llvm INTERFACE -Wl,--start-group ${archives} -Wl,--end-group ${components})
   target_link_options(cuconst-llvm INTERFACE LINKER:--gc-sections,--as-needed)
   set(CUCONST_RUNTIME_FLAGS -static-libstdc++ -static-libgcc)

@@ -53,12 +53,12 @@ class Built:
     has_second_context: bool
 
 
-def build(program: Program, scratch: Path, gpus: int) -> Built:
+def build(program: Program, scratch: Path, gpus: int, *more: str) -> Built:
     """Builds a copy of the lesson in `scratch`."""
     folder = shutil.copytree(program.source.parent, scratch / "check/lesson")
     shutil.copy(HERE / "lesson.h", scratch)
     has_second_context = program.declared("Needs:") == TWO_GPUS and gpus == 1
-    flags = ["-Xcompiler", "-Wall"]
+    flags = ["-Xcompiler", "-Wall", *more]
     if has_second_context:
         flags += ["-include", str(HERE / "second-context.h"), "-lcuda"]
     script = " && ".join(shlex.join(command + flags) for command in program.commands)

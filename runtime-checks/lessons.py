@@ -58,7 +58,9 @@ class Program:
             if word.endswith(".cu")
         ]
 
-    def lint(self, linter: Path, *options: str) -> "subprocess.CompletedProcess[str]":
+    def lint(
+        self, linter: Path, *options: str, run: tuple[str, ...] = ()
+    ) -> "subprocess.CompletedProcess[str]":
         # The lessons are small, and some have no kernel that would read their symbol.
         is_about_use = self.source.parent.parent.name == "unused-constant"
         checks = "--checks=*" if is_about_use else "--checks=*,-unused-constant"
@@ -66,6 +68,7 @@ class Program:
             json.dump(self.entries, database)
             database.flush()
             command = [str(linter), checks, *options, "-p", database.name, *self.units]
+            command += ["--run", *run] if run else []
             return subprocess.run(
                 command, cwd=self.source.parent, capture_output=True, text=True, check=False
             )

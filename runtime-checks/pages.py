@@ -9,6 +9,7 @@ from typing import Any
 import tidy
 from gpu import run
 from lessons import HERE, all_lessons, read_record
+from recordings import observed_checks, read_recordings
 
 ROOT = HERE.parent
 TOOLS = ["nvcc", "return codes", "compute-sanitizer", "clang-tidy"]
@@ -23,14 +24,18 @@ def with_part(path: Path, name: str, part: str) -> str:
     return text
 
 
-def other_tools(record: dict[str, Any], tidied: dict[str, Any]) -> tuple[str, str]:
+def other_tools(record: dict[str, Any], tidied: dict[str, Any], linter: Path) -> tuple[str, str]:
     """A table, and a sentence with its totals."""
-    table = f"| Lesson | Outcome | {' | '.join(TOOLS)} |\n{'|---' * (len(TOOLS) + 2)}|\n"
+    table = f"| Lesson | Outcome | {' | '.join(TOOLS)} | `--run` |\n{'|---' * (len(TOOLS) + 3)}|\n"
+    recordings = read_recordings()
     rows = []
     for lesson in all_lessons():
         entry = record["lessons"][lesson.name]
         seen = entry.get("revealed by", {}) | {"clang-tidy": tidied[lesson.name]["only on bad.cu"]}
         cells = " | ".join("not run" if t not in seen else "yes" if seen[t] else "" for t in TOOLS)
+        lines = recordings.get(f"{lesson.name}/bad")
+        is_observed = lines and observed_checks(lesson.bad, lines, linter)
+        cells += " | " + ("not run" if not lines else "yes" if is_observed else "")
         outcome = lesson.bad.declared("Outcome:") if "revealed by" in entry else "not run"
         table += f"| [{lesson.name}](checks/{lesson.check}.md) | {outcome} | {cells} |\n"
         if "revealed by" in entry:
@@ -77,7 +82,7 @@ def plot(times: dict[str, list[float]]) -> str:
 
 def pages(linter: Path, may_run: bool) -> dict[Path, str]:
     record, tidied = read_record(), tidy.update(linter, may_run)
-    table, totals = other_tools(record, tidied)
+    table, totals = other_tools(record, tidied, linter)
     checks = [
         line.split(maxsplit=1)
         for line in run([str(linter), "--list-checks"], HERE).stdout.splitlines()
@@ -87,7 +92,7 @@ def pages(linter: Path, may_run: bool) -> dict[Path, str]:
     )
     readme = ROOT / "README.md"
     made = {
-        ROOT / f"docs/checks/{name}.md": run([str(linter), "--explain", name]).stdout
+        ROOT / f"docs/checks/{name}.md": run([str(linter), "--explain", name, "--verbose"]).stdout
         for name, _ in checks
     }
     return made | {

@@ -15,7 +15,7 @@ import gpu
 import waits
 from lessons import RECORD, Lesson, all_lessons, find_lessons
 
-# A "slow" lesson takes at least this many times as long as its cure.
+# A "slow" lesson takes at least this many times as long as its fixed program.
 SLOWDOWN = 2
 
 
@@ -31,14 +31,14 @@ def build_all(
 
 def holds(lesson: Lesson, entry: dict[str, Any]) -> bool:
     """Whether a lesson's entry in the record shows what the lesson declares."""
-    cures = [entry[side] for side in ("good", "fixed") if side in entry]
-    if any(cure["outcome"] != "right" for cure in cures):
+    fixed_runs = [entry[side] for side in ("good", "fixed") if side in entry]
+    if any(each["outcome"] != "right" for each in fixed_runs):
         return False
     declared, bad = lesson.bad.declared("Outcome:"), entry["bad"]
     if declared != "slow":
         return bool(bad["outcome"] == declared)
     return bad["outcome"] == "right" and all(
-        bad["milliseconds"] >= SLOWDOWN * cure["milliseconds"] for cure in cures
+        bad["milliseconds"] >= SLOWDOWN * each["milliseconds"] for each in fixed_runs
     )
 
 

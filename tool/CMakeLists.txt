@@ -6,7 +6,8 @@ cuconst_folder(tool/configuration USES commands checks)
 cuconst_folder(tool/buildfiles USES commands)
 cuconst_folder(tool/project USES configuration buildfiles)
 cuconst_folder(tool/frontend WITH_CLANG USES project lowering)
-cuconst_folder(tool/workspace USES frontend)
+cuconst_folder(tool/run USES configuration)
+cuconst_folder(tool/workspace USES frontend run)
 cuconst_folder(tool/report USES workspace)
 cuconst_folder(tool/lsp USES report)
 cuconst_folder(tool/cli USES lsp)
@@ -18,6 +19,12 @@ set_source_files_properties(frontend/Leniency.cpp PROPERTIES COMPILE_DEFINITIONS
   "CUCONST_CONVERSION=\"${conversion}\";CUCONST_INITIALISER_CHECK=\"${check}\"")
 target_link_options(cuconst-frontend INTERFACE
   LINKER:--wrap=${conversion},--wrap=${check},--undefined=__wrap_${check})
+
+# The linter carries the recorder inside itself, so every package has it.
+set(recorder "${PROJECT_BINARY_DIR}/recorder/libcuconst-recorder.so")
+set_source_files_properties(run/Execution.cpp PROPERTIES OBJECT_DEPENDS "${recorder}"
+  COMPILE_DEFINITIONS "CUCONST_RECORDER=\"${recorder}\"")
+add_dependencies(cuconst-run cuconst-recorder)
 
 configure_file(files/Built.h.in files/Built.h)
 
@@ -34,7 +41,8 @@ endfunction()
 
 file(GLOB embedded RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS frontend/headers/*.h
   frontend/headers/*/*.h report/*.css "${PROJECT_SOURCE_DIR}/runtime-checks/lesson.h"
-  "${PROJECT_SOURCE_DIR}/runtime-checks/*/*/*.cu*" "${PROJECT_SOURCE_DIR}/runtime-checks/record.json")
+  "${PROJECT_SOURCE_DIR}/runtime-checks/*/*/*.cu*" "${PROJECT_SOURCE_DIR}/runtime-checks/record.json"
+  "${PROJECT_SOURCE_DIR}/runtime-checks/README.md" "${PROJECT_SOURCE_DIR}/docs/symptoms.md")
 cuconst_embed(embeddedFiles "${PROJECT_SOURCE_DIR}" ${embedded})
 cuconst_embed(clangHeaders "${CUCONST_CLANG_HEADER_FOLDER}" ${CUCONST_CLANG_HEADERS})
 

@@ -71,7 +71,7 @@ static std::string describeOtherTables(const Advice &advice) {
 /// Whether a change of the keyword alone is right in every unit and every build.
 static bool canChangeKeyword(const Results &results, const Symbol &symbol) {
   const Program &program = results.program;
-  const Word name = wordOf(symbol->name);
+  const NameHash name = nameHash(symbol->name);
   const auto declaresNothingElse = [&](const Symbol *other) {
     return llvm::all_of(other->declarations, [&](const Declaration &declared) {
       const bool isApart = other != &symbol && declared->isDefined;
@@ -87,7 +87,7 @@ static bool canChangeKeyword(const Results &results, const Symbol &symbol) {
 }
 
 /// OptiX fills the launch parameters of its programs only in constant memory.
-static bool isOptixProgram(Routine entry) {
+static bool isOptixProgram(FunctionRef entry) {
   const auto [kind, name] = llvm::StringRef(entry->name).substr(2).split("__");
   return entry->name.starts_with("__") && !name.empty() &&
          llvm::is_contained({"raygen", "miss", "closesthit", "anyhit", "intersection", "exception",
@@ -119,8 +119,8 @@ static void addNotes(Finding &finding, const Advice &advice) {
 }
 
 /// In `__constant__ int a[8], b[8];` the keyword moves both.
-static void offerGlobalMemory(Finding &finding, const Results &results, const Advice &advice,
-                              const std::set<Location> &served) {
+static void addGlobalMemoryFix(Finding &finding, const Results &results, const Advice &advice,
+                               const std::set<Location> &served) {
   std::vector<std::optional<Edit>> edits;
   for (const ReadGroup &group : advice) {
     const Symbol &symbol = *group.worst->symbol;
@@ -134,7 +134,7 @@ static void offerGlobalMemory(Finding &finding, const Results &results, const Ad
     edits.push_back(keyword.replace(symbol->hasDeviceKeyword ? "" : "__device__"));
   }
   sortUnique(edits);
-  finding.offer(edits);
+  finding.addFix(edits);
 }
 
 void reportDivergence(const Results &results, Divergence kind, Findings &out) {
@@ -148,16 +148,16 @@ void reportDivergence(const Results &results, Divergence kind, Findings &out) {
     const DeviceRead &worst = *first.worst;
     const bool fitsInShared = !worst.symbol || worst.symbol->type().size <= MaxStaticShared;
     const bool canMove = worst.symbol && llvm::none_of(advice, mustStay);
-    const char *cure = !worst.symbol ? "pass a pointer to global memory"
-                       : canMove     ? "declare it __device__"
-                                     : "read a second copy in __device__ memory here";
+    const char *flagFix = !worst.symbol ? "pass a pointer to global memory"
+                          : canMove     ? "declare it __device__"
+                                        : "read a second copy in __device__ memory here";
     Finding &finding =
         out.add(worst.where.location(), worst.symbol,
                 text("this read of '{0}'{1} is serialised {2} ({3}){4}, because {5}; {6}, {7}or "
                      "use a uniform index",
                      worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
-                     describeCost(first), describeOtherTables(advice), describeCause(first), cure,
-                     fitsInShared ? "copy it to __shared__ memory, " : ""));
+                     describeCost(first), describeOtherTables(advice), describeCause(first),
+                     flagFix, fitsInShared ? "copy it to __shared__ memory, " : ""));
     finding.warning();
     finding.symbol = worst.name;
     finding.declaration = worst.declaration.location();
@@ -167,7 +167,7 @@ void reportDivergence(const Results &results, Divergence kind, Findings &out) {
     addNotes(finding, advice);
     if (!canMove)
       continue;
-    offerGlobalMemory(finding, results, advice, served);
+    addGlobalMemoryFix(finding, results, advice, served);
   }
 }
 

@@ -1,4 +1,4 @@
-// What the three divergent-* checks share: saying what reads cost, and what cures that.
+// What the three divergent-* checks share: saying what reads cost, and what fixes that.
 #pragma once
 
 #include "analysis/cost/Advice.h"

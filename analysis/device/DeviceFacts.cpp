@@ -51,7 +51,7 @@ bool DeviceFacts::mayRead(const Symbol &symbol, Bytes bytes) const {
   return use.escapes || use.possiblyRead.overlaps(bytes.begin, bytes.end);
 }
 
-llvm::ArrayRef<SymbolRead> DeviceFacts::readsOf(Routine kernel) const {
+llvm::ArrayRef<SymbolRead> DeviceFacts::readsOf(FunctionRef kernel) const {
   const auto found = readsByKernel.find(kernel.function);
   return found == readsByKernel.end() ? llvm::ArrayRef<SymbolRead>()
                                       : llvm::ArrayRef(found->second);
@@ -132,63 +132,64 @@ public:
     for (const Launch &launch : launches)
       if (launch.kernel)
         byEntry[codeOf(launch.kernel).function].push_back(&launch);
-    std::vector<Routine> entries;
-    llvm::copy_if(program.graph.routines(), std::back_inserter(entries), [&](Routine routine) {
-      return (routine->side == Side::Kernel && routine->runsOnDevice()) ||
-             byEntry.contains(routine.function);
-    });
-    for (const Routine entry : entries)
+    std::vector<FunctionRef> entries;
+    llvm::copy_if(program.graph.functionRefs(), std::back_inserter(entries),
+                  [&](FunctionRef functionRef) {
+                    return (functionRef->side == Side::Kernel && functionRef->runsOnDevice()) ||
+                           byEntry.contains(functionRef.function);
+                  });
+    for (const FunctionRef entry : entries)
       if (const auto &own = byEntry[entry.function]; isWorthObserving(entry, own))
         lookahead.expect(entry, own);
-    for (const Routine entry : entries)
+    for (const FunctionRef entry : entries)
       observe(entry, byEntry[entry.function]);
-    for (const Routine target : program.graph.addressed())
+    for (const FunctionRef target : program.graph.addressed())
       addressed.insert(codeOf(target).function);
-    for (const Routine routine : program.graph.routines())
-      if (routine->side != Side::Host && needsOwnRun(routine))
-        observe(routine.onDevice(), {});
+    for (const FunctionRef functionRef : program.graph.functionRefs())
+      if (functionRef->side != Side::Host && needsOwnRun(functionRef))
+        observe(functionRef.onDevice(), {});
     // A launch names a declaration, or the host's form of the kernel.
-    for (const Routine routine : program.graph.routines())
-      if (const auto reads = facts.readsOf(codeOf(routine)); !reads.empty())
-        facts.readsByKernel.try_emplace(routine.function, reads.vec());
+    for (const FunctionRef functionRef : program.graph.functionRefs())
+      if (const auto reads = facts.readsOf(codeOf(functionRef)); !reads.empty())
+        facts.readsByKernel.try_emplace(functionRef.function, reads.vec());
     describe();
     return std::move(facts);
   }
 
 private:
-  Routine codeOf(Routine named) const { return program.graph.resolve(named).onDevice(); }
+  FunctionRef codeOf(FunctionRef named) const { return program.graph.resolve(named).onDevice(); }
 
   /// Whether no run has covered a function that may run. Unused helpers in headers may not.
-  bool needsOwnRun(Routine routine) const {
-    const Function *function = routine.onDevice().function;
+  bool needsOwnRun(FunctionRef functionRef) const {
+    const Function *function = functionRef.onDevice().function;
     if (all.skipped.contains(function))
       return true;
-    if (!function->body || all.entered.contains(function) || isCalledOrTwin(routine))
+    if (!function->body || all.entered.contains(function) || isCalledOrTwin(functionRef))
       return false;
-    return routine->isEntryPoint() || addressed.contains(function) ||
-           routine.site().location().file == program.unitOf(*routine.module).build.file;
+    return functionRef->isEntryPoint() || addressed.contains(function) ||
+           functionRef.site().location().file == program.unitOf(*functionRef.module).build.file;
   }
 
-  bool isCalledOrTwin(Routine routine) const {
-    const auto isHostTwin = [&](Routine other) {
-      return other->deviceTwin && other.onDevice().function == routine.function;
+  bool isCalledOrTwin(FunctionRef functionRef) const {
+    const auto isHostTwin = [&](FunctionRef other) {
+      return other->deviceTwin && other.onDevice().function == functionRef.function;
     };
     // A device twin is analysed together with the function that it belongs to.
-    return program.graph.isCalled(*routine.function) ||
-           program.graph.isCalled(*routine.onDevice().function) ||
-           llvm::any_of(program.graph.predecessors(*routine.function), isHostTwin);
+    return program.graph.isCalled(*functionRef.function) ||
+           program.graph.isCalled(*functionRef.onDevice().function) ||
+           llvm::any_of(program.graph.predecessors(*functionRef.function), isHostTwin);
   }
 
-  bool matters(Routine entry) const {
+  bool isRelevant(FunctionRef entry) const {
     return !code.effects.of(*entry.function).reads.empty() ||
            (code.withParameters && entry->side == Side::Kernel);
   }
 
-  bool isWorthObserving(Routine entry, llvm::ArrayRef<const Launch *> launches) const {
-    return entry->body && matters(entry) && !(launches.empty() && program.isLeftToOthers(entry));
+  bool isWorthObserving(FunctionRef entry, llvm::ArrayRef<const Launch *> launches) const {
+    return entry->body && isRelevant(entry) && !(launches.empty() && program.isLeftToOthers(entry));
   }
 
-  void observe(Routine entry, llvm::ArrayRef<const Launch *> launches) {
+  void observe(FunctionRef entry, llvm::ArrayRef<const Launch *> launches) {
     if (!isWorthObserving(entry, launches) || !observed.insert(entry.function).second)
       return;
     Template &family = templates[entry.site().location()];
@@ -214,7 +215,7 @@ private:
   }
 
   /// Does without a run if the instance can only broadcast what the others have read.
-  bool takeAsFixed(Routine entry, const Template &family) {
+  bool takeAsFixed(FunctionRef entry, const Template &family) {
     std::vector<SymbolRead> reads;
     for (const unsigned index : code.effects.of(*entry.function).reads) {
       const auto earlier = family.reads.find(index);
@@ -230,7 +231,7 @@ private:
   }
 
   /// Another instance of the template was too long to follow, so this one gets the same gap.
-  void takeAsAlike(Routine entry, const Reason &reason) {
+  void takeAsAlike(FunctionRef entry, const Reason &reason) {
     Sightings sightings;
     sightings.skipped.insert(entry.function);
     std::map<unsigned, SymbolRead> reads;
@@ -242,7 +243,7 @@ private:
   }
 
   /// Adds the symbols that only code which the run has left out reads.
-  void addUnseenReads(Routine entry, const Sightings &sightings,
+  void addUnseenReads(FunctionRef entry, const Sightings &sightings,
                       std::map<unsigned, SymbolRead> &reads) {
     const auto add = [&](const Symbol &symbol) {
       facts.symbols[&symbol].possiblyRead.add(0, Unbounded);
@@ -259,7 +260,7 @@ private:
       add(*reason.symbol);
   }
 
-  void keep(Routine entry, const ObservedLaunch &observation) {
+  void keep(FunctionRef entry, const ObservedLaunch &observation) {
     const auto &[launch, seen] = observation;
     DeviceRun &run = facts.runs.emplace_back(entry, launch.site, shapeOf(launch.block), seen.work,
                                              seen.slowPlaces);

@@ -73,7 +73,7 @@ struct DeviceRead {
 
 /// One launch of a kernel or functor, or a run of a function that no known launch reaches.
 struct DeviceRun {
-  Routine entry;
+  FunctionRef entry;
   /// Blank if none is known.
   Site launch;
   /// As in "8x8"; empty if the block had to be assumed.
@@ -189,7 +189,7 @@ struct DeviceFacts {
     return mayRead(symbol, {symbol.type().size, symbol.type().size + 1});
   }
   /// For a kernel or a functor, as a Launch names it.
-  llvm::ArrayRef<SymbolRead> readsOf(Routine kernel) const;
+  llvm::ArrayRef<SymbolRead> readsOf(FunctionRef kernel) const;
 };
 
 class KernelMemo;

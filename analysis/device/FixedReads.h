@@ -17,10 +17,10 @@ public:
       : program(program), effects(effects) {}
 
   /// What the function and all that it calls may read. Nothing unless all of that is fixed.
-  std::optional<FixedAddresses> addressesOf(Routine routine);
+  std::optional<FixedAddresses> addressesOf(FunctionRef functionRef);
 
 private:
-  std::optional<FixedAddresses> ownAddressesOf(Routine routine) const;
+  std::optional<FixedAddresses> ownAddressesOf(FunctionRef functionRef) const;
 
   const Program &program;
   const EffectTable &effects;

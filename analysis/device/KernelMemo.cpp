@@ -8,7 +8,7 @@ static bool dependsOnAnyUnit(const CallGraph &graph, const Function &function) {
          llvm::any_of(function.nodes, isVirtualCall);
 }
 
-std::optional<KernelScope> scopeOf(const Program &program, Routine entry) {
+std::optional<KernelScope> scopeOf(const Program &program, FunctionRef entry) {
   KernelScope scope;
   const auto link = [&](const Module &module, uint32_t index) {
     scope.modules.insert(&module);
@@ -16,20 +16,20 @@ std::optional<KernelScope> scopeOf(const Program &program, Routine entry) {
     llvm::append_values(scope.links, position, index);
   };
   FunctionSet listed;
-  const auto reach = [&](Routine routine) {
-    link(*routine.module, routine.module->functions.idOf(*routine.function).index);
-    if (listed.insert(routine.function).second)
-      scope.routines.push_back(routine);
+  const auto reach = [&](FunctionRef functionRef) {
+    link(*functionRef.module, functionRef.module->functions.idOf(*functionRef.function).index);
+    if (listed.insert(functionRef.function).second)
+      scope.functionRefs.push_back(functionRef);
   };
   reach(entry);
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
-  for (size_t next = 0; next < scope.routines.size(); ++next) {
-    const Routine routine = scope.routines[next];
-    if (dependsOnAnyUnit(program.graph, *routine.function))
+  for (size_t next = 0; next < scope.functionRefs.size(); ++next) {
+    const FunctionRef functionRef = scope.functionRefs[next];
+    if (dependsOnAnyUnit(program.graph, *functionRef.function))
       return std::nullopt;
-    llvm::for_each(program.graph.successors(*routine.function), reach);
-    for (const VariableId id : routine->variables) {
-      const Symbol &symbol = program.symbolOf(*routine.module, id);
+    llvm::for_each(program.graph.successors(*functionRef.function), reach);
+    for (const VariableId id : functionRef->variables) {
+      const Symbol &symbol = program.symbolOf(*functionRef.module, id);
       link(symbol.unit->code, symbol.unit->code.variables.idOf(*symbol.variable).index);
       scope.symbols.insert(&symbol);
     }

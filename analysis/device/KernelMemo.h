@@ -12,7 +12,7 @@ namespace cuconst {
 struct KernelScope {
   /// The first is the kernel's own.
   llvm::SetVector<const Module *> modules;
-  std::vector<Routine> routines;
+  std::vector<FunctionRef> functionRefs;
   llvm::SetVector<const Symbol *> symbols;
   /// Numbers that say which definition each call and each variable's name leads to.
   std::vector<uint32_t> links;
@@ -20,7 +20,7 @@ struct KernelScope {
 
 /// Nothing if any unit could change what the kernel calls: with a virtual or indirect call, or one
 /// of a function that only its overriders define.
-std::optional<KernelScope> scopeOf(const Program &program, Routine entry);
+std::optional<KernelScope> scopeOf(const Program &program, FunctionRef entry);
 
 /// A run that has not been made yet.
 struct PlannedRun {

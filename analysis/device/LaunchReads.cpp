@@ -46,7 +46,7 @@ static std::vector<const ReadBytes *> entriesOf(const std::map<AccessKey, ReadBy
 
 LaunchReads LaunchReader::observe(const Launch &launch, const KnownValues &values) {
   LaunchReads reads;
-  const Routine entry = program.graph.resolve(launch.kernel).onDevice();
+  const FunctionRef entry = program.graph.resolve(launch.kernel).onDevice();
   const std::optional<Observations> seen =
       steps < StepsInExactRuns && entry->body
           ? observeExactly({program, effects}, entry, launch, values, steps)

@@ -28,7 +28,7 @@ static Warps allWarpsOf(const Function &entry, const Launch &launch) {
 }
 
 /// One run for all warps, with no loop unrolled.
-static Observations survey(const DeviceCode &code, Routine entry, const Warps &all) {
+static Observations includeClosure(const DeviceCode &code, FunctionRef entry, const Warps &all) {
   const auto runSlice = [&] {
     return WarpRun(code, all, quickBudget(StepsInRun)).runSlice(entry, *code.relevantToSlice);
   };
@@ -64,9 +64,9 @@ static llvm::SmallVector<Warps, 2> cornersOf(const Warps &all) {
   return isApart ? llvm::SmallVector<Warps, 2>{first, last} : llvm::SmallVector<Warps, 2>{first};
 }
 
-static Observations observeLaunch(const DeviceCode &code, Routine entry, const Launch &launch) {
+static Observations observeLaunch(const DeviceCode &code, FunctionRef entry, const Launch &launch) {
   const Warps all = allWarpsOf(*entry.function, launch);
-  Observations seen = survey(code, entry, all);
+  Observations seen = includeClosure(code, entry, all);
   Extents extents = std::move(seen.extents);
   const bool hasMoreToShow = seen.copiesToLocal || seen.anyRead([](const ObservedRead &read) {
     return read.symbol && (read.isInLoop || !read.isFolded);
@@ -90,7 +90,7 @@ static Observations observeLaunch(const DeviceCode &code, Routine entry, const L
   return seen;
 }
 
-std::optional<Observations> observeExactly(const DeviceCode &code, Routine entry,
+std::optional<Observations> observeExactly(const DeviceCode &code, FunctionRef entry,
                                            const Launch &launch, const KnownValues &values,
                                            uint64_t &steps) {
   Warps all = allWarpsOf(*entry.function, launch);
@@ -150,7 +150,7 @@ static std::vector<Launch> launchesToRun(llvm::ArrayRef<const Launch *> launches
   return chosen;
 }
 
-std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, Routine entry,
+std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, FunctionRef entry,
                                             llvm::ArrayRef<const Launch *> launches) {
   std::vector<ObservedLaunch> observed;
   const std::optional<KernelScope> scope = code.memo ? scopeOf(code.program, entry) : std::nullopt;
@@ -161,7 +161,7 @@ std::vector<ObservedLaunch> observeLaunches(const DeviceCode &code, Routine entr
   return observed;
 }
 
-std::vector<PlannedRun> planRuns(const DeviceCode &code, Routine entry,
+std::vector<PlannedRun> planRuns(const DeviceCode &code, FunctionRef entry,
                                  llvm::ArrayRef<const Launch *> launches) {
   std::vector<PlannedRun> runs;
   if (const std::optional<KernelScope> scope = scopeOf(code.program, entry))

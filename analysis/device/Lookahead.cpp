@@ -2,12 +2,12 @@
 
 namespace cuconst {
 
-void Lookahead::expect(Routine entry, llvm::ArrayRef<const Launch *> launches) {
+void Lookahead::expect(FunctionRef entry, llvm::ArrayRef<const Launch *> launches) {
   if (code.memo && code.memo->runsAtOnce() > 1)
     waiting[entry.site().location()].push_back({entry, launches});
 }
 
-void Lookahead::beforeRunOf(Routine entry) {
+void Lookahead::beforeRunOf(FunctionRef entry) {
   const auto own = waiting.find(entry.site().location());
   if (own == waiting.end())
     return;

@@ -16,12 +16,12 @@ public:
   explicit Lookahead(const DeviceCode &code) : code(code) {}
 
   /// In the order in which they will be looked at. The launches must outlive this.
-  void expect(Routine entry, llvm::ArrayRef<const Launch *> launches);
-  void beforeRunOf(Routine entry);
+  void expect(FunctionRef entry, llvm::ArrayRef<const Launch *> launches);
+  void beforeRunOf(FunctionRef entry);
 
 private:
   struct Kernel {
-    Routine entry;
+    FunctionRef entry;
     llvm::ArrayRef<const Launch *> launches;
   };
 

@@ -148,7 +148,8 @@ Observations average(llvm::ArrayRef<Region> regions, const Warps &all) {
 
 } // namespace
 
-Observations averageOver(const DeviceCode &code, Routine entry, const Warps &all, uint64_t steps) {
+Observations averageOver(const DeviceCode &code, FunctionRef entry, const Warps &all,
+                         uint64_t steps) {
   uint64_t spent = 0;
   unsigned runs = 0;
   unsigned futileRuns = 0;

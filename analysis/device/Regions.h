@@ -6,6 +6,7 @@
 namespace cuconst {
 
 /// `steps` is the budget of each run.
-Observations averageOver(const DeviceCode &code, Routine entry, const Warps &all, uint64_t steps);
+Observations averageOver(const DeviceCode &code, FunctionRef entry, const Warps &all,
+                         uint64_t steps);
 
 } // namespace cuconst

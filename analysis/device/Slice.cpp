@@ -9,8 +9,8 @@ namespace cuconst {
 /// Slices one function backwards from its reads, without regard to the order of statements.
 class Slice::Planner {
 public:
-  Planner(Slice &slice, Routine routine)
-      : slice(slice), routine(routine), function(*routine.function),
+  Planner(Slice &slice, FunctionRef functionRef)
+      : slice(slice), functionRef(functionRef), function(*functionRef.function),
         needed(slice.needed[&function]), writers(function.locals.size()) {
     needed.resize(function.locals.size());
   }
@@ -71,17 +71,17 @@ private:
       if (!isOnlyRead)
         writers[node.ref.index].push_back(index);
     }
-    bool matters = namesConstant(*routine.module, node) ||
-                   llvm::is_contained({Op::Halt, Op::Throw, Op::Jump, Op::Launch}, node.op);
+    bool relevant = namesConstant(*functionRef.module, node) ||
+                    llvm::is_contained({Op::Halt, Op::Throw, Op::Jump, Op::Launch}, node.op);
     for (const auto &[position, operand] : llvm::enumerate(operands))
       if (scan(operand, index, onlyReads(node, position, isOnlyRead))) {
-        matters = true;
+        relevant = true;
         if (node.op == Op::Index && position == 0)
           needAll(operands[1]);
         if (node.op == Op::If && position > 0)
           needAll(operands[0]);
       }
-    return (node.op == Op::Call && scanCall(node)) || matters;
+    return (node.op == Op::Call && scanCall(node)) || relevant;
   }
 
   /// Whether a node only reads what one of its operands points to.
@@ -95,8 +95,9 @@ private:
   bool scanCall(const Node &call) {
     if (!function.calleeOf(call) || isVirtualCall(call))
       return true;
-    const Routine callee = slice.graph.resolve(routine.sibling(function.calleeOf(call))).onDevice();
-    if (!slice.matters.contains(callee.function))
+    const FunctionRef callee =
+        slice.graph.resolve(functionRef.sibling(function.calleeOf(call))).onDevice();
+    if (!slice.relevant.contains(callee.function))
       return false;
     slice.prepare(callee);
     const std::vector<bool> &neededThere = slice.needed[callee.function];
@@ -110,7 +111,7 @@ private:
   void needAll(NodeId id) {
     const Node &node = function.nodes[id];
     if (node.op == Op::Local)
-      wanted.push_back(node.ref.as<Local>());
+      requested.push_back(node.ref.as<Local>());
     for (const NodeId operand : function.operandsOf(node))
       needAll(operand);
   }
@@ -124,8 +125,8 @@ private:
         pending.emplace_back(jump, false);
     }
     if (isForValue && !std::exchange(statement.isValueNeeded, true))
-      llvm::append_range(wanted, llvm::concat<LocalId>(statement.read, statement.written));
-    for (const LocalId local : std::exchange(wanted, {}))
+      llvm::append_range(requested, llvm::concat<LocalId>(statement.read, statement.written));
+    for (const LocalId local : std::exchange(requested, {}))
       if (!needed[local.index]) {
         needed[local.index] = true;
         for (const size_t writer : writers[local.index])
@@ -154,7 +155,7 @@ private:
   }
 
   Slice &slice;
-  Routine routine;
+  FunctionRef functionRef;
   const Function &function;
   std::vector<bool> &needed;
   std::vector<Statement> statements;
@@ -162,29 +163,29 @@ private:
   llvm::DenseMap<LabelId, size_t> scopes;
   /// Statements to keep, and whether for their values too; and locals that have become needed.
   llvm::SmallVector<std::pair<size_t, bool>> pending{{0, false}};
-  std::vector<LocalId> wanted;
+  std::vector<LocalId> requested;
 };
 
 FunctionSet functionsThatMatter(const Program &program, const EffectTable &effects) {
   const auto isUnknown = [](const Node &node) {
     return node.op == Op::Halt || node.op == Op::Throw || isVirtualCall(node);
   };
-  return program.graph.leadingTo([&](Routine routine) {
-    const Effects &effect = effects.of(*routine.function);
-    return routine->side != Side::Host &&
-           (effect.callsUnseen || !effect.reads.empty() || callsIndirectly(*routine.function) ||
-            llvm::any_of(routine->nodes, isUnknown));
+  return program.graph.leadingTo([&](FunctionRef functionRef) {
+    const Effects &effect = effects.of(*functionRef.function);
+    return functionRef->side != Side::Host &&
+           (effect.callsUnseen || !effect.reads.empty() || callsIndirectly(*functionRef.function) ||
+            llvm::any_of(functionRef->nodes, isUnknown));
   });
 }
 
-Slice::Slice(const CallGraph &graph, const FunctionSet &matters, Routine entry)
-    : graph(graph), matters(matters) {
+Slice::Slice(const CallGraph &graph, const FunctionSet &relevant, FunctionRef entry)
+    : graph(graph), relevant(relevant) {
   if (entry->body)
     Planner(*this, entry).plan();
 }
 
-void Slice::prepare(Routine callee) {
-  if (callee->body && matters.contains(callee.function) && !needed.contains(callee.function))
+void Slice::prepare(FunctionRef callee) {
+  if (callee->body && relevant.contains(callee.function) && !needed.contains(callee.function))
     Planner(*this, callee).plan();
 }
 

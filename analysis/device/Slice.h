@@ -25,11 +25,11 @@ FunctionSet functionsThatMatter(const Program &program, const EffectTable &effec
 class Slice {
 public:
   /// Plans the entry and what it calls by name.
-  Slice(const CallGraph &graph, const FunctionSet &matters, Routine entry);
+  Slice(const CallGraph &graph, const FunctionSet &relevant, FunctionRef entry);
 
-  /// Plans a callee that matters, if that has not been done. Only the run knows the target of an
-  /// indirect or virtual call.
-  void prepare(Routine callee);
+  /// Plans a callee that is relevant, if that has not been done. Only the run knows the target of
+  /// an indirect or virtual call.
+  void prepare(FunctionRef callee);
   /// What may be omitted from this operand of a sequence on; null if nothing.
   const Omission *omissionAt(const NodeId &operand) const;
 
@@ -37,7 +37,7 @@ private:
   class Planner;
 
   const CallGraph &graph;
-  const FunctionSet &matters;
+  const FunctionSet &relevant;
   /// For each planned function, which of its locals bear on its reads.
   std::map<const Function *, std::vector<bool>> needed;
   llvm::DenseMap<const NodeId *, Omission> omissions;

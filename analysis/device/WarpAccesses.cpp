@@ -224,7 +224,7 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
   return isTracked ? std::nullopt : std::optional(fetch(address, site));
 }
 
-/// A value that goes to shared memory and is made only of table entries is the advised cure.
+/// A value that goes to shared memory and is made only of table entries is the advised fix.
 void WarpRun::markStaged(const Value &stored, Site store) {
   if (ObservedRead *read = readsById[stored.loadedFrom]) {
     read->isCopiedToShared |= !read->isByData;

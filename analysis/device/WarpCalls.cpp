@@ -14,13 +14,13 @@ static constexpr size_t SmallFunction = 128;
 
 static unsigned sourceLane(Intrinsic kind, unsigned lane, int64_t operand, unsigned width) {
   const unsigned first = lane / width * width;
-  const int64_t wanted = kind == Intrinsic::Shuffle       ? first + (operand & (width - 1))
-                         : kind == Intrinsic::ShuffleUp   ? lane - operand
-                         : kind == Intrinsic::ShuffleDown ? lane + operand
-                                                          : lane ^ (operand & 31);
+  const int64_t requested = kind == Intrinsic::Shuffle       ? first + (operand & (width - 1))
+                            : kind == Intrinsic::ShuffleUp   ? lane - operand
+                            : kind == Intrinsic::ShuffleDown ? lane + operand
+                                                             : lane ^ (operand & 31);
   const bool isOutside =
-      wanted >= first + width || (kind != Intrinsic::ShuffleXor && wanted < first);
-  return isOutside ? lane : wanted;
+      requested >= first + width || (kind != Intrinsic::ShuffleXor && requested < first);
+  return isOutside ? lane : requested;
 }
 
 /// Lanes of one group of `width` hold the same number.
@@ -230,18 +230,18 @@ bool WarpRun::isWorthEntering(const Call &call) {
 static Reason reasonFor(const Call &call) {
   if (!call.callee)
     return {Gap::UnseenCode, call.site,
-            "this call's target is not known, so neither is how it affects a kernel's reads; call "
-            "the function directly"};
+            "the target of this indirect call is not known, so its effect on reads of constant "
+            "memory is not checked; review it, then add NOLINT(unseen-code)"};
   if (call.callee->body)
     return {Gap::Budget, call.site,
-            text("this call of '{0}' lies too deep in its kernel to follow, and may pick the "
-                 "element that is read; split the kernel, or replace recursion by a loop",
+            text("this call of '{0}' is nested too deeply to analyse, and may compute an index "
+                 "into constant memory; review it, then add NOLINT(budget)",
                  call.callee->name)};
   return {Gap::UnseenCode, call.site,
           text("the device function '{0}' has no body here, and may pick the element that is "
                "read; lint the file that defines it too",
                call.callee->name),
-          call.callee, wordOf(call.callee->name)};
+          call.callee, nameHash(call.callee->name)};
 }
 
 Value WarpRun::skipCall(const Call &call) {
@@ -280,8 +280,8 @@ Value WarpRun::call(const Call &call) {
     return libraryCall(call);
   if (!call.callee)
     noteSlowPlace(call.site);
-  const Routine callee =
-      call.callee ? code.program.graph.resolve(call.callee).onDevice() : Routine();
+  const FunctionRef callee =
+      call.callee ? code.program.graph.resolve(call.callee).onDevice() : FunctionRef();
   std::optional<Call> linked;
   if (callee.function != call.callee.function)
     linked.emplace(call).callee = callee;

@@ -74,7 +74,7 @@ bool WarpRun::isPickedByLabel(const Value &address) const {
 
 /// True for the load of `job.mask` in `job.mask ? a : b`, which does not follow the pointer.
 bool WarpRun::isOnlyTestedForNull(Site load) const {
-  const Function &function = *frame->routine.function;
+  const Function &function = *frame->functionRef.function;
   bool isTested = false;
   for (const Node &user : function.nodes)
     for (const auto &[position, operand] : llvm::enumerate(function.operandsOf(user))) {
@@ -102,7 +102,7 @@ ObservedRead WarpRun::describeRead(const Value &address, int64_t size, Site site
                      .name = *object.name,
                      .declaration = object.site,
                      .where = isInCallee ? address.named : site,
-                     .function = (owner ? owner : frame)->routine.site(),
+                     .function = (owner ? owner : frame)->functionRef.site(),
                      .load = isInCallee ? site : Site{},
                      .cause = address.origin,
                      .ways = countWays(offset, state.active),

@@ -76,7 +76,7 @@ void WarpRun::placeBlock() {
   }
 }
 
-Argument WarpRun::entryArgument(Routine entry, size_t position) {
+Argument WarpRun::entryArgument(FunctionRef entry, size_t position) {
   const Module &module = *entry.module;
   const Local &local = entry->locals[Function::parameter(position)];
   const Type &type = module.types[local.type];
@@ -123,7 +123,7 @@ Argument WarpRun::entryArgument(Routine entry, size_t position) {
   return {value};
 }
 
-Observations WarpRun::run(Routine entry) {
+Observations WarpRun::run(FunctionRef entry) {
   placeLanes();
   placeBlock();
   Call start{.callee = entry};
@@ -137,8 +137,8 @@ Observations WarpRun::run(Routine entry) {
   if (budget.refusal && !isBrief) {
     const Reason reason{
         Gap::Budget, budget.refusal,
-        text("'{0}' is too long to follow to its end, so its reads from here on are "
-             "not checked; split it into shorter kernels",
+        text("the analysis of '{0}' reached its step limit, so its reads from here on are "
+             "not checked; review them, then add NOLINT(budget)",
              entry->name)};
     for (const unsigned index : code.effects.of(*entry.function).reads)
       blame(code.program.variables[index], reason);
@@ -146,13 +146,13 @@ Observations WarpRun::run(Routine entry) {
   return std::move(seen);
 }
 
-Observations WarpRun::runBriefly(Routine entry) {
+Observations WarpRun::runBriefly(FunctionRef entry) {
   isBrief = true;
   return run(entry);
 }
 
-std::optional<Observations> WarpRun::runSlice(Routine entry, const FunctionSet &matters) {
-  slice.emplace(code.program.graph, matters, entry);
+std::optional<Observations> WarpRun::runSlice(FunctionRef entry, const FunctionSet &relevant) {
+  slice.emplace(code.program.graph, relevant, entry);
   Observations found = run(entry);
   const Sightings &sightings = found.sightings;
   if (isOverBudget() || !sightings.escaped.empty() || !sightings.misalignments.empty())
@@ -221,8 +221,9 @@ void WarpRun::escape(const Value &pointer) {
 }
 
 void WarpRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
-  const ReasonId reason = reasons.add(
-      {Gap::ParseError, siteOf(node), frame->routine.module->strings[node.ref.as<std::string>()]});
+  const ReasonId reason =
+      reasons.add({Gap::ParseError, siteOf(node),
+                   frame->functionRef.module->strings[node.ref.as<std::string>()]});
   for (const Value &value : named) {
     if (constantAt(value)) {
       Value anywhere = value;

@@ -53,11 +53,11 @@ struct Warps {
 class WarpRun final : Machine {
 public:
   WarpRun(const DeviceCode &code, const Warps &warps, Budget budget);
-  Observations run(Routine entry);
+  Observations run(FunctionRef entry);
   /// Ends as soon as it is over budget, and says nothing of that.
-  Observations runBriefly(Routine entry);
+  Observations runBriefly(FunctionRef entry);
   /// Runs only the slice. Gives nothing unless that shows all reads to be uniform and harmless.
-  std::optional<Observations> runSlice(Routine entry, const FunctionSet &matters);
+  std::optional<Observations> runSlice(FunctionRef entry, const FunctionSet &relevant);
 
 private:
   /// The latest execution of a read.
@@ -75,12 +75,12 @@ private:
   void escape(const Value &pointer) override;
   void lose(const Node &node, llvm::ArrayRef<Value> named) override;
   void assume(NodeId condition, bool truth) override {
-    narrow(frame->routine->nodes[condition], truth);
+    narrow(frame->functionRef->nodes[condition], truth);
   }
   size_t omit(const NodeId &operand) override;
   void placeLanes();
   void placeBlock();
-  Argument entryArgument(Routine entry, size_t position);
+  Argument entryArgument(FunctionRef entry, size_t position);
   const Symbol *constantAt(const Value &address) const;
   void blame(const Symbol &symbol, const Reason &reason);
 

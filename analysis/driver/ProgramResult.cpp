@@ -9,7 +9,7 @@ namespace cuconst {
 
 /// Clang has kept its name in device code, but with an unknown type that makes no read.
 static bool hasLostItsReads(const Results &results, const Symbol &symbol) {
-  return !symbol->type && symbol.isNamedOnDevice && !results.lostUses.contains(&symbol) &&
+  return !symbol->type && symbol.isNamedOnDevice && !results.unparsedUses.contains(&symbol) &&
          results.device.of(symbol).possiblyRead.ranges.empty();
 }
 
@@ -25,11 +25,11 @@ static void addStrayMentions(const Program &program, std::vector<OpenQuestion> &
         continue;
       if (!lowered) {
         lowered.emplace();
-        for (const Routine routine : program.graph.routines())
-          for (const Node &node : routine->nodes)
+        for (const FunctionRef functionRef : program.graph.functionRefs())
+          for (const Node &node : functionRef->nodes)
             if (node.op == Op::Global &&
-                routine.module->variables[node.ref.as<Variable>()].isSymbol())
-              lowered->insert(Site{routine.module, node.place}.location());
+                functionRef.module->variables[node.ref.as<Variable>()].isSymbol())
+              lowered->insert(Site{functionRef.module, node.place}.location());
       }
       const Site site{&unit.code, stray.place};
       const Symbol &symbol = program.symbolOf(unit.code, stray.variable);
@@ -47,7 +47,8 @@ static void addStrayMentions(const Program &program, std::vector<OpenQuestion> &
               stray.isInTemplate
                   ? "no unit instantiates the template that uses a symbol here; lint a file that "
                     "does"
-                  : "this use of a symbol was not followed; move it to a statement of its own"},
+                  : "the linter cannot analyse this use of a symbol; review it, then add "
+                    "NOLINT(unseen-code)"},
              &symbol});
     }
 }
@@ -56,7 +57,7 @@ static void addStrayMentions(const Program &program, std::vector<OpenQuestion> &
 static std::vector<OpenQuestion> questionsOfRuns(const Results &results) {
   std::vector<OpenQuestion> questions;
   const HostFacts &host = results.host;
-  for (const auto &[symbol, reason] : results.lostUses)
+  for (const auto &[symbol, reason] : results.unparsedUses)
     questions.push_back({reason, symbol});
   addStrayMentions(results.program, questions);
   const auto dependsOnArguments = [&](size_t index) {
@@ -123,8 +124,8 @@ static std::vector<Gap> gapsOf(llvm::ArrayRef<OpenQuestion> questions) {
 }
 
 /// Those that some unit which is still to be read defines or uses.
-static std::vector<Word> unreadAmong(std::vector<Word> names, const Program &program) {
-  llvm::erase_if(names, [&](Word name) {
+static std::vector<NameHash> unreadAmong(std::vector<NameHash> names, const Program &program) {
+  llvm::erase_if(names, [&](NameHash name) {
     const UnreadName elsewhere = program.unread(name);
     return !elsewhere.isDefined && !elsewhere.isUsed;
   });
@@ -132,8 +133,8 @@ static std::vector<Word> unreadAmong(std::vector<Word> names, const Program &pro
   return names;
 }
 
-static std::vector<Word> namesOf(const std::set<ReasonId> &ids, const HostFacts &host) {
-  std::vector<Word> names;
+static std::vector<NameHash> namesOf(const std::set<ReasonId> &ids, const HostFacts &host) {
+  std::vector<NameHash> names;
   for (const ReasonId id : ids)
     names.push_back(host.reasons[id].name);
   return names;
@@ -141,10 +142,10 @@ static std::vector<Word> namesOf(const std::set<ReasonId> &ids, const HostFacts 
 
 /// The one rule for reading more units: nothing is reported of a symbol, be it a finding or a gap,
 /// while a unit is unread that could change that report.
-static std::vector<Word> namesToRequest(const Results &results, const Findings &findings,
-                                        llvm::ArrayRef<OpenQuestion> questions) {
+static std::vector<NameHash> namesToRequest(const Results &results, const Findings &findings,
+                                            llvm::ArrayRef<OpenQuestion> questions) {
   const HostFacts &host = results.host;
-  std::vector<Word> names = namesOf(host.requested, host);
+  std::vector<NameHash> names = namesOf(host.requested, host);
   for (const OpenQuestion &question : questions)
     names.push_back(question.reason.name);
   // Any unread function may be what makes host code right, as by a wait, a test or a throw.
@@ -158,7 +159,7 @@ static std::vector<Word> namesToRequest(const Results &results, const Findings &
     reported.insert(finding.declaration);
   for (const Symbol *symbol : results.program.symbols)
     if ((*symbol)->isExternal && reported.contains(symbol->location()))
-      names.push_back(wordOf((*symbol)->name));
+      names.push_back(nameHash((*symbol)->name));
   // The shape of a launch matters only where lanes differ, or may read too far.
   const auto diverges = [](const SymbolRead &read) { return read.ways && read.ways->max > 1; };
   // Its arguments matter only where one may be the bound that keeps a read inside its symbol.
@@ -176,16 +177,16 @@ static std::vector<Word> namesToRequest(const Results &results, const Findings &
   return unreadAmong(std::move(names), results.program);
 }
 
-static std::vector<Word> calledWhereInactive(const Results &results) {
+static std::vector<NameHash> calledWhereInactive(const Results &results) {
   const Program &program = results.program;
-  std::vector<Word> names;
-  for (const Routine routine : program.graph.routines()) {
-    const Effects &effects = results.effects.of(*routine.function);
-    const Word name = nameOf(*routine.function);
+  std::vector<NameHash> names;
+  for (const FunctionRef functionRef : program.graph.functionRefs()) {
+    const Effects &effects = results.effects.of(*functionRef.function);
+    const NameHash name = nameOf(*functionRef.function);
     const bool usesSymbol = !effects.sets.empty() || !effects.reads.empty();
-    if (usesSymbol && routine->side == Side::Host && !routine->isMain() &&
+    if (usesSymbol && functionRef->side == Side::Host && !functionRef->isMain() &&
         (program.isNamedWhereInactive(name) || !program.surroundings.hasMain) &&
-        program.graph.predecessors(*routine.function).empty())
+        program.graph.predecessors(*functionRef.function).empty())
       names.push_back(name);
   }
   return names;
@@ -194,9 +195,9 @@ static std::vector<Word> calledWhereInactive(const Results &results) {
 ProgramResult analyseProgram(const Program &program, const Request &request) {
   const EffectTable effects(program, request.options.host.contracts);
   const HostFacts host = gatherHostFacts(program, effects, request.options.host);
-  if (std::vector<Word> wanted = unreadAmong(namesOf(host.requested, host), program);
-      request.mayBeProvisional && !wanted.empty())
-    return {.requestedNames = std::move(wanted), .isProvisional = true};
+  if (std::vector<NameHash> requested = unreadAmong(namesOf(host.requested, host), program);
+      request.mayBeProvisional && !requested.empty())
+    return {.requestedNames = std::move(requested), .isProvisional = true};
 
   const bool withParameters = llvm::any_of(
       request.checks, [](const Check *check) { return check->name == "divergent-parameter"; });

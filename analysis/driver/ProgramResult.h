@@ -11,9 +11,9 @@ struct ProgramResult {
   std::vector<MappedSymbol> map;
   std::vector<Gap> gaps;
   /// The result may change once the units are parsed that define or use these names.
-  std::vector<Word> requestedNames;
+  std::vector<NameHash> requestedNames;
   /// The functions that set or read a symbol, and that only code behind an #if may call.
-  std::vector<Word> calledWhereInactive;
+  std::vector<NameHash> calledWhereInactive;
   /// For --dump-trace.
   std::string trace;
   /// It has nothing but `wantedNames`.

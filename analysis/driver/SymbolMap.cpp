@@ -7,7 +7,7 @@ namespace cuconst {
 
 /// Only a symbol that no code names, read or not, is read by nothing.
 static bool mayBeRead(const Results &results, const Symbol &symbol) {
-  const Word name = wordOf(symbol->name);
+  const NameHash name = nameHash(symbol->name);
   const auto isInBlindSpot = [&](const Declaration &declared) {
     const BlindSpots &spots = declared.unit->blindSpots;
     return !spots.missingOwnHeaders.empty() || llvm::binary_search(spots.inactiveWords, name);
@@ -18,11 +18,11 @@ static bool mayBeRead(const Results &results, const Symbol &symbol) {
          llvm::any_of(symbol.declarations, isInBlindSpot);
 }
 
-static std::string nameForCallers(Routine routine) {
-  const llvm::StringRef scope = routine->scope;
-  return routine->hasThis && routine->kind == Function::Ordinary
-             ? text("{0}::{1}", scope.substr(scope.rfind(':') + 1), routine->name)
-             : routine->name;
+static std::string nameForCallers(FunctionRef functionRef) {
+  const llvm::StringRef scope = functionRef->scope;
+  return functionRef->hasThis && functionRef->kind == Function::Ordinary
+             ? text("{0}::{1}", scope.substr(scope.rfind(':') + 1), functionRef->name)
+             : functionRef->name;
 }
 
 /// The entry points whose first call reads a symbol that it has not uploaded.
@@ -37,7 +37,7 @@ static std::map<const Symbol *, std::vector<std::string>> preconditionsOf(const 
           !seen.insert(use.symbol).second)
         continue;
       std::vector<std::string> setters;
-      for (const Routine setter : results.settersBefore(use, state))
+      for (const FunctionRef setter : results.settersBefore(use, state))
         setters.push_back(nameForCallers(setter));
       sortUnique(setters);
       if (!setters.empty())

@@ -31,7 +31,7 @@ Difference differenceOf(const Data &a, const Data &b, llvm::ArrayRef<Bytes> rang
   if (ranges.empty())
     return Difference::None;
   if (!a.pieces || !b.pieces) {
-    if (a.fingerprint != b.fingerprint)
+    if (a.fingerprint != b.fingerprint && !a.isUnrecorded && !b.isUnrecorded)
       return Difference::Likely;
     return a.isVolatile || b.isVolatile ? Difference::Unknown : Difference::None;
   }

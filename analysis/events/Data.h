@@ -31,6 +31,8 @@ struct Data {
   /// It may have changed although its fingerprint has not, as code that we cannot see has its
   /// source.
   bool isVolatile = false;
+  /// A real run has uploaded it from the device's memory, which the recorder does not read.
+  bool isUnrecorded = false;
   /// It depends on the arguments of an entry point, or on the number of a thread.
   bool isCallers = false;
   bool isPerThread = false;

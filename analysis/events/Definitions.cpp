@@ -120,7 +120,7 @@ Definitions SymbolStates::reaching(const Event &at, const Symbol &symbol,
     if (spent() > (steps < StepsInAllWalks ? StepsInWalk : StepsInShortWalk)) {
       const Atom rest{Atom::Unknown, graph.root.site(), None,
                       "more paths through this function than can be followed"};
-      define({Definition::Unknown, latest, {}, conditions.atom(wordOf(rest.subject), rest)});
+      define({Definition::Unknown, latest, {}, conditions.atom(nameHash(rest.subject), rest)});
       break;
     }
     for (llvm::ArrayRef<const Event *> *list : {&written, &wiped})

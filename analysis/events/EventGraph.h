@@ -129,7 +129,7 @@ struct Upload {
 };
 
 struct Launch {
-  Routine kernel;
+  FunctionRef kernel;
   /// Its index among the program's launches.
   size_t index = 0;
   /// If a CUDA graph makes it: the call that has put it there.
@@ -274,7 +274,7 @@ struct EventGraph {
   };
 
   Kind kind = Main;
-  Routine root;
+  FunctionRef root;
   std::shared_ptr<Conditions> conditions = std::make_shared<Conditions>();
   /// For an entry point: what the driver has varied, and the class or handle that it works on.
   Callers callers;

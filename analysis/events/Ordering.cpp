@@ -56,7 +56,7 @@ private:
   /// and with none. The first of a kind stands for the rest.
   Condition perhaps(std::optional<Condition> &first, const Atom &atom) const {
     if (!first)
-      first = conditions.atom(combine(wordOf(atom.subject), fingerprintOf(atom.site)), atom);
+      first = conditions.atom(combine(nameHash(atom.subject), fingerprintOf(atom.site)), atom);
     return *first;
   }
 

@@ -32,7 +32,7 @@ Findings::Findings(const Results &results, llvm::ArrayRef<const Check *> checks)
 
 void Findings::forEachGraph(llvm::function_ref<void(const GraphState &)> check) {
   // One gap, at the first such function, stands for all.
-  Routine first;
+  FunctionRef first;
   llvm::DenseSet<const Symbol *> seen;
   for (const GraphState &state : results.graphs) {
     if (!state.isExhausted())
@@ -43,7 +43,7 @@ void Findings::forEachGraph(llvm::function_ref<void(const GraphState &)> check) 
         leaveOpen(*use.symbol,
                   {Gap::Budget, first.site(),
                    text("'{0}' has too many paths or streams to work out the order of uploads and "
-                        "launches; accept this gap, or pass the data as a kernel parameter",
+                        "launches; review that order, then add NOLINT(budget)",
                         first->name)});
       }
   }
@@ -87,11 +87,11 @@ bool Findings::seesAllUsesOf(const Symbol &symbol, Side side) {
 }
 
 static uint64_t fingerprintOf(const Location &where) {
-  return combine(wordOf(where.file.name), combine(where.line, where.column));
+  return combine(nameHash(where.file.name), combine(where.line, where.column));
 }
 
 uint64_t contentsOf(const Symbol &symbol) {
-  return combine(fingerprintOf(symbol.location()), wordOf(symbol.name())) >> 1;
+  return combine(fingerprintOf(symbol.location()), nameHash(symbol.name())) >> 1;
 }
 
 uint64_t changeTo(const Symbol &symbol, Site write) {
@@ -113,7 +113,7 @@ Finding &Findings::about(const Symbol &symbol, const Location &where, std::strin
   if (!symbols.insert(&symbol).second)
     return dropped = {};
   Finding &finding = add(where, &symbol, std::move(message));
-  finding.rootCauses = {combine(contentsOf(symbol), wordOf(symbol.unit->build.file.name)) >> 1};
+  finding.rootCauses = {combine(contentsOf(symbol), nameHash(symbol.unit->build.file.name)) >> 1};
   return finding;
 }
 

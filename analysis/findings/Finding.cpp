@@ -20,7 +20,7 @@ Finding &Finding::assuming(const Note &assumption) {
   return assumption.where ? warning().note(assumption.where, assumption.message) : *this;
 }
 
-Finding &Finding::offer(const std::vector<std::optional<Edit>> &edits) {
+Finding &Finding::addFix(const std::vector<std::optional<Edit>> &edits) {
   std::vector<Edit> all;
   for (const std::optional<Edit> &edit : edits) {
     if (!edit)

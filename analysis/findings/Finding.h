@@ -27,7 +27,7 @@ struct Finding {
   std::vector<int64_t> lanes;
   std::vector<Note> notes;
   std::vector<Edit> fix;
-  /// Tells apart mistakes that show at one place, in one symbol, and need a cure each.
+  /// Tells apart mistakes that show at one place, in one symbol, and need a fix each.
   std::string mistake;
   /// A fingerprint of the call or symbol at fault, for each way in which the code is reached. Of
   /// the findings with one root cause, the report shows those of the earliest check.
@@ -36,6 +36,8 @@ struct Finding {
   std::vector<uint64_t> explains;
   /// It holds only if callers that we do not have use the code in some way.
   bool restsOnCallers = false;
+  /// It happened in the run that --run recorded.
+  bool isObserved = false;
   /// The programs in which it was found, if they share code with others.
   std::vector<std::string> programs;
 
@@ -44,10 +46,10 @@ struct Finding {
   /// Makes it a warning with that note, unless the note is blank.
   Finding &assuming(const Note &assumption);
   /// Offers the edits as one fix, unless one of them could not be made.
-  Finding &offer(const std::vector<std::optional<Edit>> &edits);
+  Finding &addFix(const std::vector<std::optional<Edit>> &edits);
   auto fields() {
     return std::tie(check, severity, where, message, symbol, declaration, ways, cost, lanes, notes,
-                    fix, mistake, rootCauses, explains, restsOnCallers, programs);
+                    fix, mistake, rootCauses, explains, restsOnCallers, isObserved, programs);
   }
 };
 

@@ -91,7 +91,7 @@ void ApiRun::enqueueLaunch(Launch made, model::Queue queue, Stream stream, Condi
 /// A kernel is not done until those that it launches are, so they are work of the same stream.
 void ApiRun::launchChildren(const Launch &parent, model::Queue queue, Stream stream,
                             Condition condition) {
-  for (const Routine child : hostContext.kernelsLaunchedBy(parent.kernel))
+  for (const FunctionRef child : hostContext.kernelsLaunchedBy(parent.kernel))
     enqueueLaunch({.kernel = child, .site = parent.site, .canRun = parent.canRun}, queue, stream,
                   condition);
 }
@@ -105,7 +105,7 @@ void ApiRun::launchWhatIsGiven(Stream stream) {
                     machine.pointsTo(given.value, each, call.site));
 }
 
-void ApiRun::noteInitialData(Routine kernel) {
+void ApiRun::noteInitialData(FunctionRef kernel) {
   for (const unsigned index :
        hostContext.effects.of(*kernel.function).reads - hostContext.fixedTables)
     if (const Symbol &symbol = hostContext.program.variables[index];
@@ -117,7 +117,7 @@ void ApiRun::noteInitialData(Routine kernel) {
 /// fit.
 void ApiRun::launchAnyKernel(const Launch &shape, ReasonId reason) {
   event::Unseen unseen{.reason = reason, .mayWait = true};
-  for (const Routine kernel : hostContext.program.graph.stored())
+  for (const FunctionRef kernel : hostContext.program.graph.stored())
     if (kernel->side == Side::Kernel &&
         (api || kernel->parameterCount + 3 == call.arguments.size())) {
       unseen.reads |= hostContext.effects.of(*kernel.function).reads;
@@ -133,11 +133,12 @@ void ApiRun::launchAnyKernel(const Launch &shape, ReasonId reason) {
   if (!reason)
     unseen.reason = hostContext.addReason(
         {.site = call.site,
-         .message = "the kernel that this launches is not known; name it in the launch"});
+         .message = "the kernel that this launches is not known; check that its symbols are "
+                    "uploaded first, then add NOLINT(unseen-code)"});
   timeline.add({std::move(unseen), call.site});
 }
 
-void ApiRun::launchUnseen(Routine kernel) {
+void ApiRun::launchUnseen(FunctionRef kernel) {
   hostContext.facts.launches.push_back(
       {.kernel = hostContext.program.graph.resolve(kernel),
        .site = call.site,
@@ -221,9 +222,9 @@ void ApiRun::apply(const model::LaunchByHandle &model) {
 void ApiRun::apply(const model::KernelByName &model) {
   const Pointer given = recorder.describe(argument(model.name), call.site);
   const llvm::StringRef name = llvm::StringRef(given.name).rtrim('\0');
-  std::vector<Routine> kernels;
-  llvm::copy_if(hostContext.program.graph.routines(), std::back_inserter(kernels),
-                [&](Routine each) {
+  std::vector<FunctionRef> kernels;
+  llvm::copy_if(hostContext.program.graph.functionRefs(), std::back_inserter(kernels),
+                [&](FunctionRef each) {
                   return given.kind == Pointer::String && each->side == Side::Kernel &&
                          each->isDefined && (each->name == name || each->key == name);
                 });

@@ -27,7 +27,7 @@ public:
   Value run();
   void launchWithChevrons();
   /// Code that we cannot read has the kernel, and may launch it.
-  void launchUnseen(Routine kernel);
+  void launchUnseen(FunctionRef kernel);
   /// The call surely launches each kernel or device callable among its arguments.
   void launchWhatIsGiven(Stream stream);
 
@@ -74,7 +74,7 @@ private:
                   llvm::function_ref<Value(size_t)> addressOf);
   void startKernel(Launch made, model::Queue queue, Stream stream,
                    llvm::ArrayRef<Argument> arguments, Condition condition = Always);
-  void noteInitialData(Routine kernel);
+  void noteInitialData(FunctionRef kernel);
   void launchAnyKernel(const Launch &shape, ReasonId reason);
 
   // ApiLibraries.cpp

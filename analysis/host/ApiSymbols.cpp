@@ -170,7 +170,7 @@ void ApiRun::apply(const model::LookUpByName &model) {
   });
   // We do not know which module is asked, so the name must mean one symbol in the whole project.
   const bool isCertain = matches.size() == 1 &&
-                         !hostContext.program.unread(wordOf((*matches[0])->name)).isSymbolOutside;
+                         !hostContext.program.unread(nameHash((*matches[0])->name)).isSymbolOutside;
   for (const Symbol *match : matches) {
     made.symbol = match;
     hostContext.facts.lookUps.push_back(made);

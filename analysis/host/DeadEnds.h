@@ -11,7 +11,7 @@ struct HostContext;
 
 struct DeadEnd {
   /// One of the functions that were running.
-  Routine routine;
+  FunctionRef functionRef;
   /// The call that does not return, the `throw` or the end of the endless loop, in that function or
   /// in one that it called.
   Site cause;

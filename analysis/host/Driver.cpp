@@ -4,22 +4,22 @@
 
 namespace cuconst {
 
-static const Type &typeOf(Routine routine, LocalId local) {
-  return routine.module->types[routine->locals[local].type];
+static const Type &typeOf(FunctionRef functionRef, LocalId local) {
+  return functionRef.module->types[functionRef->locals[local].type];
 }
 
-bool takesStream(Routine routine) {
-  return llvm::any_of(llvm::seq(routine->parameterCount), [&](uint32_t position) {
-    return typeOf(routine, Function::parameter(position)).isStream();
+bool takesStream(FunctionRef functionRef) {
+  return llvm::any_of(llvm::seq(functionRef->parameterCount), [&](uint32_t position) {
+    return typeOf(functionRef, Function::parameter(position)).isStream();
   });
 }
 
 /// Only the class itself can make an object, and it keeps one in a static variable.
 static bool isSingleton(const Program &program, llvm::StringRef scope) {
   bool hasConstructor = false;
-  for (const Routine routine : program.graph.routines())
-    if (routine->kind == Function::Constructor && routine->scope == scope) {
-      if (!routine->isPrivate)
+  for (const FunctionRef functionRef : program.graph.functionRefs())
+    if (functionRef->kind == Function::Constructor && functionRef->scope == scope) {
+      if (!functionRef->isPrivate)
         return false;
       hasConstructor = true;
     }
@@ -29,12 +29,13 @@ static bool isSingleton(const Program &program, llvm::StringRef scope) {
          });
 }
 
-std::string ownerOf(const Program &program, Routine routine) {
-  if (routine->hasThis)
-    return isSingleton(program, routine->scope) ? "" : routine->scope;
-  if (!routine->resultPointee.empty() || routine->parameterCount == routine->hiddenParameters())
-    return routine->resultPointee;
-  const Type &first = typeOf(routine, Function::parameter(routine->hiddenParameters()));
+std::string ownerOf(const Program &program, FunctionRef functionRef) {
+  if (functionRef->hasThis)
+    return isSingleton(program, functionRef->scope) ? "" : functionRef->scope;
+  if (!functionRef->resultPointee.empty() ||
+      functionRef->parameterCount == functionRef->hiddenParameters())
+    return functionRef->resultPointee;
+  const Type &first = typeOf(functionRef, Function::parameter(functionRef->hiddenParameters()));
   const bool isHandle =
       first.indirections && !first.isStreamOrEvent() && !first.name.starts_with("const ");
   return isHandle ? first.pointee : "";
@@ -42,35 +43,38 @@ std::string ownerOf(const Program &program, Routine routine) {
 
 /// A public function that others in its library call is driven too, if it leaves its callers a
 /// choice that those may not.
-static bool needsOwnRun(const Program &program, const EffectTable &effects, Routine routine) {
-  const Effects &own = effects.of(*routine.function);
-  const auto isInLibrary = [&](Routine each) {
+static bool needsOwnRun(const Program &program, const EffectTable &effects,
+                        FunctionRef functionRef) {
+  const Effects &own = effects.of(*functionRef.function);
+  const auto isInLibrary = [&](FunctionRef each) {
     return !program.surroundings.hasMain || program.unitOf(*each.module).isInLibrary;
   };
-  if (routine->side != Side::Host || !routine->body || !own.matters || !isInLibrary(routine) ||
-      program.unitOf(*routine.module).isBorrowed || !program.isPublic(routine))
+  if (functionRef->side != Side::Host || !functionRef->body || !own.isRelevant ||
+      !isInLibrary(functionRef) || program.unitOf(*functionRef.module).isBorrowed ||
+      !program.isPublic(functionRef))
     return false;
-  if (llvm::none_of(program.graph.predecessors(*routine.function), isInLibrary))
+  if (llvm::none_of(program.graph.predecessors(*functionRef.function), isInLibrary))
     return true;
   return own.sets.intersects(own.reads) &&
-         ((takesStream(routine) && program.isDeclaredInHeader(*routine.function)) ||
-          (own.changesDevice && !effects.setBy(*routine.function).empty()));
+         ((takesStream(functionRef) && program.isDeclaredInHeader(*functionRef.function)) ||
+          (own.changesDevice && !effects.setBy(*functionRef.function).empty()));
 }
 
 /// A flag such as `static bool isUploaded` serves all devices. So each function that may have one
 /// is called as in a new process, and then on another device.
-static HostFacts runOnTwoDevices(HostContext hostContext, llvm::ArrayRef<Routine> roots) {
+static HostFacts runOnTwoDevices(HostContext hostContext, llvm::ArrayRef<FunctionRef> roots) {
   // Such a flag is named by a function that uploads, or by its caller.
   const Program &program = hostContext.program;
   VariableSet nearUploads;
-  const auto uploads = [&](Routine each) {
+  const auto uploads = [&](FunctionRef each) {
     return !hostContext.effects.setBy(*each.function).empty();
   };
-  for (const Routine routine : program.graph.routines())
-    if (uploads(routine) || llvm::any_of(program.graph.successors(*routine.function), uploads))
-      for (const VariableId id : routine->variables)
-        nearUploads.set(program.symbolOf(*routine.module, id).index);
-  for (const Routine root : roots) {
+  for (const FunctionRef functionRef : program.graph.functionRefs())
+    if (uploads(functionRef) ||
+        llvm::any_of(program.graph.successors(*functionRef.function), uploads))
+      for (const VariableId id : functionRef->variables)
+        nearUploads.set(program.symbolOf(*functionRef.module, id).index);
+  for (const FunctionRef root : roots) {
     const Effects &effects = hostContext.effects.of(*root.function);
     VariableSet flags;
     for (const unsigned index : effects.writes)
@@ -85,15 +89,17 @@ static HostFacts runOnTwoDevices(HostContext hostContext, llvm::ArrayRef<Routine
 
 DriverFacts runDriver(const Program &program, const EffectTable &effects, const HostFacts &host,
                       const HostOptions &options) {
-  std::vector<Routine> roots = host.roots;
+  std::vector<FunctionRef> roots = host.roots;
   FunctionSet started;
   for (const EventGraph &graph : host.graphs)
     if (graph.kind == EventGraph::Entry)
       started.insert(graph.root.function);
-  std::vector<Routine> entries;
-  llvm::copy_if(program.graph.routines(), std::back_inserter(entries), [&](Routine routine) {
-    return !started.contains(routine.function) && needsOwnRun(program, effects, routine);
-  });
+  std::vector<FunctionRef> entries;
+  llvm::copy_if(program.graph.functionRefs(), std::back_inserter(entries),
+                [&](FunctionRef functionRef) {
+                  return !started.contains(functionRef.function) &&
+                         needsOwnRun(program, effects, functionRef);
+                });
   const auto newContext = [&] {
     HostContext made(program, effects, options);
     made.isForDriver = true;
@@ -102,7 +108,7 @@ DriverFacts runDriver(const Program &program, const EffectTable &effects, const 
   DriverFacts facts;
   if (!entries.empty()) {
     HostContext hostContext = newContext();
-    for (const Routine entry : entries)
+    for (const FunctionRef entry : entries)
       HostRun(hostContext, entry, EventGraph::Entry).run();
     facts.calls = std::move(hostContext.facts);
   }

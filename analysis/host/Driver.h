@@ -18,10 +18,10 @@ struct DriverFacts {
 DriverFacts runDriver(const Program &program, const EffectTable &effects, const HostFacts &host,
                       const HostOptions &options);
 
-bool takesStream(Routine routine);
+bool takesStream(FunctionRef functionRef);
 
 /// The class of a method's object, or of the handle that a function makes or takes first. Empty if
 /// there is none, or if the program allows only one object of that class.
-std::string ownerOf(const Program &program, Routine routine);
+std::string ownerOf(const Program &program, FunctionRef functionRef);
 
 } // namespace cuconst

@@ -170,7 +170,7 @@ using Extent = std::array<int64_t, 3>;
 
 struct Launch {
   /// For a library's algorithm, the functor that it runs.
-  Routine kernel;
+  FunctionRef kernel;
   Site site;
   Extent grid{};
   Extent block{};
@@ -231,12 +231,14 @@ struct HostFacts {
   /// Some copy goes to a device address that we cannot tell.
   bool copiesToUnknown = false;
   bool hasNonBlockingStream = false;
+  /// They are of a real run, so no unread code has done anything else.
+  bool isRecorded = false;
   /// A call by which a thread chooses a device that we cannot tell.
   Site threadChoosesDevice;
   /// A call that chooses the device by a value of a library's caller.
   Site callerChoosesDevice;
   /// The functions other than `main` at which a run has started, and that can run.
-  std::vector<Routine> roots;
+  std::vector<FunctionRef> roots;
 
   /// Blank for a symbol that host code does not touch.
   const SymbolUse &useOf(const Symbol &symbol) const;

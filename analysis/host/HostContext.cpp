@@ -24,19 +24,19 @@ HostContext::HostContext(const Program &program, const EffectTable &effects,
     if (symbol->isConstant() && (*symbol)->hasInitialiser)
       fixedTables.set(symbol->index);
   size_t operations = 0;
-  for (const Routine routine : program.graph.routines()) {
-    operations += routine->nodes.size();
-    fixedTables.intersectWithComplement(effects.setBy(*routine.function));
-    if (program.isExported(*routine.function))
-      fromOutside.include(effects.of(*routine.function));
+  for (const FunctionRef functionRef : program.graph.functionRefs()) {
+    operations += functionRef->nodes.size();
+    fixedTables.intersectWithComplement(effects.setBy(*functionRef.function));
+    if (program.isExported(*functionRef.function))
+      fromOutside.include(effects.of(*functionRef.function));
     const UnreadName elsewhere =
-        routine->isDefined ? program.unread(nameOf(*routine.function)) : UnreadName();
-    if (routine->isExternal && !routine->isInline && elsewhere.isUsed)
-      writtenForUnread |= effects.of(*routine.function).writes;
+        functionRef->isDefined ? program.unread(nameOf(*functionRef.function)) : UnreadName();
+    if (functionRef->isExternal && !functionRef->isInline && elsewhere.isUsed)
+      writtenForUnread |= effects.of(*functionRef.function).writes;
     if (elsewhere.isCalledAtStart)
-      writtenAtStart |= effects.of(*routine.function).writes;
-    if (routine->kind != Function::Initialiser || routine->runsAtStart())
-      written |= effects.of(*routine.function).writes;
+      writtenAtStart |= effects.of(*functionRef.function).writes;
+    if (functionRef->kind != Function::Initialiser || functionRef->runsAtStart())
+      written |= effects.of(*functionRef.function).writes;
   }
   for (const unsigned index : written)
     if (program.variables[index]->isThreadLocal)
@@ -65,15 +65,15 @@ const Api *HostContext::apiOf(const Function &function) {
   return known->second;
 }
 
-llvm::ArrayRef<Routine> HostContext::kernelsLaunchedBy(Routine kernel) {
+llvm::ArrayRef<FunctionRef> HostContext::kernelsLaunchedBy(FunctionRef kernel) {
   const auto [known, isNew] = children.try_emplace(kernel.function);
   if (!isNew || program.unitOf(*kernel.module).build.rdc == Rdc::Off)
     return known->second;
   FunctionSet seen{kernel.function};
-  for (std::vector<Routine> pending{kernel}; !pending.empty();) {
-    const Routine next = pending.back();
+  for (std::vector<FunctionRef> pending{kernel}; !pending.empty();) {
+    const FunctionRef next = pending.back();
     pending.pop_back();
-    for (const Routine callee : program.graph.successors(*next.function)) {
+    for (const FunctionRef callee : program.graph.successors(*next.function)) {
       if (effects.of(*callee.function).reads.empty() || !seen.insert(callee.function).second)
         continue;
       pending.push_back(callee);
@@ -84,32 +84,34 @@ llvm::ArrayRef<Routine> HostContext::kernelsLaunchedBy(Routine kernel) {
   return known->second;
 }
 
-bool HostContext::isUnreached(Routine routine, const Node &node) const {
+bool HostContext::isUnreached(FunctionRef functionRef, const Node &node) const {
   if ((node.op != Op::Call && node.op != Op::Launch) || reached.contains(&node))
     return false;
-  const Routine callee = program.graph.resolve(routine.sibling(routine->calleeOf(node)));
+  const FunctionRef callee =
+      program.graph.resolve(functionRef.sibling(functionRef->calleeOf(node)));
   return callee->kind != Function::Destructor || !entered.contains(callee.function);
 }
 
 /// Whether it has a call that the checks must see, and that no run has reached.
-static bool hasUnreachedCall(HostContext &hostContext, Routine routine) {
-  const bool namesSymbol = touchesSymbol(routine);
-  return llvm::any_of(routine->nodes, [&](const Node &node) {
-    if (!hostContext.isUnreached(routine, node))
+static bool hasUnreachedCall(HostContext &hostContext, FunctionRef functionRef) {
+  const bool namesSymbol = touchesSymbol(functionRef);
+  return llvm::any_of(functionRef->nodes, [&](const Node &node) {
+    if (!hostContext.isUnreached(functionRef, node))
       return false;
-    const FunctionId callee = routine->calleeOf(node);
+    const FunctionId callee = functionRef->calleeOf(node);
     if (node.op == Op::Launch || !callee)
       return node.op == Op::Launch;
-    const Function &target = *hostContext.program.graph.resolve(routine.sibling(callee)).function;
+    const Function &target =
+        *hostContext.program.graph.resolve(functionRef.sibling(callee)).function;
     const Api *api = hostContext.apiOf(target);
     return namesSymbol && (api ? api->usesGpu() && !api->is<model::Reset, model::WaitForDevice>()
-                               : hostContext.effects.of(target).matters);
+                               : hostContext.effects.of(target).isRelevant);
   });
 }
 
-static bool isOnlyAddressed(const Program &program, Routine routine) {
-  return !program.isExported(*routine.function) &&
-         !program.graph.predecessors(*routine.function).empty();
+static bool isOnlyAddressed(const Program &program, FunctionRef functionRef) {
+  return !program.isExported(*functionRef.function) &&
+         !program.graph.predecessors(*functionRef.function).empty();
 }
 
 /// For each entry point, the variables that nothing else can write, so that its first call finds
@@ -120,13 +122,15 @@ ownVariablesOfEntries(const HostContext &hostContext) {
   llvm::DenseMap<const Function *, VariableSet> own;
   VariableSet once;
   VariableSet twice;
-  for (const Routine routine : program.graph.routines()) {
-    const bool isPlainData = routine->kind == Function::Initialiser && !routine->runsAtStart();
-    if (!routine->isDefined || isPlainData ||
-        (program.graph.isCalled(*routine.function) && !program.isExported(*routine.function)))
+  for (const FunctionRef functionRef : program.graph.functionRefs()) {
+    const bool isPlainData =
+        functionRef->kind == Function::Initialiser && !functionRef->runsAtStart();
+    if (!functionRef->isDefined || isPlainData ||
+        (program.graph.isCalled(*functionRef.function) &&
+         !program.isExported(*functionRef.function)))
       continue;
-    const VariableSet &writes = own[routine.function] =
-        hostContext.effects.of(*routine.function).writes;
+    const VariableSet &writes = own[functionRef.function] =
+        hostContext.effects.of(*functionRef.function).writes;
     twice |= once & writes;
     once |= writes;
   }
@@ -137,88 +141,94 @@ ownVariablesOfEntries(const HostContext &hostContext) {
 
 static void runEverything(HostContext &hostContext) {
   const Program &program = hostContext.program;
-  std::vector<Routine> candidates;
-  llvm::copy_if(program.graph.routines(), std::back_inserter(candidates), [&](Routine routine) {
-    return routine->side == Side::Host && routine->body && !program.isLeftToOthers(routine) &&
-           hostContext.effects.of(*routine.function).matters;
-  });
+  std::vector<FunctionRef> candidates;
+  llvm::copy_if(program.graph.functionRefs(), std::back_inserter(candidates),
+                [&](FunctionRef functionRef) {
+                  return functionRef->side == Side::Host && functionRef->body &&
+                         !program.isLeftToOthers(functionRef) &&
+                         hostContext.effects.of(*functionRef.function).isRelevant;
+                });
   const auto ownVariables = ownVariablesOfEntries(hostContext);
   FunctionSet started;
-  const auto startWhere = [&](EventGraph::Kind kind, llvm::function_ref<bool(Routine)> isDue) {
+  const auto startWhere = [&](EventGraph::Kind kind, llvm::function_ref<bool(FunctionRef)> isDue) {
     const size_t before = started.size();
-    for (const Routine routine : candidates)
-      if (!started.contains(routine.function) && isDue(routine)) {
-        started.insert(routine.function);
-        HostRun(hostContext, routine, kind)
-            .run(kind == EventGraph::Entry ? ownVariables.lookup(routine.function) : VariableSet());
+    for (const FunctionRef functionRef : candidates)
+      if (!started.contains(functionRef.function) && isDue(functionRef)) {
+        started.insert(functionRef.function);
+        HostRun(hostContext, functionRef, kind)
+            .run(kind == EventGraph::Entry ? ownVariables.lookup(functionRef.function)
+                                           : VariableSet());
       }
     return started.size() > before;
   };
-  for (const Routine routine : program.graph.routines())
-    if (routine->isMain() && routine->body && started.insert(routine.function).second)
-      HostRun(hostContext, routine, EventGraph::Main).run();
+  for (const FunctionRef functionRef : program.graph.functionRefs())
+    if (functionRef->isMain() && functionRef->body && started.insert(functionRef.function).second)
+      HostRun(hostContext, functionRef, EventGraph::Main).run();
   const bool knowsAllCalls =
       program.isWhole() && !hostContext.hasLostTrack && hostContext.facts.refusals.empty();
-  startWhere(EventGraph::Entry, [&](Routine routine) {
-    return !program.graph.isCalled(*routine.function) &&
-           !hostContext.entered.contains(routine.function) &&
-           !(knowsAllCalls && isOnlyAddressed(program, routine));
+  startWhere(EventGraph::Entry, [&](FunctionRef functionRef) {
+    return !program.graph.isCalled(*functionRef.function) &&
+           !hostContext.entered.contains(functionRef.function) &&
+           !(knowsAllCalls && isOnlyAddressed(program, functionRef));
   });
-  const auto isLeftOut = [&](Routine routine) {
-    return !hostContext.entered.contains(routine.function) ||
-           hasUnreachedCall(hostContext, routine);
+  const auto isLeftOut = [&](FunctionRef functionRef) {
+    return !hostContext.entered.contains(functionRef.function) ||
+           hasUnreachedCall(hostContext, functionRef);
   };
   FunctionSet addressed;
-  for (const Routine routine : program.graph.addressed())
-    addressed.insert(routine.function);
+  for (const FunctionRef functionRef : program.graph.addressed())
+    addressed.insert(functionRef.function);
   FunctionSet mayRunUnseen;
   do {
-    mayRunUnseen = program.graph.reachableFrom([&](Routine routine) {
-      const bool isRoot = started.contains(routine.function) &&
-                          (!routine->isMain() || !hostContext.facts.refusals.empty());
-      const bool isHandedOver = hostContext.hasLostTrack && addressed.contains(routine.function);
-      return isRoot || isHandedOver || hostContext.skipped.contains(routine.function);
+    mayRunUnseen = program.graph.reachableFrom([&](FunctionRef functionRef) {
+      const bool isRoot = started.contains(functionRef.function) &&
+                          (!functionRef->isMain() || !hostContext.facts.refusals.empty());
+      const bool isHandedOver =
+          hostContext.hasLostTrack && addressed.contains(functionRef.function);
+      return isRoot || isHandedOver || hostContext.skipped.contains(functionRef.function);
     });
-  } while (startWhere(EventGraph::Isolated, [&](Routine routine) {
-    return mayRunUnseen.contains(routine.function) &&
-           (hostContext.skipped.contains(routine.function) || isLeftOut(routine));
+  } while (startWhere(EventGraph::Isolated, [&](FunctionRef functionRef) {
+    return mayRunUnseen.contains(functionRef.function) &&
+           (hostContext.skipped.contains(functionRef.function) || isLeftOut(functionRef));
   }));
-  llvm::copy_if(candidates, std::back_inserter(hostContext.facts.roots), [&](Routine routine) {
-    return !routine->isMain() && started.contains(routine.function) &&
-           program.live.contains(routine.function);
-  });
+  llvm::copy_if(candidates, std::back_inserter(hostContext.facts.roots),
+                [&](FunctionRef functionRef) {
+                  return !functionRef->isMain() && started.contains(functionRef.function) &&
+                         program.live.contains(functionRef.function);
+                });
   // What is left runs only after an error, or never. Its calls are still checked one by one.
   hostContext.isInDeadCode = true;
   started.clear();
   startWhere(EventGraph::Isolated, isLeftOut);
 }
 
-static void noteDeadUploads(HostContext &hostContext, Routine routine) {
-  for (const Node &node : routine->nodes) {
-    const FunctionId callee = node.op == Op::Call ? routine->calleeOf(node) : None;
-    const Api *api = callee ? hostContext.apiOf(routine.module->functions[callee]) : nullptr;
+static void noteDeadUploads(HostContext &hostContext, FunctionRef functionRef) {
+  for (const Node &node : functionRef->nodes) {
+    const FunctionId callee = node.op == Op::Call ? functionRef->calleeOf(node) : None;
+    const Api *api = callee ? hostContext.apiOf(functionRef.module->functions[callee]) : nullptr;
     if (!api || !api->is<model::Upload>() || hostContext.reached.contains(&node))
       continue;
-    forEachVariableUse(*routine.function, routine->nodes.idOf(node), [&](const Node &use, bool) {
-      if (use.op == Op::Global)
-        hostContext.facts
-            .uses[&hostContext.program.symbolOf(*routine.module, use.ref.as<Variable>())]
-            .deadUpload = {routine.module, node.place};
-    });
+    forEachVariableUse(
+        *functionRef.function, functionRef->nodes.idOf(node), [&](const Node &use, bool) {
+          if (use.op == Op::Global)
+            hostContext.facts
+                .uses[&hostContext.program.symbolOf(*functionRef.module, use.ref.as<Variable>())]
+                .deadUpload = {functionRef.module, node.place};
+        });
   }
 }
 
 static void noteMentions(HostContext &hostContext) {
   const Program &program = hostContext.program;
-  const FunctionSet onHost = program.graph.reachableFrom([&](Routine routine) {
-    return program.live.contains(routine.function) && routine->side == Side::Host;
+  const FunctionSet onHost = program.graph.reachableFrom([&](FunctionRef functionRef) {
+    return program.live.contains(functionRef.function) && functionRef->side == Side::Host;
   });
   for (const Function *function : onHost)
     for (const unsigned index : hostContext.effects.setBy(*function))
       hostContext.facts.uses[&program.variables[index]].mayBeSet = true;
-  for (const Routine routine : program.graph.routines())
-    if (routine->runsOnHost() && touchesSymbol(routine))
-      noteDeadUploads(hostContext, routine);
+  for (const FunctionRef functionRef : program.graph.functionRefs())
+    if (functionRef->runsOnHost() && touchesSymbol(functionRef))
+      noteDeadUploads(hostContext, functionRef);
 }
 
 static void sumUp(HostFacts &facts) {

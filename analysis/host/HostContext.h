@@ -24,10 +24,10 @@ struct HostContext {
   }
   const Api *apiOf(const Function &function);
   /// The kernels that this one launches from the device, directly or not.
-  llvm::ArrayRef<Routine> kernelsLaunchedBy(Routine kernel);
+  llvm::ArrayRef<FunctionRef> kernelsLaunchedBy(FunctionRef kernel);
   /// Whether it is a call or a launch that no run has reached. Each way out of a scope has its own
   /// call of a destructor, so that counts as reached once some run has entered it.
-  bool isUnreached(Routine routine, const Node &node) const;
+  bool isUnreached(FunctionRef functionRef, const Node &node) const;
 
   const Program &program;
   const EffectTable &effects;
@@ -69,7 +69,7 @@ struct HostContext {
 
 private:
   llvm::DenseMap<const Function *, const Api *> apis;
-  std::map<const Function *, std::vector<Routine>> children;
+  std::map<const Function *, std::vector<FunctionRef>> children;
   std::map<std::pair<Site, std::string>, ReasonId> reasonIds;
 };
 

@@ -6,7 +6,7 @@
 
 namespace cuconst {
 
-HostMachine::HostMachine(HostContext &hostContext, Routine root, bool startsProgram)
+HostMachine::HostMachine(HostContext &hostContext, FunctionRef root, bool startsProgram)
     : Machine(hostBudget(root->nodes.size())), hostContext(hostContext), root(root),
       startsProgram(startsProgram) {
   state.generation = startsProgram ? 0 : freshTerm();
@@ -67,7 +67,8 @@ Data HostMachine::dataAt(const Value &address, Bytes target) {
 }
 
 Data HostMachine::initialDataOf(const Symbol &symbol) {
-  const Routine initialiser{&symbol.unit->code, &symbol.unit->code.functions[symbol->initialiser]};
+  const FunctionRef initialiser{&symbol.unit->code,
+                                &symbol.unit->code.functions[symbol->initialiser]};
   if (initialiser->runsAtStart() || !hasRoomFor(*initialiser.function))
     return {};
   // The shadow does not get the initialiser's value.
@@ -138,8 +139,8 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
       (variable->isSymbol() || llvm::count_if(variable.declarations, isDefinition) <= 1);
   if (!isDefinedOnce || !(variable->isConst || isUntouched))
     return;
-  const Routine initialiser{&variable.unit->code,
-                            &variable.unit->code.functions[variable->initialiser]};
+  const FunctionRef initialiser{&variable.unit->code,
+                                &variable.unit->code.functions[variable->initialiser]};
   const bool hasCode = initialiser->runsAtStart();
   // Such an initialiser runs before `main`, on memory that is zero.
   if (!variable->hasInitialiser || (hasCode && startsProgram && !variable->isConst))
@@ -149,7 +150,7 @@ void HostMachine::findFirstValue(const Symbol &variable, ObjectId object) {
 }
 
 /// Runs it apart from the program, and keeps what it leaves as the object's first value.
-void HostMachine::runInitialiser(Routine initialiser, ObjectId object) {
+void HostMachine::runInitialiser(FunctionRef initialiser, ObjectId object) {
   const llvm::SaveAndRestore quiet(isQuiet, true);
   const llvm::SaveAndRestore apart(state, State{});
   const llvm::SaveAndRestore free(budget, hostBudget(initialiser->nodes.size()));
@@ -172,11 +173,11 @@ void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
   if (!variable->isExternal || variable->isSymbol() || (variable->isConst && variable->isDefined))
     return;
   const bool isGuessed = variable->space == Space::LikelyHost;
-  const UnreadName elsewhere = hostContext.program.unread(wordOf(variable->name));
+  const UnreadName elsewhere = hostContext.program.unread(nameHash(variable->name));
   const bool isNamedElsewhere =
       !variable->isDefined || elsewhere.isUsed || elsewhere.isUsedOutside ||
-      (isGuessed && hostContext.program.isNamedWhereInactive(wordOf(variable->name)));
-  // Without a database, a generated parser or a routine in another language may be missing.
+      (isGuessed && hostContext.program.isNamedWhereInactive(nameHash(variable->name)));
+  // Without a database, a generated parser or a function in another language may be missing.
   if (!isNamedElsewhere && !isGuessed && hostContext.program.isWhole())
     return;
   objects[object].isExposed = true;
@@ -184,7 +185,7 @@ void HostMachine::exposeIfShared(const Symbol &variable, ObjectId object) {
       {.site = variable.site(variable->place),
        .message =
            text("files that were not read may change '{0}'; lint them together", variable.name()),
-       .name = wordOf(variable->name)});
+       .name = nameHash(variable->name)});
   if (isNamedElsewhere)
     firstValues.erase(object);
 }

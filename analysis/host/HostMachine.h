@@ -37,7 +37,7 @@ public:
   /// The serial number of the latest decision on the present path, or 0.
   uint32_t guard() const { return state.path ? state.path->serial : 0; }
   const Build &buildAtHand() const {
-    return hostContext.program.unitOf(*frame->routine.module).build;
+    return hostContext.program.unitOf(*frame->functionRef.module).build;
   }
 
   /// Accesses of our own, which are no facts about the program.
@@ -68,7 +68,7 @@ public:
   std::function<void(const Value &, ReasonId)> onForgotten;
 
 protected:
-  HostMachine(HostContext &hostContext, Routine root, bool startsProgram);
+  HostMachine(HostContext &hostContext, FunctionRef root, bool startsProgram);
 
   /// Runs `body` with each `thread_local` at its first value, and then puts the old ones back.
   void withNewThreadLocals(llvm::function_ref<void()> body);
@@ -76,10 +76,10 @@ protected:
   ObjectId globalObject(const Module &module, VariableId variable) override;
   Contents untouched(ObjectId object, uint64_t generation) override;
   void assume(NodeId condition, bool truth) override {
-    narrow(frame->routine->nodes[condition], truth);
+    narrow(frame->functionRef->nodes[condition], truth);
   }
 
-  const Routine root;
+  const FunctionRef root;
   /// While set, loads and stores are ours, not the program's.
   bool isQuiet = false;
   bool hasHandedOver = false;
@@ -89,7 +89,7 @@ protected:
 private:
   void expose(ObjectId object, ReasonId reason);
   void exposeIfShared(const Symbol &variable, ObjectId object);
-  void runInitialiser(Routine initialiser, ObjectId object);
+  void runInitialiser(FunctionRef initialiser, ObjectId object);
   void findFirstValue(const Symbol &variable, ObjectId object);
 
   const bool startsProgram;

@@ -7,7 +7,7 @@
 
 namespace cuconst {
 
-HostRun::HostRun(HostContext &hostContext, Routine root, EventGraph::Kind kind)
+HostRun::HostRun(HostContext &hostContext, FunctionRef root, EventGraph::Kind kind)
     : HostMachine(hostContext, root, kind == EventGraph::Main), timeline(*this, root, kind),
       recorder(*this, timeline), libraries{newSetting({}), newInput(1, INT16_MAX)} {
   if (kind == EventGraph::Entry) {
@@ -64,26 +64,26 @@ Call HostRun::callFromOutside(const Call *earlier) {
 
 void HostRun::runInitialisers() {
   // One that does not return is taken back, so that `main` is still run.
-  const auto runToEnd = [&](Routine routine) {
+  const auto runToEnd = [&](FunctionRef functionRef) {
     const State before = state;
-    callDefined({.callee = routine});
+    callDefined({.callee = functionRef});
     const bool hasReturned = state.isLive;
     if (!hasReturned)
       state = before;
     return hasReturned;
   };
   for (const Symbol &variable : hostContext.program.variables) {
-    const Routine initialiser{&variable.unit->code,
-                              &variable.unit->code.functions[variable->initialiser]};
+    const FunctionRef initialiser{&variable.unit->code,
+                                  &variable.unit->code.functions[variable->initialiser]};
     if (!initialiser->runsAtStart() || variable->isSymbol())
       continue;
     const Value address = addressOf(variable);
     if (!runToEnd(initialiser))
       clobber(address);
   }
-  for (const Routine routine : hostContext.program.graph.routines())
-    if (routine->runsBeforeMain && routine->body)
-      runToEnd(routine);
+  for (const FunctionRef functionRef : hostContext.program.graph.functionRefs())
+    if (functionRef->runsBeforeMain && functionRef->body)
+      runToEnd(functionRef);
   // A local static is made where it is first used, and would then look empty.
   for (const unsigned index : hostContext.writtenAtStart)
     if (const Symbol &variable = hostContext.program.variables[index]; !variable->isSymbol()) {
@@ -103,7 +103,7 @@ void HostRun::run(VariableSet asAtStart) {
   if (hostContext.isForDriver)
     hostContext.visits.clear();
   // The hooks expect some function to be running.
-  Frame outside{.routine = root};
+  Frame outside{.functionRef = root};
   frame = &outside;
   budget.mostEffort = std::max(hostContext.effortLeft / 2, LeastEffortInRun);
   if (timeline.graph.kind == EventGraph::Main)
@@ -125,10 +125,11 @@ void HostRun::run(VariableSet asAtStart) {
   frame = nullptr;
   hostContext.effortLeft -= std::min(hostContext.effortLeft, budget.effort());
   if (budget.refusal) {
-    const ReasonId reason = hostContext.refuse(
-        *root.function, budget.refusal,
-        text("'{0}' is too long to follow beyond this point; split it into smaller functions",
-             root->name));
+    const ReasonId reason =
+        hostContext.refuse(*root.function, budget.refusal,
+                           text("the analysis of '{0}' reached its step limit here; review the "
+                                "rest, then add NOLINT(budget)",
+                                root->name));
     addUnseen(hostContext.effects.of(*root.function), reason, budget.refusal);
   }
   if ((hostContext.program.live.contains(root.function) || hostContext.isForDriver) &&
@@ -238,7 +239,7 @@ void HostRun::stop(Site site) {
   const Frame *running = frame;
   Site position = site;
   for (const Timeline::Step &step : llvm::reverse(timeline.stack)) {
-    hostContext.deadEnds.try_emplace(position, running->routine, site);
+    hostContext.deadEnds.try_emplace(position, running->functionRef, site);
     const bool mayStillReturn = llvm::any_of(
         running->labels, [](const auto &label) { return !label.second.states.empty(); });
     position = step.site;
@@ -321,7 +322,7 @@ Value HostRun::call(const Call &made) {
 const Function *HostRun::representativeOf(const Function &function, Site site) {
   const Effects &effects =
       hostContext.effects.of(*hostContext.program.graph.resolve({site.module, &function}).function);
-  auto &alike = representatives[Routine{site.module, &function}.site().location()];
+  auto &alike = representatives[FunctionRef{site.module, &function}.site().location()];
   const auto *found = llvm::find_if(alike, [&](const auto &other) {
     return other.second->sets == effects.sets && other.second->reads == effects.reads;
   });
@@ -330,7 +331,7 @@ const Function *HostRun::representativeOf(const Function &function, Site site) {
 
 bool HostRun::carriesSymbol(const Call &call) {
   bool carries = false;
-  const bool takesNames = hostContext.effects.of(*call.callee.function).matters;
+  const bool takesNames = hostContext.effects.of(*call.callee.function).isRelevant;
   // One level down is enough for a wrapper, and a large object is not walked at each call.
   const auto note = [&](const Value &value) {
     for (const Value &each : value.alternatives())
@@ -350,26 +351,25 @@ Value HostRun::callDefined(const Call &call) {
   const Function &callee = *call.callee.function;
   const Effects &effects = hostContext.effects.of(callee);
   const bool carries = carriesSymbol(call);
-  const bool matters = effects.matters || carries;
+  const bool isRelevant = effects.isRelevant || carries;
   const bool onlyShapesMatter = effects.sets.empty() && !effects.reads.empty() &&
                                 hostContext.fixedTables.contains(effects.reads);
   const unsigned visits = onlyShapesMatter ? MaxVisitsForShapes : MaxVisits;
-  if (matters && canEnter(callee) &&
+  if (isRelevant && canEnter(callee) &&
       (carries || !call.node || ++hostContext.visits[call.node] <= visits))
     return follow(call);
-  if (!matters)
+  if (!isRelevant)
     if (const std::optional<Value> returned = followIfCheap(call))
       return *returned;
-  if (effects.matters)
+  if (effects.isRelevant)
     hostContext.skipped.insert(&callee);
   const char *cause =
       hasRoomFor(callee) ? "is too long, or is called too often," : "calls itself too deeply";
-  return summarise(
-      call, effects,
-      hostContext.addReason(
-          {Gap::Budget, call.site ? call.site : call.callee.site(),
-           text("'{0}' {1} to be followed here; upload before this call, or simplify it",
-                callee.name, cause)}));
+  return summarise(call, effects,
+                   hostContext.addReason({Gap::Budget, call.site ? call.site : call.callee.site(),
+                                          text("'{0}' {1} to be analysed here; review its uploads "
+                                               "and launches, then add NOLINT(budget)",
+                                               callee.name, cause)}));
 }
 
 std::optional<Value> HostRun::followIfCheap(const Call &call) {
@@ -396,7 +396,7 @@ Value HostRun::follow(const Call &call) {
   Timeline::Step step{call.site, call.callee.function, frames + 1};
   const size_t self = call.callee->hasResultAddress;
   if (call.callee->hasThis && self < call.arguments.size() &&
-      hostContext.effects.of(*call.callee.function).matters) {
+      hostContext.effects.of(*call.callee.function).isRelevant) {
     const Value &object = call.arguments[self].value;
     step.object = timeline.objectAt(object);
     step.storage = object.object;

@@ -7,7 +7,7 @@ namespace cuconst {
 
 class HostRun final : HostMachine {
 public:
-  HostRun(HostContext &hostContext, Routine root, EventGraph::Kind kind);
+  HostRun(HostContext &hostContext, FunctionRef root, EventGraph::Kind kind);
   /// Adds to the study's facts. `asAtStart` are the variables that still hold their first values.
   void run(VariableSet asAtStart = {});
 

@@ -48,14 +48,14 @@ std::optional<Value> HostRun::callPure(const Call &call) {
                       !isOfOtherType && !writesEnd;
   if (!isPure && !isArithmetic(call))
     return std::nullopt;
-  Number result = Number::uniform(wordOf(callee.name));
+  Number result = Number::uniform(nameHash(callee.name));
   llvm::SmallVector<llvm::StringRef, 2> texts;
   bool isAllKnown = callee.name != "getenv";
   for (const Argument &argument : call.arguments) {
     const Value value = textOf(argument);
     if (value.object && value.number.value() == 0) {
       texts.push_back(objectAt(value).name->c_str());
-      result = mix(wordOf(texts.back()), result);
+      result = mix(nameHash(texts.back()), result);
     } else {
       isAllKnown &= value.integer() || value.number.sources & FromUnevaluated;
       result = mix(value.object, result, value.number);

@@ -9,7 +9,7 @@ static bool startsOnFirstDevice(EventGraph::Kind kind, const HostOptions &option
          (kind == EventGraph::Entry && options.callers && !options.callers->devices);
 }
 
-Timeline::Timeline(HostMachine &machine, Routine root, EventGraph::Kind kind)
+Timeline::Timeline(HostMachine &machine, FunctionRef root, EventGraph::Kind kind)
     : graph{kind, root, machine.conditions}, machine(machine), conditions(*machine.conditions),
       currentDevice(machine.newSetting(startsOnFirstDevice(kind, machine.hostContext.options)
                                            ? Value()

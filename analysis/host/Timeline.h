@@ -33,7 +33,7 @@ public:
     ObjectId node = 0;
   };
 
-  Timeline(HostMachine &machine, Routine root, EventGraph::Kind kind);
+  Timeline(HostMachine &machine, FunctionRef root, EventGraph::Kind kind);
 
   /// Adds the event on the present paths, or keeps it for a CUDA graph if its stream is captured.
   void add(Event event, const Value &source = {});

@@ -21,12 +21,12 @@ void HostRun::addUnseen(const Effects &effects, ReasonId reason, Site site) {
 
 Effects HostRun::handedEffects(const Call &call) {
   Effects effects;
-  const auto include = [&](Routine declared) {
-    const Routine routine = hostContext.program.graph.resolve(declared);
+  const auto include = [&](FunctionRef declared) {
+    const FunctionRef functionRef = hostContext.program.graph.resolve(declared);
     hostContext.hasLostTrack = true;
-    effects.include(hostContext.effects.of(*routine.function));
-    if (routine->side == Side::Kernel)
-      modelOf(call, nullptr).launchUnseen(routine);
+    effects.include(hostContext.effects.of(*functionRef.function));
+    if (functionRef->side == Side::Kernel)
+      modelOf(call, nullptr).launchUnseen(functionRef);
   };
   const auto visit = [&](const Value &reached) {
     const Object &object = objectAt(reached);
@@ -58,7 +58,7 @@ Value HostRun::summarise(const Call &call, const Effects &given, ReasonId reason
   hostContext.hasLostTrack = true;
   if (given.callsUnseen)
     effects.sets |= hostContext.fromOutside.sets;
-  if (given.callsUnseen || given.matters)
+  if (given.callsUnseen || given.isRelevant)
     forgetExposed();
   unseenCall = call.site;
   for (const Argument &argument : call.arguments) {
@@ -84,8 +84,8 @@ void HostRun::callGpuLibrary(const Call &call) {
       effects,
       hostContext.addReason(
           {.site = call.site,
-           .message = text("'{0}' is of a library that uses CUDA, and what it does "
-                           "there is not known; describe it under 'functions' in the configuration",
+           .message = text("'{0}' comes from a library that uses CUDA, and its effect on the GPU "
+                           "is not known; describe it under 'functions' in the configuration",
                            call.callee->name)}),
       call.site);
 }
@@ -110,12 +110,12 @@ Value HostRun::callLibrary(const Call &call) {
     escape(addressOf(hostContext.program.variables[index]));
   // A function that we have not read may change the globals that other files can name.
   hasHandedOver |= handed.callsUnseen;
-  if (handed.matters || handed.usesGpu || handed.callsUnseen)
+  if (handed.isRelevant || handed.usesGpu || handed.callsUnseen)
     addUnseen(handed,
               hostContext.addReason(
                   {.site = call.site,
-                   .message = text("'{0}' is handed a function, and when it calls that is "
-                                   "not known; call the function directly",
+                   .message = text("'{0}' takes a callback, and when it calls it is not known; "
+                                   "lint the source of '{0}' too, or add NOLINT(unseen-code)",
                                    callee.name)}),
               call.site);
   if (hostContext.effects.of(callee).usesGpu)
@@ -140,11 +140,11 @@ Value HostRun::callLibrary(const Call &call) {
 }
 
 /// Whether a function whose name has that ending is at most a few calls away.
-static bool leadsTo(const CallGraph &graph, const Function &function, llvm::StringRef ending,
+static bool reaches(const CallGraph &graph, const Function &function, llvm::StringRef ending,
                     unsigned depth = 3) {
   return llvm::StringRef(function.name).ends_with(ending) ||
-         (depth && llvm::any_of(graph.successors(function), [&](Routine callee) {
-            return leadsTo(graph, *callee.function, ending, depth - 1);
+         (depth && llvm::any_of(graph.successors(function), [&](FunctionRef callee) {
+            return reaches(graph, *callee.function, ending, depth - 1);
           }));
 }
 
@@ -153,8 +153,8 @@ void HostRun::handOverUnnamed(const Call &call) {
   if (call.arguments.size() <= callee.parameterCount)
     return;
   const CallGraph &graph = hostContext.program.graph;
-  const bool onlyPrints = leadsTo(graph, callee, "printf") && !leadsTo(graph, callee, "scanf") &&
-                          !leadsTo(graph, callee, "va_arg");
+  const bool onlyPrints = reaches(graph, callee, "printf") && !reaches(graph, callee, "scanf") &&
+                          !reaches(graph, callee, "va_arg");
   if (onlyPrints || callee.callees.empty())
     return;
   unseenCall = call.site;
@@ -226,17 +226,17 @@ Value HostRun::callByContract(const Call &call, const model::Contract &contract)
 Value HostRun::callUndefined(const Call &call) {
   const Function &callee = *call.callee.function;
   const UnreadName elsewhere = hostContext.program.unread(nameOf(callee));
-  const char *cure = callee.isUndeclared ? "add the folder of its header with -I"
-                                         : "lint the file that defines it too";
+  const char *flagFix = callee.isUndeclared ? "add the folder of its header with -I"
+                                            : "lint the file that defines it too";
   const ReasonId reason = hostContext.addReason(
       {.site = call.site,
-       .message = text("the code of '{0}' was not read; {1}", callee.name, cure),
+       .message = text("the code of '{0}' was not read; {1}", callee.name, flagFix),
        .name = nameOf(callee)});
-  if (elsewhere.steers || hasPublishedShadow || recorder.hasPublishedDeviceAddress)
+  if (elsewhere.changesDevice || hasPublishedShadow || recorder.hasPublishedDeviceAddress)
     hostContext.facts.requested.insert(reason);
-  // A file that is still to be read calls nothing that matters, or it would have been read.
+  // A file that is still to be read calls nothing that is relevant, or it would have been read.
   Effects effects = elsewhere.isDefined && call.arguments.empty() ? Effects() : handedEffects(call);
-  if (elsewhere.isDefined && effects.matters)
+  if (elsewhere.isDefined && effects.isRelevant)
     hostContext.facts.requested.insert(reason);
   for (const Argument &argument : call.arguments)
     if (shadowOf(argument.value) || !recorder.symbolsBehind(argument.value).empty())
@@ -254,11 +254,11 @@ Value HostRun::callUndefined(const Call &call) {
 
 Value HostRun::callUnknown(const Call &call) {
   const CallGraph &graph = hostContext.program.graph;
-  std::vector<Routine> candidates;
+  std::vector<FunctionRef> candidates;
   if (call.slot)
     candidates = graph.overridersOf(*call.slot.function);
   else
-    llvm::copy_if(graph.stored(), std::back_inserter(candidates), [&](Routine each) {
+    llvm::copy_if(graph.stored(), std::back_inserter(candidates), [&](FunctionRef each) {
       return each->runsOnHost() && each->parameterCount == call.arguments.size();
     });
   const UnreadName elsewhere =
@@ -271,26 +271,26 @@ Value HostRun::callUnknown(const Call &call) {
     return this->call(only);
   }
   Effects effects{.callsUnseen = !call.slot || mayLieElsewhere || candidates.empty()};
-  for (const Routine each : candidates) {
+  for (const FunctionRef each : candidates) {
     effects.include(hostContext.effects.of(*each.function));
-    if (hostContext.effects.of(*each.function).matters)
+    if (hostContext.effects.of(*each.function).isRelevant)
       hostContext.skipped.insert(each.function);
   }
   effects.usesGpu |= effects.callsUnseen;
   if (effects.callsUnseen)
     effects.writes |= hostContext.writtenForUnread;
   // The unread file that has filled a pointer may have put any function there.
-  if (call.reason && (!call.slot || effects.matters || effects.changesDevice || effects.resets))
+  if (call.reason && (!call.slot || effects.isRelevant || effects.changesDevice || effects.resets))
     hostContext.facts.requested.insert(call.reason);
   return summarise(
       call, effects,
       hostContext.addReason(
           {.site = call.site,
-           .message =
-               call.slot
-                   ? text("which '{0}' runs here is not known; upload outside the virtual call",
-                          call.slot->name)
-                   : "which function runs here is not known; call it by its name",
+           .message = call.slot ? text("which override of '{0}' runs here is not known; review its "
+                                       "uploads and launches, then add NOLINT(unseen-code)",
+                                       call.slot->name)
+                                : "which function runs here is not known; review its uploads and "
+                                  "launches, then add NOLINT(unseen-code)",
            .name = call.slot ? nameOf(*call.slot.function) : 0}));
 }
 
@@ -327,7 +327,7 @@ void HostRun::lose(const Node &node, llvm::ArrayRef<Value> named) {
     const Function *function = objectAt(each).function;
     if (!function || function->parameterCount == function->hiddenParameters())
       continue;
-    const Routine callee =
+    const FunctionRef callee =
         hostContext.program.graph.resolve({objectAt(each).site.module, function});
     if (const VariableSet &sets = hostContext.effects.setBy(*callee.function); !sets.empty())
       hostContext.facts.unparsedCalls.emplace_back(reason, sets);

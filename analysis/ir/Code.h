@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/ir/Location.h"
+#include "analysis/ir/NameHash.h"
 #include "analysis/ir/Node.h"
-#include "analysis/ir/Word.h"
 
 #include <optional>
 
@@ -114,6 +114,8 @@ struct Function {
   std::string key;
   /// For a virtual function: its own key, and those of all that it overrides.
   std::vector<std::string> slots;
+  /// For an instance of a kernel template, as in "<3, float>".
+  std::string templateArguments;
   /// For a virtual function: the user's class that first declares it, if there is just one.
   std::string introducer;
   /// The class that it returns a pointer to, as Type::pointee; empty for any other result.
@@ -193,13 +195,13 @@ struct Function {
     return operand(call, 0).op == Op::Function ? operand(call, 0).ref.as<Function>() : None;
   }
   auto fields() {
-    return std::tie(name, scope, key, slots, introducer, resultPointee, place, kind, side, isSystem,
-                    isDefined, isExternal, visibility, hasCLinkage, isPrivate, isDeclaredInHeader,
-                    isInline, isInstantiatedForOthers, isWeak, isPure, isImplicit, isUndeclared,
-                    hasBrokenPrototype, isTemplate, mayThrow, mayWait, runsBeforeMain,
-                    hasSideEffects, hasResultAddress, hasThis, maxThreads, deviceTwin,
-                    parameterCount, locals, body, nodes, operands, variables, callees, addressed,
-                    pointerMembers);
+    return std::tie(name, scope, key, slots, templateArguments, introducer, resultPointee, place,
+                    kind, side, isSystem, isDefined, isExternal, visibility, hasCLinkage, isPrivate,
+                    isDeclaredInHeader, isInline, isInstantiatedForOthers, isWeak, isPure,
+                    isImplicit, isUndeclared, hasBrokenPrototype, isTemplate, mayThrow, mayWait,
+                    runsBeforeMain, hasSideEffects, hasResultAddress, hasThis, maxThreads,
+                    deviceTwin, parameterCount, locals, body, nodes, operands, variables, callees,
+                    addressed, pointerMembers);
   }
 };
 
@@ -334,7 +336,7 @@ struct Site {
 };
 
 /// A function together with its module.
-struct Routine {
+struct FunctionRef {
   const Module *module = nullptr;
   const Function *function = nullptr;
 
@@ -342,8 +344,10 @@ struct Routine {
   const Function *operator->() const { return function; }
   Site site() const { return {module, function->place}; }
   /// Another function of the same module.
-  Routine sibling(FunctionId id) const { return {module, &module->functions[id]}; }
-  Routine onDevice() const { return function->deviceTwin ? sibling(function->deviceTwin) : *this; }
+  FunctionRef sibling(FunctionId id) const { return {module, &module->functions[id]}; }
+  FunctionRef onDevice() const {
+    return function->deviceTwin ? sibling(function->deviceTwin) : *this;
+  }
 };
 
 } // namespace cuconst

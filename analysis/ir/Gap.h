@@ -27,7 +27,7 @@ struct Gap {
 
   Kind kind = UnseenCode;
   Location where;
-  /// The cause, and the cure.
+  /// The cause, and the fix.
   std::string message;
   std::vector<Subject> symbols;
   /// Empty for all.

@@ -3,7 +3,7 @@
 
 #include "analysis/ir/Code.h"
 #include "analysis/ir/Gap.h"
-#include "analysis/ir/Word.h"
+#include "analysis/ir/NameHash.h"
 
 namespace cuconst {
 
@@ -14,8 +14,8 @@ struct Reason {
   /// The cause, and the step that removes it.
   std::string message;
   /// More parsing may remove it: of what this function calls, or of the units that use this name.
-  Routine callee;
-  Word name = 0;
+  FunctionRef callee;
+  NameHash name = 0;
 
   auto fields() { return std::tie(kind, site, message, callee, name); }
 };

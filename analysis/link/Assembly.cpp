@@ -34,10 +34,10 @@ public:
             bool keepsAllKernels)
       : host(hostModule), device(deviceModule ? ownDevice.emplace(*deviceModule) : host),
         mainFile(mainFile), graph(&device.module, CallGraph::Scopes()) {
-    reachesConstant = graph.leadingTo([&](Routine routine) {
+    reachesConstant = graph.leadingTo([&](FunctionRef functionRef) {
       const bool liesElsewhere =
-          !routine->isSystem && !routine->isDefined && !routine->isUndeclared;
-      return keepsAllKernels || touchesSymbol(routine) || liesElsewhere;
+          !functionRef->isSystem && !functionRef->isDefined && !functionRef->isUndeclared;
+      return keepsAllKernels || touchesSymbol(functionRef) || liesElsewhere;
     });
   }
 
@@ -98,8 +98,9 @@ private:
   }
 
   void describeDeviceCode() {
-    const FunctionSet live = graph.reachableFrom([](Routine routine) {
-      return !routine->isTemplate && (routine->side == Side::Kernel || routine->isEntryPoint());
+    const FunctionSet live = graph.reachableFrom([](FunctionRef functionRef) {
+      return !functionRef->isTemplate &&
+             (functionRef->side == Side::Kernel || functionRef->isEntryPoint());
     });
     for (const Function &function : device.module.functions) {
       if (function.side == Side::Host || !live.contains(&function))
@@ -170,11 +171,11 @@ private:
       *place = copy(pass, *place);
     // The host sees the first value of a symbol only if it is const. The functions in it may be
     // called all the same, and a few numbers may decide what a kernel reads.
-    constexpr int64_t MaxSteeringSize = 256;
+    constexpr int64_t MaxKnownTableSize = 256;
     const Function &initialiser = pass.module.functions[variable.initialiser];
     const bool isSmallData =
         initialiser.callees.empty() && initialiser.variables.empty() &&
-        pass.module.types[pass.module.variables[id].type].size <= MaxSteeringSize;
+        pass.module.types[pass.module.variables[id].type].size <= MaxKnownTableSize;
     const bool isNeeded =
         !variable.isSymbol() || variable.isConst || !initialiser.addressed.empty() || isSmallData;
     variable.initialiser = isNeeded ? copy(pass, variable.initialiser) : None;

@@ -10,59 +10,61 @@ CallGraph::CallGraph(llvm::ArrayRef<const Module *> modules, Scopes scopes)
     for (const Function &function : module->functions)
       all.push_back({module, &function});
   for (const bool isWeak : {false, true})
-    for (const Routine routine : all)
-      if (routine->isDefined && routine->isWeak == isWeak)
-        define(routine);
-  for (const Routine caller : all)
+    for (const FunctionRef functionRef : all)
+      if (functionRef->isDefined && functionRef->isWeak == isWeak)
+        define(functionRef);
+  for (const FunctionRef caller : all)
     addEdges(caller);
-  for (std::vector<Routine> *list : {&pointedTo, &held}) {
+  for (std::vector<FunctionRef> *list : {&pointedTo, &held}) {
     FunctionSet listed;
-    llvm::erase_if(*list, [&](Routine each) { return !listed.insert(each.function).second; });
+    llvm::erase_if(*list, [&](FunctionRef each) { return !listed.insert(each.function).second; });
   }
 }
 
 /// Whether the function only calls the target, or gives it to a library as an argument.
-static bool onlyHandsOver(Routine routine, FunctionId target) {
+static bool onlyHandsOver(FunctionRef functionRef, FunctionId target) {
   const auto isTarget = [&](const Node &node) {
     return node.op == Op::Function && node.ref.as<Function>() == target;
   };
-  ptrdiff_t uses = llvm::count_if(routine->nodes, isTarget);
-  for (const Node &node : routine->nodes) {
-    if ((node.op != Op::Call && node.op != Op::Launch) || !routine->calleeOf(node))
+  ptrdiff_t uses = llvm::count_if(functionRef->nodes, isTarget);
+  for (const Node &node : functionRef->nodes) {
+    if ((node.op != Op::Call && node.op != Op::Launch) || !functionRef->calleeOf(node))
       continue;
-    const Function &callee = routine.module->functions[routine->calleeOf(node)];
-    uses -= routine->calleeOf(node) == target;
+    const Function &callee = functionRef.module->functions[functionRef->calleeOf(node)];
+    uses -= functionRef->calleeOf(node) == target;
     for (size_t position = 1; position < node.count; ++position) {
-      const Node &argument = routine->operand(node, position);
+      const Node &argument = functionRef->operand(node, position);
       uses -= (callee.isSystem || callee.isUndeclared) && argument.op == Op::Argument &&
-              isTarget(routine->operand(argument, 0));
+              isTarget(functionRef->operand(argument, 0));
     }
   }
   return uses <= 0;
 }
 
-void CallGraph::define(Routine routine) {
+void CallGraph::define(FunctionRef functionRef) {
   // Each unit has a copy of an inline function, and one stands for all.
-  if (routine->isExternal &&
-      !inBinary.try_emplace({scopes.binaries.lookup(routine.module), routine->key}, routine).second)
+  if (functionRef->isExternal &&
+      !inBinary
+           .try_emplace({scopes.binaries.lookup(functionRef.module), functionRef->key}, functionRef)
+           .second)
     return;
-  if (routine->isExternal && !scopes.hidden.contains(routine.function) &&
-      !definitions.try_emplace(routine->key, routine).second &&
-      scopes.preemptible.contains(routine.function))
+  if (functionRef->isExternal && !scopes.hidden.contains(functionRef.function) &&
+      !definitions.try_emplace(functionRef->key, functionRef).second &&
+      scopes.preemptible.contains(functionRef.function))
     return;
-  for (const std::string &slot : routine->slots)
-    overriders[slot].push_back(routine);
-  if (routine->isExternal && !routine->hasThis)
-    if (const auto [entry, isNew] = byName.try_emplace(routine->name, routine); !isNew)
+  for (const std::string &slot : functionRef->slots)
+    overriders[slot].push_back(functionRef);
+  if (functionRef->isExternal && !functionRef->hasThis)
+    if (const auto [entry, isNew] = byName.try_emplace(functionRef->name, functionRef); !isNew)
       entry->second = {};
 }
 
-void CallGraph::addEdges(Routine caller) {
-  const auto link = [&](Routine target) {
+void CallGraph::addEdges(FunctionRef caller) {
+  const auto link = [&](FunctionRef target) {
     forward[caller.function].push_back(target);
     backward[target.function].push_back(caller);
   };
-  const auto call = [&](Routine target) {
+  const auto call = [&](FunctionRef target) {
     link(target);
     if (target.function != caller.function)
       called.insert(target.function);
@@ -84,42 +86,42 @@ void CallGraph::addEdges(Routine caller) {
     link(caller.onDevice());
 }
 
-Routine CallGraph::resolve(Routine declared) const {
+FunctionRef CallGraph::resolve(FunctionRef declared) const {
   if (!declared || !declared->isExternal)
     return declared;
-  const Routine own =
+  const FunctionRef own =
       declared->isDefined && !declared->isWeak
           ? declared
           : inBinary.lookup({scopes.binaries.lookup(declared.module), declared->key});
   if (own && !scopes.preemptible.contains(own.function))
     return own;
-  if (const Routine found = definitions.lookup(declared->key))
+  if (const FunctionRef found = definitions.lookup(declared->key))
     return found;
   if (!declared->isUndeclared && !declared->hasBrokenPrototype)
     return declared;
-  const Routine namesake = byName.lookup(declared->name);
+  const FunctionRef namesake = byName.lookup(declared->name);
   const bool fits = namesake && (declared->isUndeclared ||
                                  (namesake->scope == declared->scope &&
                                   namesake->parameterCount == declared->parameterCount));
   return fits ? namesake : declared;
 }
 
-llvm::ArrayRef<Routine> CallGraph::overridersOf(const Function &declared) const {
-  return declared.slots.empty() ? llvm::ArrayRef<Routine>() : listAt(overriders, declared.key);
+llvm::ArrayRef<FunctionRef> CallGraph::overridersOf(const Function &declared) const {
+  return declared.slots.empty() ? llvm::ArrayRef<FunctionRef>() : listAt(overriders, declared.key);
 }
 
-llvm::ArrayRef<Routine> CallGraph::successors(const Function &function) const {
+llvm::ArrayRef<FunctionRef> CallGraph::successors(const Function &function) const {
   return listAt(forward, &function);
 }
 
-llvm::ArrayRef<Routine> CallGraph::predecessors(const Function &function) const {
+llvm::ArrayRef<FunctionRef> CallGraph::predecessors(const Function &function) const {
   return listAt(backward, &function);
 }
 
 FunctionSet CallGraph::closure(const Edges &edges,
-                               llvm::function_ref<bool(Routine)> isChosen) const {
+                               llvm::function_ref<bool(FunctionRef)> isChosen) const {
   FunctionSet seen;
-  std::vector<Routine> pending;
+  std::vector<FunctionRef> pending;
   llvm::copy_if(all, std::back_inserter(pending), isChosen);
   while (!pending.empty()) {
     const Function *next = pending.back().function;
@@ -130,11 +132,11 @@ FunctionSet CallGraph::closure(const Edges &edges,
   return seen;
 }
 
-FunctionSet CallGraph::reachableFrom(llvm::function_ref<bool(Routine)> isChosen) const {
+FunctionSet CallGraph::reachableFrom(llvm::function_ref<bool(FunctionRef)> isChosen) const {
   return closure(forward, isChosen);
 }
 
-FunctionSet CallGraph::leadingTo(llvm::function_ref<bool(Routine)> isChosen) const {
+FunctionSet CallGraph::leadingTo(llvm::function_ref<bool(FunctionRef)> isChosen) const {
   return closure(backward, isChosen);
 }
 

@@ -24,41 +24,41 @@ public:
   CallGraph(llvm::ArrayRef<const Module *> modules, Scopes scopes);
 
   /// The definition that a call of `declared` runs, or `declared` itself if we have none.
-  Routine resolve(Routine declared) const;
+  FunctionRef resolve(FunctionRef declared) const;
   /// The definitions that a virtual call of `declared` may run.
-  llvm::ArrayRef<Routine> overridersOf(const Function &declared) const;
+  llvm::ArrayRef<FunctionRef> overridersOf(const Function &declared) const;
   /// The functions whose address some code takes.
-  llvm::ArrayRef<Routine> addressed() const { return pointedTo; }
+  llvm::ArrayRef<FunctionRef> addressed() const { return pointedTo; }
   /// Those of them that the program's own pointers may hold. One that goes straight to a library,
   /// as to pthread_create, is not among them.
-  llvm::ArrayRef<Routine> stored() const { return held; }
-  llvm::ArrayRef<Routine> routines() const { return all; }
+  llvm::ArrayRef<FunctionRef> stored() const { return held; }
+  llvm::ArrayRef<FunctionRef> functionRefs() const { return all; }
   /// What it calls or takes the address of.
-  llvm::ArrayRef<Routine> successors(const Function &function) const;
-  llvm::ArrayRef<Routine> predecessors(const Function &function) const;
+  llvm::ArrayRef<FunctionRef> successors(const Function &function) const;
+  llvm::ArrayRef<FunctionRef> predecessors(const Function &function) const;
 
   /// What the chosen functions call or take the address of, directly or not, and themselves.
-  FunctionSet reachableFrom(llvm::function_ref<bool(Routine)> isChosen) const;
+  FunctionSet reachableFrom(llvm::function_ref<bool(FunctionRef)> isChosen) const;
   /// The functions that lead to a chosen one, and those themselves.
-  FunctionSet leadingTo(llvm::function_ref<bool(Routine)> isChosen) const;
+  FunctionSet leadingTo(llvm::function_ref<bool(FunctionRef)> isChosen) const;
   bool isCalled(const Function &function) const { return called.contains(&function); }
 
 private:
-  using Edges = llvm::DenseMap<const Function *, std::vector<Routine>>;
-  void define(Routine routine);
-  void addEdges(Routine caller);
-  FunctionSet closure(const Edges &edges, llvm::function_ref<bool(Routine)> isChosen) const;
+  using Edges = llvm::DenseMap<const Function *, std::vector<FunctionRef>>;
+  void define(FunctionRef functionRef);
+  void addEdges(FunctionRef caller);
+  FunctionSet closure(const Edges &edges, llvm::function_ref<bool(FunctionRef)> isChosen) const;
 
-  std::vector<Routine> all;
-  std::vector<Routine> pointedTo;
-  std::vector<Routine> held;
+  std::vector<FunctionRef> all;
+  std::vector<FunctionRef> pointedTo;
+  std::vector<FunctionRef> held;
   Scopes scopes;
   /// Those that all binaries see, and each binary's own.
-  llvm::StringMap<Routine> definitions;
-  llvm::DenseMap<std::pair<uint32_t, llvm::StringRef>, Routine> inBinary;
+  llvm::StringMap<FunctionRef> definitions;
+  llvm::DenseMap<std::pair<uint32_t, llvm::StringRef>, FunctionRef> inBinary;
   /// Null where several functions have the name.
-  llvm::StringMap<Routine> byName;
-  llvm::StringMap<std::vector<Routine>> overriders;
+  llvm::StringMap<FunctionRef> byName;
+  llvm::StringMap<std::vector<FunctionRef>> overriders;
   Edges forward;
   Edges backward;
   FunctionSet called;

@@ -1,6 +1,6 @@
 #include "analysis/link/Demand.h"
 
-#include "analysis/link/Outsiders.h"
+#include "analysis/link/UnlinkedUnits.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -11,10 +11,10 @@ namespace {
 using Entry = Interface::Entry;
 
 /// Its source defines a function that makes a call such as cudaSetDevice, or names one in a header.
-bool maySteer(const LinkInput &input) {
+bool mayChangeDevice(const LinkInput &input) {
   return llvm::any_of(input.names, [&](const FileNames *file) {
     return llvm::any_of(file->functions, [&](const FileNames::Definition &function) {
-      return function.steers && spellsInSource(input, function.name);
+      return function.changesDevice && spellsInSource(input, function.name);
     });
   });
 }
@@ -45,17 +45,18 @@ bool Demand::mayCall(size_t caller, size_t callee, const Entry &entry) const {
 std::set<size_t> Demand::callers() const {
   if (llvm::none_of(inputs, std::mem_fn(&LinkInput::isStillToRead)))
     return {};
-  llvm::DenseMap<Word, std::vector<PlacedEntry>> byName;
-  const auto matters = [](const Entry &entry) {
+  llvm::DenseMap<NameHash, std::vector<PlacedEntry>> byName;
+  const auto isRelevant = [](const Entry &entry) {
     return entry.touchesSymbol || entry.changesDevice;
   };
-  for (const auto &[unit, entry] : entriesLeadingTo(inputs, matters))
+  for (const auto &[unit, entry] : entriesLeadingTo(inputs, isRelevant))
     if (entry->isCallableElsewhere())
       byName[entry->name].emplace_back(unit, entry);
   UseFinder finder({byName.keys().begin(), byName.keys().end()});
   std::set<size_t> needed;
   for (const auto &[unit, input] : llvm::enumerate(inputs))
-    for (const Word name : input.isStillToRead() ? finder.usedBy(input) : std::vector<Word>())
+    for (const NameHash name :
+         input.isStillToRead() ? finder.usedBy(input) : std::vector<NameHash>())
       for (const auto &[callee, entry] : byName[name])
         if (mayCall(unit, callee, *entry))
           needed.insert(unit);
@@ -63,10 +64,10 @@ std::set<size_t> Demand::callers() const {
 }
 
 std::set<size_t> Demand::usersOf(llvm::ArrayRef<NamedContract> contracts) const {
-  std::vector<Word> names;
+  std::vector<NameHash> names;
   for (const auto &[name, contract] : contracts)
     if (contract.changesDevice != model::Does::No)
-      names.push_back(wordOf(llvm::StringRef(name).substr(name.rfind(':') + 1)));
+      names.push_back(nameHash(llvm::StringRef(name).substr(name.rfind(':') + 1)));
   UseFinder finder(names);
   std::set<size_t> found;
   for (const auto &[unit, input] : llvm::enumerate(inputs))
@@ -75,7 +76,8 @@ std::set<size_t> Demand::usersOf(llvm::ArrayRef<NamedContract> contracts) const 
   return found;
 }
 
-/// An outline lists the functions of a file, but does not tell a variable's definition from a use.
+/// A lexical index lists the functions of a file, but does not tell a variable's definition from a
+/// use.
 std::vector<size_t> Demand::mayDefine(size_t user, const Entry &entry) const {
   if (entry.isFunction)
     return sources.nearestDefiners(user, entry);
@@ -143,20 +145,22 @@ std::set<size_t> Demand::lastUnits(const ProgramPlan &plan, llvm::ArrayRef<Progr
   if (parsed < UnitsOfLargeProgram)
     return {};
   std::set<size_t> left;
-  llvm::copy_if(outsidersOf(sources, plan, all), std::inserter(left, left.end()),
+  llvm::copy_if(unlinkedUnitsOf(sources, plan, all), std::inserter(left, left.end()),
                 [&](size_t unit) { return inputs[unit].isStillToRead(); });
   return left.size() <= parsed ? left : std::set<size_t>();
 }
 
-std::set<size_t> Demand::steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const {
+std::set<size_t> Demand::unitsThatChangeDevice(const ProgramPlan &plan,
+                                               llvm::ArrayRef<ProgramPlan> all) const {
   std::set<size_t> found;
-  for (const size_t unit : plan.hasMain ? outsidersOf(sources, plan, all) : std::vector<size_t>())
-    if (inputs[unit].isStillToRead() && maySteer(inputs[unit]))
+  for (const size_t unit :
+       plan.hasMain ? unlinkedUnitsOf(sources, plan, all) : std::vector<size_t>())
+    if (inputs[unit].isStillToRead() && mayChangeDevice(inputs[unit]))
       found.insert(unit);
   return found;
 }
 
-std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan,
+std::set<size_t> Demand::unitsFor(NameHash name, const ProgramPlan &plan,
                                   llvm::ArrayRef<ProgramPlan> all) const {
   std::set<size_t> needed;
   for (const size_t unit : plan.units)
@@ -165,7 +169,8 @@ std::set<size_t> Demand::unitsFor(Word name, const ProgramPlan &plan,
         for (const size_t definer : sources.nearestDefiners(unit, entry))
           needed.insert(definer);
   UseFinder finder({name});
-  for (const size_t unit : needed.empty() ? outsidersOf(sources, plan, all) : std::vector<size_t>())
+  for (const size_t unit :
+       needed.empty() ? unlinkedUnitsOf(sources, plan, all) : std::vector<size_t>())
     if (!finder.usedBy(inputs[unit]).empty())
       needed.insert(unit);
   std::erase_if(needed, [&](size_t unit) { return !inputs[unit].isStillToRead(); });

@@ -1,6 +1,6 @@
 // Which of the units that name no symbol a program needs all the same.
 //
-// Callers are found here, by names: whoever may call a function that matters is parsed. Callees
+// Callers are found here, by names: whoever may call a function that is relevant is parsed. Callees
 // are parsed only when a host run has missed one; see UnreadName.
 #pragma once
 
@@ -15,12 +15,13 @@ class Demand {
 public:
   explicit Demand(const SourceNames &sources) : sources(sources) {}
 
-  /// The unparsed units that may call a function that matters, or that changes the device.
+  /// The unparsed units that may call a function that is relevant, or that changes the device.
   std::set<size_t> callers() const;
 
   /// The unparsed units that may be linked to a program with a `main`, and change its device. A
-  /// destructor, a callback or a virtual call can lead there by no name that an outline shows.
-  std::set<size_t> steerers(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
+  /// destructor, a callback or a virtual call can lead there by no name that a lexical index shows.
+  std::set<size_t> unitsThatChangeDevice(const ProgramPlan &plan,
+                                         llvm::ArrayRef<ProgramPlan> all) const;
 
   /// The unparsed units that call a function which, by the user's contract, changes the device.
   std::set<size_t> usersOf(llvm::ArrayRef<NamedContract> contracts) const;
@@ -38,7 +39,7 @@ public:
   std::set<size_t> lastUnits(const ProgramPlan &plan, llvm::ArrayRef<ProgramPlan> all) const;
 
   /// The unparsed units that can explain a name which `unreadNames` gave for the program.
-  std::set<size_t> unitsFor(Word name, const ProgramPlan &plan,
+  std::set<size_t> unitsFor(NameHash name, const ProgramPlan &plan,
                             llvm::ArrayRef<ProgramPlan> all) const;
 
 private:

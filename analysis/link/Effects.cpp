@@ -10,7 +10,7 @@ bool Effects::include(const Effects &other) {
   bool grew = false;
   for (const auto member : {&Effects::sets, &Effects::reads, &Effects::writes, &Effects::follows})
     grew |= this->*member |= other.*member;
-  for (const auto member : {&Effects::matters, &Effects::usesGpu, &Effects::changesDevice,
+  for (const auto member : {&Effects::isRelevant, &Effects::usesGpu, &Effects::changesDevice,
                             &Effects::resets, &Effects::locks, &Effects::callsUnseen})
     grew |= other.*member && !std::exchange(this->*member, true);
   return grew;
@@ -67,69 +67,72 @@ void forEachVariableUse(const Function &function, NodeId root,
 
 /// The Op::Global nodes that only name the symbol of a download, of a query for its size, or of a
 /// mistaken cudaFree.
-static llvm::DenseSet<const Node *> queriesIn(Routine routine) {
+static llvm::DenseSet<const Node *> queriesIn(FunctionRef functionRef) {
   llvm::DenseSet<const Node *> queries;
-  for (const Node &node : routine->nodes) {
+  for (const Node &node : functionRef->nodes) {
     if (node.op != Op::Call)
       continue;
-    const Function &callee = routine.module->functions[routine->calleeOf(node)];
+    const Function &callee = functionRef.module->functions[functionRef->calleeOf(node)];
     const Api *api = apiOf(callee);
     if (api && api->is<model::Free>())
-      forEachVariableUse(*routine.function, routine->nodes.idOf(node),
+      forEachVariableUse(*functionRef.function, functionRef->nodes.idOf(node),
                          [&](const Node &use, bool) { queries.insert(&use); });
     if (api && api->is<model::Download, model::SymbolSize>() &&
         api->symbol().index + 1U < node.count)
-      queries.insert(&routine->operand(routine->operand(node, api->symbol().index + 1), 0));
+      queries.insert(&functionRef->operand(functionRef->operand(node, api->symbol().index + 1), 0));
   }
   return queries;
 }
 
 /// A __host__ __device__ function that names a symbol is there to read it on the device.
-static bool usesRuntime(Routine routine) {
+static bool usesRuntime(FunctionRef functionRef) {
   const auto takesSymbol = [&](FunctionId id) {
-    return namesSymbols(routine.module->functions[id].name);
+    return namesSymbols(functionRef.module->functions[id].name);
   };
-  return routine->side == Side::Host ||
-         (routine->side == Side::Both && llvm::any_of(routine->callees, takesSymbol));
+  return functionRef->side == Side::Host ||
+         (functionRef->side == Side::Both && llvm::any_of(functionRef->callees, takesSymbol));
 }
 
-Effects EffectTable::ownEffects(Routine routine) const {
+Effects EffectTable::ownEffects(FunctionRef functionRef) const {
   using model::Does;
-  Effects effects{.matters = touchesSymbol(routine), .usesGpu = routine->side == Side::Kernel};
-  if (routine->isDefined) {
-    effects.resets = resetsDevice(routine);
+  Effects effects{.isRelevant = touchesSymbol(functionRef),
+                  .usesGpu = functionRef->side == Side::Kernel};
+  if (functionRef->isDefined) {
+    effects.resets = resetsDevice(functionRef);
   } else {
-    const model::Contract contract = contractOf(routine, contracts);
-    const bool isPureVirtual = !program.graph.overridersOf(*routine.function).empty();
-    effects.callsUnseen = !routine->isSystem && !isPureVirtual && !apiOf(*routine.function) &&
-                          !findContract(contracts, *routine.function);
+    const model::Contract contract = contractOf(functionRef, contracts);
+    const bool isPureVirtual = !program.graph.overridersOf(*functionRef.function).empty();
+    effects.callsUnseen = !functionRef->isSystem && !isPureVirtual &&
+                          !apiOf(*functionRef.function) &&
+                          !findContract(contracts, *functionRef.function);
     // Only a run can tell whether a pointer that it is given leads to a stream.
     effects.usesGpu |= contract.waits != Does::No || effects.callsUnseen;
     effects.locks = contract.locks != Does::No;
     effects.changesDevice = contract.changesDevice != Does::No;
   }
-  if (routine->variables.empty())
+  if (functionRef->variables.empty())
     return effects;
-  for (const VariableId id : routine->variables)
-    if (const Symbol &symbol = program.symbolOf(*routine.module, id);
-        symbol.isConstant() && routine->side != Side::Host)
+  for (const VariableId id : functionRef->variables)
+    if (const Symbol &symbol = program.symbolOf(*functionRef.module, id);
+        symbol.isConstant() && functionRef->side != Side::Host)
       effects.reads.set(symbol.index);
-  if (!routine->runsOnHost())
+  if (!functionRef->runsOnHost())
     return effects;
-  const bool maySet = effects.matters && usesRuntime(routine);
+  const bool maySet = effects.isRelevant && usesRuntime(functionRef);
   const llvm::DenseSet<const Node *> queries =
-      maySet ? queriesIn(routine) : llvm::DenseSet<const Node *>();
-  forEachVariableUse(*routine.function, routine->body, [&](const Node &use, bool mayChange) {
-    if (use.op != Op::Global)
-      return;
-    const Symbol &symbol = program.symbolOf(*routine.module, use.ref.as<Variable>());
-    if (symbol->isSymbol() && maySet && !queries.contains(&use))
-      effects.sets.set(symbol.index);
-    if (mayChange && !symbol->isConst)
-      effects.writes.set(symbol.index);
-    else if (!symbol.type().pointers.empty())
-      effects.follows.set(symbol.index);
-  });
+      maySet ? queriesIn(functionRef) : llvm::DenseSet<const Node *>();
+  forEachVariableUse(
+      *functionRef.function, functionRef->body, [&](const Node &use, bool mayChange) {
+        if (use.op != Op::Global)
+          return;
+        const Symbol &symbol = program.symbolOf(*functionRef.module, use.ref.as<Variable>());
+        if (symbol->isSymbol() && maySet && !queries.contains(&use))
+          effects.sets.set(symbol.index);
+        if (mayChange && !symbol->isConst)
+          effects.writes.set(symbol.index);
+        else if (!symbol.type().pointers.empty())
+          effects.follows.set(symbol.index);
+      });
   return effects;
 }
 
@@ -139,14 +142,14 @@ EffectTable::EffectTable(const Program &program, llvm::ArrayRef<NamedContract> c
   llvm::SetVector<const Function *> pending;
   std::vector<const Function *> indirectCallers;
   std::vector<const Function *> indirectLaunchers;
-  for (const Routine routine : graph.routines()) {
-    Effects &own = table[routine.function] = ownEffects(routine);
-    ownSets[routine.function] = own.sets;
-    pending.insert(routine.function);
-    if (routine->runsOnHost() && goesThroughPointer(*routine.function, Op::Call))
-      indirectCallers.push_back(routine.function);
-    if (routine->runsOnHost() && goesThroughPointer(*routine.function, Op::Launch))
-      indirectLaunchers.push_back(routine.function);
+  for (const FunctionRef functionRef : graph.functionRefs()) {
+    Effects &own = table[functionRef.function] = ownEffects(functionRef);
+    ownSets[functionRef.function] = own.sets;
+    pending.insert(functionRef.function);
+    if (functionRef->runsOnHost() && goesThroughPointer(*functionRef.function, Op::Call))
+      indirectCallers.push_back(functionRef.function);
+    if (functionRef->runsOnHost() && goesThroughPointer(*functionRef.function, Op::Launch))
+      indirectLaunchers.push_back(functionRef.function);
   }
   const auto flow = [&](const Effects &from, const Function *into) {
     if (table[into].include(from))
@@ -159,10 +162,10 @@ EffectTable::EffectTable(const Program &program, llvm::ArrayRef<NamedContract> c
   while (!pending.empty()) {
     while (!pending.empty()) {
       const Function *callee = pending.pop_back_val();
-      for (const Routine caller : graph.predecessors(*callee))
+      for (const FunctionRef caller : graph.predecessors(*callee))
         flow(table[callee], caller.function);
     }
-    for (const Routine target : graph.stored())
+    for (const FunctionRef target : graph.stored())
       (target->side == Side::Kernel ? ofKernels : ofFunctions).include(table[target.function]);
     for (const Function *caller : indirectCallers)
       flow(ofFunctions, caller);

@@ -21,7 +21,7 @@ struct Effects {
   VariableSet writes;
   VariableSet follows;
   /// See Relevance.h.
-  bool matters = false;
+  bool isRelevant = false;
   /// It may put work on the GPU, or wait for some.
   bool usesGpu = false;
   /// It may choose another device or context.
@@ -46,7 +46,7 @@ public:
   const VariableSet &setBy(const Function &function) const { return ownSets.at(&function); }
 
 private:
-  Effects ownEffects(Routine routine) const;
+  Effects ownEffects(FunctionRef functionRef) const;
 
   const Program &program;
   llvm::ArrayRef<NamedContract> contracts;

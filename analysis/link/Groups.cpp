@@ -71,7 +71,7 @@ size_t Groups::unitWith(uint64_t key, size_t group) const {
   });
 }
 
-bool Groups::leadsToSymbol(uint64_t key, size_t group) const {
+bool Groups::reachesSymbol(uint64_t key, size_t group) const {
   if (!leading)
     leading = keysLeadingToSymbols(inputs);
   return leading->contains({unitWith(key, group), key});

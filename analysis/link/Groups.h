@@ -38,7 +38,7 @@ struct Groups {
   /// The group's first unit that defines the key, or has it as an alias.
   size_t unitWith(uint64_t key, size_t group) const;
   /// Whether that unit's function leads to a symbol.
-  bool leadsToSymbol(uint64_t key, size_t group) const;
+  bool reachesSymbol(uint64_t key, size_t group) const;
 
   /// The groups that have a key, in their order.
   using Index = llvm::DenseMap<uint64_t, std::vector<size_t>>;

@@ -7,9 +7,9 @@
 
 namespace cuconst {
 
-static Word classOf(const Function &method) {
+static NameHash classOf(const Function &method) {
   const llvm::StringRef scope = method.scope;
-  return wordOf(scope.substr(scope.rfind(':') + 1));
+  return nameHash(scope.substr(scope.rfind(':') + 1));
 }
 
 static bool isOperator(const Function &function) {
@@ -23,23 +23,23 @@ static bool isUsedWithoutName(const Function &function) {
          (function.kind != Function::Ordinary || function.name.starts_with("operator"));
 }
 
-Word nameOf(const Function &function) {
-  // An outline does not tell one free operator from another.
+NameHash nameOf(const Function &function) {
+  // A lexical index does not tell one free operator from another.
   if (!function.hasThis && isOperator(function))
-    return wordOf("operator");
-  return isUsedWithoutName(function) ? classOf(function) : wordOf(function.name);
+    return nameHash("operator");
+  return isUsedWithoutName(function) ? classOf(function) : nameHash(function.name);
 }
 
-static uint64_t keyOfName(const std::string &name) { return wordOf("?" + name); }
+static uint64_t keyOfName(const std::string &name) { return nameHash("?" + name); }
 
-static Interface::Entry entryOf(Routine routine) {
-  const Function &function = *routine.function;
+static Interface::Entry entryOf(FunctionRef functionRef) {
+  const Function &function = *functionRef.function;
   Interface::Entry entry{
-      .key = function.isUndeclared ? keyOfName(function.name) : wordOf(function.key),
+      .key = function.isUndeclared ? keyOfName(function.name) : nameHash(function.key),
       .name = nameOf(function),
       .owner = function.hasThis && function.slots.empty() ? classOf(function)
                : function.introducer.empty()              ? 0
-                                                          : wordOf(function.introducer),
+                                                          : nameHash(function.introducer),
       .space = function.hasThis || function.scope.empty() ? 0 : classOf(function),
       .isKernel = function.side == Side::Kernel,
       .isDefined = function.isDefined,
@@ -51,18 +51,19 @@ static Interface::Entry entryOf(Routine routine) {
       .isPure = function.isPure,
       .runsAtStart = function.runsBeforeMain ||
                      (function.kind == Function::Initialiser && function.runsAtStart()),
-      .touchesSymbol = touchesSymbol(routine),
-      .changesDevice = resetsDevice(routine) ||
-                       llvm::any_of(function.callees,
-                                    [&](FunctionId id) {
-                                      return contractOf(routine.sibling(id), {}).changesDevice !=
-                                             model::Does::No;
-                                    }),
+      .touchesSymbol = touchesSymbol(functionRef),
+      .changesDevice =
+          resetsDevice(functionRef) ||
+          llvm::any_of(function.callees,
+                       [&](FunctionId id) {
+                         return contractOf(functionRef.sibling(id), {}).changesDevice !=
+                                model::Does::No;
+                       }),
       .callsIndirectly = function.runsOnHost() && callsIndirectly(function)};
   if (entry.isExported() && !function.hasThis)
     entry.aliases.push_back(keyOfName(function.name));
   for (const std::string &slot : function.slots)
-    entry.aliases.push_back(wordOf(slot));
+    entry.aliases.push_back(nameHash(slot));
   return entry;
 }
 
@@ -106,8 +107,8 @@ Interface interfaceOf(const Module &module) {
     if (!isLinked || !(variable.isDefined || variable.isUsed))
       continue;
     made.entries.push_back(
-        {.key = wordOf(variable.key),
-         .name = wordOf(variable.name),
+        {.key = nameHash(variable.key),
+         .name = nameHash(variable.name),
          .isFunction = false,
          .isDefined = variable.isDefined,
          .isExternal = true,

@@ -10,11 +10,11 @@ struct Interface {
   struct Entry {
     uint64_t key = 0;
     /// The identifier by which other code uses it: for a constructor or an operator, its class.
-    Word name = 0;
+    NameHash name = 0;
     /// The class that such code must name as well, or 0.
-    Word owner = 0;
+    NameHash owner = 0;
     /// The innermost namespace of a function that is no member, or 0.
-    Word space = 0;
+    NameHash space = 0;
     bool isFunction = true;
     bool isKernel = false;
     bool isDefined = false;
@@ -62,6 +62,6 @@ struct Interface {
 Interface interfaceOf(const Module &module);
 
 /// As Interface::Entry::name.
-Word nameOf(const Function &function);
+NameHash nameOf(const Function &function);
 
 } // namespace cuconst

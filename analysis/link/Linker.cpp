@@ -158,7 +158,7 @@ private:
 
   /// A unit without a whole interface refers to whatever it spells.
   std::optional<size_t> possibleUserOf(size_t member, const Contents &contents) const {
-    std::vector<Word> names;
+    std::vector<NameHash> names;
     for (const Entry &entry : inputs[member].entries())
       if (entry.isCallableElsewhere() && !contents.defined.contains(entry.key))
         names.push_back(entry.name);

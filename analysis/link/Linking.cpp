@@ -76,7 +76,7 @@ public:
         for (const uint64_t key : llvm::make_filter_range(keys, isMissing)) {
           lacksNothing = false;
           for (const size_t group : listAt(offered, key))
-            plan.offers.push_back({unit, groups.unitWith(key, group), key});
+            plan.candidates.push_back({unit, groups.unitWith(key, group), key});
         }
       };
       lack(linkage.neededFunctions, groups.definers);
@@ -85,8 +85,8 @@ public:
         noteChoice(key, plan);
     }
     for (const Choice &choice : choices)
-      if (!plan.rival && isUndecided(choice, claimed))
-        plan.rival = groups.unitWith(choice.key, choice.rival);
+      if (!plan.duplicate && isUndecided(choice, claimed))
+        plan.duplicate = groups.unitWith(choice.key, choice.duplicate);
     plan.isListedModule = target && target->isModule && target->isComplete;
     plan.isClosed = isComplete || (seed.hasMain && lacksNothing);
     return plan;
@@ -99,30 +99,31 @@ private:
   struct Choice {
     uint64_t key = 0;
     size_t taken = 0;
-    size_t rival = 0;
+    size_t duplicate = 0;
   };
 
   /// A mock, or a twin for the CPU, needs no upload. So it matters which of the two a program has
-  /// if it has got the harmless one, or if several have got the same. A rival that lies nearer to a
-  /// program that has it is that program's own.
+  /// if it has got the harmless one, or if several have got the same. A duplicate definition that
+  /// lies nearer to a program that has it is that program's own.
   bool isUndecided(const Choice &choice, const Claims &claimed) const {
-    const LinkInput &rival = groups.inputs[groups.unitWith(choice.key, choice.rival)];
+    const LinkInput &duplicate = groups.inputs[groups.unitWith(choice.key, choice.duplicate)];
     const auto liesNearer = [&](size_t other) {
-      return nearness(firstOf(other), rival) > nearness(groups.inputs[seed.units[0]], rival);
+      return nearness(firstOf(other), duplicate) >
+             nearness(groups.inputs[seed.units[0]], duplicate);
     };
-    if (!seed.hasMain || files.contains(rival.file) ||
-        llvm::any_of(listAt(claimed, choice.rival), liesNearer))
+    if (!seed.hasMain || files.contains(duplicate.file) ||
+        llvm::any_of(listAt(claimed, choice.duplicate), liesNearer))
       return false;
     // Another version of a kernel uploads nothing, and needs the symbols as well.
     const auto isThatKernel = [&](const Interface::Entry &entry) {
       return entry.key == choice.key && entry.isKernel;
     };
-    if (llvm::any_of(rival.entries(), isThatKernel) &&
-        groups.leadsToSymbol(choice.key, choice.rival))
+    if (llvm::any_of(duplicate.entries(), isThatKernel) &&
+        groups.reachesSymbol(choice.key, choice.duplicate))
       return false;
-    return groups.leadsToSymbol(choice.key, choice.taken)
+    return groups.reachesSymbol(choice.key, choice.taken)
                ? listAt(claimed, choice.taken).size() > 1
-               : groups.leadsToSymbol(choice.key, choice.rival);
+               : groups.reachesSymbol(choice.key, choice.duplicate);
   }
 
   /// Notes it if no list says which of several definitions the program has.
@@ -233,21 +234,21 @@ private:
     if (!taken)
       return;
     for (const std::vector<size_t> &tier : llvm::make_second_range(byNearness))
-      for (const size_t rival : tier)
-        if (rival != *taken)
-          choices.push_back({key, *taken, rival});
+      for (const size_t duplicate : tier)
+        if (duplicate != *taken)
+          choices.push_back({key, *taken, duplicate});
     add(*taken);
   }
 
   std::optional<size_t> preferred(const LinkInput &input, uint64_t key,
-                                  std::vector<size_t> rivals) const {
+                                  std::vector<size_t> duplicates) const {
     const auto prefer = [&](llvm::function_ref<bool(size_t)> isBetter) {
-      if (rivals.size() > 1 && llvm::any_of(rivals, isBetter))
-        llvm::erase_if(rivals, std::not_fn(isBetter));
+      if (duplicates.size() > 1 && llvm::any_of(duplicates, isBetter))
+        llvm::erase_if(duplicates, std::not_fn(isBetter));
     };
     prefer(std::bind_front(&Growth::fits, this));
     // Of a back end for the GPU and its twin for the CPU, the first is the one to check.
-    prefer([&](size_t group) { return groups.leadsToSymbol(key, group); });
+    prefer([&](size_t group) { return groups.reachesSymbol(key, group); });
     // force.h stands for force.cu, and not for force_old.cu.
     prefer([&](size_t group) {
       const Path &source = groups.inputs[groups.unitWith(key, group)].file;
@@ -255,7 +256,7 @@ private:
         return llvm::sys::path::stem(file) == llvm::sys::path::stem(source.name);
       });
     });
-    return rivals.size() == 1 ? std::optional(rivals.front()) : std::nullopt;
+    return duplicates.size() == 1 ? std::optional(duplicates.front()) : std::nullopt;
   }
 
   bool isBesideOtherMain(size_t group) const {

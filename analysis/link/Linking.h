@@ -12,18 +12,18 @@ namespace cuconst {
 /// much.
 struct FileNames {
   struct Definition {
-    Word name = 0;
-    std::vector<Word> calls;
+    NameHash name = 0;
+    std::vector<NameHash> calls;
     /// It calls an API that changes the device or the stream of later calls.
-    bool steers = false;
+    bool changesDevice = false;
     auto operator<=>(const Definition &) const = default;
-    auto fields() { return std::tie(name, calls, steers); }
+    auto fields() { return std::tie(name, calls, changesDevice); }
   };
 
   /// The identifiers outside directives.
-  std::vector<Word> words;
+  std::vector<NameHash> words;
   /// Those that do more than declare a function or its parameters, and those of macros.
-  std::vector<Word> used;
+  std::vector<NameHash> used;
   std::vector<Definition> functions;
   auto fields() { return std::tie(words, used, functions); }
 };
@@ -87,14 +87,14 @@ struct ProgramPlan {
   bool isListedModule = false;
   /// A function that one of its units calls, and a unit that has it but could not be linked: it is
   /// one of several, or it clashes.
-  struct Offer {
+  struct LinkCandidate {
     size_t user = 0;
     size_t definer = 0;
     uint64_t key = 0;
   };
-  std::vector<Offer> offers;
+  std::vector<LinkCandidate> candidates;
   /// A unit that the real build may link in the place of one of these.
-  std::optional<size_t> rival;
+  std::optional<size_t> duplicate;
   /// A unit that was taken for a name, and another that defines the name too.
   struct Choice {
     size_t taken = 0;

@@ -98,7 +98,7 @@ void Program::linkVariables() {
         static_cast<Declaration &>(*symbol) = declared;
       if (symbol != known && known->variable->isSymbol() && variable.isSymbol() &&
           known->unit->build.file != unit.build.file)
-        known->hasRival = symbol->hasRival = true;
+        known->hasDuplicate = symbol->hasDuplicate = true;
       symbol->declarations.push_back(declared);
       symbol->isNamedOnDevice |= variable.isNamedOnDevice;
       byVariable[&variable] = symbol;
@@ -125,22 +125,22 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
       symbols.push_back(&symbol);
       byName[symbol->name].push_back(&symbol);
     }
-  for (const Routine routine : graph.routines()) {
-    if (routine->isDeclaredInHeader)
-      inHeaders.insert(routine->key);
-    hasBindings |= routine->isDefined && !surroundings.hasMain && surroundings.isClosed &&
-                   (routine->name.starts_with("PyInit_") || routine->name == "mexFunction");
+  for (const FunctionRef functionRef : graph.functionRefs()) {
+    if (functionRef->isDeclaredInHeader)
+      inHeaders.insert(functionRef->key);
+    hasBindings |= functionRef->isDefined && !surroundings.hasMain && surroundings.isClosed &&
+                   (functionRef->name.starts_with("PyInit_") || functionRef->name == "mexFunction");
   }
-  for (const Routine routine : graph.routines())
-    if (mayBeCalledByName(routine))
-      exported.insert(routine.function);
-  live = graph.reachableFrom([&](Routine routine) {
+  for (const FunctionRef functionRef : graph.functionRefs())
+    if (mayBeCalledByName(functionRef))
+      exported.insert(functionRef.function);
+  live = graph.reachableFrom([&](FunctionRef functionRef) {
     // An explicit instantiation is there for other units, and a whole program has them all.
-    const bool needsCaller = routine->isInstantiatedForOthers && isWhole() &&
-                             routine->slots.empty() && routine->kind == Function::Ordinary;
-    const bool startsItself = routine->isMain() || (routine->isImplicit && !needsCaller) ||
-                              routine->kind == Function::Initialiser;
-    return (routine->isDefined && startsItself) || isExported(*routine.function);
+    const bool needsCaller = functionRef->isInstantiatedForOthers && isWhole() &&
+                             functionRef->slots.empty() && functionRef->kind == Function::Ordinary;
+    const bool startsItself = functionRef->isMain() || (functionRef->isImplicit && !needsCaller) ||
+                              functionRef->kind == Function::Initialiser;
+    return (functionRef->isDefined && startsItself) || isExported(*functionRef.function);
   });
   if (llvm::any_of(units, std::mem_fn(&Unit::isBorrowed)))
     findOwnWork();
@@ -148,24 +148,25 @@ Program::Program(std::vector<Unit> linked, Surroundings around)
 
 /// What the program's own units reach, and what calls back into their code for symbols.
 void Program::findOwnWork() {
-  const auto isOwn = [&](Routine routine) {
-    return routine->isDefined && (routine->isMain() || !unitOf(*routine.module).isBorrowed);
+  const auto isOwn = [&](FunctionRef functionRef) {
+    return functionRef->isDefined &&
+           (functionRef->isMain() || !unitOf(*functionRef.module).isBorrowed);
   };
   ownWork = graph.reachableFrom(isOwn);
   const FunctionSet relevant = graph.leadingTo(touchesSymbol);
-  ownWork.insert_range(graph.leadingTo([&](Routine routine) {
-    return isOwn(routine) && !routine->isInline && relevant.contains(routine.function);
+  ownWork.insert_range(graph.leadingTo([&](FunctionRef functionRef) {
+    return isOwn(functionRef) && !functionRef->isInline && relevant.contains(functionRef.function);
   }));
 }
 
-bool Program::isLeftToOthers(Routine routine) const {
-  return unitOf(*routine.module).isBorrowed &&
-         !(live.contains(routine.function) && ownWork.contains(routine.function));
+bool Program::isLeftToOthers(FunctionRef functionRef) const {
+  return unitOf(*functionRef.module).isBorrowed &&
+         !(live.contains(functionRef.function) && ownWork.contains(functionRef.function));
 }
 
-bool Program::isPublic(Routine routine) const {
-  const Function &function = *routine.function;
-  const Unit &unit = unitOf(*routine.module);
+bool Program::isPublic(FunctionRef functionRef) const {
+  const Function &function = *functionRef.function;
+  const Unit &unit = unitOf(*functionRef.module);
   const Binary &binary = binaryOf(unit);
   if (!function.isDefined || !function.isExternal || function.isPrivate ||
       (function.isInline && !function.isInstantiatedForOthers) ||
@@ -179,8 +180,8 @@ bool Program::isPublic(Routine routine) const {
          isDeclaredInHeader(function);
 }
 
-bool Program::mayBeCalledByName(Routine routine) const {
-  const Function &function = *routine.function;
+bool Program::mayBeCalledByName(FunctionRef functionRef) const {
+  const Function &function = *functionRef.function;
   if (!function.isDefined || function.isMain())
     return false;
   if (isNamedWhereInactive(nameOf(function)))
@@ -188,13 +189,13 @@ bool Program::mayBeCalledByName(Routine routine) const {
   if (!function.isExternal || function.isInline)
     return false;
   const UnreadName elsewhere = unread(nameOf(function));
-  const Unit &unit = unitOf(*routine.module);
+  const Unit &unit = unitOf(*functionRef.module);
   const bool linksOthers = binaryOf(unit).kind == Binary::Guessed ||
                            binaryOf(unit).kind == Binary::Executable ||
                            surroundings.hasUnreadableUnit;
   if (lacksOwnHeader || elsewhere.isUsedAmidErrors || (elsewhere.isUsedOutside && linksOthers))
     return true;
-  return isPublic(routine) && (!isWhole() || elsewhere.isUsedOutside);
+  return isPublic(functionRef) && (!isWhole() || elsewhere.isUsedOutside);
 }
 
 llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {
@@ -202,13 +203,13 @@ llvm::ArrayRef<const Symbol *> Program::named(llvm::StringRef name) const {
   return found == byName.end() ? llvm::ArrayRef<const Symbol *>() : llvm::ArrayRef(found->second);
 }
 
-UnreadName Program::unread(Word name) const {
+UnreadName Program::unread(NameHash name) const {
   const auto found = llvm::partition_point(
       surroundings.unread, [&](const UnreadName &each) { return each.name < name; });
   return found != surroundings.unread.end() && found->name == name ? *found : UnreadName{};
 }
 
-bool Program::isNamedWhereInactive(Word name) const { return inactiveWords.contains(name); }
+bool Program::isNamedWhereInactive(NameHash name) const { return inactiveWords.contains(name); }
 
 bool Program::deviceUses(const PointerSlot &slot) const {
   // The pointer itself, or a lambda's capture, has no member name to look for.

@@ -45,11 +45,11 @@ struct Build {
 /// What a unit's parse could not see.
 struct BlindSpots {
   /// Identifiers that stand in code which the preprocessor has left out, sorted.
-  std::vector<Word> inactiveWords;
+  std::vector<NameHash> inactiveWords;
   /// Those of them that stand outside the bodies of device functions.
-  std::vector<Word> inactiveHostWords;
+  std::vector<NameHash> inactiveHostWords;
   /// The functions that templates may call which only a library would instantiate.
-  std::vector<Word> idleCalls;
+  std::vector<NameHash> idleCalls;
   /// The headers that were not found. Those of the project's own may name anything.
   std::vector<Note> missingOwnHeaders;
   std::vector<Note> missingLibraryHeaders;
@@ -69,11 +69,11 @@ struct Unit : Placement {
 
 /// A name that units of the project have which are not parsed into this program.
 struct UnreadName {
-  Word name = 0;
-  /// A unit that could still be parsed defines such a function. `steers`: it may change the device
-  /// or the stream of later calls.
+  NameHash name = 0;
+  /// A unit that could still be parsed defines such a function. `changesDevice`: it may change the
+  /// device or the stream of later calls.
   bool isDefined = false;
-  bool steers = false;
+  bool changesDevice = false;
   /// Such a unit uses the name.
   bool isUsed = false;
   /// A unit uses it that cannot be read, or that we could place in no program.
@@ -87,7 +87,7 @@ struct UnreadName {
   bool isCalledAtStart = false;
   bool isOverriddenOutside = false;
   auto fields() {
-    return std::tie(name, isDefined, steers, isUsed, isUsedOutside, isUsedOnHostOutside,
+    return std::tie(name, isDefined, changesDevice, isUsed, isUsedOutside, isUsedOnHostOutside,
                     isUsedAmidErrors, isSymbolOutside, isCalledAtStart, isOverriddenOutside);
   }
 };
@@ -99,8 +99,8 @@ struct Surroundings {
   bool isClosed = false;
   /// Sorted.
   std::vector<UnreadName> unread;
-  /// As ProgramPlan::rival; blank for none.
-  Path rival;
+  /// As ProgramPlan::duplicate; blank for none.
+  Path duplicate;
   /// As in ProgramPlan.
   std::vector<Binary> binaries;
   std::vector<Path> leftOut;
@@ -109,7 +109,7 @@ struct Surroundings {
   /// A build file lists it as a module.
   bool isListedModule = false;
   auto fields() {
-    return std::tie(hasMain, isClosed, unread, rival, binaries, leftOut, hasUnreadableUnit,
+    return std::tie(hasMain, isClosed, unread, duplicate, binaries, leftOut, hasUnreadableUnit,
                     isListedModule);
   }
 };
@@ -135,7 +135,7 @@ struct Symbol : Declaration {
   std::vector<Declaration> declarations;
   bool isNamedOnDevice = false;
   /// Another unit defines it too, which links only without relocatable device code.
-  bool hasRival = false;
+  bool hasDuplicate = false;
 
   const std::string &name() const { return variable->qualifiedName; }
   bool isConstant() const { return variable->space == Space::Constant; }
@@ -143,7 +143,7 @@ struct Symbol : Declaration {
   /// linkage.
   bool isPrivate() const {
     return !variable->isExternal ||
-           (variable->isSymbol() && (unit->build.rdc == Rdc::Off || hasRival) &&
+           (variable->isSymbol() && (unit->build.rdc == Rdc::Off || hasDuplicate) &&
             !unit->build.isByClang);
   }
 };
@@ -162,9 +162,9 @@ public:
   /// The constant and device symbols of that unqualified name.
   llvm::ArrayRef<const Symbol *> named(llvm::StringRef name) const;
   /// Blank if no unit outside the program has the name.
-  UnreadName unread(Word name) const;
+  UnreadName unread(NameHash name) const;
   /// Whether code has the name that a guessed command leaves out, or that is not instantiated.
-  bool isNamedWhereInactive(Word name) const;
+  bool isNamedWhereInactive(NameHash name) const;
 
   /// It has a `main`, and nothing unknown is linked to it.
   bool isWhole() const { return surroundings.hasMain && surroundings.isClosed; }
@@ -172,12 +172,12 @@ public:
   /// Whether code that we do not have may call the function by its name.
   bool isExported(const Function &function) const { return exported.contains(&function); }
   /// Whether some other program could call it, if it belongs to a library.
-  bool isPublic(Routine routine) const;
+  bool isPublic(FunctionRef functionRef) const;
   bool isDeclaredInHeader(const Function &function) const {
     return inHeaders.contains(function.key);
   }
   /// Whether the runs may leave the function to another program.
-  bool isLeftToOthers(Routine routine) const;
+  bool isLeftToOthers(FunctionRef functionRef) const;
   /// It has the entry points of an OptiX pipeline, which fills its launch parameters.
   bool isOptixModule(const Unit &unit) const { return optixModules.contains(&unit); }
 
@@ -193,14 +193,14 @@ public:
 
 private:
   void linkVariables();
-  bool mayBeCalledByName(Routine routine) const;
+  bool mayBeCalledByName(FunctionRef functionRef) const;
   void findOwnWork();
 
   llvm::DenseMap<const Variable *, Symbol *> byVariable;
   llvm::DenseMap<const Module *, const Unit *> byModule;
   llvm::StringMap<std::vector<const Symbol *>> byName;
   llvm::StringSet<> pointerMembers;
-  llvm::DenseSet<Word> inactiveWords;
+  llvm::DenseSet<NameHash> inactiveWords;
   llvm::DenseSet<const Unit *> optixModules;
   FunctionSet exported;
   /// The keys of the functions that some unit declares in a header.

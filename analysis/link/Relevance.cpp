@@ -11,32 +11,34 @@ const Api *apiOf(const Function &function) {
   return function.isSystem || !isOnlyByPrefix ? api : nullptr;
 }
 
-bool touchesSymbol(Routine routine) {
+bool touchesSymbol(FunctionRef functionRef) {
   const auto isTouched = [&](VariableId id) {
-    const Variable &variable = routine.module->variables[id];
-    return routine->side == Side::Host ? variable.isSymbol() : variable.space == Space::Constant;
+    const Variable &variable = functionRef.module->variables[id];
+    return functionRef->side == Side::Host ? variable.isSymbol()
+                                           : variable.space == Space::Constant;
   };
   const auto takesSymbol = [&](FunctionId id) {
-    const Function &callee = routine.module->functions[id];
+    const Function &callee = functionRef.module->functions[id];
     return !callee.isDefined && namesSymbols(callee.name);
   };
-  return llvm::any_of(routine->variables, isTouched) || llvm::any_of(routine->callees, takesSymbol);
+  return llvm::any_of(functionRef->variables, isTouched) ||
+         llvm::any_of(functionRef->callees, takesSymbol);
 }
 
-bool resetsDevice(Routine routine) {
+bool resetsDevice(FunctionRef functionRef) {
   const auto isReset = [&](FunctionId id) {
-    const Api *api = apiOf(routine.module->functions[id]);
+    const Api *api = apiOf(functionRef.module->functions[id]);
     return api && api->is<model::Reset>();
   };
-  return llvm::any_of(routine->callees, isReset) &&
-         llvm::none_of(routine->nodes, [](const Node &node) { return node.op == Op::Halt; });
+  return llvm::any_of(functionRef->callees, isReset) &&
+         llvm::none_of(functionRef->nodes, [](const Node &node) { return node.op == Op::Halt; });
 }
 
-static bool takesStreamOrEvent(Routine routine) {
-  return llvm::any_of(llvm::seq(routine->parameterCount), [&](uint32_t position) {
+static bool takesStreamOrEvent(FunctionRef functionRef) {
+  return llvm::any_of(llvm::seq(functionRef->parameterCount), [&](uint32_t position) {
     const LocalId parameter = Function::parameter(position);
-    return routine->locals.has(parameter) &&
-           routine.module->types[routine->locals[parameter].type].isStreamOrEvent();
+    return functionRef->locals.has(parameter) &&
+           functionRef.module->types[functionRef->locals[parameter].type].isStreamOrEvent();
   });
 }
 
@@ -48,18 +50,18 @@ const model::Contract *findContract(llvm::ArrayRef<NamedContract> contracts,
   return found == contracts.end() || function.isDefined ? nullptr : &found->contract;
 }
 
-model::Contract contractOf(Routine routine, llvm::ArrayRef<NamedContract> contracts) {
+model::Contract contractOf(FunctionRef functionRef, llvm::ArrayRef<NamedContract> contracts) {
   using model::Does;
-  if (const model::Contract *own = findContract(contracts, *routine.function))
+  if (const model::Contract *own = findContract(contracts, *functionRef.function))
     return *own;
-  if (const Api *api = apiOf(*routine.function))
+  if (const Api *api = apiOf(*functionRef.function))
     return api->contract();
   const auto may = [](bool does) { return does ? Does::May : Does::No; };
   // Without its declaration, nothing says what it is given or where it comes from.
-  const bool isUndeclared = routine->isUndeclared;
-  return {.waits = may(routine->mayWait || isUndeclared || takesStreamOrEvent(routine)),
+  const bool isUndeclared = functionRef->isUndeclared;
+  return {.waits = may(functionRef->mayWait || isUndeclared || takesStreamOrEvent(functionRef)),
           .locks = may(isUndeclared),
-          .changesDevice = may(isUndeclared && findDeviceChoice(routine->name))};
+          .changesDevice = may(isUndeclared && findDeviceChoice(functionRef->name))};
 }
 
 } // namespace cuconst

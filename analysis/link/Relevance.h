@@ -1,4 +1,4 @@
-// The one answer to "does this function matter?". A function matters if it touches a symbol, or
+// The one answer to "does this function matter?". A function is relevant if it touches a symbol, or
 // leads to one that does.
 #pragma once
 
@@ -12,10 +12,10 @@ const Api *apiOf(const Function &function);
 
 /// In its own body: host code names a symbol or calls an API that takes one, or device code names
 /// a constant.
-bool touchesSymbol(Routine routine);
+bool touchesSymbol(FunctionRef functionRef);
 
 /// It calls cudaDeviceReset, and is no error handler that goes on to exit.
-bool resetsDevice(Routine routine);
+bool resetsDevice(FunctionRef functionRef);
 
 /// A contract from the `functions` key of the configuration.
 struct NamedContract {
@@ -30,6 +30,6 @@ const model::Contract *findContract(llvm::ArrayRef<NamedContract> contracts,
                                     const Function &function);
 
 /// For a function whose code is not read: the user's contract, or the registry's, or the default.
-model::Contract contractOf(Routine routine, llvm::ArrayRef<NamedContract> contracts);
+model::Contract contractOf(FunctionRef functionRef, llvm::ArrayRef<NamedContract> contracts);
 
 } // namespace cuconst

@@ -14,7 +14,7 @@ void SourceNames::indexDefinitions() const {
         definers[definition.name].push_back({unit, &definition});
 }
 
-llvm::ArrayRef<SourceNames::Definer> SourceNames::definersOf(Word name) const {
+llvm::ArrayRef<SourceNames::Definer> SourceNames::definersOf(NameHash name) const {
   if (definers.empty())
     indexDefinitions();
   return listAt(definers, name);
@@ -38,37 +38,37 @@ std::vector<size_t> SourceNames::nearestDefiners(size_t caller, const Entry &ent
   return nearest;
 }
 
-bool SourceNames::isOfMain(size_t unit, Word function) const {
+bool SourceNames::isOfMain(size_t unit, NameHash function) const {
   return inputs[unit].definesMain &&
          llvm::any_of(definersOf(function), [&](const Definer &each) { return each.unit == unit; });
 }
 
-bool SourceNames::steers(Word name) const {
-  llvm::DenseSet<Word> seen;
-  return steers(name, seen);
+bool SourceNames::changesDevice(NameHash name) const {
+  llvm::DenseSet<NameHash> seen;
+  return changesDevice(name, seen);
 }
 
-bool SourceNames::steers(Word name, llvm::DenseSet<Word> &seen) const {
+bool SourceNames::changesDevice(NameHash name, llvm::DenseSet<NameHash> &seen) const {
   return seen.insert(name).second && llvm::any_of(definersOf(name), [&](const Definer &definer) {
-           return definer.definition->steers ||
+           return definer.definition->changesDevice ||
                   llvm::any_of(definer.definition->calls,
-                               [&](Word callee) { return steers(callee, seen); });
+                               [&](NameHash callee) { return changesDevice(callee, seen); });
          });
 }
 
-bool spells(const LinkInput &input, Word word) {
+bool spells(const LinkInput &input, NameHash word) {
   return llvm::any_of(
       input.names, [&](const FileNames *file) { return llvm::binary_search(file->words, word); });
 }
 
-bool spellsInSource(const LinkInput &input, Word word) {
+bool spellsInSource(const LinkInput &input, NameHash word) {
   return !input.names.empty() && llvm::binary_search(input.names.front()->words, word);
 }
 
-UseFinder::UseFinder(std::vector<Word> given) : names(std::move(given)) { sortUnique(names); }
+UseFinder::UseFinder(std::vector<NameHash> given) : names(std::move(given)) { sortUnique(names); }
 
-std::vector<Word> UseFinder::usedBy(const LinkInput &input) {
-  std::vector<Word> found;
+std::vector<NameHash> UseFinder::usedBy(const LinkInput &input) {
+  std::vector<NameHash> found;
   if (input.names.empty())
     return found;
   intersect(input.names.front()->words, found);
@@ -82,7 +82,7 @@ std::vector<Word> UseFinder::usedBy(const LinkInput &input) {
   return found;
 }
 
-void UseFinder::intersect(llvm::ArrayRef<Word> words, std::vector<Word> &found) const {
+void UseFinder::intersect(llvm::ArrayRef<NameHash> words, std::vector<NameHash> &found) const {
   std::ranges::set_intersection(words, names, std::back_inserter(found));
 }
 

@@ -1,4 +1,4 @@
-// What the outlines and interfaces of all units say of a name, before any program is linked.
+// What the lexical indexes and interfaces of all units say of a name, before any program is linked.
 #pragma once
 
 #include "analysis/link/Linking.h"
@@ -18,39 +18,39 @@ public:
     const FileNames::Definition *definition = nullptr;
   };
   /// The units whose own source defines a function of that name.
-  llvm::ArrayRef<Definer> definersOf(Word name) const;
+  llvm::ArrayRef<Definer> definersOf(NameHash name) const;
   /// The unparsed ones that lie nearest to the caller.
   std::vector<size_t> nearestDefiners(size_t caller, const Interface::Entry &entry) const;
   /// What the source with a `main` defines is that program's own. A file that it includes may be
   /// another program's unit.
-  bool isOfMain(size_t unit, Word function) const;
+  bool isOfMain(size_t unit, NameHash function) const;
   /// A function of that name may lead to a call that changes the device or the stream.
-  bool steers(Word name) const;
+  bool changesDevice(NameHash name) const;
 
   const llvm::ArrayRef<LinkInput> inputs;
 
 private:
   void indexDefinitions() const;
-  bool steers(Word name, llvm::DenseSet<Word> &seen) const;
+  bool changesDevice(NameHash name, llvm::DenseSet<NameHash> &seen) const;
 
-  mutable llvm::DenseMap<Word, llvm::SmallVector<Definer, 1>> definers;
+  mutable llvm::DenseMap<NameHash, llvm::SmallVector<Definer, 1>> definers;
 };
 
 /// In its source or its own headers; in its source alone.
-bool spells(const LinkInput &input, Word word);
-bool spellsInSource(const LinkInput &input, Word word);
+bool spells(const LinkInput &input, NameHash word);
+bool spellsInSource(const LinkInput &input, NameHash word);
 
 /// Finds which of some names each unit uses, and looks at each header once.
 class UseFinder {
 public:
-  explicit UseFinder(std::vector<Word> given);
-  std::vector<Word> usedBy(const LinkInput &input);
+  explicit UseFinder(std::vector<NameHash> given);
+  std::vector<NameHash> usedBy(const LinkInput &input);
 
 private:
-  void intersect(llvm::ArrayRef<Word> words, std::vector<Word> &found) const;
+  void intersect(llvm::ArrayRef<NameHash> words, std::vector<NameHash> &found) const;
 
-  std::vector<Word> names;
-  llvm::DenseMap<const FileNames *, std::vector<Word>> byFile;
+  std::vector<NameHash> names;
+  llvm::DenseMap<const FileNames *, std::vector<NameHash>> byFile;
 };
 
 /// An entry, and the unit that has it.

@@ -86,7 +86,7 @@ public:
       if (loop && index == loop->last)
         closeLoop();
     }
-    steps.add(lostUpTo(body, end));
+    steps.add(recoveryUpTo(body, end));
     return steps.finish();
   }
 
@@ -181,7 +181,7 @@ private:
     if (stmt->getBeginLoc().isFileID() || owner.getBeginLoc().isFileID())
       body.position.editable =
           body.function.runsOnHost() && admitsNeighbours(*stmt) ? stmt : nullptr;
-    steps.add(lostUpTo(body, endOfHead(*stmt)));
+    steps.add(recoveryUpTo(body, endOfHead(*stmt)));
     const size_t depth = scopes.depth();
     steps.add(givesValue && isa<Expr>(stmt) ? expression(cast<Expr>(stmt))
                                             : lowerStatement(body, stmt));

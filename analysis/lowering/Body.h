@@ -45,8 +45,8 @@ struct Body {
   Scopes scopes{emit};
   Names names;
   Position position;
-  /// The lost names that no Op::Lost has yet.
-  llvm::ArrayRef<LostName> lost;
+  /// The unparsed names that no Op::Recovery has yet.
+  llvm::ArrayRef<UnparsedName> lost;
   /// What loseTrack() gave, as it is the same each time.
   NodeId lostTrack;
 };
@@ -120,14 +120,14 @@ NodeId modelConstruction(Body &body, const clang::CXXConstructExpr &expr, clang:
 NodeId modelDestruction(Body &body, NodeId address, clang::QualType type);
 
 // Recovery.cpp
-/// An Op::Lost for the names up to that location, if there are any.
-NodeId lostUpTo(Body &body, clang::SourceLocation location);
-/// An Op::Lost for all that the function names, where we cannot follow its control flow.
+/// An Op::Recovery for the names up to that location, if there are any.
+NodeId recoveryUpTo(Body &body, clang::SourceLocation location);
+/// An Op::Recovery for all that the function names, where we cannot follow its control flow.
 NodeId loseTrack(Body &body, clang::SourceLocation location, llvm::StringRef why);
 /// The functions that a name may mean: a template's instances, or with none the template itself.
 llvm::SmallVector<FunctionId> functionsMeant(Tables &tables, const clang::NamedDecl &declaration);
-bool lostItsInitialiser(const Tables &tables, const clang::VarDecl &variable);
-void addLostFunctions(Tables &tables);
+bool hasUnparsedInitialiser(const Tables &tables, const clang::VarDecl &variable);
+void addUnparsedFunctions(Tables &tables);
 
 // OpenCode.cpp and OpenCalls.cpp
 /// Whether Clang left the expression unchecked, in a template or after an error.

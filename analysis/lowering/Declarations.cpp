@@ -82,7 +82,8 @@ Variable Declarations::describe(const VarDecl &declaration) {
       best.getType().isConstant(context) && !isInitialisedInPlace(best) && !made.isVolatile;
   made.isThreadLocal = best.getTLSKind() != VarDecl::TLS_None;
   made.isUsed = best.isUsed() || (tables.faults.any() && best.isReferenced());
-  made.hasInitialiser = hasInitialiser(best, tables.unit.sema) || lostItsInitialiser(tables, best);
+  made.hasInitialiser =
+      hasInitialiser(best, tables.unit.sema) || hasUnparsedInitialiser(tables, best);
   for (const VarDecl *each : best.redecls())
     if (each->hasExternalStorage() && !each->hasInit())
       made.externPlace = tables.places.at(each->getLocation());
@@ -172,7 +173,7 @@ static uint32_t maxThreadsOf(const FunctionDecl &function) {
 }
 
 /// Whether a base of the class did not parse, or of one of its bases.
-static bool hasLostBase(const Faults &faults, const CXXRecordDecl &record) {
+static bool hasUnparsedBase(const Faults &faults, const CXXRecordDecl &record) {
   const auto lacksBase = [&](const CXXRecordDecl *each) {
     return faults.countIn({each->getLocation(), each->getBraceRange().getBegin()}) > 0;
   };
@@ -180,14 +181,14 @@ static bool hasLostBase(const Faults &faults, const CXXRecordDecl &record) {
          (lacksBase(record.getDefinition()) ||
           llvm::any_of(record.bases(), [&](const CXXBaseSpecifier &base) {
             const CXXRecordDecl *inner = base.getType()->getAsCXXRecordDecl();
-            return inner && !isSystem(*inner) && hasLostBase(faults, *inner);
+            return inner && !isSystem(*inner) && hasUnparsedBase(faults, *inner);
           }));
 }
 
 /// Clang cannot tell that it overrides a function, which a library or another class then calls.
 static bool mayOverrideUnseen(const Faults &faults, const CXXMethodDecl *method) {
   return method && method->isInstance() &&
-         (hasLostBase(faults, *method->getParent()) ||
+         (hasUnparsedBase(faults, *method->getParent()) ||
           (method->isInvalidDecl() && method->getParent()->getNumBases()));
 }
 
@@ -228,6 +229,11 @@ Function Declarations::describe(const FunctionDecl &declaration) {
   if (const QualType result = declaration.getReturnType(); result->isPointerType())
     if (const RecordDecl *record = result->getPointeeType()->getAsRecordDecl())
       made.resultPointee = record->getQualifiedNameAsString();
+  if (const TemplateArgumentList *arguments = declaration.getTemplateSpecializationArgs();
+      arguments && made.side == Side::Kernel) {
+    llvm::raw_string_ostream out(made.templateArguments);
+    printTemplateArgumentList(out, arguments->asArray(), tables.context.getPrintingPolicy());
+  }
   made.isPrivate = declaration.getAccess() == AS_private;
   made.isDeclaredInHeader = llvm::any_of(declaration.redecls(), [&](const FunctionDecl *each) {
     return !sources.isInMainFile(each->getLocation());

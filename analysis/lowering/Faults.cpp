@@ -93,17 +93,17 @@ Faults::Faults(const ParsedUnit &unit) : unit(unit), sources(unit.sema.getSource
         errors.push_back({at, &fault});
   llvm::stable_sort(errors, ByPosition);
   if (any())
-    findLostNames();
+    findUnparsedNames();
 }
 
-void Faults::findLostNames() {
+void Faults::findUnparsedNames() {
   Census census;
   for (Decl *declaration : unit.declarations)
     census.TraverseDecl(declaration);
   for (const auto &[name, declared] : census.declarations)
     byName[name].push_back(declared);
 
-  std::vector<std::vector<LostName>> runs(1);
+  std::vector<std::vector<UnparsedName>> runs(1);
   bool isSkipped = false;
   for (const LoggedName &name : unit.names)
     if (const auto head = census.heads.find(name.location); head != census.heads.end()) {
@@ -118,10 +118,10 @@ void Faults::findLostNames() {
 
   llvm::DenseSet<FileIDAndOffset> inside;
   for (const SourceRange body : census.bodies)
-    for (const LostName &name : lostIn(body))
+    for (const UnparsedName &name : recoveryFor(body))
       inside.insert(name.position);
-  for (std::vector<LostName> &run : runs) {
-    llvm::erase_if(run, [&](const LostName &name) { return inside.contains(name.position); });
+  for (std::vector<UnparsedName> &run : runs) {
+    llvm::erase_if(run, [&](const UnparsedName &name) { return inside.contains(name.position); });
     if (!run.empty())
       outside.push_back(std::move(run));
   }
@@ -149,7 +149,7 @@ ArrayRef<Entry> Faults::within(const std::vector<Entry> &sorted, SourceRange ran
 
 size_t Faults::countIn(SourceRange range) const { return within(errors, range).size(); }
 
-ArrayRef<LostName> Faults::lostIn(SourceRange range) const { return within(lost, range); }
+ArrayRef<UnparsedName> Faults::recoveryFor(SourceRange range) const { return within(lost, range); }
 
 const ParseFault &Faults::cause(FileIDAndOffset position) const {
   const auto [file, offset] = position;

@@ -7,7 +7,7 @@ namespace cuconst::lowering {
 
 /// An identifier that the parser read, that the tree does not account for, and that could mean a
 /// variable, a function or a class.
-struct LostName {
+struct UnparsedName {
   clang::FileIDAndOffset position;
   const clang::IdentifierInfo *identifier = nullptr;
 };
@@ -23,9 +23,9 @@ public:
   const ParseFault &cause(clang::FileIDAndOffset position) const;
 
   /// In the order of the text.
-  llvm::ArrayRef<LostName> lostIn(clang::SourceRange range) const;
+  llvm::ArrayRef<UnparsedName> recoveryFor(clang::SourceRange range) const;
   /// Those outside all functions, in runs that no declaration interrupts.
-  llvm::ArrayRef<std::vector<LostName>> lostOutside() const { return outside; }
+  llvm::ArrayRef<std::vector<UnparsedName>> unparsedOutside() const { return outside; }
   /// The user's globals, functions and constructors of that name, in any scope.
   llvm::ArrayRef<const clang::NamedDecl *> named(const clang::IdentifierInfo *identifier) const;
 
@@ -37,15 +37,15 @@ private:
     const ParseFault *fault = nullptr;
   };
 
-  void findLostNames();
+  void findUnparsedNames();
   template <class Entry>
   llvm::ArrayRef<Entry> within(const std::vector<Entry> &sorted, clang::SourceRange range) const;
 
   const ParsedUnit &unit;
   const clang::SourceManager &sources;
   std::vector<Error> errors;
-  std::vector<LostName> lost;
-  std::vector<std::vector<LostName>> outside;
+  std::vector<UnparsedName> lost;
+  std::vector<std::vector<UnparsedName>> outside;
   llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<const clang::NamedDecl *, 1>>
       byName;
 };

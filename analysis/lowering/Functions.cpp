@@ -49,7 +49,7 @@ public:
   NodeId lower() {
     body.definition = &definition;
     if (!definition.isImplicit())
-      body.lost = body.tables.faults.lostIn(definition.getSourceRange());
+      body.lost = body.tables.faults.recoveryFor(definition.getSourceRange());
     declareParameters(body, definition);
     if (isLambdaCallOperator(&definition))
       bindCaptures();

@@ -28,9 +28,9 @@ NodeId lowerAssembly(Body &body, const GCCAsmStmt &stmt) {
   const bool isLoad = isOnDevice && stmt.getNumOutputs() && isSingle &&
                       mentions({"ld.global", "ldu.global", "ld.shared"});
   const bool isMove = isSingle && text.contains("mov.");
-  NodeId computed = emit.add(
-      {.op = isPure || isLoad ? Op::Mix : Op::Unknown, .value = static_cast<int64_t>(wordOf(text))},
-      inputs);
+  NodeId computed = emit.add({.op = isPure || isLoad ? Op::Mix : Op::Unknown,
+                              .value = static_cast<int64_t>(nameHash(text))},
+                             inputs);
   if (isLoad)
     computed =
         emit.intrinsic(Intrinsic::Fetch, computed, types.scalar(stmt.getOutputExpr(0)->getType()),

@@ -215,17 +215,17 @@ private:
 
   NodeId resize() {
     self();
-    const NodeId wanted = steps.keep(value(0), Int64);
+    const NodeId requested = steps.keep(value(0), Int64);
     Expr *model = given() == 2 ? hold(1) : nullptr;
     const NodeId old = steps.keep(count(), Int64);
     // New memory is named by the place where it is made.
     steps.add(
         emit.branch(emit.binary(Operator::Equal, Int64, old, emit.constant(0)),
-                    emit.store(self(), emit.allocate(element, wanted, Start::Zero, location))));
-    const NodeId added = emit.binary(Operator::Subtract, Int64, wanted, old);
-    steps.add(destroyEach(body, at(wanted), emit.binary(Operator::Subtract, Int64, old, wanted),
-                          element));
-    steps.add(setCount(wanted));
+                    emit.store(self(), emit.allocate(element, requested, Start::Zero, location))));
+    const NodeId added = emit.binary(Operator::Subtract, Int64, requested, old);
+    steps.add(destroyEach(body, at(requested),
+                          emit.binary(Operator::Subtract, Int64, old, requested), element));
+    steps.add(setCount(requested));
     // A pointer that was taken earlier sees the new size, and old values do not come back.
     const NodeId grown = steps.keep(at(old));
     if (!model && element.isTrivialType(context))
@@ -319,10 +319,10 @@ private:
     const NodeId start = is({"first"}) ? first() : at(is({"last"}) ? rest : number);
     NodeId length = is({"subspan"}) ? rest : number;
     if (givesCount) {
-      const NodeId wanted = steps.keep(value(1), Int64);
+      const NodeId requested = steps.keep(value(1), Int64);
       const NodeId dynamicExtent = emit.constant(-1);
-      length =
-          emit.branch(emit.binary(Operator::Equal, Int64, wanted, dynamicExtent), rest, wanted);
+      length = emit.branch(emit.binary(Operator::Equal, Int64, requested, dynamicExtent), rest,
+                           requested);
     }
     steps.add(emit.store(emit.field(resultAddress(), CountOffset), length, Int64));
     steps.add(emit.store(resultAddress(), start));

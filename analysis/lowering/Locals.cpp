@@ -68,7 +68,8 @@ NodeId lowerDeclaration(Body &body, const VarDecl &variable) {
   const NodeId address = declareLocal(body, variable);
   if (first)
     steps.add(initialise(body, address, *first, variable.isInvalidDecl() ? QualType() : type));
-  else if (lostItsInitialiser(body.tables, variable) || variable.isInvalidDecl() || isOpen(type))
+  else if (hasUnparsedInitialiser(body.tables, variable) || variable.isInvalidDecl() ||
+           isOpen(type))
     steps.add(body.emit.unknown({}, address));
   if (!variable.isInvalidDecl())
     body.scopes.defer(destroy(body, address, type));

@@ -18,11 +18,11 @@ public:
   }
 
   bool VisitFunctionDecl(FunctionDecl *function) override {
-    const bool isWanted =
+    const bool isRequested =
         function->isTemplated() ? isIdleKernelTemplate(*function) : !function->isImplicit();
     if (!function->doesThisDeclarationHaveABody() || isSystem(*function))
       return true;
-    if (isWanted)
+    if (isRequested)
       functions.push_back(function);
     if (!function->isImplicit() && function->getBody())
       definitions.push_back(function);
@@ -103,7 +103,7 @@ cuconst::Module cuconst::lower(const ParsedUnit &unit) {
   }
   for (const FunctionDecl *function : collector.functions)
     tables.declarations.function(*function);
-  addLostFunctions(tables);
+  addUnparsedFunctions(tables);
   tables.declarations.lowerPending();
   if (!constants.empty())
     addStrayMentions(tables, collector.definitions);

@@ -147,9 +147,10 @@ private:
       return emit.unknown({}, {destination, value});
     const ParseFault &cause =
         body.tables.faults.cause(body.tables.faults.positionOf(expr.getBeginLoc()));
-    return emit.add(
-        {.op = Op::Lost, .place = places.at(cause.location), .ref = places.string(cause.message)},
-        operands);
+    return emit.add({.op = Op::Recovery,
+                     .place = places.at(cause.location),
+                     .ref = places.string(cause.message)},
+                    operands);
   }
 
   bool isTable(ArrayRef<const Expr *> items) {

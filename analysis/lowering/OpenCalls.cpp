@@ -160,7 +160,7 @@ public:
       return emit.unknown(Int64, operands);
     const ParseFault &cause =
         body.tables.faults.cause(body.tables.faults.positionOf(whole.getBeginLoc()));
-    return emit.sequence({emit.add({.op = Op::Lost,
+    return emit.sequence({emit.add({.op = Op::Recovery,
                                     .place = places.at(cause.location),
                                     .ref = places.string(cause.message)},
                                    operands),
@@ -194,8 +194,9 @@ private:
       if (arguments.size() < each->getMinRequiredArguments() ||
           (arguments.size() > each->getNumParams() && !takesMore))
         continue;
-      const bool isRival = chosen && !isLibraryFunction(*each) && keyOf(*each) != keyOf(*chosen);
-      if (isRival || (isa<CXXMethodDecl>(each) && cast<CXXMethodDecl>(each)->isVirtual()))
+      const bool isOtherOverload =
+          chosen && !isLibraryFunction(*each) && keyOf(*each) != keyOf(*chosen);
+      if (isOtherOverload || (isa<CXXMethodDecl>(each) && cast<CXXMethodDecl>(each)->isVirtual()))
         return nullptr;
       if (!chosen || chosen->isTemplated() || each->hasBody())
         chosen = each;
@@ -225,17 +226,17 @@ private:
     if (!given || isOpen(*given))
       return emit.argument(given ? lowerOpen(body, *given) : emit.unknown(Int64), {},
                            Passing::Writable, place);
-    const QualType wanted =
+    const QualType requested =
         parameter && !parameter->isInvalidDecl() ? parameter->getType() : QualType();
     if (const Expr *converted =
-            isOpen(wanted) || !context.getLangOpts().CPlusPlus
+            isOpen(requested) || !context.getLangOpts().CPlusPlus
                 ? nullptr
-                : body.tables.synthesis.convert(const_cast<Expr *>(given), wanted))
+                : body.tables.synthesis.convert(const_cast<Expr *>(given), requested))
       return lowerArgument(body, *converted, place);
     // A callee that we know nothing of may take a reference.
-    const bool mayBeReference = wanted.isNull()
+    const bool mayBeReference = requested.isNull()
                                     ? !parameter && !isByValue && body.function.side == Side::Host
-                                    : wanted->isReferenceType();
+                                    : requested->isReferenceType();
     if (mayBeReference)
       return lowerArgument(body, *given, place);
     const QualType type = given->getType()->isArrayType()

@@ -32,7 +32,7 @@ public:
       return checkedValue(expr);
     if (const NodeId call = lowerOpenCall(body, expr))
       return call;
-    if (const NodeId local = wordOf(expr))
+    if (const NodeId local = nameHash(expr))
       return emit.load(local, Int64);
     if (const auto *recovery = dyn_cast<RecoveryExpr>(&expr);
         recovery && recovery->subExpressions().empty())
@@ -79,7 +79,7 @@ private:
   }
 
   /// The local of an unknown type that the expression names.
-  NodeId wordOf(const Expr &expr) {
+  NodeId nameHash(const Expr &expr) {
     if (const auto *name = dyn_cast<DeclRefExpr>(expr.IgnoreParens()))
       return names.addresses.lookup(name->getDecl());
     // Of a use of a local whose declaration is invalid, Clang keeps only the place.
@@ -144,7 +144,7 @@ private:
       return expr.isGLValue() ? expression(&expr) : None;
     const QualType type = knownType(expr);
     if (type.isNull())
-      return wordOf(expr);
+      return nameHash(expr);
     const auto &subscript = cast<ArraySubscriptExpr>(expr);
     const ConstantArrayType *array = context.getAsConstantArrayType(knownType(*subscript.getLHS()));
     const NodeId base = value(*subscript.getLHS());

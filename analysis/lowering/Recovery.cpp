@@ -1,4 +1,4 @@
-// Turns the names in code that Clang dropped into Op::Lost.
+// Turns the names in code that Clang dropped into Op::Recovery.
 #include "analysis/lowering/Body.h"
 #include "analysis/models/Registry.h"
 
@@ -24,7 +24,7 @@ llvm::SmallVector<FunctionId> functionsMeant(Tables &tables, const NamedDecl &de
       meant, [&](const FunctionDecl *each) { return tables.declarations.function(*each); });
 }
 
-bool lostItsInitialiser(const Tables &tables, const VarDecl &variable) {
+bool hasUnparsedInitialiser(const Tables &tables, const VarDecl &variable) {
   if (!tables.faults.any() || variable.hasInit())
     return false;
   const std::optional<Token> next =
@@ -35,7 +35,7 @@ bool lostItsInitialiser(const Tables &tables, const VarDecl &variable) {
 
 namespace {
 
-class LostCode : Part {
+class UnparsedCode : Part {
 public:
   using Part::Part;
 
@@ -89,7 +89,7 @@ public:
 
   NodeId finish(SourceLocation location, StringRef why) {
     return operands.empty() ? None
-                            : emit.add({.op = Op::Lost,
+                            : emit.add({.op = Op::Recovery,
                                         .place = places.at(location),
                                         .ref = places.string(why),
                                         .value = static_cast<int64_t>(callees)},
@@ -115,7 +115,7 @@ private:
 };
 
 /// After a qualifier or an object that did not parse, the name may well be a library's.
-bool isCalled(const SourceManager &sources, const LostName &name) {
+bool isCalled(const SourceManager &sources, const UnparsedName &name) {
   const auto [file, offset] = name.position;
   const StringRef before = sources.getBufferData(file).take_front(offset).rtrim();
   StringRef rest = sources.getBufferData(file).substr(offset);
@@ -127,7 +127,7 @@ bool isCalled(const SourceManager &sources, const LostName &name) {
 
 /// In device code, the text `params.radius` reads one number of a constant symbol, whatever the
 /// statement around it does. None for any other use, such as `&params` or `params.taps[i]`.
-NodeId plainRead(Body &body, const LostName &name) {
+NodeId plainRead(Body &body, const UnparsedName &name) {
   Tables &tables = body.tables;
   const ArrayRef<const NamedDecl *> meant = tables.faults.named(name.identifier);
   const auto *symbol = meant.size() == 1 ? dyn_cast<VarDecl>(meant[0]) : nullptr;
@@ -165,20 +165,20 @@ NodeId plainRead(Body &body, const LostName &name) {
   return emit.branch(emit.unknown(Bool), emit.load(address, tables.types.scalar(type), location));
 }
 
-NodeId lose(Body &body, ArrayRef<LostName> all) {
+NodeId lose(Body &body, ArrayRef<UnparsedName> all) {
   llvm::SmallVector<NodeId> steps;
-  std::vector<LostName> names;
-  for (const LostName &name : all)
+  std::vector<UnparsedName> names;
+  for (const UnparsedName &name : all)
     if (const NodeId read = body.definition ? plainRead(body, name) : None)
       steps.push_back(read);
     else
       names.push_back(name);
-  LostCode lost(body);
-  for (const LostName &name : names)
+  UnparsedCode lost(body);
+  for (const UnparsedName &name : names)
     if (isCalled(body.tables.context.getSourceManager(), name))
       lost.add(name.identifier);
   lost.endCallees();
-  for (const LostName &name : names)
+  for (const UnparsedName &name : names)
     lost.add(name.identifier);
   const ParseFault &cause = body.tables.faults.cause(all.front().position);
   const NodeId rest = lost.finish(cause.location, cause.message);
@@ -190,36 +190,36 @@ NodeId lose(Body &body, ArrayRef<LostName> all) {
 
 } // namespace
 
-NodeId lostUpTo(Body &body, SourceLocation location) {
+NodeId recoveryUpTo(Body &body, SourceLocation location) {
   if (body.lost.empty() || location.isInvalid())
     return None;
   const FileIDAndOffset limit = body.tables.faults.positionOf(location);
   if (limit.first != body.lost.front().position.first)
     return None;
-  const ArrayRef<LostName> due =
-      body.lost.take_while([&](const LostName &name) { return name.position <= limit; });
+  const ArrayRef<UnparsedName> due =
+      body.lost.take_while([&](const UnparsedName &name) { return name.position <= limit; });
   body.lost = body.lost.drop_front(due.size());
   return due.empty() ? None : lose(body, due);
 }
 
 NodeId loseTrack(Body &body, SourceLocation location, StringRef why) {
   if (!body.lostTrack) {
-    LostCode lost(body);
+    UnparsedCode lost(body);
     lost.addAllIn(body.definition ? body.definition->getBody() : nullptr);
     body.lostTrack = lost.finish(location, why);
   }
   return body.lostTrack;
 }
 
-void addLostFunctions(Tables &tables) {
-  for (const std::vector<LostName> &run : tables.faults.lostOutside()) {
-    const auto matters = [&](const NamedDecl *declared) {
+void addUnparsedFunctions(Tables &tables) {
+  for (const std::vector<UnparsedName> &run : tables.faults.unparsedOutside()) {
+    const auto isRelevant = [&](const NamedDecl *declared) {
       const auto *variable = dyn_cast<VarDecl>(declared);
       return !variable ||
              tables.module.variables[tables.declarations.variable(*variable)].isSymbol();
     };
-    if (llvm::none_of(run, [&](const LostName &name) {
-          return llvm::any_of(tables.faults.named(name.identifier), matters);
+    if (llvm::none_of(run, [&](const UnparsedName &name) {
+          return llvm::any_of(tables.faults.named(name.identifier), isRelevant);
         }))
       continue;
     tables.declarations.generate(

@@ -58,28 +58,28 @@ static bool namesParameter(const Stmt *stmt) {
 
 /// `name`, or `::name` if something hides it, or nothing if neither means a global here.
 std::string CallSpelling::nameForGlobal(StringRef name, SourceLocation use) const {
-  const DeclarationName wanted = &context.Idents.get(name);
+  const DeclarationName requested = &context.Idents.get(name);
   const auto isGlobal = [&](const NamedDecl *found) {
     const auto *variable = dyn_cast<VarDecl>(found->getUnderlyingDecl());
     return variable && variable->isFileVarDecl() && !variable->isStaticDataMember() &&
            sources.isBeforeInTranslationUnit(variable->getFirstDecl()->getLocation(), use);
   };
   const DeclContext *top = context.getTranslationUnitDecl();
-  bool isHidden = names.locals.contains(wanted);
+  bool isHidden = names.locals.contains(requested);
   for (const DeclContext *scope = body.definition ? body.definition : top; scope && !isHidden;
        scope = scope->getParent()) {
     if (const auto *record = dyn_cast<CXXRecordDecl>(scope))
-      isHidden = record->isLambda() || record->hasMemberName(wanted);
+      isHidden = record->isLambda() || record->hasMemberName(requested);
     if (!scope->isFileContext())
       continue;
-    auto found = llvm::to_vector(scope->lookup(wanted));
+    auto found = llvm::to_vector(scope->lookup(requested));
     for (const UsingDirectiveDecl *directive : scope->using_directives())
-      llvm::append_range(found, directive->getNominatedNamespace()->lookup(wanted));
+      llvm::append_range(found, directive->getNominatedNamespace()->lookup(requested));
     if (found.size() == 1 && isGlobal(found[0]))
       return name.str();
     isHidden = !found.empty();
   }
-  return llvm::any_of(top->lookup(wanted), isGlobal) ? "::" + name.str() : "";
+  return llvm::any_of(top->lookup(requested), isGlobal) ? "::" + name.str() : "";
 }
 
 PlaceId CallSpelling::argument(const Expr &expr, bool isSymbol) {

@@ -99,7 +99,7 @@ public:
     case Stmt::GotoStmtClass:
       return leave(scopes.labels.lookup(cast<GotoStmt>(stmt).getLabel()->getStmt()), stmt);
     case Stmt::IndirectGotoStmtClass:
-      // The lost code stands for the rest of the function.
+      // The unparsed code stands for the rest of the function.
       return emit.sequence({loseTrack(body, stmt.getBeginLoc(), "a computed goto is not followed"),
                             leaveWithUnknownResult(stmt)});
     case Stmt::CXXTryStmtClass:

@@ -3,8 +3,8 @@
 
 #include "analysis/ir/Code.h"
 #include "analysis/ir/Gap.h"
+#include "analysis/ir/NameHash.h"
 #include "analysis/ir/Reason.h"
-#include "analysis/ir/Word.h"
 
 namespace cuconst {
 
@@ -51,7 +51,7 @@ struct Budget {
   uint64_t spent = 0;
   /// The objects whose contents had to be merged. Where memory is large, these take the time.
   uint64_t merges = 0;
-  /// The part of `spent` that went to code without an effect that matters.
+  /// The part of `spent` that went to code without an effect that is relevant.
   uint64_t refunded = 0;
   /// Where the run gave up, if it did.
   Site refusal;
@@ -79,7 +79,8 @@ inline constexpr uint64_t LeastEffortInRun = 50'000;
 inline constexpr unsigned MaxVisits = 64;
 /// The same where its kernels read only tables that nothing uploads: no order can be wrong there.
 inline constexpr unsigned MaxVisitsForShapes = 4;
-/// A loop without an effect that matters is no longer unrolled once all its runs have taken this.
+/// A loop without an effect that is relevant is no longer unrolled once all its runs have taken
+/// this.
 inline constexpr uint64_t StepsInIdleLoop = 30'000;
 /// A host function that does not matter is run for its values if one call takes no more than the
 /// first of these, and until all its calls have taken the second.

@@ -19,8 +19,8 @@ Value Machine::pointerTo(Object object, Site origin) {
 Value Machine::localAddress(LocalId local, Site site) {
   ObjectId &object = frame->locals[local.index];
   if (!object) {
-    const Module &module = *frame->routine.module;
-    const Local &declared = frame->routine->locals[local];
+    const Module &module = *frame->functionRef.module;
+    const Local &declared = frame->functionRef->locals[local];
     const Type &type = module.types[declared.type];
     object = pointerTo({.size = type.size,
                         .type = &type,
@@ -34,7 +34,7 @@ Value Machine::localAddress(LocalId local, Site site) {
 
 /// For an Op::Function, Op::String, Op::Throw or Op::Become.
 Value Machine::addressOf(Object::Kind kind, const Node &node) {
-  const Module &module = *frame->routine.module;
+  const Module &module = *frame->functionRef.module;
   Object made{.kind = kind, .site = siteOf(node)};
   const void *key = nullptr;
   if (kind == Object::Code) {
@@ -150,15 +150,15 @@ void Machine::advance(const Node &node, Value &base, const Value &index) {
 Value Machine::evaluate(NodeId id) {
   if (!id || !state.isLive)
     return {};
-  const Node &node = frame->routine->nodes[id];
+  const Node &node = frame->functionRef->nodes[id];
   ++budget.spent;
   if (isOnTrial() ? budget.spent > trialEnd : budget.isExhausted()) {
     if (!isOnTrial() && !budget.refusal)
-      budget.refusal = node.place ? siteOf(node) : frame->routine.site();
+      budget.refusal = node.place ? siteOf(node) : frame->functionRef.site();
     state.isLive = false;
     return {};
   }
-  const llvm::ArrayRef<NodeId> operands = frame->routine->operandsOf(node);
+  const llvm::ArrayRef<NodeId> operands = frame->functionRef->operandsOf(node);
   switch (node.op) {
   case Op::Nothing:
     return {};
@@ -167,7 +167,7 @@ Value Machine::evaluate(NodeId id) {
   case Op::Constant: {
     Value result = Number::constant(node.value);
     result.meaning = node.detailAs<Meaning>();
-    result.type = node.ref.index ? &frame->routine.module->types[node.ref.as<Type>()] : nullptr;
+    result.type = node.ref.index ? &frame->functionRef.module->types[node.ref.as<Type>()] : nullptr;
     return result;
   }
   case Op::Load:
@@ -327,7 +327,7 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<NodeId> operan
     values.push_back(evaluate(operand));
   if (!state.isLive)
     return {};
-  const Module &module = *frame->routine.module;
+  const Module &module = *frame->functionRef.module;
   const Site site = siteOf(node);
   const auto string = [&]() -> const std::string & {
     return module.strings[node.ref.as<std::string>()];
@@ -368,7 +368,7 @@ Value Machine::evaluateOperation(const Node &node, llvm::ArrayRef<NodeId> operan
   }
   case Op::Intrinsic:
     return intrinsic(node, values);
-  case Op::Lost:
+  case Op::Recovery:
     lose(node, values);
     return bound(unknown().number, node.type);
   default:

@@ -92,14 +92,14 @@ struct Argument {
 
 struct Call {
   /// Null where a pointer or a vtable that we do not know picks it.
-  Routine callee;
+  FunctionRef callee;
   Site site;
   Site statement;
   Scalar type;
   std::vector<Argument> arguments;
   const Node *node = nullptr;
   /// For a virtual call on an object of unknown class: the function that it names.
-  Routine slot;
+  FunctionRef slot;
   /// Why the callee is unknown.
   ReasonId reason;
 
@@ -157,7 +157,8 @@ protected:
   virtual void assume(NodeId, bool) {}
   /// The path ends here, at a call that does not return, a `throw` or a loop with no way out.
   virtual void stop(Site) {}
-  /// Grows whenever the run does something that matters. A loop that leaves it alone costs nothing.
+  /// Grows whenever the run does something that is relevant. A loop that leaves it alone costs
+  /// nothing.
   virtual uint64_t progress() const { return budget.spent; }
   /// The number of uploads and resets so far.
   virtual uint64_t changesOfSymbols() const { return 0; }
@@ -250,7 +251,7 @@ protected:
   };
 
   struct Frame {
-    Routine routine;
+    FunctionRef functionRef;
     Frame *caller = nullptr;
     uint32_t serial = 0;
     unsigned depth = 0;
@@ -262,7 +263,7 @@ protected:
     size_t outermostJump = SIZE_MAX;
   };
 
-  Site siteOf(const Node &node) const { return {frame->routine.module, node.place}; }
+  Site siteOf(const Node &node) const { return {frame->functionRef.module, node.place}; }
 
   Budget budget;
   /// Null in a run that does not keep path conditions.

@@ -6,16 +6,16 @@
 namespace cuconst {
 
 Value Machine::evaluateCall(const Node &node, llvm::ArrayRef<NodeId> operands) {
-  const Module &module = *frame->routine.module;
+  const Module &module = *frame->functionRef.module;
   Call made{.site = siteOf(node),
             .statement = {&module, node.ref.as<Place>()},
             .type = node.type,
             .node = &node};
-  const FunctionId named = frame->routine->calleeOf(node);
+  const FunctionId named = frame->functionRef->calleeOf(node);
   const Value pointer = named ? Value() : evaluate(operands[0]);
   made.arguments.reserve(operands.size() - 1);
   for (const NodeId operand : operands.drop_front()) {
-    const Node &argument = frame->routine->nodes[operand];
+    const Node &argument = frame->functionRef->nodes[operand];
     made.arguments.push_back({evaluate(operand), siteOf(argument),
                               &module.types[argument.ref.as<Type>()],
                               argument.detailAs<Passing>()});
@@ -23,7 +23,7 @@ Value Machine::evaluateCall(const Node &node, llvm::ArrayRef<NodeId> operands) {
   if (!state.isLive)
     return {};
   if (named)
-    made.callee = frame->routine.sibling(named);
+    made.callee = frame->functionRef.sibling(named);
   if (named && !(node.detail & Dispatches))
     return perform(made);
 
@@ -156,7 +156,7 @@ bool Machine::hasRoomFor(const Function &function) const {
   unsigned entries = 0;
   bool isDecided = true;
   for (const Frame *outer = frame; outer; outer = outer->caller)
-    if (outer->routine.function == &function) {
+    if (outer->functionRef.function == &function) {
       ++entries;
       isDecided &= outer->entry == state.path;
     }

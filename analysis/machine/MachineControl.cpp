@@ -369,9 +369,10 @@ void Machine::evaluateLoop(NodeId body, Site end) {
   const uint64_t progressBefore = progress();
   const uint64_t costBefore = budget.spent - budget.refunded;
   const uint64_t start = budget.spent;
-  const Node *const key = &frame->routine->nodes[body];
+  const Node *const key = &frame->functionRef->nodes[body];
   const Decision *const entry = state.path;
-  const llvm::SaveAndRestore outerTest(loopTest, LoopTest{testOf(*frame->routine.function, *key)});
+  const llvm::SaveAndRestore outerTest(loopTest,
+                                       LoopTest{testOf(*frame->functionRef.function, *key)});
   const bool goesRound = runLoop(body, idleSteps.lookup(key) > StepsInIdleLoop);
   const bool someLeft = frame->outermostJump < frame->labels.size();
   if (goesRound && !someLeft) {
@@ -407,7 +408,7 @@ bool Machine::runLoop(NodeId body, bool widensNow) {
       ++undecidedTrips;
       undecidedLoops = outerUndecided + 1;
     }
-    // How often a loop that matters is unrolled must not depend on the other work in it.
+    // How often a loop that is relevant is unrolled must not depend on the other work in it.
     const uint64_t free = progress() == progressAtStart ? 0 : budget.refunded - refundedAtStart;
     const bool isLong = budget.spent - start - free > budget.stepsInLoop;
     if (widensNow || isOverBudget() || isLong || trips >= budget.trips ||

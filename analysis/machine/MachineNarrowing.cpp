@@ -12,7 +12,7 @@ static constexpr unsigned MaxDepth = 8;
 
 /// The value of an expression without effects; nothing for any other.
 std::optional<Value> Machine::preview(const Node &node, unsigned depth) {
-  const Function &function = *frame->routine.function;
+  const Function &function = *frame->functionRef.function;
   if (node.op == Op::Constant || node.op == Op::Local || node.op == Op::Global)
     return evaluate(function.nodes.idOf(node));
   if (depth > MaxDepth ||
@@ -72,7 +72,7 @@ static const Node *readIn(const Function &function, const Node &node) {
 }
 
 void Machine::narrowVariable(const Node &read, Operator op, int64_t limit) {
-  const std::optional<Value> address = preview(frame->routine->operand(read, 0));
+  const std::optional<Value> address = preview(frame->functionRef->operand(read, 0));
   std::optional<Value> held = address ? peek(*address, read.type.bytes()) : std::nullopt;
   if (!held || held->isPointer() || held->number.value())
     return;
@@ -98,7 +98,7 @@ void Machine::narrowVariable(const Node &read, Operator op, int64_t limit) {
 
 /// The ranges of the variables in a test that we cannot follow say too much from now on.
 void Machine::markAsTested(const Node &expression, unsigned depth) {
-  const Function &function = *frame->routine.function;
+  const Function &function = *frame->functionRef.function;
   if (expression.op != Op::Load) {
     const bool isArithmetic = expression.op == Op::Binary || expression.op == Op::Convert;
     for (const NodeId operand : isArithmetic &&depth < MaxDepth ? function.operandsOf(expression)
@@ -122,7 +122,7 @@ static bool mayWrite(const Function &function, const Node &node, unsigned depth)
 }
 
 void Machine::narrow(const Node &condition, bool truth, unsigned depth) {
-  const Function &function = *frame->routine.function;
+  const Function &function = *frame->functionRef.function;
   if (!depth && mayWrite(function, condition, 0))
     return;
   const auto operand = [&](size_t position) -> const Node & {

@@ -20,7 +20,7 @@ At Api::symbol() const {
       model);
 }
 
-bool Api::steers() const {
+bool Api::changesDevice() const {
   return contract().changesDevice != Does::No ||
          is<Reset, BeginCapture, EndCapture, LaunchGraph, Pin>();
 }

@@ -18,7 +18,7 @@ struct Api {
   /// The parameter that takes a symbol, if there is one.
   model::At symbol() const;
   /// It changes the device or the stream on which later calls work.
-  bool steers() const;
+  bool changesDevice() const;
   /// It may put work on the GPU, or wait for some.
   bool usesGpu() const;
   /// Its parameters begin with the new node, its graph, and the nodes that it depends on.

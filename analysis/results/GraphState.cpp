@@ -2,7 +2,8 @@
 
 namespace cuconst {
 
-/// A larger table rarely steers a kernel, and its values would keep launches from sharing a run.
+/// A larger table rarely decides a kernel's branches, and its values would keep launches from
+/// sharing a run.
 static constexpr size_t MaxValuesOfUpload = 64;
 
 GraphState::GraphState(const EventGraph &graph, const HostFacts &facts, const DeviceFacts &device,

@@ -32,7 +32,7 @@ std::string fixesForCopies(const Symbol &symbol, const Symbol &twin) {
 Results::Results(const Program &program, const CheckOptions &options, const EffectTable &effects,
                  const HostFacts &host, const DeviceOptions &deviceOptions)
     : program(program), options(options), effects(effects), host(host),
-      driver(runDriver(program, effects, host, options.host)),
+      driver(host.isRecorded ? DriverFacts() : runDriver(program, effects, host, options.host)),
       device(analyseKernels(program, effects, host, deviceOptions)),
       launchReader(program, effects, device) {
   for (const bool isGuessed : {false, true})
@@ -58,7 +58,7 @@ Results::Results(const Program &program, const CheckOptions &options, const Effe
     }
   findSetters();
   findIndirectReaders();
-  findLostUses();
+  findUnparsedUses();
   findPrepared();
   findUses();
 }
@@ -85,12 +85,12 @@ void Results::findUses() {
 }
 
 void Results::findSetters() {
-  for (const Routine routine : program.graph.routines()) {
-    setAnywhere |= effects.setBy(*routine.function);
-    if (program.isExported(*routine.function) ||
-        (program.unitOf(*routine.module).isInLibrary && program.isPublic(routine)))
-      for (const unsigned index : effects.of(*routine.function).sets)
-        publicSetters[index].push_back(routine);
+  for (const FunctionRef functionRef : program.graph.functionRefs()) {
+    setAnywhere |= effects.setBy(*functionRef.function);
+    if (program.isExported(*functionRef.function) ||
+        (program.unitOf(*functionRef.module).isInLibrary && program.isPublic(functionRef)))
+      for (const unsigned index : effects.of(*functionRef.function).sets)
+        publicSetters[index].push_back(functionRef);
   }
   // Bindings and virtual functions are called without being exported.
   for (const auto &[symbol, graphs] : uploaders)
@@ -99,25 +99,25 @@ void Results::findSetters() {
         publicSetters[symbol->index].push_back(graph->root);
 }
 
-std::vector<Routine> Results::settersBefore(const Use &use, const GraphState &state) const {
+std::vector<FunctionRef> Results::settersBefore(const Use &use, const GraphState &state) const {
   // A function on the way to the launch has the same need, and so has one that only wraps it.
   FunctionSet onTheWay{state.graph.root.function};
   for (uint32_t context = use.event->context; context;
        context = state.graph.contexts[context].parent)
     onTheWay.insert(state.graph.contexts[context].callee);
-  const std::function<bool(Routine)> setsOtherwise = [&](Routine routine) {
-    return effects.of(*routine.function).sets.test(use.symbol->index) &&
-           onTheWay.insert(routine.function).second &&
-           (effects.setBy(*routine.function).test(use.symbol->index) ||
-            llvm::any_of(program.graph.successors(*routine.function), setsOtherwise) ||
-            callsIndirectly(*routine.function));
+  const std::function<bool(FunctionRef)> setsOtherwise = [&](FunctionRef functionRef) {
+    return effects.of(*functionRef.function).sets.test(use.symbol->index) &&
+           onTheWay.insert(functionRef.function).second &&
+           (effects.setBy(*functionRef.function).test(use.symbol->index) ||
+            llvm::any_of(program.graph.successors(*functionRef.function), setsOtherwise) ||
+            callsIndirectly(*functionRef.function));
   };
   const FunctionSet excluded = onTheWay;
-  std::vector<Routine> setters;
-  for (const Routine routine : listAt(publicSetters, use.symbol->index)) {
+  std::vector<FunctionRef> setters;
+  for (const FunctionRef functionRef : listAt(publicSetters, use.symbol->index)) {
     onTheWay = excluded;
-    if (setters.size() < MaxNamesInLine && setsOtherwise(routine))
-      setters.push_back(routine);
+    if (setters.size() < MaxNamesInLine && setsOtherwise(functionRef))
+      setters.push_back(functionRef);
   }
   return setters;
 }
@@ -133,34 +133,35 @@ KernelRead Results::idleReaderOf(const Symbol &symbol) const {
 }
 
 void Results::findIndirectReaders() {
-  const auto add = [&](Routine routine) {
-    if (routine->side != Side::Host && routine->side != Side::Kernel)
-      for (const unsigned index : effects.of(*routine.function).reads)
-        indirectReaders.try_emplace(index, routine);
+  const auto add = [&](FunctionRef functionRef) {
+    if (functionRef->side != Side::Host && functionRef->side != Side::Kernel)
+      for (const unsigned index : effects.of(*functionRef.function).reads)
+        indirectReaders.try_emplace(index, functionRef);
   };
   llvm::for_each(program.graph.addressed(), add);
-  for (const Routine routine : program.graph.routines())
-    if (!routine->slots.empty() && program.graph.isCalled(*routine.function))
-      add(routine);
+  for (const FunctionRef functionRef : program.graph.functionRefs())
+    if (!functionRef->slots.empty() && program.graph.isCalled(*functionRef.function))
+      add(functionRef);
 }
 
-void Results::findLostUses() {
-  for (const Routine routine : program.graph.routines())
-    for (const Node &node : routine->nodes) {
-      if (node.op != Op::Lost)
+void Results::findUnparsedUses() {
+  for (const FunctionRef functionRef : program.graph.functionRefs())
+    for (const Node &node : functionRef->nodes) {
+      if (node.op != Op::Recovery)
         continue;
-      const std::string &cause = routine.module->strings[node.ref.as<std::string>()];
-      forEachVariableUse(*routine.function, routine->nodes.idOf(node), [&](const Node &use, bool) {
-        const Symbol *symbol = use.op == Op::Global
-                                   ? &program.symbolOf(*routine.module, use.ref.as<Variable>())
-                                   : nullptr;
-        if (!symbol || !symbol->isConstant())
-          return;
-        const Reason reason{Gap::ParseError, {routine.module, node.place}, cause};
-        lostUses.emplace(symbol, reason);
-        if (routine->runsOnHost())
-          lostOnHost.try_emplace(symbol, reason);
-      });
+      const std::string &cause = functionRef.module->strings[node.ref.as<std::string>()];
+      forEachVariableUse(
+          *functionRef.function, functionRef->nodes.idOf(node), [&](const Node &use, bool) {
+            const Symbol *symbol = use.op == Op::Global ? &program.symbolOf(*functionRef.module,
+                                                                            use.ref.as<Variable>())
+                                                        : nullptr;
+            if (!symbol || !symbol->isConstant())
+              return;
+            const Reason reason{Gap::ParseError, {functionRef.module, node.place}, cause};
+            unparsedUses.emplace(symbol, reason);
+            if (functionRef->runsOnHost())
+              unparsedOnHost.try_emplace(symbol, reason);
+          });
     }
 }
 
@@ -175,12 +176,14 @@ static std::vector<const Unit *> unitsThatSee(const Program &program, const Symb
 }
 
 std::optional<Reason> Results::blindSpotOn(const Symbol &symbol, Side side) const {
+  if (host.isRecorded)
+    return std::nullopt;
   const bool isHostOnly = side == Side::Host;
-  if (const auto lost = lostOnHost.find(&symbol); lost != lostOnHost.end())
+  if (const auto lost = unparsedOnHost.find(&symbol); lost != unparsedOnHost.end())
     return lost->second;
-  if (const auto lost = lostUses.find(&symbol); lost != lostUses.end() && !isHostOnly)
+  if (const auto lost = unparsedUses.find(&symbol); lost != unparsedUses.end() && !isHostOnly)
     return lost->second;
-  const Word name = wordOf(symbol->name);
+  const NameHash name = nameHash(symbol->name);
   const Site declared = symbol.site(symbol->place);
   for (const Unit *unit : unitsThatSee(program, symbol)) {
     if (const std::vector<Note> &missing = unit->blindSpots.missingOwnHeaders; !missing.empty())
@@ -195,11 +198,11 @@ std::optional<Reason> Results::blindSpotOn(const Symbol &symbol, Side side) cons
                          "with -D or a compilation database",
                          shortName(unit->build.file), symbol.name())};
   }
-  if (const Path &rival = program.surroundings.rival; !rival.name.empty())
+  if (const Path &duplicate = program.surroundings.duplicate; !duplicate.name.empty())
     return Reason{Gap::UnreadFile, declared,
                   text("which programs are linked to {0} is not known; list each one's files under "
                        "'programs' in the configuration",
-                       shortName(rival))};
+                       shortName(duplicate))};
   const UnreadName elsewhere = program.unread(name);
   const bool isNamedOutside = isHostOnly ? elsewhere.isUsedOnHostOutside : elsewhere.isUsedOutside;
   if (!symbol.isPrivate() && (elsewhere.isUsed || isNamedOutside))
@@ -213,6 +216,8 @@ std::optional<Reason> Results::blindSpotOn(const Symbol &symbol, Side side) cons
 }
 
 Note Results::assumptionOn(const Symbol &symbol) const {
+  if (host.isRecorded)
+    return {};
   for (const Declaration &declared : symbol.declarations)
     if (const std::vector<Note> &missing = declared.unit->blindSpots.missingLibraryHeaders;
         !missing.empty())
@@ -252,12 +257,14 @@ bool Results::missesDevice(const HostAccess &access) const {
   return !use.shadowIsUploaded && !(use.shadowIsRead && (reachesDevice || !symbol.isNamedOnDevice));
 }
 
-bool Results::isOfferedToOthers(const Symbol &symbol) const {
+bool Results::isVisibleOutside(const Symbol &symbol) const {
   return !symbol.isPrivate() && !program.isWhole() && !isKeptToItself(symbol);
 }
 
 bool Results::isSetOnlyByCalls(const Symbol &symbol) const {
-  return !isSetWithoutCall(symbol) && !isOfferedToOthers(symbol);
+  if (host.isRecorded)
+    return !device.of(symbol).escapes && !program.isOptixModule(*symbol.unit);
+  return !isSetWithoutCall(symbol) && !isVisibleOutside(symbol);
 }
 
 std::optional<Reason> Results::otherWayToSet(const Symbol &symbol) const {
@@ -267,11 +274,11 @@ std::optional<Reason> Results::otherWayToSet(const Symbol &symbol) const {
   if (isSetWithoutCall(symbol))
     return Reason{Gap::Unproven, declared,
                   "'set' is unproven: no upload is seen before a launch, but the symbol may be "
-                  "filled by name or through its address; upload it with cudaMemcpyToSymbol"};
+                  "filled by name or through its address; if it is, add NOLINT(unproven)"};
   const bool isInTree = symbol.unit->build.isInTree;
   const bool seesLibrary =
       !program.surroundings.hasMain && (isInTree || !symbol.unit->build.isGuessed);
-  if (!isOfferedToOthers(symbol) || (seesLibrary && isDeclaredInHeader(symbol)))
+  if (!isVisibleOutside(symbol) || (seesLibrary && isDeclaredInHeader(symbol)))
     return std::nullopt;
   return Reason{Gap::UnreadFile, declared,
                 text("a file {0} may upload '{1}'; lint the whole project",

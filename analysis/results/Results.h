@@ -44,7 +44,7 @@ public:
   /// A launch in a function that nothing calls, where no function at all could set the symbol.
   KernelRead idleReaderOf(const Symbol &symbol) const;
   /// A device function that reads it, and that only a virtual call or a pointer leads to.
-  Routine indirectReaderOf(const Symbol &symbol) const {
+  FunctionRef indirectReaderOf(const Symbol &symbol) const {
     return indirectReaders.lookup(symbol.index);
   }
   auto uploads() const {
@@ -70,7 +70,7 @@ public:
   /// Another graph that uploads it; null if none does.
   const EventGraph *otherUploader(const Symbol &symbol, const EventGraph &graph) const;
   /// The public functions that a caller could use to upload the symbol before this use.
-  std::vector<Routine> settersBefore(const Use &use, const GraphState &state) const;
+  std::vector<FunctionRef> settersBefore(const Use &use, const GraphState &state) const;
   /// In some graph, each of its launches comes after an upload.
   bool isPreparedAtEachLaunch(const Symbol &symbol) const { return prepared.test(symbol.index); }
   /// Code that we could not read and that may name the symbol: on the host, or on both sides.
@@ -89,29 +89,29 @@ public:
   std::deque<GraphState> libraryGraphs;
   std::deque<GraphState> twoDeviceGraphs;
   /// The code that names a symbol and did not parse.
-  std::multimap<const Symbol *, Reason> lostUses;
+  std::multimap<const Symbol *, Reason> unparsedUses;
 
 private:
   void findSetters();
   void findIndirectReaders();
-  void findLostUses();
+  void findUnparsedUses();
   void findPrepared();
   void findUses();
-  bool isOfferedToOthers(const Symbol &symbol) const;
+  bool isVisibleOutside(const Symbol &symbol) const;
   bool isSetWithoutCall(const Symbol &symbol) const;
   bool isKeptToItself(const Symbol &symbol) const;
 
   LaunchReader launchReader;
   VariableSet prepared;
   llvm::DenseMap<const Symbol *, KernelRead> readers;
-  llvm::DenseMap<unsigned, Routine> indirectReaders;
+  llvm::DenseMap<unsigned, FunctionRef> indirectReaders;
   llvm::DenseMap<const Symbol *, llvm::SmallVector<const EventGraph *, 2>> uploaders;
   /// The symbols that any function may set, and by each one's index the public ones that may.
   VariableSet setAnywhere;
-  llvm::DenseMap<unsigned, std::vector<Routine>> publicSetters;
+  llvm::DenseMap<unsigned, std::vector<FunctionRef>> publicSetters;
   /// Reads of a shadow whose value then serves as the symbol; that call is the mistake.
   std::set<Site> misusedReads;
-  llvm::DenseMap<const Symbol *, Reason> lostOnHost;
+  llvm::DenseMap<const Symbol *, Reason> unparsedOnHost;
   /// The names that failing uploads were meant for.
   llvm::StringSet<> namesMeant;
 };

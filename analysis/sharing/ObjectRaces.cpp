@@ -121,7 +121,7 @@ std::vector<Race> racesOfObjects(const GraphState &state) { return ObjectRaces(s
 std::vector<Race> racesOfCallersObjects(const Results &results, const GraphState &state) {
   const EventGraph &graph = state.graph;
   // A function that takes only its object is how a caller makes that object's data current.
-  const Routine root = graph.root;
+  const FunctionRef root = graph.root;
   if (graph.owner.empty() || !graph.callers.objects)
     return {};
   const bool creates = root->kind == Function::Constructor || root->resultPointee == graph.owner;

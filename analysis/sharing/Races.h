@@ -34,7 +34,7 @@ struct Race {
   /// For Objects: the calls that lead to `other`, to `upload` and to the launch.
   std::array<const Context *, 3> owners{};
   /// For CallersObjects: the function that launches.
-  Routine reader;
+  FunctionRef reader;
 };
 
 /// Races between the streams of one graph, and with the host's writes to pinned memory.

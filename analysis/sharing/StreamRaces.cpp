@@ -98,6 +98,11 @@ private:
       return Difference::Unknown;
     if (isUploaded)
       return differenceOf(data, definition.event->upload().data, read);
+    // A recording has the bytes, so it shows whether they are more than the zeros of a new symbol.
+    if (state.facts.isRecorded)
+      return definition.isUnset() && !(*use.symbol)->hasInitialiser && data.pieces
+                 ? differenceOf(data, {.pieces = std::vector<Data::Piece>()}, read)
+                 : Difference::Unknown;
     const auto initial = state.facts.initialData.find(use.symbol);
     if (definition.isUnset() && initial != state.facts.initialData.end())
       return differenceOf(data, initial->second, read);

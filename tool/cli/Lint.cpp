@@ -9,6 +9,7 @@
 #include "tool/report/ExportedDatabase.h"
 #include "tool/report/Fixes.h"
 #include "tool/report/Merging.h"
+#include "tool/run/Execution.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -113,9 +114,14 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   // A shard that has no unit still leaves a folder to merge.
   if (settings.shards)
     std::ignore = llvm::sys::fs::create_directories(settings.cacheFolder);
+  Execution execution;
+  if (!settings.commandToRun.empty())
+    if (llvm::Error error = execution.run(settings.commandToRun,
+                                          project->inputs.front().command.toolkit.folders.front()))
+      return error;
   ProgressLine progress;
   workspace.onProgress = std::ref(progress);
-  const Result result = workspace.analyse(std::move(*project));
+  const Result result = workspace.analyse(std::move(*project), execution.recordings);
   progress.clear();
   llvm::errs() << result.analysis.dump;
   if (settings.isVerbose)
@@ -135,10 +141,16 @@ llvm::Expected<ExitStatus> lint(const Settings &settings) {
   llvm::outs().flush();
   errors = llvm::joinErrors(std::move(errors), deliverFixes(plan, report, settings));
   llvm::for_each(report.remarks, say);
+  describeRun(result.analysis);
+  std::vector<std::string> problems = result.analysis.failedReplays;
+  if (!execution.problem.empty())
+    problems.push_back(execution.problem);
+  llvm::for_each(problems, say);
   summarise(report, result.analysis.cached);
   if (errors)
     return errors;
-  return statusOf(report, settings);
+  const ExitStatus status = statusOf(report, settings);
+  return status == NothingFound && !problems.empty() ? Trouble : status;
 }
 
 } // namespace cuconst

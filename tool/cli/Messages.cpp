@@ -1,5 +1,7 @@
 #include "tool/cli/Messages.h"
 
+#include "analysis/ir/SortUnique.h"
+#include "analysis/recording/SourceIndex.h"
 #include "tool/files/Files.h"
 
 namespace cuconst {
@@ -41,6 +43,30 @@ void describeCommands(const Project &project) {
   }
 }
 
+void describeRun(const Analysis &analysis) {
+  std::set<Location> exercised = analysis.exercised;
+  for (const Finding &finding : analysis.findings)
+    if (finding.isObserved)
+      exercised.erase(finding.declaration);
+  std::vector<std::string> names;
+  for (const Gap &gap : analysis.gaps)
+    for (const Gap::Subject &symbol : gap.symbols)
+      if (exercised.erase(symbol.declaration))
+        names.push_back(symbol.name);
+  if (!names.empty())
+    say("the run read these unproven symbols without a fault, which proves nothing of other "
+        "runs: " +
+        llvm::join(names, ", "));
+  names = {};
+  for (const std::string &kernel : analysis.launchedKernels)
+    if (!analysis.matchedKernels.contains(kernel))
+      names.push_back(llvm::StringRef(readableName(kernel)).split('<').first.str());
+  sortUnique(names);
+  if (!names.empty())
+    say(text("the run launched {0} whose source was not analysed: {1}",
+             counted(names.size(), "kernel"), llvm::join(names, ", ")));
+}
+
 static void describeUnits(const Report &report) {
   for (const FileStatus &file : report.files) {
     if (file.status < Status::Partial)
@@ -52,7 +78,7 @@ static void describeUnits(const Report &report) {
   }
   if (report.count(Status::Partial))
     say("in a partial unit, findings may be missing; a macro or include folder after -- often "
-        "cures it");
+        "fixes it");
 }
 
 static void describeStaleEntries(const Report &report) {

@@ -25,6 +25,8 @@ private:
 
 /// For --verbose.
 void describeCommands(const Project &project);
+/// For --run: the unproven symbols that it has exercised, and the kernels that have no source.
+void describeRun(const Analysis &analysis);
 /// The units with problems, the stale entries of the baseline, and a line of totals.
 void summarise(const Report &report, size_t cachedUnits);
 

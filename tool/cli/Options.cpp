@@ -131,7 +131,6 @@ llvm::Error readLintOptions(const InputArgList &options, Settings &settings) {
   settings.isStrict |= options.hasArg(OPT_Strict);
   settings.dumpsIr = options.hasArg(OPT_DumpIr);
   settings.dumpsTrace = options.hasArg(OPT_DumpTrace);
-  settings.isVerbose = options.hasArg(OPT_Verbose);
   settings.takesShortcuts = !options.hasArg(OPT_NoShortcuts);
   if (options.hasArg(OPT_NoCache, OPT_NoShortcuts, OPT_ExportDatabase))
     settings.cacheFolder.clear();
@@ -143,6 +142,9 @@ llvm::Error readLintOptions(const InputArgList &options, Settings &settings) {
             options.getLastArg(OPT_Fix, OPT_Diff, OPT_ExportFixes, OPT_ExportDatabase,
                                OPT_WriteBaseline, OPT_Format, OPT_OutputFile, OPT_Shard))
       return failure("--lsp cannot be used with {0}", batch->getOption().getPrefixedName());
+  if (!settings.commandToRun.empty() &&
+      (settings.action == Action::Serve || settings.shards || !settings.exportedDatabase.empty()))
+    return failure("--run cannot be used with --lsp, --shard or --export-database");
   if (settings.shards && (settings.cacheFolder.empty() || !settings.newBaseline.empty()))
     return failure("--shard only fills the cache, so it needs one, and cannot write a baseline");
   if (settings.showsMap && settings.format >= Format::Sarif && settings.format != Format::Html)
@@ -156,6 +158,12 @@ enum class Depth : uint8_t { AsNeeded, Whole };
 
 llvm::Expected<Settings> parse(llvm::ArrayRef<const char *> arguments, Depth depth) {
   Settings settings;
+  if (const auto *run = llvm::find(arguments, llvm::StringRef("--run")); run != arguments.end()) {
+    settings.commandToRun.assign(run + 1, arguments.end());
+    if (settings.commandToRun.empty())
+      return failure("--run needs a program");
+    arguments = {arguments.begin(), run};
+  }
   const auto *dashes = llvm::find(arguments, llvm::StringRef("--"));
   if (dashes != arguments.end())
     settings.flags.emplace(dashes + 1, arguments.end());
@@ -172,6 +180,7 @@ llvm::Expected<Settings> parse(llvm::ArrayRef<const char *> arguments, Depth dep
     return failure("unknown option '{0}'; see --help (compiler flags go after --)",
                    unknown->getSpelling());
   }
+  settings.isVerbose = options.hasArg(OPT_Verbose);
   settings.topic = options.getLastArgValue(OPT_Explain, options.getLastArgValue(OPT_Lesson));
   for (const auto &[id, action] : {std::pair(OPT_Lsp, Action::Serve),
                                    {OPT_Lesson, Action::WriteLesson},

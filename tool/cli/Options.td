@@ -12,6 +12,8 @@ let Group = Input in {
   def Database : JoinedOrSeparate<["-"], "p">, MetaVarName<"DIR|FILE">,
     HelpText<"The compilation database; paths then select what is reported">;
   defm Config : Valued<"config", "FILE", "Use this file instead of the nearest .cuconst-lint.yaml">;
+  def RunProgram : Separate<["--"], "run">, MetaVarName<"PROGRAM [ARG...]">,
+    HelpText<"Also run the program on a GPU and check what it does; takes the rest of the line">;
   defm CudaPath : Valued<"cuda-path", "DIR", "The CUDA Toolkit whose headers are read">;
 }
 
@@ -19,7 +21,7 @@ def Choice : OptionGroup<"checks">, HelpText<"Checks">;
 let Group = Choice in {
   defm Checks : Valued<"checks", "LIST", "Comma-separated names or globs; -name removes">;
   def ListChecks : Switch<"list-checks", "List the checks">;
-  defm Explain : Valued<"explain", "CHECK", "Explain a check, with code and what a GPU did with it">;
+  defm Explain : Valued<"explain", "TOPIC", "Explain a check, lesson, kind of gap or CUDA error; 'course' lists the lessons">;
   defm Lesson : Valued<"lesson", "CHECK/NAME", "Write one example of --explain into a new folder">;
   defm MinWays : Valued<"min-ways", "N", "Report every read of at least N ways, whatever it costs">;
   defm CallerKinds : Valued<"callers", "LIST", "A library's callers use several objects, streams, threads or devices; or none">;
@@ -31,7 +33,7 @@ let Group = Output in {
   defm Format : Valued<"format", "FORMAT", "text, json, sarif, github, gitlab or html">;
   defm OutputFile : Valued<"output", "FILE", "Write the report to FILE, and print text">;
   def Map : Switch<"map", "Show each constant symbol: size, copies, uploads and readers">;
-  def Gaps : Switch<"gaps", "List what could not be checked, with the cause and the cure">;
+  def Gaps : Switch<"gaps", "List what could not be checked, with the cause and what to do">;
   def Fix : Switch<"fix", "Apply the fixes">;
   def Diff : Switch<"diff", "Print the fixes as a unified diff">;
   defm ExportFixes : Valued<"export-fixes", "FILE", "Write the fixes for clang-apply-replacements">;

@@ -39,7 +39,8 @@ static llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
                   settings->checks.contains(check->name.str()) ? "" : " (off)");
     break;
   case Action::Explain:
-    return print(explainTopic(settings->topic));
+    return print(
+        explainTopic(settings->topic, settings->isVerbose ? Detail::Whole : Detail::Short));
   case Action::WriteLesson:
     return print(writeLesson(settings->topic));
   }

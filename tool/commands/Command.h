@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/link/Program.h"
-#include "tool/index/Outline.h"
+#include "tool/index/LexicalIndex.h"
 
 #include "llvm/Support/VersionTuple.h"
 

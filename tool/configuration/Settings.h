@@ -41,6 +41,8 @@ struct Settings {
   std::string database;
   /// What follows `--`, if that was given.
   std::optional<std::vector<std::string>> flags;
+  /// What follows `--run`. Only the command line can set it.
+  std::vector<std::string> commandToRun;
   std::vector<std::string> configuredFlags;
   std::string configurationFile;
   std::string configurationFolder;

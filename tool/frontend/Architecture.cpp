@@ -1,5 +1,5 @@
 #include "tool/frontend/Architecture.h"
-#include "tool/index/Outline.h"
+#include "tool/index/LexicalIndex.h"
 
 using namespace clang;
 

@@ -18,16 +18,16 @@ std::vector<std::pair<llvm::StringRef, llvm::StringRef>> standInHeaders() {
   return headers;
 }
 
-static bool usesCxx20(const Survey &survey) {
+static bool usesCxx20(const IncludeClosure &includeClosure) {
   const auto isNewHeader = [](const auto &use) {
     return !use.first->isConditional &&
            llvm::is_contained({"bit", "compare", "concepts", "numbers", "ranges", "span"},
                               use.first->name);
   };
-  return llvm::any_of(survey.outside, isNewHeader) ||
-         survey.details.front().outline->uses(wordOf("consteval")) ||
-         (survey.spells("concept") && survey.spells("requires") &&
-          !survey.spells("__cpp_concepts"));
+  return llvm::any_of(includeClosure.outside, isNewHeader) ||
+         includeClosure.details.front().lexicalIndex->uses(nameHash("consteval")) ||
+         (includeClosure.spells("concept") && includeClosure.spells("requires") &&
+          !includeClosure.spells("__cpp_concepts"));
 }
 
 static std::string standardFor(const Input &input) {
@@ -35,18 +35,19 @@ static std::string standardFor(const Input &input) {
   const clang::LangStandard *given =
       clang::LangStandard::getLangStandardForName(input.command.standard);
   if (!given || given->isCPlusPlus() == isC || given->isOpenCL())
-    return isC                                                        ? "gnu17"
-           : input.command.build.isGuessed && usesCxx20(input.survey) ? "gnu++20"
-                                                                      : "gnu++17";
+    return isC                                                                ? "gnu17"
+           : input.command.build.isGuessed && usesCxx20(input.includeClosure) ? "gnu++20"
+                                                                              : "gnu++17";
   // Code for an older toolkit meets headers that have dropped its dialect.
-  const bool needs17 = input.command.toolkit.version >= 13000 && input.survey.includesCccl();
+  const bool needs17 =
+      input.command.toolkit.version >= 13000 && input.includeClosure.includesCccl();
   if (!isC && !given->isCPlusPlus17() && (needs17 || !given->isCPlusPlus11()))
     return needs17 ? "gnu++17" : "gnu++11";
   return input.command.standard;
 }
 
 /// A guess that saves work: a macro that it misses is caught when a shared header is used.
-static bool steersSystemHeaders(llvm::StringRef name) {
+static bool configuresSystemHeaders(llvm::StringRef name) {
   return name.starts_with("NDEBUG") || (name.starts_with("_") && !name.starts_with("_OPENMP")) ||
          llvm::any_of(std::array{"CUDA_API_", "CUDA_NO_", "CUDA_FORCE_", "THRUST_", "CUB_", "CCCL_",
                                  "LIBCUDACXX_", "EIGEN_", "BOOST_"},
@@ -128,18 +129,18 @@ static void addAliases(const Input &input, Arguments &arguments) {
                           Arguments::Alias{'<' + name + '>', file});
 }
 
-static std::string hipTwinsOf(const Survey &survey) {
+static std::string hipTwinsOf(const IncludeClosure &includeClosure) {
   std::set<std::string> names;
-  llvm::DenseSet<Word> ownFunctions;
-  for (const Survey::File &file : survey.details) {
-    names.insert(file.outline->hipNames.begin(), file.outline->hipNames.end());
-    for (const FileNames::Definition &function : file.outline->names.functions)
+  llvm::DenseSet<NameHash> ownFunctions;
+  for (const IncludeClosure::File &file : includeClosure.details) {
+    names.insert(file.lexicalIndex->hipNames.begin(), file.lexicalIndex->hipNames.end());
+    for (const FileNames::Definition &function : file.lexicalIndex->names.functions)
       ownFunctions.insert(function.name);
   }
   std::string twins;
   for (const std::string &name : names)
     if (const std::string twin = cudaTwinOf(name);
-        !twin.empty() && !ownFunctions.contains(wordOf(name)))
+        !twin.empty() && !ownFunctions.contains(nameHash(name)))
       twins += text("#define {0} {1}\n", name, twin);
   return twins;
 }
@@ -184,19 +185,19 @@ Arguments argumentsFor(const Input &input, llvm::StringRef standInFolder) {
   // Some builds define __CUDACC__ for nvcc, which would anyway.
   for (const std::string &macro : command.macros)
     if (!command.build.isCuda || !macro.starts_with("-D__CUDACC__"))
-      (steersSystemHeaders(macro.substr(2)) ? shared : arguments.own).push_back(macro);
+      (configuresSystemHeaders(macro.substr(2)) ? shared : arguments.own).push_back(macro);
   addEach(arguments.own, "-iquote", command.quoteFolders);
   addEach(arguments.own, "-I", command.includeFolders);
   addEach(arguments.own, "-idirafter", command.lastFolders);
-  if (input.survey.hasTextureReferences && command.language == Language::Cuda)
+  if (input.includeClosure.hasTextureReferences && command.language == Language::Cuda)
     addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-textures.h")});
-  if (input.survey.needsOldThrust && command.language != Language::C)
+  if (input.includeClosure.needsOldThrust && command.language != Language::C)
     addEach(arguments.own, "-include", {joinPath(standInFolder, "cuconst-thrust.h")});
   addEach(arguments.own, "-include", command.preIncludes);
   addCompilerMacros(command, arguments);
   addAliases(input, arguments);
-  if (input.survey.includesHip())
-    arguments.hipTwins = hipTwinsOf(input.survey);
+  if (input.includeClosure.includesHip())
+    arguments.hipTwins = hipTwinsOf(input.includeClosure);
   return arguments;
 }
 

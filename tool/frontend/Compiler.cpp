@@ -1,7 +1,7 @@
 #include "tool/frontend/Compiler.h"
 #include "analysis/lowering/Lower.h"
 #include "tool/frontend/BracedSizes.h"
-#include "tool/frontend/Hollow.h"
+#include "tool/frontend/HeaderStubs.h"
 #include "tool/project/Installation.h"
 
 #include "clang/Basic/DiagnosticAST.h"

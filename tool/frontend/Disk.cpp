@@ -5,7 +5,7 @@
 #include "tool/frontend/Arguments.h"
 #include "tool/frontend/AsmCommas.h"
 #include "tool/frontend/Chevrons.h"
-#include "tool/frontend/Hollow.h"
+#include "tool/frontend/HeaderStubs.h"
 #include "tool/project/Installation.h"
 
 namespace vfs = llvm::vfs;
@@ -98,9 +98,9 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
     return found.getError();
   if (!found->isRegularFile())
     return ProxyFileSystem::openFileForRead(name);
-  const bool isHollow = isBackend(name) ? hollowsBackends : hollowsTables && isRandomTable(name);
-  hasHollowBackends |= isHollow && isBackend(name);
-  const std::string key = (isHollow ? "hollow " : "") + name;
+  const bool isStub = isBackend(name) ? stubsBackends : stubsTables && isRandomTable(name);
+  hasStubbedBackends |= isStub && isBackend(name);
+  const std::string key = (isStub ? "stub " : "") + name;
   if (!texts.contains(key)) {
     const uint64_t stamp = drafts.find(name) ? 0 : stampOf(name);
     std::optional<std::string> contents =
@@ -114,10 +114,10 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> Disk::openFileForRead(const llvm::Twin
       ignoreSystemPragma(*contents);
     joinChevrons(*contents);
     addAsmCommas(*contents);
-    if (isHollow && isBackend(name))
-      hollowBackend(name, *contents);
-    else if (isHollow)
-      hollowRandomTable(*contents);
+    if (isStub && isBackend(name))
+      stubBackend(name, *contents);
+    else if (isStub)
+      stubRandomTable(*contents);
     texts[key] = std::move(*contents);
   }
   return std::make_unique<OpenFile>(*found, texts[key]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tool/cache/Dependencies.h"
-#include "tool/index/Outline.h"
+#include "tool/index/LexicalIndex.h"
 
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -20,10 +20,10 @@ public:
   void addLink(llvm::StringRef path, std::string target) { links[path] = std::move(target); }
   std::vector<Dependency> dependencies() const;
 
-  /// Which headers read as Hollow.h leaves them, and whether a back end has been read so.
-  bool hollowsTables = true;
-  bool hollowsBackends = false;
-  bool hasHollowBackends = false;
+  /// Which headers read as HeaderStubs.h leaves them, and whether a back end has been read so.
+  bool stubsTables = true;
+  bool stubsBackends = false;
+  bool hasStubbedBackends = false;
 
   /// The headers given with -include. Their `#pragma GCC system_header` is ignored: CMake's
   /// precompiled header starts with one, and then includes the project's own headers.

@@ -125,7 +125,7 @@ IdleTemplates instantiateFunctors(Sema &sema, llvm::ArrayRef<Decl *> declaration
       const FunctionDecl *pattern = generic  ? generic->getTemplatedDecl()
                                     : isOpen ? method
                                              : method->getTemplateInstantiationPattern();
-      if (!pattern || (!isOpen && method->hasBody()) || !reach.leadsToSymbol(*pattern))
+      if (!pattern || (!isOpen && method->hasBody()) || !reach.reachesSymbol(*pattern))
         continue;
       if (!isOpen && method->getOverloadedOperator() == OO_Call)
         sema.InstantiateFunctionDefinition(method->getLocation(), method, true);

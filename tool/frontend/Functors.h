@@ -1,7 +1,7 @@
 // With library bodies skipped, nothing instantiates the user's templates that only a library calls.
 #pragma once
 
-#include "analysis/ir/Word.h"
+#include "analysis/ir/NameHash.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -17,7 +17,7 @@ struct IdleTemplates {
   /// The name of one that could reach a symbol; empty if none could.
   std::string important;
   /// The functions of other units that they may call.
-  std::vector<Word> calls;
+  std::vector<NameHash> calls;
 };
 
 /// Instantiates the call operators of the class templates that are given to a library.

@@ -1,6 +1,6 @@
 #include "tool/frontend/HeaderAudit.h"
 
-#include "tool/index/Outline.h"
+#include "tool/index/LexicalIndex.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -31,7 +31,7 @@ bool suitsArguments(const HeaderIndex &index, llvm::ArrayRef<std::string> own,
                     llvm::vfs::FileSystem &disk) {
   for (const auto &[position, argument] : llvm::enumerate(own)) {
     if (argument.starts_with("-D") || argument.starts_with("-U")) {
-      const Word name = wordOf(StringRef(argument).slice(2, argument.find_first_of("=(")));
+      const NameHash name = nameHash(StringRef(argument).slice(2, argument.find_first_of("=(")));
       if (llvm::binary_search(index.testedFirst, name) ||
           llvm::binary_search(index.testedLater, name))
         return false;
@@ -72,8 +72,8 @@ void HeaderAudit::InclusionDirective(SourceLocation, const Token &, StringRef, b
                                      SrcMgr::CharacteristicKind) {
   if (!file || !hidden.erase(identityOf(*file)))
     return;
-  if (!steeringMacro.empty())
-    problem = "it sets " + steeringMacro.str() + " before a system header";
+  if (!configuringMacro.empty())
+    problem = "it sets " + configuringMacro.str() + " before a system header";
   reveal(identityOf(*file));
 }
 
@@ -103,8 +103,8 @@ void HeaderAudit::change(const Token &name) {
   if (sources.getFileEntryRefForID(sources.getFileID(name.getLocation())) &&
       !sources.isInSystemHeader(name.getLocation()))
     if (const StringRef spelled = name.getIdentifierInfo()->getName();
-        llvm::binary_search(index.testedLater, wordOf(spelled)))
-      steeringMacro = spelled;
+        llvm::binary_search(index.testedLater, nameHash(spelled)))
+      configuringMacro = spelled;
 }
 
 void HeaderAudit::use(const Token &name, const MacroDefinition &macro) {

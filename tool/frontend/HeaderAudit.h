@@ -69,7 +69,7 @@ private:
   const clang::SourceManager &sources;
   /// The precompiled files that the unit has not included so far.
   llvm::DenseSet<uint64_t> hidden;
-  llvm::StringRef steeringMacro;
+  llvm::StringRef configuringMacro;
   std::string problem;
 };
 

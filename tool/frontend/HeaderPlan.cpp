@@ -42,7 +42,7 @@ bool isHeavy(llvm::StringRef name, const Command &command) {
 }
 
 size_t passesOver(const PendingUnit &unit) {
-  return unit.input->survey.testsArchitecture && unit.input->command.build.isCuda ? 2 : 1;
+  return unit.input->includeClosure.testsArchitecture && unit.input->command.build.isCuda ? 2 : 1;
 }
 
 /// The prelude includes these, or all but a few lines of them.
@@ -66,7 +66,7 @@ using Units = std::vector<PendingUnit *>;
 std::vector<std::string> commonHeaders(const Units &units, Tier tier, Keeping keeping) {
   llvm::MapVector<llvm::StringRef, std::map<const PendingUnit *, size_t>> passes;
   for (const PendingUnit *unit : units)
-    for (const Include *include : llvm::make_first_range(unit->input->survey.outside))
+    for (const Include *include : llvm::make_first_range(unit->input->includeClosure.outside))
       if (tierOf(include->name) == tier && !(tier == Tier::Other && include->isConditional))
         passes[include->name][unit] = passesOver(*unit);
   const Command &command = units.front()->input->command;
@@ -98,7 +98,7 @@ public:
     Units users;
     Units others;
     for (PendingUnit *unit : units) {
-      const bool uses = llvm::any_of(unit->input->survey.outside, [&](const auto &use) {
+      const bool uses = llvm::any_of(unit->input->includeClosure.outside, [&](const auto &use) {
         return llvm::is_contained(names, use.first->name);
       });
       (uses ? users : others).push_back(unit);
@@ -112,12 +112,13 @@ public:
   /// Gives units that have had the same headers so far some more.
   void extend(const Units &units, std::vector<std::string> names) {
     const PendingUnit &first = *units.front();
-    const bool hollowsBackends = llvm::all_of(
-        units, [](const PendingUnit *unit) { return unit->input->survey.sparesBackends(); });
+    const bool stubsBackends = llvm::all_of(units, [](const PendingUnit *unit) {
+      return unit->input->includeClosure.sparesBackends();
+    });
     const bool hasLibrary = llvm::any_of(
         names, [&](llvm::StringRef name) { return isHeavy(name, first.input->command); });
     plan.emplace_back(first.arguments.shared, first.headers, first.input->command.build.isCuda,
-                      hollowsBackends, std::move(names),
+                      stubsBackends, std::move(names),
                       hasLibrary || (first.headers && first.headers->isHeavy));
     for (PendingUnit *unit : units)
       unit->headers = &plan.back();

@@ -12,7 +12,7 @@ HeaderPool::~HeaderPool() {
     close(headers->descriptor);
 }
 
-void HeaderPool::offer(const SharedHeaders &headers) {
+void HeaderPool::addFix(const SharedHeaders &headers) {
   if (held.size() >= MaxHeld || (headers.base && !holds(headers.base)))
     return;
   const auto afterBase = headers.base ? std::next(llvm::find(held, headers.base)) : held.begin();
@@ -20,13 +20,14 @@ void HeaderPool::offer(const SharedHeaders &headers) {
 }
 
 const SharedHeaders *HeaderPool::bestFor(const PendingUnit &unit) const {
-  const Survey &survey = unit.input->survey;
+  const IncludeClosure &includeClosure = unit.input->includeClosure;
   const SharedHeaders *best = nullptr;
   for (const SharedHeaders *each : held) {
-    const bool isUsed = each->names.empty() || llvm::any_of(survey.outside, [&](const auto &use) {
-                          return llvm::is_contained(each->names, use.first->name);
-                        });
-    const bool lacksBackends = each->index.hasHollowBackends && !survey.sparesBackends();
+    const bool isUsed =
+        each->names.empty() || llvm::any_of(includeClosure.outside, [&](const auto &use) {
+          return llvm::is_contained(each->names, use.first->name);
+        });
+    const bool lacksBackends = each->index.hasStubbedBackends && !includeClosure.sparesBackends();
     if (each->base == best && each->arguments == unit.arguments.shared && isUsed && !lacksBackends)
       best = each;
   }

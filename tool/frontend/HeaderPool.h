@@ -19,7 +19,7 @@ public:
     return plans.emplace_back(std::move(plan));
   }
   /// Keeps the built headers in memory, if there is room and their base is kept too.
-  void offer(const SharedHeaders &headers);
+  void addFix(const SharedHeaders &headers);
   bool holds(const SharedHeaders *headers) const { return llvm::is_contained(held, headers); }
   /// The end of a chain of kept headers that the unit gains by; null for none.
   const SharedHeaders *bestFor(const PendingUnit &unit) const;

@@ -40,18 +40,18 @@ std::string startOfUnit(const Arguments &arguments) {
 struct Shortcuts {
   const SharedHeaders *headers = nullptr;
   bool skipsBodies = true;
-  bool hollowsBackends = true;
+  bool stubsBackends = true;
 };
 
 struct Pass {
-  enum Verdict : uint8_t { Refused, Done, NeedsOwnHeaders, NeedsBackends, NeedsBodies };
-  Verdict verdict = Refused;
+  enum Kind : uint8_t { Refused, Done, NeedsOwnHeaders, NeedsBackends, NeedsBodies };
+  Kind kind = Refused;
   bool isForDevice = false;
   std::string objection;
   cuconst::Module module;
   std::vector<ParseError> errors;
   Reading reading;
-  std::vector<Word> idleCalls;
+  std::vector<NameHash> idleCalls;
   bool testsArchitecture = false;
   bool mindsSides = false;
 
@@ -88,21 +88,21 @@ public:
           !context.getSourceManager().isInSystemHeader(declaration->getLocation()))
         declarations.push_back(declaration);
     if (const ParseError *error = firstCurable()) {
-      pass.verdict = Pass::NeedsBackends;
+      pass.kind = Pass::NeedsBackends;
       pass.objection = "error: " + error->message;
       return;
     }
     const IdleTemplates idle = instantiateFunctors(sema, declarations);
     pass.idleCalls = idle.calls;
     if (!idle.important.empty() && shortcuts.skipsBodies) {
-      pass.verdict = Pass::NeedsBodies;
+      pass.kind = Pass::NeedsBodies;
       pass.objection = "only a library instantiates " + idle.important;
       return;
     }
     if (audit)
       pass.objection = audit->objection(declarations);
     if (!pass.objection.empty()) {
-      pass.verdict = Pass::NeedsOwnHeaders;
+      pass.kind = Pass::NeedsOwnHeaders;
       return;
     }
     std::vector<ParseFault> errors;
@@ -114,14 +114,14 @@ public:
                !input.command.build.mayBeCuda, std::bind_front(&GpuLibraries::mayWait, &libraries),
                std::bind_front(&Reading::skips, &pass.reading)});
     pass.reading.names = {};
-    pass.verdict = Pass::Done;
+    pass.kind = Pass::Done;
   }
 
 private:
   /// An error that may come from the lack of Thrust's back ends.
   const ParseError *firstCurable() const {
-    if (compiler.disk->hasHollowBackends ||
-        (shortcuts.headers && shortcuts.headers->index.hasHollowBackends))
+    if (compiler.disk->hasStubbedBackends ||
+        (shortcuts.headers && shortcuts.headers->index.hasStubbedBackends))
       for (const ParseError &error : compiler.errors)
         if (pass.answersFor(error.side) && !error.isMissingHeader &&
             (error.involvesLibrary || (error.isUnknownName && pass.reading.unfound.empty())))
@@ -149,14 +149,14 @@ public:
       disk->window.emplace(input.file(), *input.command.window);
   }
 
-  /// Tries again with nvcc's looser rule for functions, if that may cure the errors.
+  /// Tries again with nvcc's looser rule for functions, if that may fix the errors.
   Pass parse(bool isForDevice) {
     Pass strict = parseWithShortcuts(isForDevice);
     if (mergesSides || !strict.mindsSides || strict.errors.empty())
       return strict;
     mergesSides = true;
     Pass loose = parseWithShortcuts(isForDevice);
-    mergesSides = loose.verdict == Pass::Done && loose.errors.size() < strict.errors.size();
+    mergesSides = loose.kind == Pass::Done && loose.errors.size() < strict.errors.size();
     return std::move(mergesSides ? loose : strict);
   }
 
@@ -172,16 +172,16 @@ private:
     while (shortcuts.headers && !suitsArguments(shortcuts.headers->index, arguments.own, *disk))
       shortcuts.headers = shortcuts.headers->base;
     for (;; retries.push_back(pass.objection)) {
-      while (shortcuts.headers && shortcuts.headers->index.hasHollowBackends &&
-             !shortcuts.hollowsBackends)
+      while (shortcuts.headers && shortcuts.headers->index.hasStubbedBackends &&
+             !shortcuts.stubsBackends)
         shortcuts.headers = shortcuts.headers->base;
       pass = {.isForDevice = isForDevice};
       attempt();
-      if (pass.verdict == Pass::NeedsBodies)
+      if (pass.kind == Pass::NeedsBodies)
         shortcuts = {nullptr, false, false};
-      else if (pass.verdict == Pass::NeedsBackends)
-        shortcuts.hollowsBackends = false;
-      else if (pass.verdict != Pass::Done && shortcuts.headers)
+      else if (pass.kind == Pass::NeedsBackends)
+        shortcuts.stubsBackends = false;
+      else if (pass.kind != Pass::Done && shortcuts.headers)
         shortcuts.headers = shortcuts.headers->base;
       else
         return std::move(pass);
@@ -193,9 +193,9 @@ private:
     if (input.command.build.isCuda && !shortcuts.headers)
       llvm::append_values(words, "-include", StartName.str());
     llvm::append_range(words, arguments.own);
-    disk->hollowsTables = shortcuts.skipsBodies;
-    disk->hollowsBackends = shortcuts.hollowsBackends;
-    disk->hasHollowBackends = false;
+    disk->stubsTables = shortcuts.skipsBodies;
+    disk->stubsBackends = shortcuts.stubsBackends;
+    disk->hasStubbedBackends = false;
     Compiler made(disk, words, input.file());
     compiler = &made;
     if (made.isReady()) {
@@ -286,17 +286,17 @@ void addPass(const Pass &pass, UnitResult &result) {
 
 ParseOutcome analyseUnit(const Input &input, const Arguments &arguments,
                          const SharedHeaders *headers, const ParseOptions &options) {
-  UnitParser parser(
-      input, arguments,
-      {headers, options.takesShortcuts, options.takesShortcuts && input.survey.sparesBackends()},
-      options.drafts);
+  UnitParser parser(input, arguments,
+                    {headers, options.takesShortcuts,
+                     options.takesShortcuts && input.includeClosure.sparesBackends()},
+                    options.drafts);
   const Pass host = parser.parse(false);
   const Pass device = host.testsArchitecture ? parser.parse(true) : Pass{Pass::Done};
   ParseOutcome outcome{{}, parser.disk->dependencies(), parser.retries};
   UnitResult &result = outcome.result;
   addPass(host, result);
   addPass(device, result);
-  if (host.verdict != Pass::Done || device.verdict != Pass::Done) {
+  if (host.kind != Pass::Done || device.kind != Pass::Done) {
     result.status = Status::Failed;
     return outcome;
   }

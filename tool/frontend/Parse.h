@@ -21,7 +21,7 @@ struct UnitResult {
   /// Its Module.
   Packed code;
   std::string digest;
-  /// Without the inactive words, which `read` and the outlines give.
+  /// Without the inactive words, which `read` and the lexical indexes give.
   BlindSpots blindSpots;
   /// Over both passes.
   std::vector<ReadFile> read;

@@ -51,7 +51,7 @@ public:
 
 private:
   void test(StringRef name) {
-    (isInPrelude ? index.testedFirst : index.testedLater).push_back(wordOf(name));
+    (isInPrelude ? index.testedFirst : index.testedLater).push_back(nameHash(name));
   }
   void test(const Token &name) { test(name.getIdentifierInfo()->getName()); }
   /// A name that is no macro counts as 0, and no other callback tells of it.
@@ -114,13 +114,13 @@ std::string SharedHeaders::source() const {
   return lines;
 }
 
-static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool hollowsBackends) {
+static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool stubsBackends) {
   if (headers.descriptor < 0 || (headers.base && !headers.base->isBuilt))
     return std::nullopt;
   const Drafts none;
   const auto disk = llvm::makeIntrusiveRefCnt<Disk>(none);
   disk->add(headers.sourcePath(), headers.source());
-  disk->hollowsBackends = hollowsBackends;
+  disk->stubsBackends = stubsBackends;
   Compiler compiler(disk, headers.arguments, headers.sourcePath());
   if (!compiler.isReady())
     return std::nullopt;
@@ -141,7 +141,7 @@ static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool 
   llvm::append_range(index.dependencies, disk->dependencies());
   index.digest =
       llvm::xxh3_64bits(StringRef(action.buffer->Data.data(), action.buffer->Data.size()));
-  index.hasHollowBackends |= disk->hasHollowBackends;
+  index.hasStubbedBackends |= disk->hasStubbedBackends;
   sortUnique(index.inclusions);
   sortUnique(index.testedFirst);
   sortUnique(index.testedLater);
@@ -150,8 +150,8 @@ static std::optional<HeaderIndex> precompile(const SharedHeaders &headers, bool 
 }
 
 std::optional<HeaderIndex> precompile(const SharedHeaders &headers) {
-  std::optional<HeaderIndex> index = precompile(headers, headers.hollowsBackends);
-  return index || !headers.hollowsBackends ? index : precompile(headers, false);
+  std::optional<HeaderIndex> index = precompile(headers, headers.stubsBackends);
+  return index || !headers.stubsBackends ? index : precompile(headers, false);
 }
 
 } // namespace cuconst

@@ -23,13 +23,13 @@ struct HeaderIndex {
   /// The names that were looked up on the include path.
   std::vector<std::string> searched;
   std::vector<Dependency> dependencies;
-  bool hasHollowBackends = false;
+  bool hasStubbedBackends = false;
   /// Of the precompiled bytes. Headers that build on these suit no others.
   uint64_t digest = 0;
 
   auto fields() {
-    return std::tie(inclusions, testedFirst, testedLater, searched, dependencies, hasHollowBackends,
-                    digest);
+    return std::tie(inclusions, testedFirst, testedLater, searched, dependencies,
+                    hasStubbedBackends, digest);
   }
 };
 
@@ -39,7 +39,7 @@ struct SharedHeaders {
   /// It builds on this one, or else begins with the prelude if the language is CUDA.
   const SharedHeaders *base = nullptr;
   bool isCuda = true;
-  bool hollowsBackends = false;
+  bool stubsBackends = false;
   std::vector<std::string> names;
   /// They or their base have Thrust, CUB or a library.
   bool isHeavy = false;

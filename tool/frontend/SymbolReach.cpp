@@ -16,7 +16,7 @@ static bool takesSymbol(DeclarationName name) {
   return identifier && namesSymbols(identifier->getName());
 }
 
-bool SymbolReach::leadsToSymbol(const FunctionDecl &function) {
+bool SymbolReach::reachesSymbol(const FunctionDecl &function) {
   const bool isFound = search(function);
   if (isFound)
     seen.clear();
@@ -34,7 +34,7 @@ bool SymbolReach::search(const FunctionDecl &function) {
     if (method && !method->getIdentifier())
       named = method->getParent();
     if (!function.isImplicit() && !function.isTemplated())
-      calledElsewhere.push_back(wordOf(named->getNameAsString()));
+      calledElsewhere.push_back(nameHash(named->getNameAsString()));
     return false;
   }
   if (!seen.insert(definition).second)

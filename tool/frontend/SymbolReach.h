@@ -3,7 +3,7 @@
 // that name.
 #pragma once
 
-#include "analysis/ir/Word.h"
+#include "analysis/ir/NameHash.h"
 
 #include "clang/AST/Decl.h"
 
@@ -14,10 +14,10 @@ public:
   /// `declarations` are the unit's own top-level ones.
   explicit SymbolReach(llvm::ArrayRef<clang::Decl *> declarations) : declarations(declarations) {}
 
-  bool leadsToSymbol(const clang::FunctionDecl &function);
+  bool reachesSymbol(const clang::FunctionDecl &function);
 
   /// The functions of other units that the searches have met, named as in an Interface.
-  std::vector<Word> calledElsewhere;
+  std::vector<NameHash> calledElsewhere;
 
 private:
   bool search(const clang::FunctionDecl &function);

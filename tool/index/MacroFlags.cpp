@@ -16,13 +16,13 @@ bool isPlatformMacro(llvm::StringRef name) {
                             name);
 }
 
-void Cure::add(const Cure &other) {
+void FlagFix::add(const FlagFix &other) {
   flags.insert(other.flags.begin(), other.flags.end());
   needsPlatform |= other.needsPlatform;
   needsSource |= other.needsSource;
 }
 
-std::vector<std::string> Cure::list() const {
+std::vector<std::string> FlagFix::list() const {
   const auto all = llvm::make_second_range(flags);
   return {all.begin(), all.end()};
 }
@@ -67,7 +67,7 @@ class Solver {
 public:
   explicit Solver(llvm::function_ref<Owner(llvm::StringRef)> ownerOf) : ownerOf(ownerOf) {}
 
-  Cure solve(Words words, bool outcome) const {
+  FlagFix solve(Words words, bool outcome) const {
     if (const std::vector<Words> parts = split(words, "||"); parts.size() > 1)
       return outcome ? any(parts, true) : all(parts, false);
     if (const std::vector<Words> parts = split(words, "&&"); parts.size() > 1)
@@ -82,25 +82,25 @@ public:
   }
 
 private:
-  Cure all(llvm::ArrayRef<Words> parts, bool outcome) const {
-    Cure cure;
+  FlagFix all(llvm::ArrayRef<Words> parts, bool outcome) const {
+    FlagFix flagFix;
     for (const Words part : parts)
-      cure.add(solve(part, outcome));
-    return cure;
+      flagFix.add(solve(part, outcome));
+    return flagFix;
   }
 
-  Cure any(llvm::ArrayRef<Words> parts, bool outcome) const {
-    Cure others;
+  FlagFix any(llvm::ArrayRef<Words> parts, bool outcome) const {
+    FlagFix others;
     for (const Words part : parts) {
-      Cure cure = solve(part, outcome);
-      if (!cure.flags.empty())
-        return cure;
-      others.add(cure);
+      FlagFix flagFix = solve(part, outcome);
+      if (!flagFix.flags.empty())
+        return flagFix;
+      others.add(flagFix);
     }
     return others;
   }
 
-  Cure solveTerm(Words words, bool outcome) const {
+  FlagFix solveTerm(Words words, bool outcome) const {
     const auto *name = llvm::find_if(
         words, [](llvm::StringRef word) { return isName(word) && word != "defined"; });
     if (name == words.end() || *name == "true" || ownerOf(*name) == Owner::Source)
@@ -114,7 +114,7 @@ private:
     const std::optional<std::string> value = words.size() == 3 && name == words.begin()
                                                  ? valueFor(words[1], words[2], outcome)
                                                  : std::nullopt;
-    return value ? Cure{{{name->str(), "-D" + name->str() + "=" + *value}}} : Cure();
+    return value ? FlagFix{{{name->str(), "-D" + name->str() + "=" + *value}}} : FlagFix();
   }
 
   llvm::function_ref<Owner(llvm::StringRef)> ownerOf;
@@ -122,12 +122,12 @@ private:
 
 } // namespace
 
-Cure cureFor(const std::string &condition, bool outcome,
-             llvm::function_ref<Owner(llvm::StringRef)> ownerOf) {
+FlagFix flagFixFor(const std::string &condition, bool outcome,
+                   llvm::function_ref<Owner(llvm::StringRef)> ownerOf) {
   std::vector<llvm::StringRef> words;
   for (Tokens tokens(condition); tokens.next();)
     words.push_back(tokens.text());
-  return words.size() > MaxWords ? Cure() : Solver(ownerOf).solve(words, outcome);
+  return words.size() > MaxWords ? FlagFix() : Solver(ownerOf).solve(words, outcome);
 }
 
 } // namespace cuconst

@@ -16,20 +16,20 @@ enum class Owner : uint8_t { Build, Source, Platform };
 /// Whether the compiler, the system or the toolkit defines macros of such a name.
 bool isPlatformMacro(llvm::StringRef name);
 
-struct Cure {
+struct FlagFix {
   /// By the macro's name: -DNAME, -DNAME=VALUE or -UNAME.
   std::map<std::string, std::string> flags;
   /// It also needs something of a macro that no flag should set.
   bool needsPlatform = false;
   bool needsSource = false;
 
-  void add(const Cure &other);
+  void add(const FlagFix &other);
   std::vector<std::string> list() const;
 };
 
 /// `defined(A) && (B == 2 || defined C)` comes out true with -DA -DB=2, and false with -UA. Only a
 /// parse with the flags tells whether the macros that are not the build's play their part.
-Cure cureFor(const std::string &condition, bool outcome,
-             llvm::function_ref<Owner(llvm::StringRef)> ownerOf);
+FlagFix flagFixFor(const std::string &condition, bool outcome,
+                   llvm::function_ref<Owner(llvm::StringRef)> ownerOf);
 
 } // namespace cuconst

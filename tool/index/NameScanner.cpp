@@ -51,14 +51,14 @@ void NameScanner::readInBraces(const Tokens &tokens, bool isCalled) {
     const Api *api =
         text.starts_with("cu") || text.starts_with("hip") ? findApi("", text) : nullptr;
     for (size_t open = state.firstOpen; open < state.endOpen; ++open) {
-      functions[open].calls.push_back(wordOf(text));
-      functions[open].steers |= api && api->steers();
+      functions[open].calls.push_back(nameHash(text));
+      functions[open].changesDevice |= api && api->changesDevice();
     }
   }
   // As in `Guard guard`, whose constructor, destructor and operators go by their class's name.
   if (tokens.isIdentifier() && previous == lastIdentifier)
     for (size_t open = state.firstOpen; open < state.endOpen; ++open)
-      functions[open].calls.push_back(wordOf(previous));
+      functions[open].calls.push_back(nameHash(previous));
   state.braces += (text == "{") - (text == "}");
   if (!state.braces && state.firstOpen != state.endOpen)
     state = {};
@@ -86,7 +86,7 @@ bool NameScanner::readIdentifier(llvm::StringRef name, llvm::StringRef after) {
     if (head.names.size() == MaxNames)
       head.names.erase(head.names.begin());
     // Other code uses an operator by the name of its class.
-    head.names.push_back(wordOf(name == "operator" && previous == "::" ? lastIdentifier : name));
+    head.names.push_back(nameHash(name == "operator" && previous == "::" ? lastIdentifier : name));
   }
   return !isFunction && !isAnnounced && !head.isExtern;
 }
@@ -117,7 +117,8 @@ void NameScanner::openBrace() {
   }
   state.braces = 1;
   state.firstOpen = functions.size();
-  for (const Word name : isBody ? llvm::ArrayRef<Word>(head.names) : llvm::ArrayRef<Word>())
+  for (const NameHash name :
+       isBody ? llvm::ArrayRef<NameHash>(head.names) : llvm::ArrayRef<NameHash>())
     functions.push_back({name});
   state.endOpen = functions.size();
 }

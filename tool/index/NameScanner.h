@@ -29,7 +29,7 @@ private:
   /// What has been seen of a declaration in a namespace or a class.
   struct Head {
     /// Each identifier before a parenthesis: a macro may stand beside the function's name.
-    llvm::SmallVector<Word, 2> names;
+    llvm::SmallVector<NameHash, 2> names;
     int parentheses = 0;
     bool opensScope = false;
     bool isExtern = false;

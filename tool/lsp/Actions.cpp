@@ -62,7 +62,7 @@ static Edit commentFor(const Source &source, const Location &where, llvm::String
 Array suppressionActions(const View &view, const Path &file, lsp::Range range) {
   Array actions;
   std::set<std::pair<unsigned, llvm::StringRef>> offered;
-  const auto offer = [&](const auto &subject, llvm::StringRef name) {
+  const auto addFix = [&](const auto &subject, llvm::StringRef name) {
     const Location &where = subject.where;
     if (isOnLines(where, file, range) && offered.emplace(where.line, name).second)
       actions.push_back(
@@ -71,9 +71,9 @@ Array suppressionActions(const View &view, const Path &file, lsp::Range range) {
   };
   for (const Finding &finding : view.snapshot.findings)
     if (finding.check != UnusedSuppression)
-      offer(finding, finding.check);
+      addFix(finding, finding.check);
   for (const Gap &gap : view.snapshot.gaps)
-    offer(gap, nameOf(gap.kind));
+    addFix(gap, nameOf(gap.kind));
   return actions;
 }
 

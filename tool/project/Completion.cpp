@@ -69,11 +69,11 @@ llvm::Error Completion::complete(Input &input) {
                                !command.hasStaticStubs.value_or(command.toolkit.version >= 13000);
   command.build.hasPerThreadStream |= definesMacro(command, "CUDA_API_PER_THREAD_DEFAULT_STREAM");
 
-  const Outline &outline = surveyor.outline(input.file());
-  input.digest = outline.digest;
-  input.definesMain = outline.definesMain && !command.window;
+  const LexicalIndex &lexicalIndex = includeScanner.lexicalIndex(input.file());
+  input.digest = lexicalIndex.digest;
+  input.definesMain = lexicalIndex.definesMain && !command.window;
   if (input.problem.empty())
-    input.problem = outline.problem;
+    input.problem = lexicalIndex.problem;
   return llvm::Error::success();
 }
 
@@ -91,10 +91,10 @@ static std::string findInAnyCase(std::string path, llvm::StringRef name) {
   return llvm::sys::fs::is_regular_file(path) ? realPath(path) : "";
 }
 
-Survey Completion::surveyInAnyCase(Command &command) {
-  Survey survey = surveyor.survey(command);
+IncludeClosure Completion::scanInAnyCase(Command &command) {
+  IncludeClosure includeClosure = includeScanner.includeClosure(command);
   const size_t renamed = command.renamedHeaders.size();
-  for (const auto &[include, from] : survey.outside) {
+  for (const auto &[include, from] : includeClosure.outside) {
     // What stands under a condition is mostly for another system.
     if (include->name.empty() || include->isConditional ||
         installation.isSystemHeader(include->name, command))
@@ -107,7 +107,7 @@ Survey Completion::surveyInAnyCase(Command &command) {
           !file.empty() && file != from)
         command.renamedHeaders.try_emplace(include->name, file);
   }
-  return command.renamedHeaders.size() > renamed ? surveyInAnyCase(command) : survey;
+  return command.renamedHeaders.size() > renamed ? scanInAnyCase(command) : includeClosure;
 }
 
 static bool isStandIn(llvm::StringRef name) {
@@ -131,7 +131,7 @@ std::string Completion::replacementFor(llvm::StringRef missing, const Command &c
 }
 
 void Completion::findMissingHeaders(Input &input) {
-  for (const auto &[include, from] : input.survey.outside) {
+  for (const auto &[include, from] : input.includeClosure.outside) {
     const std::string &name = include->name;
     // HIP's own headers would ask for AMD's compiler, so they are replaced even if they are there.
     if (name.starts_with("hip/") && !standInFor(name).empty())
@@ -143,7 +143,7 @@ void Completion::findMissingHeaders(Input &input) {
     else
       input.missingHeaders.push_back(
           {include, from,
-           !include->isConditional && input.survey.certainFiles.contains(from.data())});
+           !include->isConditional && input.includeClosure.certainFiles.contains(from.data())});
   }
 }
 

@@ -7,14 +7,14 @@ namespace cuconst {
 
 class Completion {
 public:
-  Completion(const Settings &settings, Surveyor &surveyor)
-      : settings(settings), surveyor(surveyor) {}
+  Completion(const Settings &settings, IncludeScanner &includeScanner)
+      : settings(settings), includeScanner(includeScanner) {}
 
   /// Adds the user's own flags, and finds the toolkit and the C++ library.
   llvm::Error complete(Input &input);
   /// Also finds the headers that are named as only Windows allows: "..\\Mesh.H" for ../mesh.h.
-  Survey surveyInAnyCase(Command &command);
-  /// Fills `missingHeaders` and `replacedHeaders`, once the unit has its survey.
+  IncludeClosure scanInAnyCase(Command &command);
+  /// Fills `missingHeaders` and `replacedHeaders`, once the unit has its include closure.
   void findMissingHeaders(Input &input);
 
   /// The toolkit of the project's nvcc, for the commands that name none.
@@ -24,7 +24,7 @@ public:
 private:
   std::string replacementFor(llvm::StringRef missing, const Command &command);
   const Settings &settings;
-  Surveyor &surveyor;
+  IncludeScanner &includeScanner;
 };
 
 /// The flags that nvcc takes from NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS.

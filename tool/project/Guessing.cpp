@@ -39,7 +39,7 @@ private:
   llvm::StringSet<> filesRead() const {
     llvm::StringSet<> read;
     for (const Input &input : project.inputs)
-      read.insert_range(input.survey.files);
+      read.insert_range(input.includeClosure.files);
     return read;
   }
 
@@ -81,7 +81,8 @@ private:
     llvm::StringSet<> nearCuda{"/"};
     std::vector<std::string> plain;
     for (const std::string &file : files)
-      if (languageOf(nameOf(file)) == Language::Cuda || project.surveyor->spellsConstant(file))
+      if (languageOf(nameOf(file)) == Language::Cuda ||
+          project.includeScanner->spellsConstant(file))
         for (std::string folder = folderOf(file); nearCuda.insert(folder).second;)
           folder = folderOf(folder);
       else
@@ -112,12 +113,12 @@ private:
   std::set<std::string> findUnread() {
     const llvm::StringSet<> read = filesRead();
     std::set<std::string> unread;
-    for (const std::string &path : search.surveyed)
+    for (const std::string &path : search.scanned)
       for (const std::string &file : listing.filesUnder(path)) {
         const bool couldHoldCuda =
             isHeader(file) || languageOf(file) != Language::Other || file.ends_with(".py");
         if (couldHoldCuda && !read.contains(file) && !settings.excluded.contains(file) &&
-            project.surveyor->spellsConstant(file))
+            project.includeScanner->spellsConstant(file))
           unread.insert(file);
       }
     return unread;
@@ -140,7 +141,7 @@ private:
   }
 
   SourceTree &tree(std::string start) {
-    for (const std::string &path : search.surveyed)
+    for (const std::string &path : search.scanned)
       start = commonFolder(start, path);
     for (const std::string &path : search.paths)
       start = commonFolder(start, path);
@@ -173,21 +174,23 @@ private:
   llvm::Error addRunTimeUnits() {
     const bool mayCompileHeaders =
         project.databases.empty() || llvm::any_of(project.inputs, [](const Input &input) {
-          return input.survey.spells("nvrtcCompileProgram") || input.survey.spells("jitify");
+          return input.includeClosure.spells("nvrtcCompileProgram") ||
+                 input.includeClosure.spells("jitify");
         });
     std::vector<Input> found;
     for (const std::string &file :
          mayCompileHeaders ? headersNearUnread() : std::set<std::string>())
-      if (project.surveyor->outline(file).uses(wordOf("__global__")))
+      if (project.includeScanner->lexicalIndex(file).uses(nameHash("__global__")))
         if (llvm::Error error = complete(found.emplace_back(guessRunTime(file))))
           return error;
-    llvm::erase_if(found, [](const Input &input) { return !input.survey.isRelevant; });
+    llvm::erase_if(found, [](const Input &input) { return !input.includeClosure.isRelevant; });
     dropIncluded(found);
     llvm::StringSet<> seen;
     for (const Input &input : project.inputs)
-      for (const auto &[file, details] : llvm::zip(input.survey.files, input.survey.details))
-        if (!details.outline->embeddedSources.empty() && seen.insert(file).second)
-          for (const EmbeddedSource window : details.outline->embeddedSources) {
+      for (const auto &[file, details] :
+           llvm::zip(input.includeClosure.files, input.includeClosure.details))
+        if (!details.lexicalIndex->embeddedSources.empty() && seen.insert(file).second)
+          for (const EmbeddedSource window : details.lexicalIndex->embeddedSources) {
             found.push_back(guessRunTime(file.str()));
             found.back().command.window = window;
             if (llvm::Error error = complete(found.back()))
@@ -201,10 +204,10 @@ private:
     Command &command = input.command;
     if (llvm::Error error = completion.complete(input))
       return error;
-    input.survey = tree(input.file()).findHeaders(command, *project.surveyor);
-    const bool isPortable = input.survey.hasKernels && input.survey.includesHip() &&
-                            input.survey.details.front().outline->speaksHip;
-    if (input.survey.launches || isPortable) {
+    input.includeClosure = tree(input.file()).findHeaders(command, *project.includeScanner);
+    const bool isPortable = input.includeClosure.hasKernels && input.includeClosure.includesHip() &&
+                            input.includeClosure.details.front().lexicalIndex->speaksHip;
+    if (input.includeClosure.launches || isPortable) {
       command.language = Language::Cuda;
       command.build.isCuda = true;
     }
@@ -224,25 +227,26 @@ private:
       command.build.isRdcAssumed = true;
     }
     command.mayBeInLibrary = facts.makesLibrary;
-    const bool hasDeviceCode = input.survey.details.front().outline->uses(wordOf("threadIdx"));
+    const bool hasDeviceCode =
+        input.includeClosure.details.front().lexicalIndex->uses(nameHash("threadIdx"));
     command.build.mayBeCuda &= !facts.mentionsCuda || facts.changesLanguage || hasDeviceCode;
     for (const std::string &flag : facts.macros) {
-      const Word name = wordOf(llvm::StringRef(flag).drop_front(2).split('=').first);
-      const auto defines = [&](const Survey::File &file) {
-        return llvm::any_of(file.outline->definitions, [&](const SpelledMacro &each) {
+      const NameHash name = nameHash(llvm::StringRef(flag).drop_front(2).split('=').first);
+      const auto defines = [&](const IncludeClosure::File &file) {
+        return llvm::any_of(file.lexicalIndex->definitions, [&](const SpelledMacro &each) {
           return each.name == name && !each.isConditional;
         });
       };
-      const auto spells = [&](const Survey::File &file) {
-        return llvm::binary_search(file.outline->tested, name) ||
-               llvm::binary_search(file.outline->names.used, name);
+      const auto spells = [&](const IncludeClosure::File &file) {
+        return llvm::binary_search(file.lexicalIndex->tested, name) ||
+               llvm::binary_search(file.lexicalIndex->names.used, name);
       };
-      if (llvm::none_of(input.survey.details, spells) ||
-          llvm::any_of(input.survey.details, defines))
+      if (llvm::none_of(input.includeClosure.details, spells) ||
+          llvm::any_of(input.includeClosure.details, defines))
         continue;
       command.macros.insert(
           command.macros.begin() + static_cast<ptrdiff_t>(command.assumedMacros++), flag);
-      if (input.survey.isRelevant)
+      if (input.includeClosure.isRelevant)
         assumedMacros.insert(flag);
     }
   }
@@ -290,13 +294,13 @@ private:
   /// A source that another includes is a header. Of several that include each other, one stays.
   static void dropIncluded(std::vector<Input> &inputs) {
     llvm::stable_sort(inputs, [](const Input &a, const Input &b) {
-      return a.survey.files.size() > b.survey.files.size();
+      return a.includeClosure.files.size() > b.includeClosure.files.size();
     });
     llvm::StringSet<> included;
     llvm::erase_if(inputs, [&](const Input &input) {
       if (included.contains(input.file()) && !input.definesMain)
         return true;
-      included.insert_range(input.survey.files);
+      included.insert_range(input.includeClosure.files);
       return false;
     });
   }
@@ -305,7 +309,7 @@ private:
     if (!settings.flags || !namesOnlyFiles) {
       const auto any = [&](Rdc rdc) {
         return llvm::any_of(guessed, [&](const Input &input) {
-          return input.survey.isRelevant && input.command.build.isCuda &&
+          return input.includeClosure.isRelevant && input.command.build.isCuda &&
                  input.command.build.rdc == rdc;
         });
       };
@@ -326,7 +330,7 @@ private:
     }
     std::set<std::string> unlisted;
     for (const Input &input : guessed)
-      if (input.isUnlisted && !input.definesMain && input.survey.isRelevant)
+      if (input.isUnlisted && !input.definesMain && input.includeClosure.isRelevant)
         unlisted.insert(input.file());
     if (!unlisted.empty())
       project.assumptions.push_back(

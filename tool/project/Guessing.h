@@ -9,7 +9,7 @@ struct Search {
   /// The files and folders in which to look for sources.
   std::vector<std::string> paths;
   /// Those in which to look for constant memory that no unit reads.
-  std::vector<std::string> surveyed;
+  std::vector<std::string> scanned;
   bool namesOnlyFiles = false;
 };
 

@@ -25,55 +25,56 @@ bool isVendoredOrInstalled(llvm::StringRef folder, llvm::StringRef repository) {
          (!isOwn && (!repository.empty() || isUnder(folder, "/usr") || isUnder(folder, "/opt")));
 }
 
-bool usesCuda(const Outline &outline) {
-  return outline.namesSymbols || outline.launches ||
+bool usesCuda(const LexicalIndex &lexicalIndex) {
+  return lexicalIndex.namesSymbols || lexicalIndex.launches ||
          llvm::any_of(runtimeApis(),
-                      [&](const Api &api) { return outline.uses(wordOf(api.name)); });
+                      [&](const Api &api) { return lexicalIndex.uses(nameHash(api.name)); });
 }
 
 /// The headers that a unit reads from one folder.
 class Reached {
 public:
-  Reached(const Survey &survey, llvm::StringRef folder) {
-    for (const auto &[file, details] : llvm::zip(survey.files, survey.details))
+  Reached(const IncludeClosure &includeClosure, llvm::StringRef folder) {
+    for (const auto &[file, details] : llvm::zip(includeClosure.files, includeClosure.details))
       if (isUnder(file, folder)) {
-        outlines.push_back(details.outline);
-        includers.push_back(survey.files[details.includer]);
-        bytes += details.outline->size;
+        lexicalIndexes.push_back(details.lexicalIndex);
+        includers.push_back(includeClosure.files[details.includer]);
+        bytes += details.lexicalIndex->size;
       }
   }
 
   bool isEmpty() const { return bytes == 0; }
   bool isLargeLibrary() const {
     return bytes >= LargeLibraryBytes &&
-           llvm::none_of(outlines, std::mem_fn(&Outline::namesSymbols));
+           llvm::none_of(lexicalIndexes, std::mem_fn(&LexicalIndex::namesSymbols));
   }
   /// As Python's headers serve PyTorch's, which cannot be precompiled without them.
   bool serves(llvm::ArrayRef<std::string> libraries) const {
     return llvm::any_of(includers, [&](auto file) { return isUnderAny(file, libraries); }) &&
-           llvm::none_of(llvm::make_pointee_range(outlines), usesCuda);
+           llvm::none_of(llvm::make_pointee_range(lexicalIndexes), usesCuda);
   }
 
 private:
-  std::vector<const Outline *> outlines;
+  std::vector<const LexicalIndex *> lexicalIndexes;
   std::vector<llvm::StringRef> includers;
   size_t bytes = 0;
 };
 
 /// The names of the functions and macros that lead to a call such as cudaSetDevice. A call is taken
 /// to reach every function of its name.
-llvm::DenseSet<Word> steeringNames(llvm::ArrayRef<const Outline *> outlines) {
-  llvm::DenseSet<Word> names;
-  const auto leadsToOne = [&](llvm::ArrayRef<Word> words) {
-    return !names.empty() && llvm::any_of(words, [&](Word word) { return names.contains(word); });
+llvm::DenseSet<NameHash> configuringNames(llvm::ArrayRef<const LexicalIndex *> lexicalIndexes) {
+  llvm::DenseSet<NameHash> names;
+  const auto reachesOne = [&](llvm::ArrayRef<NameHash> words) {
+    return !names.empty() &&
+           llvm::any_of(words, [&](NameHash word) { return names.contains(word); });
   };
   for (bool grew = true; std::exchange(grew, false);)
-    for (const Outline *outline : outlines) {
-      for (const FileNames::Definition &function : outline->names.functions)
-        if (function.steers || leadsToOne(function.calls))
+    for (const LexicalIndex *lexicalIndex : lexicalIndexes) {
+      for (const FileNames::Definition &function : lexicalIndex->names.functions)
+        if (function.changesDevice || reachesOne(function.calls))
           grew |= names.insert(function.name).second;
-      for (const SpelledMacro &macro : outline->definitions)
-        if (leadsToOne(macro.body))
+      for (const SpelledMacro &macro : lexicalIndex->definitions)
+        if (reachesOne(macro.body))
           grew |= names.insert(macro.name).second;
     }
   return names;
@@ -81,16 +82,19 @@ llvm::DenseSet<Word> steeringNames(llvm::ArrayRef<const Outline *> outlines) {
 
 /// Whether the unit's own code may have these libraries change its device or its stream. To Clang,
 /// a header that a system header includes is the system's too.
-bool isSteeredBy(llvm::ArrayRef<std::string> libraries, const Survey &survey) {
-  std::vector<bool> isOfLibrary(survey.files.size());
-  std::vector<const Outline *> own;
-  std::vector<const Outline *> theirs;
-  for (const auto &[index, file, details] : llvm::enumerate(survey.files, survey.details)) {
+bool mayChangeDeviceIn(llvm::ArrayRef<std::string> libraries,
+                       const IncludeClosure &includeClosure) {
+  std::vector<bool> isOfLibrary(includeClosure.files.size());
+  std::vector<const LexicalIndex *> own;
+  std::vector<const LexicalIndex *> theirs;
+  for (const auto &[index, file, details] :
+       llvm::enumerate(includeClosure.files, includeClosure.details)) {
     isOfLibrary[index] = isOfLibrary[details.includer] || isUnderAny(file, libraries);
-    (isOfLibrary[index] ? theirs : own).push_back(details.outline);
+    (isOfLibrary[index] ? theirs : own).push_back(details.lexicalIndex);
   }
-  return llvm::any_of(steeringNames(theirs), [&](Word name) {
-    return llvm::any_of(own, [&](const Outline *outline) { return outline->uses(name); });
+  return llvm::any_of(configuringNames(theirs), [&](NameHash name) {
+    return llvm::any_of(own,
+                        [&](const LexicalIndex *lexicalIndex) { return lexicalIndex->uses(name); });
   });
 }
 
@@ -105,15 +109,17 @@ bool LibraryFolders::isThirdParty(const std::string &folder, const Input &input)
 }
 
 void LibraryFolders::setApart(Input &input) {
-  // The survey does not enter the system's headers, so it misses the folders that only they use.
-  const bool hasInstalledLibrary = llvm::any_of(
-      input.survey.outside, [](const auto &use) { return isOfLargeLibrary(use.first->name); });
-  if (input.survey.bytes < LargeLibraryBytes && !hasInstalledLibrary)
+  // The include closure does not enter the system's headers, so it misses the folders that only
+  // they use.
+  const bool hasInstalledLibrary = llvm::any_of(input.includeClosure.outside, [](const auto &use) {
+    return isOfLargeLibrary(use.first->name);
+  });
+  if (input.includeClosure.bytes < LargeLibraryBytes && !hasInstalledLibrary)
     return;
   std::vector<std::pair<std::string, Reached>> candidates;
   for (const std::string &folder : input.command.includeFolders)
     if (isThirdParty(folder, input))
-      candidates.emplace_back(folder, Reached(input.survey, folder));
+      candidates.emplace_back(folder, Reached(input.includeClosure, folder));
   std::vector<std::string> libraries;
   for (bool grew = true; std::exchange(grew, false);)
     for (const auto &[folder, reached] : candidates) {
@@ -126,7 +132,7 @@ void LibraryFolders::setApart(Input &input) {
         grew = true;
       }
     }
-  if (libraries.empty() || isSteeredBy(libraries, input.survey))
+  if (libraries.empty() || mayChangeDeviceIn(libraries, input.includeClosure))
     return;
   Command &command = input.command;
   const auto moved =
@@ -135,7 +141,7 @@ void LibraryFolders::setApart(Input &input) {
       });
   command.systemFolders.insert(command.systemFolders.begin(), moved.begin(), moved.end());
   command.includeFolders.erase(moved.begin(), moved.end());
-  input.survey = surveyor.survey(command);
+  input.includeClosure = includeScanner.includeClosure(command);
 }
 
 } // namespace cuconst

@@ -7,9 +7,9 @@ namespace cuconst {
 
 class LibraryFolders {
 public:
-  explicit LibraryFolders(Surveyor &surveyor) : surveyor(surveyor) {}
+  explicit LibraryFolders(IncludeScanner &includeScanner) : includeScanner(includeScanner) {}
 
-  /// Makes system folders of them, and surveys the unit again.
+  /// Makes system folders of them, and include closures the unit again.
   void setApart(Input &input);
   /// True if the folder, as this unit sees it, is vendored or installed.
   bool isThirdParty(const std::string &folder, const Input &input);
@@ -17,7 +17,7 @@ public:
 private:
   /// The include folders that seem to hold somebody else's code.
 
-  Surveyor &surveyor;
+  IncludeScanner &includeScanner;
   /// By the folder of a source.
   llvm::StringMap<std::string> repositories;
 };

@@ -70,21 +70,21 @@ std::vector<const Command *> commandsOf(llvm::ArrayRef<Input> inputs) {
 class Loader {
 public:
   Loader(const Settings &settings, const Drafts &drafts)
-      : settings(settings), project(drafts), completion(settings, *project.surveyor) {}
+      : settings(settings), project(drafts), completion(settings, *project.includeScanner) {}
 
   llvm::Expected<Project> load(Cache &cache) {
     if (llvm::Error error = findDatabases())
       return error;
-    const std::string key =
-        "outlines\n" + (databases.empty() ? llvm::join(paths, "\n") : llvm::join(databases, "\n"));
-    project.surveyor->recall(cache, key);
+    const std::string key = "lexical indexes\n" + (databases.empty() ? llvm::join(paths, "\n")
+                                                                     : llvm::join(databases, "\n"));
+    project.includeScanner->recall(cache, key);
     for (const std::string &database : databases)
       if (llvm::Error error = addDatabase(database))
         return error;
     Search search{
         paths.empty() && !hasCuda() ? std::vector{sourceFolder()} : paths, {}, namesOnlyFiles};
     llvm::copy_if(paths.empty() ? std::vector{sourceFolder()} : paths,
-                  std::back_inserter(search.surveyed),
+                  std::back_inserter(search.scanned),
                   [](const std::string &path) { return fs::is_directory(path); });
     if (llvm::Error error = addUnlistedUnits(search, settings, completion, project))
       return error;
@@ -92,8 +92,9 @@ public:
       return failure("found no CUDA unit; the constant memory in {0} is not read",
                      listOf(project.unreadFiles, false));
     if (!hasCuda() && project.unreadFiles.empty() &&
-        (databases.empty() ||
-         llvm::none_of(project.inputs, [](const Input &input) { return input.survey.isRelevant; })))
+        (databases.empty() || llvm::none_of(project.inputs, [](const Input &input) {
+           return input.includeClosure.isRelevant;
+         })))
       if (!databases.empty() || !namesOnlyFiles || project.inputs.empty())
         return failure(
             "found no CUDA unit in {0}",
@@ -102,13 +103,13 @@ public:
       project.selection = paths;
     findOwnFolders();
     readOwnSystemFolders(project);
-    LibraryFolders libraries(*project.surveyor);
+    LibraryFolders libraries(*project.includeScanner);
     for (Input &input : project.inputs) {
       if (settings.takesShortcuts)
         libraries.setApart(input);
       completion.findMissingHeaders(input);
       input.isExcluded = settings.excluded.contains(input.file());
-      input.isSelected = llvm::any_of(input.survey.files,
+      input.isSelected = llvm::any_of(input.includeClosure.files,
                                       [&](llvm::StringRef file) { return project.selects(file); });
     }
     if (llvm::none_of(project.inputs, [](const Input &input) { return input.isSelected; }))
@@ -118,7 +119,7 @@ public:
     findRoot();
     project.linking.links = resolveLinks(linkCommands, commandsOf(project.inputs));
     listTargets();
-    project.surveyor->remember(cache, key);
+    project.includeScanner->remember(cache, key);
     return std::move(project);
   }
 
@@ -191,7 +192,7 @@ private:
     for (Input &input : inputs) {
       if (llvm::Error error = completion.complete(input))
         return error;
-      input.survey = completion.surveyInAnyCase(input.command);
+      input.includeClosure = completion.scanInAnyCase(input.command);
       project.inputs.push_back(std::move(input));
     }
     return llvm::Error::success();

@@ -4,9 +4,9 @@
 #include "analysis/link/Linking.h"
 #include "tool/buildfiles/Targets.h"
 #include "tool/configuration/Settings.h"
+#include "tool/project/IncludeClosure.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Libraries.h"
-#include "tool/project/Survey.h"
 
 namespace cuconst {
 
@@ -20,7 +20,7 @@ struct MissingHeader {
 
 struct Input {
   Command command;
-  Survey survey;
+  IncludeClosure includeClosure;
   std::vector<MissingHeader> missingHeaders;
   /// The system headers and stand-ins that are read for these names.
   std::map<std::string, std::string> replacedHeaders;
@@ -37,7 +37,8 @@ struct Input {
   const std::string &file() const { return command.build.file.name; }
   /// Its tokens have a symbol, or else a kernel for a check that looks at every kernel.
   bool isRelevant(bool withKernels) const {
-    return survey.isRelevant || (withKernels && survey.hasKernels && command.build.isCuda);
+    return includeClosure.isRelevant ||
+           (withKernels && includeClosure.hasKernels && command.build.isCuda);
   }
   /// Only a parse can tell whether this CUDA unit asks for a header of the project's that is
   /// missing.
@@ -49,14 +50,15 @@ struct Input {
 };
 
 struct Project {
-  explicit Project(const Drafts &drafts) : surveyor(std::make_unique<Surveyor>(drafts)) {}
+  explicit Project(const Drafts &drafts)
+      : includeScanner(std::make_unique<IncludeScanner>(drafts)) {}
 
   std::vector<Input> inputs;
   std::set<std::string> databases;
   /// The files in the user's folders that spell `__constant__`, and that no unit includes.
   std::set<std::string> unreadFiles;
-  /// Owns the text that the surveys refer to.
-  std::unique_ptr<Surveyor> surveyor;
+  /// Owns the text that the include closures refer to.
+  std::unique_ptr<IncludeScanner> includeScanner;
   /// The folder that moves when the checkout does.
   std::string root;
   LinkFacts linking;

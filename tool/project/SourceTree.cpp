@@ -110,11 +110,11 @@ bool SourceTree::hidesStandardHeader(const std::string &folder, const Command &c
   return hides->second;
 }
 
-Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
+IncludeClosure SourceTree::findHeaders(Command &command, IncludeScanner &includeScanner) {
   for (;;) {
-    Survey survey = surveyor.survey(command);
+    IncludeClosure includeClosure = includeScanner.includeClosure(command);
     bool grew = false;
-    for (const auto &[include, from] : survey.outside) {
+    for (const auto &[include, from] : includeClosure.outside) {
       if (include->name.empty() || isLeftToSystem(*include, command))
         continue;
       std::ignore = files();
@@ -135,7 +135,7 @@ Survey SourceTree::findHeaders(Command &command, Surveyor &surveyor) {
       grew = true;
     }
     if (!grew)
-      return survey;
+      return includeClosure;
   }
 }
 

@@ -3,9 +3,9 @@
 
 #include "tool/buildfiles/BuildScripts.h"
 #include "tool/buildfiles/Targets.h"
+#include "tool/project/IncludeClosure.h"
 #include "tool/project/Installation.h"
 #include "tool/project/Listing.h"
-#include "tool/project/Survey.h"
 
 namespace cuconst {
 
@@ -14,8 +14,8 @@ public:
   /// The tree is the repository that holds `start`, or else the current folder or `start` itself.
   SourceTree(const std::string &start, Listing &listing, Installation &installation);
 
-  /// Tells the command where the headers lie that the unit lacks, and returns its survey.
-  Survey findHeaders(Command &command, Surveyor &surveyor);
+  /// Tells the command where the headers lie that the unit lacks, and returns its include closure.
+  IncludeClosure findHeaders(Command &command, IncludeScanner &includeScanner);
   /// What the build files in that folder and above it say together. Its `rdc` is Unknown if there
   /// are none, or if they disagree.
   const BuildFacts &factsFor(const std::string &folder);

@@ -7,7 +7,7 @@
 namespace cuconst {
 
 /// A folder is such if it lies in the project and its headers name a function that a unit defines.
-/// Moves those behind -I, surveys their units again, and fills `project.systemHeaders`.
+/// Moves those behind -I, include closures their units again, and fills `project.systemHeaders`.
 void readOwnSystemFolders(Project &project);
 
 } // namespace cuconst

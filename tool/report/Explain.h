@@ -7,10 +7,13 @@
 
 namespace cuconst {
 
+/// A short page shows a check's first lesson and names the others.
+enum class Detail : uint8_t { Short, Whole };
+
 /// Markdown that also reads well in a terminal.
-std::string explain(const Check &check);
-/// The page of "check", or the part of it on "check/lesson".
-llvm::Expected<std::string> explainTopic(llvm::StringRef topic);
+std::string explain(const Check &check, Detail detail);
+/// The topic is a check, "check/lesson", a kind of gap, a symptom, or "course".
+llvm::Expected<std::string> explainTopic(llvm::StringRef topic, Detail detail);
 /// Writes the files of "check/lesson" into a new folder here, and returns what to do with them.
 llvm::Expected<std::string> writeLesson(llvm::StringRef path);
 

@@ -41,7 +41,7 @@ public:
   Page(const Report &report, llvm::raw_ostream &out) : report(report), map(*report.map), out(out) {
     for (const Finding &finding : report.findings)
       findings.push_back(&finding);
-    // Wrong results come before slow ones, and of those the dearest first.
+    // Wrong results come before slow ones, and of those the costliest first.
     const auto weight = [](const Finding *each) {
       return std::tuple(each->severity, !each->ways, rankOf(each->cost.value_or(Cost())));
     };
@@ -61,7 +61,7 @@ public:
     writeCounts();
     out << "<div class='overview'>\n";
     writeBudget();
-    writeDearestReads();
+    writeCostliestReads();
     out << "</div>\n";
     writeFindings();
     writeGaps();
@@ -125,7 +125,7 @@ private:
     const auto rows = budgetOf(map);
     out << "<section><h2>The 64 KiB budget</h2>\n<table>\n";
     for (const auto &[label, size] : llvm::ArrayRef(rows).take_front(TopRows))
-      out << text("<tr><td>{0}</td><td>{1}{2}</td></tr>\n", html(label), describeSize(size),
+      out << text("<tr><td>{0}</td><td>{1}{2}</td></tr>\n", pathHtml(label), describeSize(size),
                   meter(size));
     out << "</table>\n";
     if (rows.empty())
@@ -136,20 +136,26 @@ private:
     out << "</section>\n";
   }
 
-  void writeDearestReads() {
+  void writeCostliestReads() {
+    std::set<Location> reported;
+    for (const Finding *finding : findings)
+      if (finding->ways)
+        reported.insert(finding->where);
     std::vector<std::pair<const MappedSymbol *, const MappedRead *>> reads;
     for (const MappedSymbol &symbol : map.symbols)
       for (const MappedRead &read : symbol.reads)
-        if (read.ways && read.cost != Cost())
+        if (read.ways && (read.cost != Cost() || reported.contains(read.where)))
           reads.emplace_back(&symbol, &read);
-    llvm::stable_sort(reads, [](const auto &a, const auto &b) {
-      return rankOf(a.second->cost) > rankOf(b.second->cost);
-    });
-    out << "<section><h2>The dearest reads</h2>\n<table>\n";
+    const auto weight = [&](const MappedRead *read) {
+      return std::pair(reported.contains(read->where), rankOf(read->cost));
+    };
+    llvm::stable_sort(
+        reads, [&](const auto &a, const auto &b) { return weight(a.second) > weight(b.second); });
+    out << "<section><h2>The costliest reads</h2>\n<table>\n";
     for (const auto &[symbol, read] : llvm::ArrayRef(reads).take_front(TopRows))
       out << text("<tr><td>{0} in <code>{1}</code><br><small>{2}</small></td><td>{3}</td></tr>\n",
                   symbolLink(symbol->name, symbol->where), html(read->kernel),
-                  html(placeText(read->where)), describeRead(*read));
+                  pathHtml(placeText(read->where)), describeRead(*read));
     out << "</table>\n"
         << (reads.empty() ? "<p>No read was seen to cost extra requests.</p>\n" : "")
         << "</section>\n";
@@ -182,14 +188,15 @@ private:
     for (const Filter &filter : filters)
       out << text(" {0}-{1}", filter.name, filter.values.at(filter.valueOf(finding)).number);
     out << text("'{0}><summary><b>{1}</b> <small>{2}: {3}</small> {4}<p>{5}</p></summary>\n",
-                findings.size() <= MaxUnfolded ? " open" : "", html(placeText(finding.where)),
+                findings.size() <= MaxUnfolded ? " open" : "", pathHtml(placeText(finding.where)),
                 nameOf(finding.severity), finding.check,
                 symbolLink(finding.symbol, finding.declaration), html(finding.message));
     writeExcerpt(report.sources[finding.where.file], finding.where.line, 3, out);
-    if (finding.ways)
-      writeLanes(finding, *finding.ways, out);
+    if (!finding.lanes.empty())
+      writeLanes(finding.lanes, out);
     for (const Note &note : llvm::ArrayRef(finding.notes).take_front(MaxNotes)) {
-      out << text("<p><small>{0}</small> {1}</p>", html(placeText(note.where)), html(note.message));
+      out << text("<p><small>{0}</small> {1}</p>", pathHtml(placeText(note.where)),
+                  html(note.message));
       writeExcerpt(report.sources[note.where.file], note.where.line, 0, out);
     }
     out << "</details>\n";
@@ -199,8 +206,8 @@ private:
     out << "<section id='gaps'><h2>Not checked</h2>\n<table>\n";
     size_t rows = report.gaps.size();
     for (const Gap &gap : report.gaps) {
-      out << text("<tr><td>{0}<br><small>{1}</small></td><td>{2}<br>", html(placeText(gap.where)),
-                  nameOf(gap.kind), html(gap.message));
+      out << text("<tr><td>{0}<br><small>{1}</small></td><td>{2}<br>",
+                  pathHtml(placeText(gap.where)), nameOf(gap.kind), html(gap.message));
       for (const Gap::Subject &symbol : gap.symbols)
         out << symbolLink(symbol.name, symbol.declaration) << " ";
       out << text("<small>{0}</small></td></tr>\n",
@@ -209,7 +216,8 @@ private:
     for (const FileStatus &file : report.files)
       if (file.status >= Status::Partial) {
         out << text("<tr><td>{0}<br><small>{1} unit</small></td><td>{2}</td></tr>\n",
-                    html(relativePath(file.file.name)), nameOf(file.status), html(file.reason()));
+                    pathHtml(relativePath(file.file.name)), nameOf(file.status),
+                    html(file.reason()));
         ++rows;
       }
     out << "</table>\n"
@@ -226,7 +234,7 @@ private:
         out << text("<dt>{0}</dt><dd>{1}</dd>", label, html(fact));
       for (const size_t number : findingNumbers[symbol.where])
         out << text("<dt>finding</dt><dd><a href='#finding-{0}'>{1}, at {2}</a></dd>", number,
-                    findings[number]->check, html(placeText(findings[number]->where)));
+                    findings[number]->check, pathHtml(placeText(findings[number]->where)));
       out << "</dl></td></tr>\n";
     }
     out << "</table></section>\n";

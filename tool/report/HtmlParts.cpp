@@ -15,6 +15,10 @@ std::string html(llvm::StringRef bytes) {
   return escaped;
 }
 
+std::string pathHtml(llvm::StringRef path) {
+  return llvm::join(llvm::split(html(path), '/'), "/<wbr>");
+}
+
 void writeExcerpt(const Source &source, unsigned marked, unsigned around, llvm::raw_ostream &out) {
   out << "<pre>";
   for (unsigned line = marked - std::min(around, marked - 1);
@@ -25,13 +29,9 @@ void writeExcerpt(const Source &source, unsigned marked, unsigned around, llvm::
   out << "</pre>\n";
 }
 
-void writeLanes(const Finding &finding, Ways ways, llvm::raw_ostream &out) {
+void writeLanes(llvm::ArrayRef<int64_t> lanes, llvm::raw_ostream &out) {
   constexpr int64_t Cell = 26;
   constexpr int64_t Width = 32 * Cell;
-  const bool isKnown = !finding.lanes.empty();
-  std::vector<int64_t> lanes = finding.lanes;
-  while (lanes.size() < 32)
-    lanes.push_back(std::ssize(lanes) * 13 % ways.max);
   std::set<int64_t> addresses(lanes.begin(), lanes.end());
   addresses.erase(-1);
   const auto centre = [&](int64_t address) {
@@ -53,11 +53,9 @@ void writeLanes(const Finding &finding, Ways ways, llvm::raw_ostream &out) {
       out << text("<line x1='{0}' y1='19' x2='{1}' y2='92'/>", x, centre(address));
   }
   for (const int64_t address : addresses)
-    out << box(centre(address), 92, isKnown ? std::to_string(address) : "?", false);
-  out << text(isKnown ? "</svg><figcaption>The 32 lanes of the worst warp, and the {0} byte "
-                        "offsets that they read one after another."
-                      : "</svg><figcaption>The addresses are known only at run time. At worst, the "
-                        "32 lanes read {0} of them.",
+    out << box(centre(address), 92, std::to_string(address), false);
+  out << text("</svg><figcaption>The 32 lanes of the worst warp, and the {0} byte "
+              "offsets that they read one after another.",
               addresses.size())
       << "</figcaption></figure>\n";
 }

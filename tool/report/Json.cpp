@@ -50,6 +50,8 @@ static void writeFinding(OStream &json, const Finding &finding) {
   writePlace(json, finding.where);
   json.attribute("message", validText(finding.message));
   json.attribute("symbol", validText(finding.symbol));
+  if (finding.isObserved)
+    json.attribute("observed", true);
   if (!finding.programs.empty())
     writeTexts(json, "programs", finding.programs);
   if (finding.ways)

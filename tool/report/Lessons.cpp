@@ -12,13 +12,7 @@ using llvm::json::Object;
 
 constexpr llvm::StringLiteral Folder = "runtime-checks/";
 
-StringRef embedded(StringRef name) {
-  const std::string path = (Folder + name).str();
-  const auto *file =
-      llvm::find_if(embeddedFiles(), [&](const EmbeddedFile &each) { return each.path == path; });
-  assert(file != embeddedFiles().end() && "tool/CMakeLists.txt lists the file");
-  return file->contents;
-}
+StringRef embedded(StringRef name) { return embeddedFile((Folder + name).str()); }
 
 const Object &record() {
   static const llvm::json::Value parsed =
@@ -63,6 +57,7 @@ Support supportFor(StringRef program) {
 void addFile(StringRef name, StringRef contents, Lesson &lesson) {
   std::string &code = lesson.files[name];
   Support support;
+  lesson.needs = std::max(lesson.needs, contents.split("// Needs: ").second.split('\n').first);
   for (StringRef line : llvm::split(contents.trim(), '\n'))
     if (line.consume_front("// Lesson: ")) {
       lesson.title = line;

@@ -12,6 +12,8 @@ struct Lesson {
   /// "check/name"
   llvm::StringRef path;
   llvm::StringRef title;
+  /// What it needs beyond nvcc and one GPU, such as "2 GPUs".
+  llvm::StringRef needs;
   /// bad.cu, good.cu and what they need. They compile as they stand.
   std::map<llvm::StringRef, std::string> files;
 

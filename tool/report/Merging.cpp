@@ -32,9 +32,9 @@ void mergeByRootCause(std::vector<Reported> &findings) {
       rank = std::min(rank, rankOf(finding));
     }
   std::erase_if(findings, [&](const Finding &finding) {
-    return !finding.rootCauses.empty() && llvm::all_of(finding.rootCauses, [&](uint64_t cause) {
-      return earliest.at(cause) < rankOf(finding);
-    });
+    return !finding.rootCauses.empty() && !finding.isObserved &&
+           llvm::all_of(finding.rootCauses,
+                        [&](uint64_t cause) { return earliest.at(cause) < rankOf(finding); });
   });
   dropDisputedFixes(findings);
 }

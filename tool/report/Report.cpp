@@ -58,9 +58,9 @@ static void dropRepeats(std::vector<Finding> &findings) {
       return std::tuple(f.severity, rankOf(f.cost.value_or(Cost())), f.ways.value_or(Ways()).max,
                         f.ways);
     };
-    return std::tuple(subjectOf(a), weight(b),
+    return std::tuple(subjectOf(a), a.isObserved, weight(b),
                       std::tie(a.message, a.notes, a.lanes, a.declaration)) <
-           std::tuple(subjectOf(b), weight(a),
+           std::tuple(subjectOf(b), b.isObserved, weight(a),
                       std::tie(b.message, b.notes, b.lanes, b.declaration));
   });
   std::vector<Finding> kept;
@@ -72,8 +72,9 @@ static void dropRepeats(std::vector<Finding> &findings) {
     llvm::append_range(kept.back().rootCauses, finding.rootCauses);
     llvm::append_range(kept.back().explains, finding.explains);
     llvm::append_range(kept.back().programs, finding.programs);
-    if (kept.back().fix != finding.fix)
+    if (kept.back().fix != finding.fix && !finding.isObserved)
       kept.back().fix.clear();
+    kept.back().isObserved |= finding.isObserved;
   }
   findings = std::move(kept);
 }
@@ -102,6 +103,8 @@ static void addFindings(std::vector<Finding> findings, const Selection &selectio
   for (Finding &finding : findings) {
     if (const auto chosen = severities.find(finding.check); chosen != severities.end())
       finding.severity = chosen->second;
+    if (finding.isObserved)
+      finding.note(finding.where, "observed in this run");
     sortUnique(finding.programs);
     if (!finding.programs.empty())
       finding.note(finding.where, "found in " + someOf(finding.programs, MaxNamesInLine));

@@ -35,7 +35,7 @@ Object ruleOf(const Check &check) {
                 {"shortDescription", textOf(check.summary.str())},
                 {"fullDescription", textOf(why)},
                 {"help", Object{{"text", why + " Run: cuconst-lint --explain " + check.name.str()},
-                                {"markdown", explain(check)}}}};
+                                {"markdown", explain(check, Detail::Whole)}}}};
 }
 
 Object ruleOf(llvm::StringRef id, llvm::StringRef summary) {

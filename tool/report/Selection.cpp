@@ -7,9 +7,9 @@ Selection::Selection(const Result &result, const Settings &settings)
   llvm::StringSet<> undecided;
   for (const auto &[input, unit] : llvm::zip(project.inputs, result.analysis.units)) {
     if (input.isExcluded || unit.status >= Status::Partial)
-      undecided.insert_range(input.survey.files);
+      undecided.insert_range(input.includeClosure.files);
     if (!input.isExcluded && project.selects(input.file()) && isInShard(input, project, settings))
-      reached.insert_range(input.survey.files);
+      reached.insert_range(input.includeClosure.files);
   }
   for (const llvm::StringRef file : reached.keys())
     if (!undecided.contains(file) && !hides({file.str()}))

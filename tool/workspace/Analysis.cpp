@@ -19,11 +19,12 @@ static std::string codeAsText(const Project &project, llvm::ArrayRef<UnitResult>
 
 /// HIP is read through CUDA's names. In a file that is written in HIP, messages and fixes say
 /// `hipMemcpyToSymbol` for `cudaMemcpyToSymbol`.
-static void speakHip(const Outline &file, std::string &words) {
+static void speakHip(const LexicalIndex &file, std::string &words) {
   const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   for (size_t at = words.find("cuda"); at != std::string::npos; at = words.find("cuda", at + 1)) {
     const llvm::StringRef name = llvm::StringRef(words).substr(at).take_while(isInName);
-    if (!llvm::isUpper(words[at + 4]) || (at && isInName(words[at - 1])) || file.uses(wordOf(name)))
+    if (!llvm::isUpper(words[at + 4]) || (at && isInName(words[at - 1])) ||
+        file.uses(nameHash(name)))
       continue;
     const auto twin = llvm::find_if(
         file.hipNames, [&](const std::string &each) { return cudaTwinOf(each) == name; });
@@ -32,8 +33,8 @@ static void speakHip(const Outline &file, std::string &words) {
   }
 }
 
-static void useOwnSpelling(Surveyor &surveyor, Finding &finding) {
-  const Outline &file = surveyor.outline(finding.where.file.name);
+static void useOwnSpelling(IncludeScanner &includeScanner, Finding &finding) {
+  const LexicalIndex &file = includeScanner.lexicalIndex(finding.where.file.name);
   if (!file.speaksHip)
     return;
   speakHip(file, finding.message);
@@ -52,7 +53,7 @@ void analysePrograms(const Run &run, Analysis &analysis) {
   coverage.addReadings(analysis.units);
   tryVariants(run, outcomes, coverage, analysis);
   for (Finding &finding : analysis.findings)
-    useOwnSpelling(*run.project.surveyor, finding);
+    useOwnSpelling(*run.project.includeScanner, finding);
   analysis.map = mergeMap(std::move(analysis.map));
   coverage.addSymbolsAndGaps(analysis);
 }

@@ -4,6 +4,7 @@
 #include "analysis/driver/SymbolMap.h"
 #include "analysis/findings/Finding.h"
 #include "analysis/ir/Gap.h"
+#include "analysis/recording/Recording.h"
 #include "tool/cache/Cache.h"
 #include "tool/frontend/HeaderPool.h"
 #include "tool/frontend/Parse.h"
@@ -23,7 +24,12 @@ struct Analysis {
   /// The `__constant__` variables that the user's files spell, parsed or not.
   std::vector<Gap::Subject> symbols;
   /// As in a ProgramResult.
-  llvm::DenseSet<Word> calledWhereInactive;
+  llvm::DenseSet<NameHash> calledWhereInactive;
+  /// For --run: as in a ReplayResult, over all processes and programs; and the replays that failed.
+  std::set<Location> exercised;
+  std::set<std::string> launchedKernels;
+  std::set<std::string> matchedKernels;
+  std::vector<std::string> failedReplays;
   /// For --dump-ir and --dump-trace.
   std::string dump;
   size_t cached = 0;
@@ -45,6 +51,7 @@ struct Run {
   HeaderPool &headers;
   /// The -D and -U flags of the variant that is being tried, if one is.
   std::vector<std::string> variant = {};
+  llvm::ArrayRef<Recording> recordings = {};
 };
 
 /// Fills `units`, and parses those that name symbols.

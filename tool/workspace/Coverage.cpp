@@ -27,12 +27,12 @@ void Coverage::addReadings(llvm::ArrayRef<UnitResult> units) {
 }
 
 std::vector<Coverage::Hidden>
-Coverage::hiddenWhere(llvm::function_ref<bool(size_t, const Stretch &)> matters) const {
+Coverage::hiddenWhere(llvm::function_ref<bool(size_t, const Stretch &)> isRelevant) const {
   std::vector<Hidden> hidden;
   std::set<Stretch> seen;
   for (const auto &[unit, code] : firstReadings)
     code.forEachStretch([&](size_t file, const Stretch &stretch, bool) {
-      if (wasRead(stretch) || seen.contains(stretch) || !matters(unit, stretch))
+      if (wasRead(stretch) || seen.contains(stretch) || !isRelevant(unit, stretch))
         return;
       seen.insert(stretch);
       if (std::optional<Inactivity> why = code.explain(file, stretch.branch))
@@ -41,20 +41,21 @@ Coverage::hiddenWhere(llvm::function_ref<bool(size_t, const Stretch &)> matters)
   return hidden;
 }
 
-static bool usesAny(const Stretch &stretch, const llvm::DenseSet<Word> &names) {
-  return llvm::any_of(stretch.used(), [&](Word word) { return names.contains(word); });
+static bool usesAny(const Stretch &stretch, const llvm::DenseSet<NameHash> &names) {
+  return llvm::any_of(stretch.used(), [&](NameHash word) { return names.contains(word); });
 }
 
 std::vector<Coverage::Hidden> Coverage::hiddenUses(llvm::ArrayRef<MappedSymbol> parsed) const {
-  llvm::DenseSet<Word> names;
+  llvm::DenseSet<NameHash> names;
   for (const MappedSymbol &symbol : parsed)
-    names.insert(wordOf(unqualified(symbol.name)));
+    names.insert(nameHash(unqualified(symbol.name)));
   return hiddenWhere([&](size_t unit, const Stretch &stretch) {
     return analysed.contains(unit) && (stretch.namesSymbols() || usesAny(stretch, names));
   });
 }
 
-std::vector<Coverage::Hidden> Coverage::hiddenCalls(const llvm::DenseSet<Word> &functions) const {
+std::vector<Coverage::Hidden>
+Coverage::hiddenCalls(const llvm::DenseSet<NameHash> &functions) const {
   if (functions.empty())
     return {};
   return hiddenWhere([&](size_t, const Stretch &stretch) { return usesAny(stretch, functions); });
@@ -62,9 +63,9 @@ std::vector<Coverage::Hidden> Coverage::hiddenCalls(const llvm::DenseSet<Word> &
 
 namespace {
 
-std::string cureText(const Inactivity &why) {
-  if (!why.cure.flags.empty())
-    return "which this command leaves out; add " + llvm::join(why.cure.list(), " ");
+std::string flagFixText(const Inactivity &why) {
+  if (!why.flagFix.flags.empty())
+    return "which this command leaves out; add " + llvm::join(why.flagFix.list(), " ");
   if (why.isForGood())
     return "which the source turns off";
   return "which is for another build, such as another compiler's or architecture's; lint that too";
@@ -84,10 +85,10 @@ public:
     for (const bool takesExterns : {false, true}) {
       llvm::StringSet<> seen;
       for (const size_t unit : unitsByStatus())
-        for (const auto &[file, details] :
-             llvm::zip(project.inputs[unit].survey.files, project.inputs[unit].survey.details))
-          if (!details.outline->symbols.empty() && seen.insert(file).second)
-            addSpelled(file, *details.outline, unit, takesExterns);
+        for (const auto &[file, details] : llvm::zip(project.inputs[unit].includeClosure.files,
+                                                     project.inputs[unit].includeClosure.details))
+          if (!details.lexicalIndex->symbols.empty() && seen.insert(file).second)
+            addSpelled(file, *details.lexicalIndex, unit, takesExterns);
     }
     for (const std::string &file : project.unreadFiles)
       addUnread(file);
@@ -135,12 +136,12 @@ private:
   }
 
   const Gap::Subject &count(Gap::Subject symbol) {
-    byName[wordOf(unqualified(symbol.name))].push_back(symbol);
+    byName[nameHash(unqualified(symbol.name))].push_back(symbol);
     return analysis.symbols.emplace_back(std::move(symbol));
   }
 
   bool isCounted(llvm::StringRef file, const SpelledSymbol &symbol) const {
-    const auto found = byName.find(wordOf(symbol.name));
+    const auto found = byName.find(nameHash(symbol.name));
     return found != byName.end() &&
            (symbol.isExtern || llvm::any_of(found->second, [&](const Gap::Subject &other) {
               return other.declaration.file.name == file;
@@ -148,40 +149,43 @@ private:
   }
 
   /// Counts a symbol that no program has. Its gap stands at its declaration.
-  void addLost(Gap::Kind kind, llvm::StringRef file, const SpelledSymbol &symbol,
-               const std::string &cause) {
+  void addRecovery(Gap::Kind kind, llvm::StringRef file, const SpelledSymbol &symbol,
+                   const std::string &cause) {
     const Location where = symbol.position.in(file);
     analysis.gaps.push_back(
         {kind, where, text("'{0}' {1}", symbol.name, cause), {count({symbol.name, where})}});
   }
 
-  void addSpelled(llvm::StringRef file, const Outline &outline, size_t unit, bool takesExterns) {
+  void addSpelled(llvm::StringRef file, const LexicalIndex &lexicalIndex, size_t unit,
+                  bool takesExterns) {
     const UnitResult &result = analysis.units[unit];
-    for (const SpelledSymbol &symbol : outline.symbols) {
+    for (const SpelledSymbol &symbol : lexicalIndex.symbols) {
       if (symbol.isExtern != takesExterns || isCounted(file, symbol))
         continue;
-      const Stretch stretch = stretchAt(file, outline, symbol.position.offset);
+      const Stretch stretch = stretchAt(file, lexicalIndex, symbol.position.offset);
       if (symbol.isInString) {
-        addLost(Gap::UnreadFile, file, symbol,
-                "is declared in a string that is no whole CUDA source; keep the source in a file "
-                "or in one raw string");
+        addRecovery(
+            Gap::UnreadFile, file, symbol,
+            "is declared in a string that is no whole CUDA source; keep the source in a file "
+            "or in one raw string");
       } else if (const auto found = hidden.find(stretch); found != hidden.end()) {
         const Inactivity &why = found->second.why;
-        addLost(Gap::InactiveCode, file, symbol,
-                text("is declared under {0}, {1}", why.directive, cureText(why)));
-        declaredIn[stretch].insert(wordOf(symbol.name));
+        addRecovery(Gap::InactiveCode, file, symbol,
+                    text("is declared under {0}, {1}", why.directive, flagFixText(why)));
+        declaredIn[stretch].insert(nameHash(symbol.name));
       } else if (result.status == Status::Failed) {
-        addLost(Gap::ParseError, file, symbol, "is in a unit that failed: " + firstCause(result));
+        addRecovery(Gap::ParseError, file, symbol,
+                    "is in a unit that failed: " + firstCause(result));
       } else if (project.inputs[unit].command.build.mayBeCuda && !symbol.isExtern) {
-        addLost(Gap::UnreadFile, file, symbol,
-                "is declared only in code that is read as host C++; if nvcc compiles that as "
-                "CUDA, lint it with '-- -x cu' or a compilation database");
+        addRecovery(Gap::UnreadFile, file, symbol,
+                    "is declared only in code that is read as host C++; if nvcc compiles that as "
+                    "CUDA, lint it with '-- -x cu' or a compilation database");
       } else if (result.status == Status::Partial && project.inputs[unit].command.build.isCuda) {
         const bool lacksHeader = !result.blindSpots.missingOwnHeaders.empty() ||
                                  !result.blindSpots.missingLibraryHeaders.empty();
-        addLost(lacksHeader ? Gap::MissingHeader : Gap::ParseError, file, symbol,
-                "has a declaration that did not parse; the unit's first error is: " +
-                    firstCause(result));
+        addRecovery(lacksHeader ? Gap::MissingHeader : Gap::ParseError, file, symbol,
+                    "has a declaration that did not parse; the unit's first error is: " +
+                        firstCause(result));
       }
     }
   }
@@ -200,8 +204,9 @@ private:
                        "kernels in a .cu file"
                      : "this file declares constant memory, but no unit reads it; name the file on "
                        "the command line, or exclude it"};
-    for (const SpelledSymbol &symbol : isPython ? symbolsInText(source, 0, source.size(), lines)
-                                                : project.surveyor->outline(file).symbols)
+    for (const SpelledSymbol &symbol : isPython
+                                           ? symbolsInText(source, 0, source.size(), lines)
+                                           : project.includeScanner->lexicalIndex(file).symbols)
       if (!isCounted(file, symbol) && !symbol.isExtern)
         gap.symbols.push_back(count({symbol.name, symbol.position.in(file)}));
     if (gap.symbols.empty())
@@ -211,13 +216,13 @@ private:
   }
 
   /// The symbols of the unit's files that have one of these names.
-  std::vector<Gap::Subject> symbolsAmong(llvm::ArrayRef<Word> words, size_t unit) const {
+  std::vector<Gap::Subject> symbolsAmong(llvm::ArrayRef<NameHash> words, size_t unit) const {
     std::vector<Gap::Subject> found;
-    const Survey &survey = project.inputs[unit].survey;
-    for (const Word word : words)
+    const IncludeClosure &includeClosure = project.inputs[unit].includeClosure;
+    for (const NameHash word : words)
       if (const auto named = byName.find(word); named != byName.end())
         llvm::copy_if(named->second, std::back_inserter(found), [&](const Gap::Subject &symbol) {
-          return llvm::is_contained(survey.files, symbol.declaration.file.name);
+          return llvm::is_contained(includeClosure.files, symbol.declaration.file.name);
         });
     return found;
   }
@@ -227,12 +232,12 @@ private:
       return;
     std::vector<Gap::Subject> symbols = symbolsAmong(code.stretch.used(), code.unit);
     llvm::erase_if(symbols, [&](const Gap::Subject &symbol) {
-      return declaredIn[code.stretch].contains(wordOf(symbol.name));
+      return declaredIn[code.stretch].contains(nameHash(symbol.name));
     });
     if (!symbols.empty())
       analysis.gaps.push_back({Gap::InactiveCode, code.why.where,
                                text("'{0}' is named under {1}, {2}", symbols.front().name,
-                                    code.why.directive, cureText(code.why)),
+                                    code.why.directive, flagFixText(code.why)),
                                symbols});
   }
 
@@ -241,9 +246,9 @@ private:
   void addBroken(size_t unit) {
     const Input &input = project.inputs[unit];
     const UnitResult &result = analysis.units[unit];
-    if (result.status == Status::Failed && !input.survey.details.empty()) {
+    if (result.status == Status::Failed && !input.includeClosure.details.empty()) {
       std::vector<Gap::Subject> symbols =
-          symbolsAmong(input.survey.details.front().outline->names.words, unit);
+          symbolsAmong(input.includeClosure.details.front().lexicalIndex->names.words, unit);
       llvm::erase_if(symbols, [&](const Gap::Subject &symbol) {
         return symbol.declaration.file.name == input.file();
       });
@@ -251,7 +256,7 @@ private:
         analysis.gaps.push_back({Gap::ParseError, Position().in(input.file()),
                                  "this unit failed: " + firstCause(result), symbols});
     }
-    if (result.status != Status::Partial || input.survey.isRelevant)
+    if (result.status != Status::Partial || input.includeClosure.isRelevant)
       return;
     for (const MissingHeader &header : input.missingHeaders)
       if (header.isCertain && !isLibraryHeader(header.include->name, header.include->isAngled))
@@ -265,10 +270,10 @@ private:
   const Project &project;
   const Coverage &coverage;
   Analysis &analysis;
-  llvm::DenseMap<Word, std::vector<Gap::Subject>> byName;
+  llvm::DenseMap<NameHash, std::vector<Gap::Subject>> byName;
   std::map<Stretch, Coverage::Hidden> hidden;
   /// The symbols that have a gap for being declared there.
-  std::map<Stretch, llvm::DenseSet<Word>> declaredIn;
+  std::map<Stretch, llvm::DenseSet<NameHash>> declaredIn;
 };
 
 /// Several programs and variants may report one gap.

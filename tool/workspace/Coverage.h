@@ -23,14 +23,14 @@ public:
   bool wasRead(const Stretch &stretch) const { return read.contains(stretch); }
   std::vector<Hidden> hiddenUses(llvm::ArrayRef<MappedSymbol> parsed) const;
   /// Those that name one of these functions instead, also in the units that have no symbol.
-  std::vector<Hidden> hiddenCalls(const llvm::DenseSet<Word> &functions) const;
+  std::vector<Hidden> hiddenCalls(const llvm::DenseSet<NameHash> &functions) const;
 
   /// Fills `symbols`, and adds the gaps that the text alone shows.
   void addSymbolsAndGaps(Analysis &analysis) const;
 
 private:
   std::vector<Hidden>
-  hiddenWhere(llvm::function_ref<bool(size_t unit, const Stretch &)> matters) const;
+  hiddenWhere(llvm::function_ref<bool(size_t unit, const Stretch &)> isRelevant) const;
 
   const Run &run;
   std::set<Stretch> read;

@@ -87,7 +87,7 @@ private:
         before.project.systemHeaders.contains(file.name))
       plan.remarks.push_back("not fixing " + relativePath(file.name) +
                              ": it lies outside the project, or behind -isystem");
-    else if (digestOf(bytes) == before.project.surveyor->outline(file.name).digest)
+    else if (digestOf(bytes) == before.project.includeScanner->lexicalIndex(file.name).digest)
       known->second = std::move(bytes);
     else
       plan.remarks.push_back("not fixing " + relativePath(file.name) +

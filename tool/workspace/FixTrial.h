@@ -1,4 +1,4 @@
-// Tries fixes in memory, so that only those that cure and do no harm reach the user's files.
+// Tries fixes in memory, so that only those that fix and do no harm reach the user's files.
 #pragma once
 
 #include "tool/workspace/Workspace.h"

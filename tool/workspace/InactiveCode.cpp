@@ -4,13 +4,13 @@
 
 namespace cuconst {
 
-Stretch stretchAt(llvm::StringRef file, const Outline &outline, uint32_t offset) {
-  const Id<Branch> branch = outline.branchAt(offset);
-  return {file, &outline, outline.branches[branch].isGuard ? None : branch};
+Stretch stretchAt(llvm::StringRef file, const LexicalIndex &lexicalIndex, uint32_t offset) {
+  const Id<Branch> branch = lexicalIndex.branchAt(offset);
+  return {file, &lexicalIndex, lexicalIndex.branches[branch].isGuard ? None : branch};
 }
 
 InactiveCode::InactiveCode(const Input &input, const UnitResult &result) : input(input) {
-  for (const llvm::StringRef file : input.survey.files)
+  for (const llvm::StringRef file : input.includeClosure.files)
     inclusions.push_back(
         llvm::ArrayRef(result.read)
             .drop_front(
@@ -21,7 +21,7 @@ InactiveCode::InactiveCode(const Input &input, const UnitResult &result) : input
 }
 
 bool InactiveCode::isActive(size_t file, Id<Branch> branch) const {
-  const Branch &described = input.survey.details[file].outline->branches[branch];
+  const Branch &described = input.includeClosure.details[file].lexicalIndex->branches[branch];
   return llvm::any_of(inclusions[file], [&](const ReadFile &each) {
     return !branch || !each.skips(described.end - 1);
   });
@@ -29,24 +29,24 @@ bool InactiveCode::isActive(size_t file, Id<Branch> branch) const {
 
 void InactiveCode::forEachStretch(
     llvm::function_ref<void(size_t, const Stretch &, bool)> visit) const {
-  for (const auto &[file, details] : llvm::enumerate(input.survey.details)) {
-    const Outline &outline = *details.outline;
-    visit(file, {input.survey.files[file], &outline, None}, isActive(file, None));
-    for (const Id<Branch> id : outline.branches.ids())
-      if (!outline.branches[id].isGuard && !outline.branches[id].isComment)
-        visit(file, {input.survey.files[file], &outline, id}, isActive(file, id));
+  for (const auto &[file, details] : llvm::enumerate(input.includeClosure.details)) {
+    const LexicalIndex &lexicalIndex = *details.lexicalIndex;
+    visit(file, {input.includeClosure.files[file], &lexicalIndex, None}, isActive(file, None));
+    for (const Id<Branch> id : lexicalIndex.branches.ids())
+      if (!lexicalIndex.branches[id].isGuard && !lexicalIndex.branches[id].isComment)
+        visit(file, {input.includeClosure.files[file], &lexicalIndex, id}, isActive(file, id));
   }
 }
 
 /// Whether the source alone decides the conditions that lead into the branch.
-bool InactiveCode::isSettled(const Outline &outline, Id<Branch> branch) const {
+bool InactiveCode::isSettled(const LexicalIndex &lexicalIndex, Id<Branch> branch) const {
   const auto owner = [&](llvm::StringRef macro) { return ownerOf(macro); };
-  for (; branch; branch = outline.branches[branch].outer)
-    for (Id<Branch> each = branch; each; each = outline.branches[each].previous) {
-      const Branch &tested = outline.branches[each];
+  for (; branch; branch = lexicalIndex.branches[branch].outer)
+    for (Id<Branch> each = branch; each; each = lexicalIndex.branches[each].previous) {
+      const Branch &tested = lexicalIndex.branches[each];
       if (tested.isGuard || tested.condition.empty())
         continue;
-      const Cure toFlip = cureFor(tested.condition, each != branch, owner);
+      const FlagFix toFlip = flagFixFor(tested.condition, each != branch, owner);
       if (!toFlip.needsSource || toFlip.needsPlatform || !toFlip.flags.empty())
         return false;
     }
@@ -58,21 +58,21 @@ Owner InactiveCode::ownerOf(llvm::StringRef macro) const {
     fixedMacros.emplace();
     // A macro is fixed too if fixed ones choose its definition.
     for (const bool isConditional : {false, true})
-      for (const auto &[file, details] : llvm::enumerate(input.survey.details))
-        for (const SpelledMacro &definition : details.outline->definitions)
+      for (const auto &[file, details] : llvm::enumerate(input.includeClosure.details))
+        for (const SpelledMacro &definition : details.lexicalIndex->definitions)
           if (definition.isConditional == isConditional &&
               isActive(file, isConditional ? definition.branch : None) &&
-              (!isConditional || isSettled(*details.outline, definition.branch)))
+              (!isConditional || isSettled(*details.lexicalIndex, definition.branch)))
             fixedMacros->insert(definition.name);
   }
-  return fixedMacros->contains(wordOf(macro)) ? Owner::Source
-         : isPlatformMacro(macro)             ? Owner::Platform
-                                              : Owner::Build;
+  return fixedMacros->contains(nameHash(macro)) ? Owner::Source
+         : isPlatformMacro(macro)               ? Owner::Platform
+                                                : Owner::Build;
 }
 
-static std::string directiveOf(const Outline &outline, const Branch &branch) {
+static std::string directiveOf(const LexicalIndex &lexicalIndex, const Branch &branch) {
   if (branch.condition.empty())
-    return "the #else of '" + outline.branches[branch.previous].condition + "'";
+    return "the #else of '" + lexicalIndex.branches[branch.previous].condition + "'";
   return "'#if " + branch.condition + "'";
 }
 
@@ -82,34 +82,36 @@ std::optional<Inactivity> InactiveCode::explain(size_t file, Id<Branch> branch) 
   const auto owner = [&](llvm::StringRef macro) { return ownerOf(macro); };
   // Outwards through the branches, and on through the #include that leads to the file.
   while (!isActive(file, branch)) {
-    const Survey::File &details = input.survey.details[file];
+    const IncludeClosure::File &details = input.includeClosure.details[file];
     if (!branch && !details.include)
       break;
     if (!branch) {
       file = details.includer;
-      branch = input.survey.details[file].outline->branchAt(details.include->position.offset);
+      branch = input.includeClosure.details[file].lexicalIndex->branchAt(
+          details.include->position.offset);
       continue;
     }
-    const Table<Branch> &branches = details.outline->branches;
+    const Table<Branch> &branches = details.lexicalIndex->branches;
     const Branch &own = branches[branch];
     if (!own.isGuard) {
       if (!found)
-        found = {own.begin.in(input.survey.files[file]), directiveOf(*details.outline, own)};
-      found->cure.add(cureFor(own.condition, true, owner));
+        found = {own.begin.in(input.includeClosure.files[file]),
+                 directiveOf(*details.lexicalIndex, own)};
+      found->flagFix.add(flagFixFor(own.condition, true, owner));
       // An earlier branch that was not taken stays so.
       for (Id<Branch> earlier = own.previous; earlier; earlier = branches[earlier].previous)
         if (isActive(file, earlier))
-          found->cure.add(cureFor(branches[earlier].condition, false, owner));
+          found->flagFix.add(flagFixFor(branches[earlier].condition, false, owner));
     }
-    isForHip |= llvm::any_of(details.outline->includes, [&](const Include &include) {
+    isForHip |= llvm::any_of(details.lexicalIndex->includes, [&](const Include &include) {
       return include.name.starts_with("hip/") &&
-             details.outline->branchAt(include.position.offset) == branch;
+             details.lexicalIndex->branchAt(include.position.offset) == branch;
     });
     branch = own.outer;
   }
   // No macro turns a project's CUDA build into its HIP build.
   if (found && isForHip && !input.command.build.isGuessed && !found->isForGood())
-    found->cure = {.needsPlatform = true};
+    found->flagFix = {.needsPlatform = true};
   return found;
 }
 
@@ -122,9 +124,10 @@ void InactiveCode::addWords(BlindSpots &spots) const {
       llvm::append_range(spots.inactiveWords, stretch.used());
       llvm::append_range(spots.inactiveHostWords, stretch.usedOnHost());
       // An `extern` declaration is no use, but it must agree with the definition.
-      for (const SpelledSymbol &symbol : stretch.outline->symbols)
-        if (symbol.isExtern && stretch.branch == stretch.outline->branchAt(symbol.position.offset))
-          spots.inactiveWords.push_back(wordOf(symbol.name));
+      for (const SpelledSymbol &symbol : stretch.lexicalIndex->symbols)
+        if (symbol.isExtern &&
+            stretch.branch == stretch.lexicalIndex->branchAt(symbol.position.offset))
+          spots.inactiveWords.push_back(nameHash(symbol.name));
     }
   });
   sortUnique(spots.inactiveWords);

@@ -9,32 +9,38 @@ namespace cuconst {
 /// The text of a branch without the branches inside it, or a whole file that was never included.
 struct Stretch {
   llvm::StringRef file;
-  const Outline *outline = nullptr;
+  const LexicalIndex *lexicalIndex = nullptr;
   /// None for what stands outside the file's conditions.
   Id<Branch> branch;
 
-  const Branch &described() const { return outline->branches[branch]; }
-  llvm::ArrayRef<Word> used() const { return branch ? described().used : outline->names.used; }
-  llvm::ArrayRef<Word> usedOnHost() const {
-    return branch ? described().usedOnHost : outline->names.used;
+  const Branch &described() const { return lexicalIndex->branches[branch]; }
+  llvm::ArrayRef<NameHash> used() const {
+    return branch ? described().used : lexicalIndex->names.used;
   }
-  bool namesSymbols() const { return branch ? described().namesSymbols : outline->namesSymbols; }
+  llvm::ArrayRef<NameHash> usedOnHost() const {
+    return branch ? described().usedOnHost : lexicalIndex->names.used;
+  }
+  bool namesSymbols() const {
+    return branch ? described().namesSymbols : lexicalIndex->namesSymbols;
+  }
   auto operator<=>(const Stretch &other) const {
-    return std::tie(outline, branch) <=> std::tie(other.outline, other.branch);
+    return std::tie(lexicalIndex, branch) <=> std::tie(other.lexicalIndex, other.branch);
   }
 };
 
 /// The stretch that holds an offset.
-Stretch stretchAt(llvm::StringRef file, const Outline &outline, uint32_t offset);
+Stretch stretchAt(llvm::StringRef file, const LexicalIndex &lexicalIndex, uint32_t offset);
 
 struct Inactivity {
   /// The innermost directive that turns it off, and its text, such as "#if defined FAST".
   Location where;
   std::string directive;
-  Cure cure;
+  FlagFix flagFix;
 
   /// No command can turn it on.
-  bool isForGood() const { return cure.needsSource && !cure.needsPlatform && cure.flags.empty(); }
+  bool isForGood() const {
+    return flagFix.needsSource && !flagFix.needsPlatform && flagFix.flags.empty();
+  }
 };
 
 class InactiveCode {
@@ -42,7 +48,7 @@ public:
   /// The unit has been parsed.
   InactiveCode(const Input &input, const UnitResult &result);
 
-  /// All of them but those in an `#if 0`, with the index of the file among the survey's.
+  /// All of them but those in an `#if 0`, with the index of the file among the include closure's.
   void
   forEachStretch(llvm::function_ref<void(size_t file, const Stretch &, bool isActive)> visit) const;
   /// Nothing where no condition is the cause, as in a header that calls itself a system header.
@@ -52,14 +58,14 @@ public:
 
 private:
   bool isActive(size_t file, Id<Branch> branch) const;
-  bool isSettled(const Outline &outline, Id<Branch> branch) const;
+  bool isSettled(const LexicalIndex &lexicalIndex, Id<Branch> branch) const;
   Owner ownerOf(llvm::StringRef macro) const;
 
   const Input &input;
-  /// For each of the survey's files, its inclusions.
+  /// For each of the include closure's files, its inclusions.
   std::vector<llvm::ArrayRef<ReadFile>> inclusions;
   /// The macros that the unit's files define whatever the command says. Filled on first use.
-  mutable std::optional<llvm::DenseSet<Word>> fixedMacros;
+  mutable std::optional<llvm::DenseSet<NameHash>> fixedMacros;
 };
 
 } // namespace cuconst

@@ -5,7 +5,7 @@
 namespace cuconst {
 
 static std::string keyOf(const SharedHeaders &headers) {
-  return "headers" + pack("", headers.arguments, headers.source(), headers.hollowsBackends,
+  return "headers" + pack("", headers.arguments, headers.source(), headers.stubsBackends,
                           headers.base ? headers.base->index.digest : 0);
 }
 

@@ -67,8 +67,8 @@ void KeptKernels::prepare(llvm::ArrayRef<PlannedRun> runs) {
     if (shelfOf(*run.scope.modules.front()).earlier.contains(keyOf(run.scope, run.launch)))
       continue;
     batches[count++ % batches.size()].push_back(&run);
-    for (const Routine routine : run.scope.routines)
-      operations += routine->nodes.size();
+    for (const FunctionRef functionRef : run.scope.functionRefs)
+      operations += functionRef->nodes.size();
   }
   if (count < 2 || operations < OperationsWorthWorkers)
     return;

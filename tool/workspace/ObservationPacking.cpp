@@ -16,8 +16,8 @@ public:
   Writer(llvm::StringRef root, const KernelScope &scope) : packer(root) {
     for (const auto [index, module] : llvm::enumerate(scope.modules))
       positions[module] = index + 1;
-    for (const auto [index, routine] : llvm::enumerate(scope.routines))
-      positions[routine.function] = index + 1;
+    for (const auto [index, functionRef] : llvm::enumerate(scope.functionRefs))
+      positions[functionRef.function] = index + 1;
     for (const auto [index, symbol] : llvm::enumerate(scope.symbols))
       positions[symbol] = index + 1;
   }
@@ -42,7 +42,7 @@ public:
   }
   void add(double value) { add(std::bit_cast<uint64_t>(value)); }
   void add(Site site) { add(std::pair(site.module, site.place)); }
-  void add(Routine routine) { add(routine.function); }
+  void add(FunctionRef functionRef) { add(functionRef.function); }
   void add(const AccessKey &key) { add(std::pair(key.where, key.declaration)); }
 
   Packer packer;
@@ -88,8 +88,8 @@ private:
   }
   void read(double &value) { value = std::bit_cast<double>(next<uint64_t>()); }
   void read(Site &site) { site = {pick(scope.modules), next<PlaceId>()}; }
-  void read(Routine &routine) { routine = pick(scope.routines); }
-  void read(const Function *&function) { function = pick(scope.routines).function; }
+  void read(FunctionRef &functionRef) { functionRef = pick(scope.functionRefs); }
+  void read(const Function *&function) { function = pick(scope.functionRefs).function; }
   void read(const Symbol *&symbol) { symbol = pick(scope.symbols); }
   void read(AccessKey &key) { key = {next<Site>(), next<Site>()}; }
 

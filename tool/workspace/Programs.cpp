@@ -2,7 +2,9 @@
 
 #include "analysis/link/Demand.h"
 #include "analysis/link/Linker.h"
-#include "analysis/link/Outsiders.h"
+#include "analysis/link/UnlinkedUnits.h"
+#include "analysis/recording/Replay.h"
+#include "analysis/recording/SourceIndex.h"
 #include "tool/files/Files.h"
 #include "tool/workspace/InactiveCode.h"
 #include "tool/workspace/KeptKernels.h"
@@ -32,38 +34,39 @@ public:
   }
 
   void analyseAll() {
-    std::set<size_t> wanted = demand.usersOf(options.host.contracts);
+    std::set<size_t> requested = demand.usersOf(options.host.contracts);
     do {
-      parse(wanted);
-      while (!(wanted = demand.callers()).empty())
-        parse(wanted);
+      parse(requested);
+      while (!(requested = demand.callers()).empty())
+        parse(requested);
       plan();
-      wanted = demand.nearerDefiners(plans);
+      requested = demand.nearerDefiners(plans);
       for (const ProgramPlan &plan : plans)
-        wanted.insert(plan.undecided.begin(), plan.undecided.end());
+        requested.insert(plan.undecided.begin(), plan.undecided.end());
       for (const PlannedProgram &program : programs) {
-        wanted.merge(demand.steerers(*program.plan, plans));
+        requested.merge(demand.unitsThatChangeDevice(*program.plan, plans));
         if (run.variant.empty())
-          wanted.merge(demand.lastUnits(*program.plan, plans));
+          requested.merge(demand.lastUnits(*program.plan, plans));
       }
-      if (!wanted.empty())
+      if (!requested.empty())
         continue;
       analyseNew(/*mayBeProvisional=*/true);
-      wanted = requestedUnits();
-      if (wanted.empty()) {
+      requested = requestedUnits();
+      if (requested.empty()) {
         analyseNew(/*mayBeProvisional=*/false);
-        wanted = requestedUnits();
+        requested = requestedUnits();
       }
-    } while (!wanted.empty());
+    } while (!requested.empty());
     const Holders holders(plans, inputs);
     for (const PlannedProgram &program : programs)
       collect(program, holders.sharesCode(*program.plan));
+    replayAll();
     analysis.map = mergeMap(std::move(analysis.map));
     for (MappedSymbol &symbol : analysis.map)
       symbol.programs = holders.programsWith(symbol);
     std::map<size_t, std::set<size_t>> definersByUser;
-    for (const ProgramPlan::Offer &offer : offersThatMatter(sources, plans))
-      definersByUser[offer.user].insert(offer.definer);
+    for (const ProgramPlan::LinkCandidate &candidate : relevantCandidates(sources, plans))
+      definersByUser[candidate.user].insert(candidate.definer);
     for (const auto &[user, definers] : definersByUser)
       addGapOnLink(user, definers);
   }
@@ -79,9 +82,9 @@ private:
     for (const auto &[name, paths] : settings.programs)
       if (paths.contains(input.file()))
         link.programs.push_back(name);
-    for (const Survey::File &file : input.survey.details)
-      link.names.push_back(&file.outline->names);
-    link.files = input.survey.files;
+    for (const IncludeClosure::File &file : input.includeClosure.details)
+      link.names.push_back(&file.lexicalIndex->names);
+    link.files = input.includeClosure.files;
   }
 
   void takeResult(size_t index) {
@@ -137,7 +140,7 @@ private:
 
   Surroundings surroundingsOf(const ProgramPlan &plan) const {
     Surroundings around{plan.hasMain, plan.isClosed, unreadNames(sources, plan, plans),
-                        plan.rival ? inputs[*plan.rival].file : Path(), plan.binaries};
+                        plan.duplicate ? inputs[*plan.duplicate].file : Path(), plan.binaries};
     for (const size_t unit : plan.leftOut)
       around.leftOut.push_back(inputs[unit].file);
     around.hasUnreadableUnit =
@@ -199,20 +202,87 @@ private:
     workers.run(showProgress);
   }
 
+  std::vector<Unit> unitsOf(const ProgramPlan &plan) const {
+    std::vector<Unit> units;
+    for (const auto &[index, placement] : llvm::zip(plan.units, plan.placements))
+      if (inputs[index].interface)
+        units.push_back({placement, project.inputs[index].command.build,
+                         unpack<Module>(project.root, analysis.units[index].code.expand()),
+                         spots[index]});
+    return units;
+  }
+
+  /// How well the recording fits the program: by the binaries on its stacks, and then by their
+  /// files.
+  size_t fitOf(const ProgramPlan &plan, const Recording &recording) const {
+    std::set<Path> files;
+    for (const std::vector<Line> &stack : llvm::make_second_range(recording.stacks))
+      for (const Line &line : stack)
+        files.insert(line.file);
+    return recording.binaries.contains(plan.binaries.front().name)
+               ? SIZE_MAX
+               : llvm::count_if(plan.units,
+                                [&](size_t unit) { return files.contains(inputs[unit].file); });
+  }
+
+  void replayAll() {
+    Workers workers(settings.jobs, settings.timeoutSeconds);
+    for (const Recording &recording : run.recordings) {
+      std::map<size_t, std::vector<const PlannedProgram *>> byFit;
+      for (const PlannedProgram &program : programs)
+        byFit[fitOf(*program.plan, recording)].push_back(&program);
+      if (byFit.empty())
+        continue;
+      // Programs often use the same names, so a guess among several would blame the wrong code.
+      const auto &[fit, best] = *byFit.rbegin();
+      if (!fit && best.size() > 1) {
+        analysis.failedReplays.emplace_back(
+            "which of the project's programs has run is not known; build it with -g");
+        continue;
+      }
+      for (const PlannedProgram *planned : best)
+        workers.add(0, {[&, planned] {
+                          const Program program(unitsOf(*planned->plan), planned->surroundings);
+                          return pack(project.root, replay(program, recording, options,
+                                                           settings.enabledChecks()));
+                        },
+                        std::bind_front(&ProgramStep::takeReplay, this)});
+    }
+    workers.run([&] { run.onProgress("checked", 0, run.recordings.size(), "recording"); });
+  }
+
+  void takeReplay(llvm::Expected<std::string> bytes) {
+    if (!bytes)
+      return analysis.failedReplays.push_back("checking the run: " +
+                                              llvm::toString(bytes.takeError()));
+    const auto replayed = unpack<ReplayResult>(project.root, *bytes);
+    llvm::append_range(analysis.findings, replayed.findings);
+    analysis.exercised.insert(replayed.exercised.begin(), replayed.exercised.end());
+    analysis.launchedKernels.insert(replayed.launched.begin(), replayed.launched.end());
+    analysis.matchedKernels.insert(replayed.matched.begin(), replayed.matched.end());
+    for (const std::string &kernel : replayed.launched)
+      if (isReadAndIrrelevant(readableName(kernel)))
+        analysis.matchedKernels.insert(kernel);
+  }
+
+  /// The IR lacks a kernel that reaches no symbol. It also lacks the instance of a template whose
+  /// launch did not parse, which may reach one.
+  bool isReadAndIrrelevant(llvm::StringRef kernel) const {
+    return !kernel.contains('<') &&
+           llvm::any_of(llvm::enumerate(project.inputs), [&](const auto &input) {
+             return analysis.units[input.index()].status < Status::Partial &&
+                    input.value().includeClosure.hasKernels &&
+                    input.value().includeClosure.spells(kernel.substr(kernel.rfind(':') + 1));
+           });
+  }
+
   ProgramResult resultOf(const PlannedProgram &planned, bool mayBeProvisional,
                          unsigned cores) const {
-    std::vector<Unit> units;
     std::vector<llvm::StringRef> digests;
-    for (const auto &[index, placement] :
-         llvm::zip(planned.plan->units, planned.plan->placements)) {
-      if (!inputs[index].interface)
-        continue;
-      const UnitResult &result = analysis.units[index];
-      units.push_back({placement, project.inputs[index].command.build,
-                       unpack<Module>(project.root, result.code.expand()), spots[index]});
-      digests.emplace_back(result.digest);
-    }
-    const Program program(std::move(units), planned.surroundings);
+    for (const size_t index : planned.plan->units)
+      if (inputs[index].interface)
+        digests.emplace_back(analysis.units[index].digest);
+    const Program program(unitsOf(*planned.plan), planned.surroundings);
     KeptKernels kernels(run.cache, project.root, program, digests, cores, settings.timeoutSeconds);
     const bool keepsKernels = (run.cache.isOn() || cores > 1) && settings.takesShortcuts;
     ProgramResult outcome =
@@ -232,16 +302,16 @@ private:
   }
 
   std::set<size_t> requestedUnits() {
-    std::set<size_t> wanted;
+    std::set<size_t> requested;
     for (const PlannedProgram &program : programs) {
       const ProgramResult &outcome = outcomes[program.key];
-      for (const Word name : outcome.requestedNames)
-        wanted.merge(demand.unitsFor(name, *program.plan, plans));
+      for (const NameHash name : outcome.requestedNames)
+        requested.merge(demand.unitsFor(name, *program.plan, plans));
       if (llvm::any_of(outcome.findings,
                        [](const Finding &finding) { return finding.severity == Severity::Error; }))
-        wanted.merge(demand.otherDefiners(*program.plan));
+        requested.merge(demand.otherDefiners(*program.plan));
     }
-    return wanted;
+    return requested;
   }
 
   /// A finding rests on a choice if it joins code of the chosen unit with code of another.

@@ -6,10 +6,10 @@ namespace cuconst {
 
 std::vector<const ProgramPlan *> shareOut(llvm::MutableArrayRef<ProgramPlan> plans,
                                           llvm::ArrayRef<LinkInput> inputs) {
-  llvm::BitVector leadsToSymbol(inputs.size());
+  llvm::BitVector reachesSymbol(inputs.size());
   if (plans.size() > 1)
     for (const auto &[unit, key] : keysLeadingToSymbols(inputs))
-      leadsToSymbol.set(unit);
+      reachesSymbol.set(unit);
   llvm::BitVector isTaken(inputs.size());
   std::vector<const ProgramPlan *> busy;
   for (ProgramPlan &plan : plans) {
@@ -19,7 +19,7 @@ std::vector<const ProgramPlan *> shareOut(llvm::MutableArrayRef<ProgramPlan> pla
       placement.isBorrowed = isTaken.test(unit);
       hasSymbols |= inputs[unit].isAnalysed;
       const bool isOwn = !placement.isBorrowed || inputs[unit].definesMain;
-      hasWork |= isOwn && (inputs[unit].isAnalysed || leadsToSymbol.test(unit));
+      hasWork |= isOwn && (inputs[unit].isAnalysed || reachesSymbol.test(unit));
     }
     if (!hasSymbols || !hasWork)
       continue;

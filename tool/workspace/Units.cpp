@@ -95,12 +95,12 @@ private:
   bool hasUnreadNeighbour(const std::set<size_t> &units) const {
     llvm::StringSet<> files;
     for (const size_t index : units)
-      files.insert_range(project.inputs[index].survey.files);
+      files.insert_range(project.inputs[index].includeClosure.files);
     return llvm::any_of(llvm::seq(project.inputs.size()), [&](size_t index) {
       const Input &input = project.inputs[index];
       return input.command.build.isCuda && !units.contains(index) &&
              !analysis.units[index].interface &&
-             llvm::any_of(input.survey.files,
+             llvm::any_of(input.includeClosure.files,
                           [&](llvm::StringRef file) { return files.contains(file); });
     });
   }
@@ -148,7 +148,8 @@ private:
 
   /// In bytes of source. Thrust counts as a few megabytes.
   static size_t sizeOf(const PendingUnit &unit) {
-    return unit.input->survey.bytes + (unit.input->survey.includesCccl() ? 4 << 20 : 0);
+    return unit.input->includeClosure.bytes +
+           (unit.input->includeClosure.includesCccl() ? 4 << 20 : 0);
   }
 
   /// Work that is under way goes first, so that few precompiled headers are in memory at once.
@@ -179,7 +180,7 @@ private:
       noteInputs(headers.index.dependencies);
       const std::string list = pack(project.root, headers.index.dependencies);
       cache.store(headers.dependencyKey = digestOf(list), list);
-      pool.offer(headers);
+      pool.addFix(headers);
       if (keeping != Keeping::None)
         kept.store(headers);
     }
@@ -241,7 +242,7 @@ private:
 
 bool isInShard(const Input &input, const Project &project, const Settings &settings) {
   return !settings.shards ||
-         wordOf(relativePath(input.file(), project.root)) % settings.shards == settings.shard - 1;
+         nameHash(relativePath(input.file(), project.root)) % settings.shards == settings.shard - 1;
 }
 
 void parseUnits(const Run &run, const std::set<size_t> &units, Analysis &analysis) {
@@ -249,7 +250,7 @@ void parseUnits(const Run &run, const std::set<size_t> &units, Analysis &analysi
 }
 
 void analyseUnits(const Run &run, Analysis &analysis) {
-  std::set<size_t> wanted;
+  std::set<size_t> requested;
   for (const auto &[index, input] : llvm::enumerate(run.project.inputs)) {
     UnitResult &result = analysis.units.emplace_back();
     if (input.isExcluded || !isInShard(input, run.project, run.settings)) {
@@ -270,9 +271,9 @@ void analyseUnits(const Run &run, Analysis &analysis) {
     const bool onlyParseCanTell = !missing && input.mayLackOwnHeader();
     if (input.isRelevant(checksAllKernels(run.settings)) || onlyParseCanTell ||
         !run.settings.takesShortcuts)
-      wanted.insert(index);
+      requested.insert(index);
   }
-  parseUnits(run, wanted, analysis);
+  parseUnits(run, requested, analysis);
 }
 
 } // namespace cuconst

@@ -14,9 +14,9 @@ std::vector<std::string> flagsThatTouch(const Input &input, llvm::ArrayRef<std::
   std::vector<std::string> flags;
   for (const std::string &flag :
        input.command.build.isGuessed ? variant : llvm::ArrayRef<std::string>()) {
-    const Word macro = wordOf(macroOf(flag));
-    if (llvm::any_of(input.survey.details, [&](const Survey::File &file) {
-          return llvm::binary_search(file.outline->tested, macro);
+    const NameHash macro = nameHash(macroOf(flag));
+    if (llvm::any_of(input.includeClosure.details, [&](const IncludeClosure::File &file) {
+          return llvm::binary_search(file.lexicalIndex->tested, macro);
         }))
       flags.push_back(flag);
   }
@@ -46,8 +46,8 @@ public:
 private:
   /// The value that we would make up for the macro goes into the code.
   static bool usesValue(const Coverage::Hidden &hidden) {
-    return llvm::any_of(hidden.why.cure.list(), [&](const std::string &flag) {
-      return llvm::is_contained(hidden.stretch.used(), wordOf(macroOf(flag)));
+    return llvm::any_of(hidden.why.flagFix.list(), [&](const std::string &flag) {
+      return llvm::is_contained(hidden.stretch.used(), nameHash(macroOf(flag)));
     });
   }
 
@@ -66,10 +66,10 @@ private:
 
   size_t bytesWithSymbols(size_t unit) const {
     size_t bytes = 0;
-    for (const Survey::File &file : run.project.inputs[unit].survey.details)
+    for (const IncludeClosure::File &file : run.project.inputs[unit].includeClosure.details)
       if (base.units[unit].status != Status::Skipped &&
-          (!file.include || file.outline->namesSymbols))
-        bytes += file.outline->size;
+          (!file.include || file.lexicalIndex->namesSymbols))
+        bytes += file.lexicalIndex->size;
     return bytes;
   }
 
@@ -91,12 +91,13 @@ private:
   }
 
   std::optional<Analysis> tryFor(const Coverage::Hidden &hidden) {
-    const std::vector<std::string> flags = hidden.why.cure.list();
+    const std::vector<std::string> flags = hidden.why.flagFix.list();
     if (coverage.wasRead(hidden.stretch) || !isOurChoice(hidden.unit, flags) ||
         !tried.insert(flags).second)
       return std::nullopt;
     Run variant = run;
     variant.variant = flags;
+    variant.recordings = {};
     Analysis other{base.units};
     std::set<size_t> changed;
     for (const auto &[index, input] : llvm::enumerate(run.project.inputs))
@@ -120,7 +121,7 @@ private:
         // No build is known to define the macro.
         finding.warning().fix.clear();
         finding.notes.push_back(
-            {finding.where, "in a build with " + llvm::join(hidden.why.cure.list(), " ")});
+            {finding.where, "in a build with " + llvm::join(hidden.why.flagFix.list(), " ")});
         base.findings.push_back(std::move(finding));
       }
   }

@@ -17,10 +17,10 @@ llvm::Expected<Project> Workspace::load() {
   return loadProject(settings, drafts, cache);
 }
 
-Result Workspace::analyse(Project project) {
+Result Workspace::analyse(Project project, llvm::ArrayRef<Recording> recordings) {
   Result result{std::move(project), {}};
   HeaderPool headers;
-  const Run run{result.project, settings, drafts, cache, onProgress, headers};
+  const Run run{result.project, settings, drafts, cache, onProgress, headers, {}, recordings};
   analyseUnits(run, result.analysis);
   if (!settings.shards)
     analysePrograms(run, result.analysis);

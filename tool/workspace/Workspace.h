@@ -20,7 +20,7 @@ public:
   /// Finds the units, and parses none.
   llvm::Expected<Project> load();
   /// Prints nothing. Only the work that a change has outdated is done again.
-  Result analyse(Project project);
+  Result analyse(Project project, llvm::ArrayRef<Recording> recordings = {});
   llvm::Expected<Result> analyse();
 
   /// The file as the analysis sees it.

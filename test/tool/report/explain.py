@@ -17,8 +17,14 @@ with tempfile.TemporaryDirectory() as scratch:
     entries = []
     for lesson in all_lessons():
         page = linter.run(root, "--explain", lesson.name, text=True).stdout
-        section = page.split("\nRecorded on")[0]
-        assert section in linter.run(root, "--explain", lesson.check, text=True).stdout
+        short = linter.run(root, "--explain", lesson.check, text=True).stdout
+        assert lesson.name in short and short.count("\n") <= 70, lesson.name
+        whole = linter.run(root, "--explain", lesson.check, "--verbose", text=True).stdout
+        difference = (
+            whole.split(f"--explain {lesson.name}`")[0].split("```diff\n")[-1].split("```")[0]
+        )
+        changed = [line for line in difference.splitlines() if line[0] in "+-"]
+        assert changed and all(line[1:] in page for line in changed), lesson.name
         pasted = {name or NAMES[side]: code for side, name, code in BLOCK.findall(page)}
         (root / lesson.check).mkdir(exist_ok=True)
         assert linter.run(root / lesson.check, "--lesson", lesson.name).returncode == 0
@@ -40,3 +46,16 @@ with tempfile.TemporaryDirectory() as scratch:
     assert again.returncode == 2 and "File exists" in again.stderr
     unknown = linter.run(root, "--explain", "copy-size/past-end", text=True)
     assert unknown.returncode == 2 and "did you mean 'copy-size/past-the-end'" in unknown.stderr
+
+    course = linter.run(root, "--explain", "course", text=True).stdout
+    listed = re.findall(r"^- (\S+):", course, re.MULTILINE)
+    assert sorted(listed) == sorted(lesson.name for lesson in all_lessons())
+    assert listed[0] == "never-uploaded/forgotten-upload"
+    assert re.search(r"other-device: .*\(needs 2 GPUs\)", course)
+    for symptom in ("cudaErrorInvalidSymbol", "Invalid device symbol"):
+        causes = linter.run(root, "--explain", symptom, text=True).stdout
+        assert re.findall(r"--explain ([\w-]+)", causes) == [
+            "symbol-argument",
+            "string-symbol",
+            "not-a-symbol",
+        ]

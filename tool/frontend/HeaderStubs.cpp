@@ -1,4 +1,4 @@
-#include "tool/frontend/Hollow.h"
+#include "tool/frontend/HeaderStubs.h"
 
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/StringExtras.h"
@@ -63,18 +63,18 @@ static std::string directives(llvm::StringRef text) {
   return kept;
 }
 
-void hollowBackend(llvm::StringRef path, std::string &text) {
+void stubBackend(llvm::StringRef path, std::string &text) {
   // Older toolkits define the half-precision types themselves there.
   if (llvm::StringRef(text).contains("struct __CUDA_ALIGN__"))
     return;
-  std::string hollow = isHalfPrecision(path) ? directives(text) : publicIncludes(text);
-  if (hollow.size() <= text.size())
-    text = hollow.append(text.size() - hollow.size(), ' ');
+  std::string stub = isHalfPrecision(path) ? directives(text) : publicIncludes(text);
+  if (stub.size() <= text.size())
+    text = stub.append(text.size() - stub.size(), ' ');
 }
 
 bool isRandomTable(llvm::StringRef path) { return path.ends_with("/curand_precalc.h"); }
 
-void hollowRandomTable(std::string &text) {
+void stubRandomTable(std::string &text) {
   for (const llvm::StringRef line : llvm::split(text, '\n'))
     if (line.contains("UL") && line.find_first_not_of("0123456789UL, \r") == llvm::StringRef::npos)
       std::fill_n(text.begin() + (line.data() - text.data()), line.size(), ' ');

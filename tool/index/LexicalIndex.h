@@ -21,8 +21,8 @@ struct Include {
 struct Branch;
 
 struct SpelledMacro {
-  Word name = 0;
-  std::vector<Word> body;
+  NameHash name = 0;
+  std::vector<NameHash> body;
   bool namesSymbols = false;
   bool launches = false;
   /// It stands in an #if other than the file's include guard.
@@ -50,8 +50,8 @@ struct Branch {
   bool isComment = false;
   /// These three leave out the branches inside it. `used` is as in FileNames.
   bool namesSymbols = false;
-  std::vector<Word> used;
-  std::vector<Word> usedOnHost;
+  std::vector<NameHash> used;
+  std::vector<NameHash> usedOnHost;
   auto fields() {
     return std::tie(begin, end, condition, outer, previous, isGuard, isComment, namesSymbols, used,
                     usedOnHost);
@@ -68,17 +68,17 @@ struct EmbeddedSource {
 };
 
 /// Both sides of every #if count.
-struct Outline {
+struct LexicalIndex {
   std::string digest;
   size_t size = 0;
   std::vector<Include> includes;
   /// The macros that an #include expands.
-  std::vector<Word> computedIncludes;
+  std::vector<NameHash> computedIncludes;
   std::vector<SpelledMacro> definitions;
   /// In the order in which they begin.
   Table<Branch> branches;
   /// The identifiers in its conditions, sorted.
-  std::vector<Word> tested;
+  std::vector<NameHash> tested;
   FileNames names;
   /// Also those in strings.
   std::vector<SpelledSymbol> symbols;
@@ -101,7 +101,7 @@ struct Outline {
   /// The file's stamp when it was read; 0 if it cannot be trusted.
   uint64_t stamp = 0;
 
-  bool uses(Word word) const;
+  bool uses(NameHash word) const;
   /// The innermost one; None outside every #if.
   Id<Branch> branchAt(uint32_t offset) const;
   auto fields() {
@@ -112,7 +112,7 @@ struct Outline {
   }
 };
 
-Outline outlineOf(const std::string &source);
+LexicalIndex lexicalIndexOf(const std::string &source);
 
 /// Whether the text has __CUDA_ARCH__, or another macro that only the device's pass defines.
 bool namesArchitecture(llvm::StringRef text);

@@ -1,4 +1,4 @@
-#include "tool/project/Survey.h"
+#include "tool/project/IncludeClosure.h"
 
 #include "tool/cache/Dependencies.h"
 #include "tool/cache/Packing.h"
@@ -16,47 +16,48 @@ bool isCcclHeader(llvm::StringRef name) {
          (name.starts_with("cuda/") && !name.contains('.'));
 }
 
-bool Survey::includesCccl() const {
+bool IncludeClosure::includesCccl() const {
   return llvm::any_of(outside, [](const auto &use) { return isCcclHeader(use.first->name); });
 }
 
-bool Survey::includesHip() const {
+bool IncludeClosure::includesHip() const {
   return llvm::any_of(outside, [](const auto &use) { return use.first->name.starts_with("hip/"); });
 }
 
-bool Survey::spells(llvm::StringRef identifier) const {
-  return llvm::any_of(
-      details, [word = wordOf(identifier)](const File &file) { return file.outline->uses(word); });
+bool IncludeClosure::spells(llvm::StringRef identifier) const {
+  return llvm::any_of(details, [word = nameHash(identifier)](const File &file) {
+    return file.lexicalIndex->uses(word);
+  });
 }
 
-const llvm::StringMapEntry<Outline> &Surveyor::load(llvm::StringRef path) {
-  return load(path, path, outlineOf);
+const llvm::StringMapEntry<LexicalIndex> &IncludeScanner::load(llvm::StringRef path) {
+  return load(path, path, lexicalIndexOf);
 }
 
-bool Surveyor::spellsConstant(llvm::StringRef path) {
+bool IncludeScanner::spellsConstant(llvm::StringRef path) {
   const auto glance = [](llvm::StringRef source) {
-    return Outline{.namesSymbols =
-                       source.contains("__constant__") || source.contains("MemcpyToSymbol")};
+    return LexicalIndex{.namesSymbols =
+                            source.contains("__constant__") || source.contains("MemcpyToSymbol")};
   };
   return load(path.str() + "\n", path, glance).second.namesSymbols;
 }
 
-const Outline &Surveyor::outlineOfSource(const Command &command) {
+const LexicalIndex &IncludeScanner::lexicalIndexOfSource(const Command &command) {
   const std::string &path = command.build.file.name;
   if (!command.window)
-    return outline(path);
+    return lexicalIndex(path);
   return load(path + "\n" + std::to_string(command.window->begin), path,
               [&](std::string &source) {
                 command.window->isolate(source);
-                return outlineOf(source);
+                return lexicalIndexOf(source);
               })
       .second;
 }
 
-const llvm::StringMapEntry<Outline> &
-Surveyor::load(llvm::StringRef key, llvm::StringRef path,
-               llvm::function_ref<Outline(std::string &)> make) {
-  const auto [entry, isNew] = outlines.try_emplace(key);
+const llvm::StringMapEntry<LexicalIndex> &
+IncludeScanner::load(llvm::StringRef key, llvm::StringRef path,
+                     llvm::function_ref<LexicalIndex(std::string &)> make) {
+  const auto [entry, isNew] = lexicalIndexes.try_emplace(key);
   if (!isNew)
     return *entry;
   noteInput(path);
@@ -73,24 +74,24 @@ Surveyor::load(llvm::StringRef key, llvm::StringRef path,
   return *entry;
 }
 
-void Surveyor::recall(const Cache &cache, llvm::StringRef key) {
+void IncludeScanner::recall(const Cache &cache, llvm::StringRef key) {
   const std::string bytes = cache.load(key).value_or("");
   for (Unpacker unpacker(bytes, ""); !unpacker.isAtEnd();)
     unpacker.read(recalled[unpacker.next<std::string>()]);
 }
 
-void Surveyor::remember(Cache &cache, llvm::StringRef key) const {
+void IncludeScanner::remember(Cache &cache, llvm::StringRef key) const {
   if (!hasLearned || !cache.isOn())
     return;
   std::string bytes;
-  for (const auto &[path, outline] : outlines)
-    if (outline.stamp)
-      bytes += pack("", path.str(), outline);
+  for (const auto &[path, lexicalIndex] : lexicalIndexes)
+    if (lexicalIndex.stamp)
+      bytes += pack("", path.str(), lexicalIndex);
   cache.store(key, bytes);
 }
 
-llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
-                                  const Command &command) {
+llvm::StringRef IncludeScanner::resolve(const Include &include, llvm::StringRef from,
+                                        const Command &command) {
   const auto lookIn = [&](llvm::StringRef folder) -> llvm::StringRef {
     const std::string path =
         include.name.starts_with('/') ? include.name : folder.str() + "/" + include.name;
@@ -124,17 +125,18 @@ llvm::StringRef Surveyor::resolve(const Include &include, llvm::StringRef from,
 }
 
 /// Whether the code uses a macro that leads, through other macros, to a symbol.
-static bool expandsToSymbol(llvm::ArrayRef<const Outline *> outlines) {
-  llvm::DenseSet<Word> leading;
+static bool expandsToSymbol(llvm::ArrayRef<const LexicalIndex *> lexicalIndexes) {
+  llvm::DenseSet<NameHash> leading;
   for (bool grew = true; std::exchange(grew, false);)
-    for (const Outline *outline : outlines)
-      for (const SpelledMacro &macro : outline->definitions)
-        if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](Word word) {
+    for (const LexicalIndex *lexicalIndex : lexicalIndexes)
+      for (const SpelledMacro &macro : lexicalIndex->definitions)
+        if (macro.namesSymbols || (!leading.empty() && llvm::any_of(macro.body, [&](NameHash word) {
               return leading.contains(word);
             })))
           grew |= leading.insert(macro.name).second;
-  return llvm::any_of(leading, [&](Word word) {
-    return llvm::any_of(outlines, [&](const Outline *outline) { return outline->uses(word); });
+  return llvm::any_of(leading, [&](NameHash word) {
+    return llvm::any_of(lexicalIndexes,
+                        [&](const LexicalIndex *lexicalIndex) { return lexicalIndex->uses(word); });
   });
 }
 
@@ -149,29 +151,30 @@ static std::string predefinitions(const Command &command) {
   return source;
 }
 
-Survey Surveyor::survey(const Command &command) {
-  Survey survey;
+IncludeClosure IncludeScanner::includeClosure(const Command &command) {
+  IncludeClosure includeClosure;
   const std::string predefined = predefinitions(command);
-  Outline &flags = outlines["\n" + predefined];
+  LexicalIndex &flags = lexicalIndexes["\n" + predefined];
   if (flags.digest.empty())
-    flags = outlineOf(predefined);
-  std::vector<const Outline *> seen{&flags};
-  llvm::DenseSet<const Outline *> known;
+    flags = lexicalIndexOf(predefined);
+  std::vector<const LexicalIndex *> seen{&flags};
+  llvm::DenseSet<const LexicalIndex *> known;
   const auto visit = [&](const auto &self, llvm::StringRef path, bool isCertain, const Include *by,
                          size_t includer) -> void {
     const auto &entry = load(path);
-    const Outline &outline = survey.files.empty() ? outlineOfSource(command) : entry.second;
+    const LexicalIndex &lexicalIndex =
+        includeClosure.files.empty() ? lexicalIndexOfSource(command) : entry.second;
     if (!known.insert(&entry.second).second)
       return;
-    seen.push_back(&outline);
-    const size_t index = survey.files.size();
-    survey.files.push_back(entry.first());
-    survey.details.push_back({&outline, by, includer});
+    seen.push_back(&lexicalIndex);
+    const size_t index = includeClosure.files.size();
+    includeClosure.files.push_back(entry.first());
+    includeClosure.details.push_back({&lexicalIndex, by, includer});
     if (isCertain)
-      survey.certainFiles.insert(entry.first().data());
-    for (const Include &include : outline.includes)
+      includeClosure.certainFiles.insert(entry.first().data());
+    for (const Include &include : lexicalIndex.includes)
       if (const llvm::StringRef found = resolve(include, entry.first(), command); found.empty())
-        survey.outside.emplace_back(&include, entry.first());
+        includeClosure.outside.emplace_back(&include, entry.first());
       else
         self(self, found, isCertain && !include.isConditional, &include, index);
   };
@@ -183,35 +186,36 @@ Survey Surveyor::survey(const Command &command) {
   for (const Include &include : flags.includes)
     follow(include, command.build.file.name);
 
-  for (size_t file = 0; file < survey.files.size() && !survey.isRelevant; ++file)
-    for (const Word macro : seen[file + 1]->computedIncludes) {
+  for (size_t file = 0; file < includeClosure.files.size() && !includeClosure.isRelevant; ++file)
+    for (const NameHash macro : seen[file + 1]->computedIncludes) {
       std::vector<const Include *> headers;
-      for (const Outline *outline : seen)
-        for (const SpelledMacro &definition : outline->definitions)
+      for (const LexicalIndex *lexicalIndex : seen)
+        for (const SpelledMacro &definition : lexicalIndex->definitions)
           if (definition.name == macro)
             headers.push_back(&definition.header);
       for (const Include *header : headers) {
-        survey.isRelevant |= header->name.empty();
-        follow(*header, survey.files[file]);
+        includeClosure.isRelevant |= header->name.empty();
+        follow(*header, includeClosure.files[file]);
       }
     }
-  for (const Outline *outline : seen) {
-    survey.bytes += outline->size;
-    survey.isRelevant |= outline->namesSymbols || !outline->problem.empty();
-    survey.hasKernels |= outline->uses(wordOf("__global__"));
+  for (const LexicalIndex *lexicalIndex : seen) {
+    includeClosure.bytes += lexicalIndex->size;
+    includeClosure.isRelevant |= lexicalIndex->namesSymbols || !lexicalIndex->problem.empty();
+    includeClosure.hasKernels |= lexicalIndex->uses(nameHash("__global__"));
     for (const char *name : {"cub", "cuda_cub"})
-      survey.needsBackends |= outline->uses(wordOf(name));
-    survey.testsArchitecture |= outline->testsArchitecture;
-    survey.hasTextureReferences |= outline->hasTextureReferences;
-    survey.launches |=
-        outline->launches || llvm::any_of(outline->definitions, [&](const SpelledMacro &macro) {
+      includeClosure.needsBackends |= lexicalIndex->uses(nameHash(name));
+    includeClosure.testsArchitecture |= lexicalIndex->testsArchitecture;
+    includeClosure.hasTextureReferences |= lexicalIndex->hasTextureReferences;
+    includeClosure.launches |=
+        lexicalIndex->launches ||
+        llvm::any_of(lexicalIndex->definitions, [&](const SpelledMacro &macro) {
           return macro.launches && !macro.isConditional && seen[1]->uses(macro.name);
         });
   }
-  survey.needsOldThrust = llvm::any_of(seen, std::mem_fn(&Outline::usesOldThrust)) &&
-                          llvm::none_of(seen, std::mem_fn(&Outline::extendsThrust));
-  survey.isRelevant = survey.isRelevant || expandsToSymbol(seen);
-  return survey;
+  includeClosure.needsOldThrust = llvm::any_of(seen, std::mem_fn(&LexicalIndex::usesOldThrust)) &&
+                                  llvm::none_of(seen, std::mem_fn(&LexicalIndex::extendsThrust));
+  includeClosure.isRelevant = includeClosure.isRelevant || expandsToSymbol(seen);
+  return includeClosure;
 }
 
 } // namespace cuconst

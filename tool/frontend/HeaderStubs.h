@@ -13,11 +13,11 @@ namespace cuconst {
 bool isBackend(llvm::StringRef path);
 /// Keeps only the includes of other back ends and of Thrust's public headers, which code has come
 /// to rely on. Of half precision, it keeps the macros.
-void hollowBackend(llvm::StringRef path, std::string &text);
+void stubBackend(llvm::StringRef path, std::string &text);
 
 /// cuRAND's header with a hundred thousand numbers.
 bool isRandomTable(llvm::StringRef path);
 /// Keeps the arrays, and drops their elements.
-void hollowRandomTable(std::string &text);
+void stubRandomTable(std::string &text);
 
 } // namespace cuconst

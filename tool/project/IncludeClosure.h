@@ -4,7 +4,7 @@
 #include "tool/cache/Cache.h"
 #include "tool/commands/Command.h"
 #include "tool/files/Drafts.h"
-#include "tool/index/Outline.h"
+#include "tool/index/LexicalIndex.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
@@ -14,9 +14,9 @@ namespace cuconst {
 /// Whether it is a header of Thrust, CUB or libcu++.
 bool isCcclHeader(llvm::StringRef name);
 
-struct Survey {
+struct IncludeClosure {
   struct File {
-    const Outline *outline = nullptr;
+    const LexicalIndex *lexicalIndex = nullptr;
     /// The first #include that leads to it, and the index of the file that has it.
     const Include *include = nullptr;
     size_t includer = 0;
@@ -47,31 +47,32 @@ struct Survey {
   bool sparesBackends() const { return includesCccl() && !needsBackends; }
 };
 
-class Surveyor {
+class IncludeScanner {
 public:
-  explicit Surveyor(const Drafts &drafts) : drafts(drafts) {}
-  Survey survey(const Command &command);
-  const Outline &outline(llvm::StringRef path) { return load(path).second; }
+  explicit IncludeScanner(const Drafts &drafts) : drafts(drafts) {}
+  IncludeClosure includeClosure(const Command &command);
+  const LexicalIndex &lexicalIndex(llvm::StringRef path) { return load(path).second; }
 
-  /// Whether the text has `__constant__` or an upload. It is quicker than an outline.
+  /// Whether the text has `__constant__` or an upload. It is quicker than a lexical index.
   bool spellsConstant(llvm::StringRef path);
 
-  /// These carry outlines from one run to the next, for the files that keep their stamps.
+  /// These carry lexical indexes from one run to the next, for the files that keep their stamps.
   void recall(const Cache &cache, llvm::StringRef key);
   void remember(Cache &cache, llvm::StringRef key) const;
 
 private:
-  const llvm::StringMapEntry<Outline> &load(llvm::StringRef path);
+  const llvm::StringMapEntry<LexicalIndex> &load(llvm::StringRef path);
   /// Remembers under `key` what `make` finds in the file's text.
-  const llvm::StringMapEntry<Outline> &load(llvm::StringRef key, llvm::StringRef path,
-                                            llvm::function_ref<Outline(std::string &)> make);
-  const Outline &outlineOfSource(const Command &command);
+  const llvm::StringMapEntry<LexicalIndex> &
+  load(llvm::StringRef key, llvm::StringRef path,
+       llvm::function_ref<LexicalIndex(std::string &)> make);
+  const LexicalIndex &lexicalIndexOfSource(const Command &command);
   /// Empty unless it is one of the user's files.
   llvm::StringRef resolve(const Include &include, llvm::StringRef from, const Command &command);
 
   const Drafts &drafts;
-  llvm::StringMap<Outline> outlines;
-  llvm::StringMap<Outline> recalled;
+  llvm::StringMap<LexicalIndex> lexicalIndexes;
+  llvm::StringMap<LexicalIndex> recalled;
   bool hasLearned = false;
   llvm::StringMap<std::string> realPaths;
 };

@@ -1,4 +1,4 @@
-#include "analysis/link/Outsiders.h"
+#include "analysis/link/UnlinkedUnits.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -8,48 +8,51 @@
 namespace cuconst {
 
 using Entry = Interface::Entry;
-using Offer = ProgramPlan::Offer;
+using LinkCandidate = ProgramPlan::LinkCandidate;
 
 /// An unparsed unit that lies nearer is the better guess.
-static bool isLikely(const SourceNames &sources, const Offer &offer) {
-  const LinkInput &user = sources.inputs[offer.user];
-  const Entry &called =
-      *llvm::find_if(user.entries(), [&](const Entry &entry) { return entry.key == offer.key; });
+static bool isLikely(const SourceNames &sources, const LinkCandidate &candidate) {
+  const LinkInput &user = sources.inputs[candidate.user];
+  const Entry &called = *llvm::find_if(
+      user.entries(), [&](const Entry &entry) { return entry.key == candidate.key; });
   const auto isNearer = [&](size_t unit) {
-    return nearness(user, sources.inputs[unit]) > nearness(user, sources.inputs[offer.definer]);
+    return nearness(user, sources.inputs[unit]) > nearness(user, sources.inputs[candidate.definer]);
   };
-  return !sources.isOfMain(offer.definer, called.name) &&
-         llvm::none_of(sources.nearestDefiners(offer.user, called), isNearer);
+  return !sources.isOfMain(candidate.definer, called.name) &&
+         llvm::none_of(sources.nearestDefiners(candidate.user, called), isNearer);
 }
 
-std::vector<Offer> offersThatMatter(const SourceNames &sources, llvm::ArrayRef<ProgramPlan> all) {
-  std::vector<Offer> found;
+std::vector<LinkCandidate> relevantCandidates(const SourceNames &sources,
+                                              llvm::ArrayRef<ProgramPlan> all) {
+  std::vector<LinkCandidate> found;
   for (const ProgramPlan &plan : all)
-    llvm::copy_if(plan.offers, std::back_inserter(found),
-                  [&](const Offer &offer) { return plan.hasMain && isLikely(sources, offer); });
+    llvm::copy_if(plan.candidates, std::back_inserter(found), [&](const LinkCandidate &candidate) {
+      return plan.hasMain && isLikely(sources, candidate);
+    });
   if (found.empty())
     return found;
   const UnitKeys leading = keysLeadingToSymbols(sources.inputs);
-  llvm::erase_if(found,
-                 [&](const Offer &offer) { return !leading.contains({offer.definer, offer.key}); });
+  llvm::erase_if(found, [&](const LinkCandidate &candidate) {
+    return !leading.contains({candidate.definer, candidate.key});
+  });
   return found;
 }
 
-std::vector<size_t> outsidersOf(const SourceNames &sources, const ProgramPlan &plan,
-                                llvm::ArrayRef<ProgramPlan> all) {
+std::vector<size_t> unlinkedUnitsOf(const SourceNames &sources, const ProgramPlan &plan,
+                                    llvm::ArrayRef<ProgramPlan> all) {
   const llvm::ArrayRef<LinkInput> inputs = sources.inputs;
   std::vector<bool> isOutside(inputs.size(), true);
   for (const ProgramPlan &other : all)
     for (const size_t unit : other.hasMain ? llvm::ArrayRef(other.units) : llvm::ArrayRef<size_t>())
       isOutside[unit] = false;
-  std::set<size_t> offering;
-  for (const Offer &offer : plan.offers)
-    if (isLikely(sources, offer))
-      offering.insert(offer.definer);
-  for (const ProgramPlan &other : offering.empty() ? llvm::ArrayRef<ProgramPlan>() : all)
-    if (llvm::any_of(other.units, [&](size_t unit) { return offering.contains(unit); }))
+  std::set<size_t> candidateUnits;
+  for (const LinkCandidate &candidate : plan.candidates)
+    if (isLikely(sources, candidate))
+      candidateUnits.insert(candidate.definer);
+  for (const ProgramPlan &other : candidateUnits.empty() ? llvm::ArrayRef<ProgramPlan>() : all)
+    if (llvm::any_of(other.units, [&](size_t unit) { return candidateUnits.contains(unit); }))
       for (const size_t unit : other.units)
-        isOutside[unit] = !inputs[unit].definesMain || offering.contains(unit);
+        isOutside[unit] = !inputs[unit].definesMain || candidateUnits.contains(unit);
   const auto has = [&](bool LinkInput::*property) {
     return llvm::any_of(plan.units, [&](size_t unit) { return inputs[unit].*property; });
   };
@@ -72,7 +75,8 @@ std::vector<size_t> outsidersOf(const SourceNames &sources, const ProgramPlan &p
 
 /// A unit that nothing names may register itself with the program, from a global's initialiser.
 static void noteStartUpCalls(llvm::ArrayRef<LinkInput> inputs, const ProgramPlan &plan,
-                             llvm::ArrayRef<size_t> outside, std::map<Word, UnreadName> &names) {
+                             llvm::ArrayRef<size_t> outside,
+                             std::map<NameHash, UnreadName> &names) {
   llvm::DenseSet<uint64_t> called;
   std::set<uint64_t> overridden;
   for (const size_t unit : outside) {
@@ -106,9 +110,9 @@ static void noteStartUpCalls(llvm::ArrayRef<LinkInput> inputs, const ProgramPlan
 std::vector<UnreadName> unreadNames(const SourceNames &sources, const ProgramPlan &plan,
                                     llvm::ArrayRef<ProgramPlan> all) {
   const llvm::ArrayRef<LinkInput> inputs = sources.inputs;
-  std::map<Word, UnreadName> names;
+  std::map<NameHash, UnreadName> names;
   llvm::DenseSet<uint64_t> defined;
-  std::vector<Word> shared;
+  std::vector<NameHash> shared;
   std::vector<PlacedEntry> imports;
   for (const size_t unit : plan.units)
     for (const Entry &entry : inputs[unit].entries()) {
@@ -125,15 +129,15 @@ std::vector<UnreadName> unreadNames(const SourceNames &sources, const ProgramPla
                                     ? std::vector<size_t>()
                                     : sources.nearestDefiners(unit, *entry)) {
       names[entry->name].isDefined |= inputs[definer].isStillToRead();
-      names[entry->name].steers = sources.steers(entry->name);
+      names[entry->name].changesDevice = sources.changesDevice(entry->name);
     }
 
   UseFinder finder(std::move(shared));
-  const std::vector<size_t> outside = outsidersOf(sources, plan, all);
+  const std::vector<size_t> outside = unlinkedUnitsOf(sources, plan, all);
   noteStartUpCalls(inputs, plan, outside, names);
   for (const size_t unit : outside) {
     const LinkInput &input = inputs[unit];
-    for (const Word name : finder.usedBy(input)) {
+    for (const NameHash name : finder.usedBy(input)) {
       UnreadName &described = names[name];
       described.isUsed |= input.isStillToRead();
       if (!input.interface && input.isUnreadable)
@@ -149,7 +153,7 @@ std::vector<UnreadName> unreadNames(const SourceNames &sources, const ProgramPla
 
   for (const size_t unit : plan.hasMain ? llvm::ArrayRef<size_t>() : llvm::ArrayRef(plan.units))
     if (inputs[unit].hasErrors)
-      for (const Word name : finder.usedBy(inputs[unit]))
+      for (const NameHash name : finder.usedBy(inputs[unit]))
         names[name].isUsedAmidErrors = true;
 
   std::vector<UnreadName> list;

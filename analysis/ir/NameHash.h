@@ -6,10 +6,10 @@
 
 namespace cuconst {
 
-using Word = uint64_t;
+using NameHash = uint64_t;
 
 /// The top bit stays clear, as LLVM's hash tables reserve the highest values.
-inline Word wordOf(llvm::StringRef identifier) { return llvm::xxh3_64bits(identifier) >> 1; }
+inline NameHash nameHash(llvm::StringRef identifier) { return llvm::xxh3_64bits(identifier) >> 1; }
 
 /// A fingerprint of two numbers. It is never 0.
 inline uint64_t combine(uint64_t a, uint64_t b) {

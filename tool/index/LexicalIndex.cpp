@@ -1,4 +1,4 @@
-#include "tool/index/Outline.h"
+#include "tool/index/LexicalIndex.h"
 
 #include "analysis/ir/SortUnique.h"
 #include "analysis/models/Registry.h"
@@ -22,9 +22,9 @@ bool namesArchitecture(StringRef text) {
   return text.count("__CUDA_ARCH_") > text.count("__CUDA_ARCH_LIST__");
 }
 
-bool Outline::uses(Word word) const { return llvm::binary_search(names.words, word); }
+bool LexicalIndex::uses(NameHash word) const { return llvm::binary_search(names.words, word); }
 
-Id<Branch> Outline::branchAt(uint32_t offset) const {
+Id<Branch> LexicalIndex::branchAt(uint32_t offset) const {
   const auto next = llvm::partition_point(
       branches, [&](const Branch &each) { return each.begin.offset <= offset; });
   Id<Branch> id(next - branches.begin());
@@ -66,15 +66,16 @@ Include headerAt(StringRef rest) {
       isAngled};
 }
 
-class Outliner {
+class LexicalIndexer {
 public:
-  explicit Outliner(const std::string &source)
-      : source(source), tokens(source), lines(source), outline{digestOf(source), source.size()} {}
+  explicit LexicalIndexer(const std::string &source)
+      : source(source), tokens(source), lines(source),
+        lexicalIndex{digestOf(source), source.size()} {}
 
-  Outline run() {
+  LexicalIndex run() {
     if (source.starts_with("\xFF\xFE") || source.starts_with("\xFE\xFF"))
-      outline.problem = "it is UTF-16, which CUDA compilers on Linux do not read";
-    outline.testsArchitecture = namesArchitecture(source);
+      lexicalIndex.problem = "it is UTF-16, which CUDA compilers on Linux do not read";
+    lexicalIndex.testsArchitecture = namesArchitecture(source);
     for (tokens.next(); tokens.token.isNot(tok::eof);)
       if (tokens.token.is(tok::hash) && tokens.token.isAtStartOfLine()) {
         readDirective();
@@ -83,25 +84,25 @@ public:
         tokens.next();
       }
     for (const auto &[word, isUsed] : words) {
-      outline.names.words.push_back(word);
+      lexicalIndex.names.words.push_back(word);
       if (isUsed)
-        outline.names.used.push_back(word);
+        lexicalIndex.names.used.push_back(word);
     }
-    llvm::sort(outline.names.words);
-    sortUnique(outline.names.used);
-    sortUnique(outline.tested);
-    sortUnique(outline.hipNames);
-    outline.speaksHip = hipLead > 0;
-    for (Branch &each : outline.branches) {
+    llvm::sort(lexicalIndex.names.words);
+    sortUnique(lexicalIndex.names.used);
+    sortUnique(lexicalIndex.tested);
+    sortUnique(lexicalIndex.hipNames);
+    lexicalIndex.speaksHip = hipLead > 0;
+    for (Branch &each : lexicalIndex.branches) {
       sortUnique(each.used);
       sortUnique(each.usedOnHost);
     }
-    outline.names.functions = scanner.takeFunctions();
-    return std::move(outline);
+    lexicalIndex.names.functions = scanner.takeFunctions();
+    return std::move(lexicalIndex);
   }
 
 private:
-  Branch &branch() { return outline.branches[current]; }
+  Branch &branch() { return lexicalIndex.branches[current]; }
   bool isConditional() { return current && !branch().isGuard; }
   /// Returns false past the end of the directive.
   bool advance() { return tokens.next() && !tokens.token.isAtStartOfLine(); }
@@ -117,19 +118,19 @@ private:
     const StringRef text = tokens.text();
     const bool isUse = scanner.read(tokens);
     if (tokens.isIdentifier()) {
-      words[wordOf(text)] |= isUse;
-      outline.namesSymbols |= readIdentifier(isUse, false);
+      words[nameHash(text)] |= isUse;
+      lexicalIndex.namesSymbols |= readIdentifier(isUse, false);
       if (text == "__constant__" && !branch().isComment)
-        llvm::append_range(outline.symbols, symbolsDeclaredAt(source, tokens.offset(), lines));
+        llvm::append_range(lexicalIndex.symbols, symbolsDeclaredAt(source, tokens.offset(), lines));
       hipLead += hasApiPrefix(text, "hip") - hasApiPrefix(text, "cuda");
       if (text == "thrust")
         readThrust();
-      outline.definesMain |=
+      lexicalIndex.definesMain |=
           text == "main" && (previous == "int" || previous == "void" || previous == "auto");
     } else if (tokens.token.is(tok::string_literal) && !branch().isComment) {
       readString();
     }
-    outline.launches |= opensLaunch(previous);
+    lexicalIndex.launches |= opensLaunch(previous);
     previous = text;
   }
 
@@ -141,21 +142,21 @@ private:
       // The HIP side of a portability layer gives the same calls as its CUDA side.
       branch().namesSymbols |= namesSymbols && !(isInMacro && hasApiPrefix(text, "hip"));
       if (isUse)
-        branch().used.push_back(wordOf(text));
+        branch().used.push_back(nameHash(text));
       if (isUse && !scanner.isInDeviceBody())
-        branch().usedOnHost.push_back(wordOf(text));
+        branch().usedOnHost.push_back(nameHash(text));
     }
-    outline.hasTextureReferences |= isTextureReference(tokens);
+    lexicalIndex.hasTextureReferences |= isTextureReference(tokens);
     if (hasApiPrefix(text, "hip"))
-      outline.hipNames.push_back(text.str());
+      lexicalIndex.hipNames.push_back(text.str());
     return namesSymbols;
   }
 
   void readThrust() {
     StringRef rest = tokens.rest().drop_front(tokens.text().size()).ltrim();
     const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-    outline.extendsThrust |= rest.starts_with("{");
-    outline.usesOldThrust |=
+    lexicalIndex.extendsThrust |= rest.starts_with("{");
+    lexicalIndex.usesOldThrust |=
         rest.consume_front("::") &&
         llvm::is_contained({"unary_function", "binary_function", "identity", "min", "max"},
                            rest.ltrim().take_while(isInName));
@@ -165,10 +166,10 @@ private:
     const StringRef text = tokens.text();
     const std::vector<SpelledSymbol> symbols =
         symbolsInText(source, tokens.offset(), tokens.offset() + text.size(), lines);
-    llvm::append_range(outline.symbols, symbols);
+    llvm::append_range(lexicalIndex.symbols, symbols);
     if (!symbols.empty() && text.starts_with("R\"") && text.contains("__global__"))
-      outline.embeddedSources.emplace_back(tokens.offset() + text.find('(') + 1,
-                                           tokens.offset() + text.rfind(')'));
+      lexicalIndex.embeddedSources.emplace_back(tokens.offset() + text.find('(') + 1,
+                                                tokens.offset() + text.rfind(')'));
   }
 
   void readDirective() {
@@ -205,8 +206,8 @@ private:
       made.outer = branch().outer;
     }
     made.isComment = made.condition == "0" || made.condition == "false" ||
-                     outline.branches[made.outer].isComment;
-    current = outline.branches.add(std::move(made));
+                     lexicalIndex.branches[made.outer].isComment;
+    current = lexicalIndex.branches.add(std::move(made));
   }
 
   std::string readCondition(StringRef directive) {
@@ -218,24 +219,25 @@ private:
         condition += ' ';
       condition += tokens.text();
       if (tokens.isIdentifier())
-        outline.tested.push_back(wordOf(tokens.text()));
+        lexicalIndex.tested.push_back(nameHash(tokens.text()));
     }
     return directive == "else" ? "" : condition;
   }
 
   void readInclude(bool isNext) {
     if (tokens.isIdentifier())
-      return outline.computedIncludes.push_back(wordOf(tokens.text()));
-    Include &include = outline.includes.emplace_back(headerAt(tokens.rest()));
+      return lexicalIndex.computedIncludes.push_back(nameHash(tokens.text()));
+    Include &include = lexicalIndex.includes.emplace_back(headerAt(tokens.rest()));
     include.isConditional = isConditional();
     include.isNext = isNext;
     include.position = lines.at(tokens.offset());
   }
 
   void readDefinition() {
-    const bool opensFile = current.index == 1 && previous.empty() && outline.definitions.empty();
+    const bool opensFile =
+        current.index == 1 && previous.empty() && lexicalIndex.definitions.empty();
     SpelledMacro definition{
-        .name = wordOf(tokens.text()), .isConditional = isConditional(), .branch = current};
+        .name = nameHash(tokens.text()), .isConditional = isConditional(), .branch = current};
     if (opensFile && branch().condition.starts_with("!") &&
         StringRef(branch().condition).contains(tokens.text()))
       branch().isGuard = true;
@@ -245,20 +247,20 @@ private:
       definition.launches |= opensLaunch(before);
       if (!tokens.isIdentifier())
         continue;
-      definition.body.push_back(wordOf(tokens.text()));
+      definition.body.push_back(nameHash(tokens.text()));
       definition.namesSymbols |= readIdentifier(true, true);
     }
-    llvm::append_range(outline.names.used, definition.body);
-    outline.definitions.push_back(std::move(definition));
+    llvm::append_range(lexicalIndex.names.used, definition.body);
+    lexicalIndex.definitions.push_back(std::move(definition));
   }
 
   const std::string &source;
   Tokens tokens;
   LineCounter lines;
   NameScanner scanner;
-  Outline outline;
+  LexicalIndex lexicalIndex;
   /// Whether each is used.
-  llvm::DenseMap<Word, bool> words;
+  llvm::DenseMap<NameHash, bool> words;
   int hipLead = 0;
   Id<Branch> current;
   StringRef previous;
@@ -266,6 +268,6 @@ private:
 
 } // namespace
 
-Outline outlineOf(const std::string &source) { return Outliner(source).run(); }
+LexicalIndex lexicalIndexOf(const std::string &source) { return LexicalIndexer(source).run(); }
 
 } // namespace cuconst

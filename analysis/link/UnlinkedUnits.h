@@ -8,16 +8,16 @@ namespace cuconst {
 
 /// Its own unparsed units, and the modules that it may load. For a guessed program, also the units
 /// that no `main` has claimed, and those of a program that offers it a function.
-std::vector<size_t> outsidersOf(const SourceNames &sources, const ProgramPlan &plan,
-                                llvm::ArrayRef<ProgramPlan> all);
+std::vector<size_t> unlinkedUnitsOf(const SourceNames &sources, const ProgramPlan &plan,
+                                    llvm::ArrayRef<ProgramPlan> all);
 
 /// What they do with the names that the program's units import and export.
 std::vector<UnreadName> unreadNames(const SourceNames &sources, const ProgramPlan &plan,
                                     llvm::ArrayRef<ProgramPlan> all);
 
-/// The offers that a program with a `main` may well take in its real build, and whose function
-/// leads to a symbol.
-std::vector<ProgramPlan::Offer> offersThatMatter(const SourceNames &sources,
-                                                 llvm::ArrayRef<ProgramPlan> all);
+/// The link candidates that a program with a `main` may well take in its real build, and whose
+/// function leads to a symbol.
+std::vector<ProgramPlan::LinkCandidate> relevantCandidates(const SourceNames &sources,
+                                                           llvm::ArrayRef<ProgramPlan> all);
 
 } // namespace cuconst
