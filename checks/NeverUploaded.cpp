@@ -1,9 +1,13 @@
+// Reports a __constant__ variable (a "symbol") that a kernel reads but nothing initialises or
+// uploads. Where the code does not settle this, `leaveOpen` records a gap ("not checked") instead.
 #include "analysis/findings/Check.h"
 
 namespace cuconst {
 
-/// An upload in its own unit to another instance of the same variable template, which nothing
-/// reads: it was meant for this one.
+/// Finds an upload that was probably meant for `symbol`: it fills another instance of the same
+/// variable template in the same translation unit, and no kernel reads that instance.
+///   cudaMemcpyToSymbol(table<float>, host, size);  // the host fills table<float>
+///   out[i] = table<double>[0];                     // but the kernel reads table<double>
 static const SymbolCall *uploadOfSibling(const Results &results, const Symbol &symbol) {
   for (const SymbolCall &call : results.uploads())
     if (const Symbol &other = *call.found(); other.location() == symbol.location() &&
@@ -13,7 +17,9 @@ static const SymbolCall *uploadOfSibling(const Results &results, const Symbol &s
   return nullptr;
 }
 
-/// The sources may well have an upload, which the linker has put elsewhere or nowhere.
+/// Adds notes on how linking can lose an upload that the user sees in the source. Either a shared
+/// library has its own copy of a static library's symbol and the upload fills another copy, or the
+/// upload is in a static constructor of an archive member that the linker leaves out.
 static void explainByLink(const Program &program, const Symbol &symbol, Finding &finding) {
   if (const Binary &binary = program.binaryOf(*symbol.unit);
       symbol.unit->isFromArchive && binary.isSharedObject())
@@ -31,13 +37,18 @@ static void run(const Results &results, Findings &out) {
   for (const Symbol *symbol : results.program.symbols) {
     if (!symbol->isConstant() || !symbol->variable->isDefined || symbol->variable->hasInitialiser)
       continue;
+    // No upload was seen, but the symbol may be filled by name, through its address, or by a file
+    // that was not linted.
     if (results.readerOf(*symbol) && !results.host.useOf(*symbol).mayBeSet)
       if (std::optional<Reason> reason = results.otherWayToSet(*symbol))
         out.leaveOpen(*symbol, std::move(*reason));
     if (!results.isNeverSet(*symbol))
       continue;
+    // Prefer a launch that can run. Failing that, take one in a function that nothing calls.
     const KernelRead reader =
         results.readerOf(*symbol) ? results.readerOf(*symbol) : results.idleReaderOf(*symbol);
+    // A device function that is reached only by a virtual call or a function pointer may never run,
+    // so its read gives a gap rather than a finding.
     const FunctionRef hidden = reader ? FunctionRef() : results.indirectReaderOf(*symbol);
     if (hidden && out.seesAllHostUsesOf(*symbol))
       out.leaveOpen(*symbol,
@@ -45,7 +56,10 @@ static void run(const Results &results, Findings &out) {
                      .message = text("'{0}' reads '{1}', which is never uploaded, and whether a "
                                      "kernel calls it is not known; upload it",
                                      hidden->name, symbol->name())});
-    // Whatever keeps an upload from running may well keep the kernel from it too.
+    // Stay silent if the launch is uncertain and an upload exists in unreachable code: the two are
+    // probably unused together, as when nothing calls either of these functions.
+    //   void init() { cudaMemcpyToSymbol(table, host, size); }
+    //   void step() { kernel<<<1, 32>>>(); }
     const bool isGuessAgainstCode = reader.isGuessed && results.host.useOf(*symbol).deadUpload;
     if (!reader || isGuessAgainstCode || !out.seesAllHostUsesOf(*symbol))
       continue;
@@ -54,6 +68,7 @@ static void run(const Results &results, Findings &out) {
         astray ? text("upload it in the place of '{0}'", astray->found()->name())
                : "fill it with cudaMemcpyToSymbol before the launch, or write '= "
                  "{}' if zeros are meant";
+    // Each `assuming` with a non-blank note adds that note and lowers the error to a warning.
     Finding &finding =
         out.about(*symbol, symbol->location(),
                   text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; {1}",
@@ -67,6 +82,7 @@ static void run(const Results &results, Findings &out) {
     explainByLink(results.program, *symbol, finding);
     if (!astray)
       continue;
+    // Instances of a template share a location; `mistake` keeps their findings from being merged.
     finding.mistake = astray->found()->name();
     finding.note(astray->site.location(),
                  text("this fills '{0}', which is another variable", finding.mistake));

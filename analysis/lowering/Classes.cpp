@@ -1,4 +1,5 @@
-// Works out what a class's vtables would say.
+// Computes the equivalent of a class's vtables, so that the analysis can follow virtual calls: the
+// offsets of its vtable pointers and virtual bases, and the final overrider of each virtual method.
 #include "analysis/lowering/Tables.h"
 
 #include "clang/AST/RecordLayout.h"
@@ -8,13 +9,15 @@ using namespace clang;
 namespace cuconst::lowering {
 namespace {
 
+/// The complete object or one of its bases. `offset` is in bytes from the complete object's start.
 struct Subobject {
   const CXXRecordDecl *record = nullptr;
   int64_t offset = 0;
-  /// The subobject that has it as a direct base; null for the whole and for a virtual base.
+  /// The subobject of which this is a direct base. Null for the complete object and virtual bases.
   const Subobject *derived = nullptr;
 };
 
+/// Builds the description of one class, `whole`, taken as the most derived type of an object.
 class Hierarchy {
 public:
   Hierarchy(Tables &tables, const CXXRecordDecl &whole) : tables(tables), whole(whole) {}
@@ -32,9 +35,11 @@ public:
       add({record, offset});
     }
     for (const Subobject &part : subobjects) {
+      // A class shares its offset and vtable pointer with its primary base, so list it only once.
       if (!llvm::is_contained(made.parts, part.offset))
         made.parts.push_back(part.offset);
-      // Naming a function can declare more members.
+      // Iterate over a copy: addOverride registers the overrider, which can make Clang declare more
+      // members of the class.
       for (const CXXMethodDecl *method : llvm::to_vector(part.record->methods()))
         if (method->isVirtual())
           addOverride(made, part, *method);
@@ -43,6 +48,8 @@ public:
   }
 
 private:
+  /// Collects `part` and, recursively, its non-virtual bases, skipping classes without a vtable.
+  /// Virtual bases are shared, so describe() adds each of them once.
   void add(Subobject part) {
     if (!part.record->isDynamicClass())
       return;
@@ -52,7 +59,10 @@ private:
         add({record, part.offset + tables.types.offsetOf(record, part.record).value_or(0), &added});
   }
 
-  /// Of the classes that contain `part`, the most derived that overrides the method decides.
+  /// Records which function runs when `method` is called on `part`, and the offset of its `this`.
+  /// That is the override in the most derived class that contains `part`:
+  ///   struct A { virtual void f(); };  struct B : virtual A { void f() override; };
+  ///   struct C : B {};  // f() on the A in a C runs B::f, with `this` at the B
   void addOverride(Class &made, const Subobject &part, const CXXMethodDecl &method) {
     const Subobject *owner = &part;
     const CXXMethodDecl *target = &method;
@@ -63,9 +73,11 @@ private:
         target = found;
       }
     };
+    // Walk from `part` towards the derived classes, as far as the inheritance is non-virtual.
     const Subobject *root = &part;
     for (; root->derived; root = root->derived)
       consider(*root->derived);
+    // If the walk ended at a virtual base, any class that shares that base may override the method.
     for (const Subobject &other : subobjects)
       if (other.record->isVirtuallyDerivedFrom(root->record) &&
           other.record->isDerivedFrom(owner->record))
@@ -77,6 +89,7 @@ private:
 
   Tables &tables;
   const CXXRecordDecl &whole;
+  /// A deque, so that the `derived` pointers stay valid as it grows.
   std::deque<Subobject> subobjects;
 };
 

@@ -1,10 +1,15 @@
-// Finds the model for a use of the library.
+// Routes calls, constructions and destructions of standard library and CUDA types to their models.
+// A model emits the linter's IR for the documented effect of an operation such as vector::size, in
+// place of the library's own code. The model* functions return the IR node, or None if there is no
+// model; the caller then emits an ordinary call. `destination` is the address of the object that is
+// constructed or destroyed, or of a result of class type.
 #include "analysis/lowering/Library.h"
 
 using namespace clang;
 
 namespace cuconst::lowering {
 
+/// Picks the model by `call.kind`: the class for a member, and otherwise the free function.
 static NodeId dispatch(Body &body, const LibraryCall &call) {
   using enum Standard;
   switch (call.kind) {
@@ -62,13 +67,17 @@ static NodeId dispatch(Body &body, const LibraryCall &call) {
   case OnceFlag:
     return modelThreads(body, call);
   default:
+    // dim3, make_float4 and the like, cooperative groups, and intrinsics (whose kind is None).
     return modelDevice(body, call);
   }
 }
 
 static bool isWritten(const Expr *argument) { return !isa<CXXDefaultArgExpr>(argument); }
 
-/// A method may be of a base that only the library knows, so this looks through conversions.
+/// Returns the expression for the object if its class has a model, and otherwise null. Strips
+/// implicit casts to a base, because a library may declare the method in an internal base class:
+///   std::shared_ptr<T> p;
+///   p.get();  // libstdc++ casts p to std::__shared_ptr<T>, which has no model
 static const Expr *modelledObject(const Expr *object) {
   while (object && standardOf(objectType(*object)) == Standard::None) {
     const auto *conversion = dyn_cast<ImplicitCastExpr>(object->IgnoreParens());
@@ -84,10 +93,13 @@ static const Expr *modelledOperand(const Expr *operand) {
   return operand->getType()->isRecordType() ? modelledObject(operand) : nullptr;
 }
 
-/// `a == b`, `std::size(a)` and `swap(a, b)` count as methods of `a`.
+/// Treats free functions such as `a == b`, `std::size(a)` and `swap(a, b)` as methods of `a`, so
+/// that one model serves both forms. Removes `a` from the arguments and returns it, or returns null
+/// if the call is not of this form or the class of `a` has no model.
 static const Expr *takeObject(LibraryCall &call) {
   if (call.arguments.empty())
     return nullptr;
+  // Equality is symmetric, so read `nullptr == p` as `p == nullptr`.
   if (among(call.name, {"operator==", "operator!="}) && !modelledOperand(call.arguments[0]))
     std::swap(call.arguments[0], call.arguments[1]);
   const bool isLikeMethod =
@@ -109,10 +121,12 @@ NodeId modelCall(Body &body, const CallExpr &expr, const FunctionDecl &callee, c
                    .givesReference = expr.isGLValue(),
                    .destination = destination,
                    .name = callee.getNameAsString()};
-  // The widths of shuffles are defaults that matter.
+  // Drop default arguments, except those of device functions: the model of a shuffle needs the
+  // `width` that `__shfl_sync(mask, value, lane)` leaves at its default.
   llvm::copy_if(arguments, std::back_inserter(call.arguments), [&](const Expr *each) {
     return isWritten(each) || sideOf(callee) == Side::Device;
   });
+  // A static method called as `tile.size()` has no `this`, but the model needs the object's type.
   if (const auto *access = dyn_cast<MemberExpr>(expr.getCallee()->IgnoreParenImpCasts());
       access && !object)
     object = access->getBase();
@@ -135,6 +149,7 @@ NodeId modelConstruction(Body &body, const CXXConstructExpr &expr, QualType type
                    .callee = expr.getConstructor(),
                    .type = type.getUnqualifiedType(),
                    .destination = destination};
+  // Drop default arguments, except those of dim3: `dim3(n)` must set y and z to 1.
   llvm::copy_if(expr.arguments(), std::back_inserter(call.arguments),
                 [&](const Expr *each) { return isWritten(each) || call.kind == Standard::Dim3; });
   return call.kind == Standard::None ? None : dispatch(body, call);
