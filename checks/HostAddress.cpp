@@ -41,15 +41,15 @@ static void report(const AddressUse &use, Findings &out) {
   const Site argument = use.argumentAt(static_cast<int>(use.position));
   const bool isCopy = use.name == "cudaMemcpy" || use.name == "cudaMemcpyAsync";
   const bool isFree = use.api && use.api->is<model::Free>();
-  const std::string flagFix = isFree ? "a symbol is never freed"
-                              : isCopy
-                                  ? text("use cudaMemcpy{0}Symbol", use.position ? "From" : "To")
-                                  : "get its device address with cudaGetSymbolAddress";
+  const std::string advice = isFree ? "a symbol is never freed"
+                             : isCopy
+                                 ? text("use cudaMemcpy{0}Symbol", use.position ? "From" : "To")
+                                 : "get its device address with cudaGetSymbolAddress";
   Finding &finding = out.about(
       use, argument, use.pointer, &symbol,
       text("{0} is given the host-side address of '{1}', and {2}; {3}",
            use.receiver.find(' ') == std::string::npos ? "'" + use.receiver + "'" : use.receiver,
-           symbol.name(), outcomeOf(use), flagFix));
+           symbol.name(), outcomeOf(use), advice));
   // The failure does no harm until some later call reads it with cudaGetLastError.
   if (isFree && use.isResultDropped)
     finding.warning();

@@ -42,20 +42,25 @@ static void run(const Results &results, Findings &out) {
     if (results.readerOf(*symbol) && !results.host.useOf(*symbol).mayBeSet)
       if (std::optional<Reason> reason = results.otherWayToSet(*symbol))
         out.leaveOpen(*symbol, std::move(*reason));
-    if (!results.isNeverSet(*symbol))
+    if (!results.isNeverSet(*symbol)) {
+      if (const FunctionRef kernel = results.indirectReaderOf(*symbol);
+          kernel && kernel->side == Side::Kernel && !results.readerOf(*symbol))
+        out.unproven(*symbol, kernel.site(),
+                     {"code that was not read may launch this kernel",
+                      "lint the code that launches it too, with its headers"});
       continue;
+    }
     // Prefer a launch that can run. Failing that, take one in a function that nothing calls.
     const KernelRead reader =
         results.readerOf(*symbol) ? results.readerOf(*symbol) : results.idleReaderOf(*symbol);
-    // A device function that is reached only by a virtual call or a function pointer may never run,
+    // A function that is reached only by a virtual call or a function pointer may never run,
     // so its read gives a gap rather than a finding.
     const FunctionRef hidden = reader ? FunctionRef() : results.indirectReaderOf(*symbol);
     if (hidden && out.seesAllHostUsesOf(*symbol))
-      out.leaveOpen(*symbol,
-                    {.site = hidden.site(),
-                     .message = text("'{0}' reads '{1}', which is never uploaded, and whether a "
-                                     "kernel calls it is not known; upload it",
-                                     hidden->name, symbol->name())});
+      out.leaveOpen(*symbol, {.site = hidden.site(),
+                              .message = text("'{0}' reads '{1}', which is never uploaded, and "
+                                              "whether it runs is not known; upload it",
+                                              hidden->name, symbol->name())});
     // Stay silent if the launch is uncertain and an upload exists in unreachable code: the two are
     // probably unused together, as when nothing calls either of these functions.
     //   void init() { cudaMemcpyToSymbol(table, host, size); }
@@ -64,7 +69,7 @@ static void run(const Results &results, Findings &out) {
     if (!reader || isGuessAgainstCode || !out.seesAllHostUsesOf(*symbol))
       continue;
     const SymbolCall *astray = uploadOfSibling(results, *symbol);
-    const std::string flagFix =
+    const std::string advice =
         astray ? text("upload it in the place of '{0}'", astray->found()->name())
                : "fill it with cudaMemcpyToSymbol before the launch, or write '= "
                  "{}' if zeros are meant";
@@ -72,7 +77,7 @@ static void run(const Results &results, Findings &out) {
     Finding &finding =
         out.about(*symbol, symbol->location(),
                   text("'{0}' is never uploaded and has no initialiser, so kernels read zeros; {1}",
-                       symbol->name(), flagFix))
+                       symbol->name(), advice))
             .note(reader.read.location(), "read here")
             .note(reader.launch.location(), "by the kernel launched here")
             .assuming(results.assumptionOn(*symbol));

@@ -148,16 +148,16 @@ void reportDivergence(const Results &results, Divergence kind, Findings &out) {
     const DeviceRead &worst = *first.worst;
     const bool fitsInShared = !worst.symbol || worst.symbol->type().size <= MaxStaticShared;
     const bool canMove = worst.symbol && llvm::none_of(advice, mustStay);
-    const char *flagFix = !worst.symbol ? "pass a pointer to global memory"
-                          : canMove     ? "declare it __device__"
-                                        : "read a second copy in __device__ memory here";
+    const char *remedy = !worst.symbol ? "pass a pointer to global memory"
+                         : canMove     ? "declare it __device__"
+                                       : "read a second copy in __device__ memory here";
     Finding &finding =
         out.add(worst.where.location(), worst.symbol,
                 text("this read of '{0}'{1} is serialised {2} ({3}){4}, because {5}; {6}, {7}or "
                      "use a uniform index",
                      worst.name, worst.isInLoop ? " in a loop" : "", describeWays(worst.ways),
-                     describeCost(first), describeOtherTables(advice), describeCause(first),
-                     flagFix, fitsInShared ? "copy it to __shared__ memory, " : ""));
+                     describeCost(first), describeOtherTables(advice), describeCause(first), remedy,
+                     fitsInShared ? "copy it to __shared__ memory, " : ""));
     finding.warning();
     finding.symbol = worst.name;
     finding.declaration = worst.declaration.location();

@@ -226,11 +226,11 @@ Value HostRun::callByContract(const Call &call, const model::Contract &contract)
 Value HostRun::callUndefined(const Call &call) {
   const Function &callee = *call.callee.function;
   const UnreadName elsewhere = hostContext.program.unread(nameOf(callee));
-  const char *flagFix = callee.isUndeclared ? "add the folder of its header with -I"
-                                            : "lint the file that defines it too";
+  const char *advice = callee.isUndeclared ? "add the folder of its header with -I"
+                                           : "lint the file that defines it too";
   const ReasonId reason = hostContext.addReason(
       {.site = call.site,
-       .message = text("the code of '{0}' was not read; {1}", callee.name, flagFix),
+       .message = text("the code of '{0}' was not read; {1}", callee.name, advice),
        .name = nameOf(callee)});
   if (elsewhere.changesDevice || hasPublishedShadow || recorder.hasPublishedDeviceAddress)
     hostContext.facts.requested.insert(reason);

@@ -20,7 +20,7 @@ struct LibraryCall {
   /// The class, and the expression for the object of a method.
   clang::QualType type;
   const clang::Expr *object = nullptr;
-  /// Without the object, and without those left to their defaults.
+  /// Without the object. Defaulted ones are kept only for device functions and `dim3`.
   llvm::SmallVector<const clang::Expr *> arguments;
   clang::QualType result;
   bool givesReference = false;

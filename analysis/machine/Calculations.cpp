@@ -90,10 +90,17 @@ std::optional<Value> Machine::calculate(const Call &call) {
     return convert(numbers[i], call.arguments[i].type->leaf, call.type);
   };
   // __mul24 and __umul24 ignore the top byte of each operand. Treat them as a plain multiplication
-  // unless an operand is a constant that does not fit in 24 signed bits.
-  if (op == Operator::Multiply && llvm::any_of(numbers, [](const Number &each) {
-        return each.value() && !llvm::isInt<24>(each.base);
-      }))
+  // unless an operand is known not to fit in 24 bits.
+  const auto isTooWide = [&](int64_t value) {
+    return name == "__umul24" ? !llvm::isUInt<24>(value) : !llvm::isInt<24>(value);
+  };
+  const auto hasTooWideLane = [&](const Number &each) {
+    return each.isConcrete() &&
+           (each.rows ? llvm::any_of(*each.rows,
+                                     [&](const Row &row) { return llvm::any_of(row, isTooWide); })
+                      : isTooWide(each.base));
+  };
+  if (op == Operator::Multiply && llvm::any_of(numbers, hasTooWideLane))
     return std::nullopt;
   if (op && numbers.size() == 2) {
     result.number = apply(*op, call.type, converted(0), converted(1));

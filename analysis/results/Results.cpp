@@ -90,7 +90,10 @@ void Results::findSetters() {
     if (program.isExported(*functionRef.function) ||
         (program.unitOf(*functionRef.module).isInLibrary && program.isPublic(functionRef)))
       for (const unsigned index : effects.of(*functionRef.function).sets)
-        publicSetters[index].push_back(functionRef);
+        // Without any upload, a function that names the symbol is no proof of a setter.
+        if (const SymbolUse &use = host.useOf(program.variables[index]);
+            !use.uploads.empty() || use.deadUpload || use.addressIsFetched)
+          publicSetters[index].push_back(functionRef);
   }
   // Bindings and virtual functions are called without being exported.
   for (const auto &[symbol, graphs] : uploaders)
@@ -139,6 +142,20 @@ void Results::findIndirectReaders() {
         indirectReaders.try_emplace(index, functionRef);
   };
   llvm::for_each(program.graph.addressed(), add);
+  // Code that we have not read may launch a kernel that a pointer holds. If a header is missing, it
+  // may also call a function that seems to be unused, as a window library calls `display`.
+  const bool lacksHeader = llvm::any_of(program.units, [](const Unit &unit) {
+    return !unit.blindSpots.missingLibraryHeaders.empty() ||
+           !unit.blindSpots.missingOwnHeaders.empty();
+  });
+  for (const FunctionRef kernel : program.graph.stored())
+    if (kernel->side == Side::Kernel && (lacksHeader || !program.isWhole()))
+      for (const unsigned index : effects.of(*kernel.function).reads)
+        indirectReaders[index] = kernel;
+  for (const Launch &launch : host.launches)
+    if (lacksHeader && !launch.isGuessed)
+      for (const unsigned index : effects.of(*launch.kernel.function).reads - setAnywhere)
+        indirectReaders[index] = launch.kernel;
   for (const FunctionRef functionRef : program.graph.functionRefs())
     if (!functionRef->slots.empty() && program.graph.isCalled(*functionRef.function))
       add(functionRef);

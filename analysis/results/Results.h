@@ -43,7 +43,7 @@ public:
   KernelRead readerOf(const Symbol &symbol) const { return readers.lookup(&symbol); }
   /// A launch in a function that nothing calls, where no function at all could set the symbol.
   KernelRead idleReaderOf(const Symbol &symbol) const;
-  /// A device function that reads it, and that only a virtual call or a pointer leads to.
+  /// A device function or kernel that reads it, and that only a pointer or unread code may lead to.
   FunctionRef indirectReaderOf(const Symbol &symbol) const {
     return indirectReaders.lookup(symbol.index);
   }

@@ -49,3 +49,5 @@ void launch(int *o, int n) {
   unknownGuard<<<1, 96>>>(o, n);
   unknownGrid<<<n, 32>>>(o);
 }
+// __umul24 drops the top byte of each operand, so every lane reads element 0.
+__global__ void narrow(int *o) { *o = five[__umul24((threadIdx.x + 1) << 24, 1)]; }

@@ -17,15 +17,15 @@ static llvm::Expected<Result> analyse(Workspace &workspace, const Documents &doc
 /// Silence in such a buffer would pass for approval.
 static void addStrays(const Project &project, const Documents &documents,
                       std::vector<Note> &failures) {
-  const std::string flagFix = project.databases.empty()
-                                  ? "save it under " + currentFolder()
-                                  : "add it to " + relativePath(*project.databases.begin());
+  const std::string advice = project.databases.empty()
+                                 ? "save it under " + currentFolder()
+                                 : "add it to " + relativePath(*project.databases.begin());
   for (const Path &file : llvm::make_first_range(documents.open)) {
     const auto readsIt = [&](const Input &input) {
       return input.file() == file.name || llvm::is_contained(input.includeClosure.files, file.name);
     };
     if (file.name.ends_with(".cu") && llvm::none_of(project.inputs, readsIt))
-      failures.push_back({{file, 1, 1}, "no unit of the project reads this file; " + flagFix});
+      failures.push_back({{file, 1, 1}, "no unit of the project reads this file; " + advice});
   }
 }
 

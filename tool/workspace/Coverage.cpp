@@ -164,10 +164,9 @@ private:
         continue;
       const Stretch stretch = stretchAt(file, lexicalIndex, symbol.position.offset);
       if (symbol.isInString) {
-        addRecovery(
-            Gap::UnreadFile, file, symbol,
-            "is declared in a string that is no whole CUDA source; keep the source in a file "
-            "or in one raw string");
+        addRecovery(Gap::UnreadFile, file, symbol,
+                    "is declared in a string that holds only part of a CUDA source; review its "
+                    "uses, then add NOLINT(unread-file)");
       } else if (const auto found = hidden.find(stretch); found != hidden.end()) {
         const Inactivity &why = found->second.why;
         addRecovery(Gap::InactiveCode, file, symbol,
