@@ -195,6 +195,7 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
     Value value = fetch(address, site);
     value.number = knownValueAt(address, size).value_or(value.number);
     value.loadedFrom = recordRead(address, size, site);
+    value.isConverted = false;
     const Symbol &symbol = *constantAt(address);
     if (type != symbol.type().leaf)
       seen.sightings.castReads.emplace(&symbol, type);
@@ -204,7 +205,7 @@ std::optional<Value> WarpRun::intercept(const Value &address, int64_t size, Scal
   localCopies.noteLoad(address, size);
   // A union or a cast reads a local as another type than it was written with.
   if (const std::optional<Value> held = type.kind ? peek(address, size) : std::nullopt)
-    if (const ObservedRead *read = readsById[held->loadedFrom];
+    if (const ObservedRead *read = held->isConverted ? nullptr : readsById[held->loadedFrom];
         read && read->symbol && read->symbol->type().leaf.kind && read->symbol->type().leaf != type)
       seen.sightings.castReads.emplace(read->symbol, type);
   if (address.number.sources & FromData && type.isInteger() && type.bits >= 32)

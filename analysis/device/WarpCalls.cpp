@@ -130,7 +130,7 @@ static bool isView(const Argument &argument) {
 }
 
 void WarpRun::noteReadAsBits(const Value &value) {
-  const ObservedRead *read = readsById[value.loadedFrom];
+  const ObservedRead *read = value.isConverted ? nullptr : readsById[value.loadedFrom];
   if (const Symbol *symbol = read ? read->symbol : constantAt(value))
     seen.sightings.readAsBits.insert(symbol);
 }

@@ -269,6 +269,7 @@ void Machine::convertValue(const Node &node, Value &value) {
     value = truthOf(value);
   else if (node.type.bits < 64 || node.type.kind == Scalar::Float)
     value = bound(mix(value.object, value.number), node.type);
+  value.isConverted |= from.bits != node.type.bits || from.isInteger() != node.type.isInteger();
   if (!before || value.sameAs(*before) || value.integer())
     return;
   if (node.type == Bool && from.kind != Scalar::Float) {

@@ -55,6 +55,7 @@ std::optional<Value> Contents::read(int64_t offset, int64_t size) const {
     return first.value;
   Value result = summarise(offset, size);
   result.loadedFrom = found.size() == 1 ? first.value.loadedFrom : 0;
+  result.isConverted = first.value.isConverted;
   if (result.loadedFrom)
     result.origin = first.value.origin;
   return result;

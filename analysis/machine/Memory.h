@@ -19,7 +19,7 @@ using ObjectId = uint32_t;
 struct Value {
   Number number;
   ObjectId object = 0;
-  /// Set while the value is an unchanged copy of something read from a symbol.
+  /// Set while the value is a copy of something read from a symbol, converted or not.
   uint32_t loadedFrom = 0;
   /// The call during which the pointer was made.
   uint32_t frame = 0;
@@ -31,6 +31,8 @@ struct Value {
   /// Where a variable was named, and whether that same call picked an element for each lane.
   Site named;
   bool isPickedThere = false;
+  /// A conversion such as `short s = table[0]` has given it other bytes than were read.
+  bool isConverted = false;
   /// The cast that gave a pointer another pointee type.
   Site cast;
   int64_t castAlignment = 0;
