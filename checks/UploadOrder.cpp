@@ -150,7 +150,8 @@ private:
         !uploader->name.starts_with("operator()") && !uploader->name.starts_with("std::");
     return {.site = uploader.site(),
             .message =
-                text("{0} uploads '{1}', and when it is called is not known; call it from main",
+                text("{0} uploads '{1}', and when it is called is not known; review that, then add "
+                     "NOLINT(unseen-code)",
                      hasOwnName ? text("'{0}'", uploader->name) : "this callable", symbol.name())};
   }
 
