@@ -2,10 +2,6 @@
 
 namespace cuconst {
 
-static bool isAddressTaken(const Spelling &argument) {
-  return argument.text.ends_with("&" + argument.bare);
-}
-
 /// `n` becomes `n * sizeof(*source)`, which is right for every type that the source may have.
 static void addByteCountFix(const SymbolCall &call, Finding &finding) {
   const Site count = call.argument(Role::Count);
@@ -15,9 +11,9 @@ static void addByteCountFix(const SymbolCall &call, Finding &finding) {
   if (data.bare.empty() || isUntyped || count.spelling().comesFromCaller ||
       call.data.pointee->isArray)
     return;
-  const std::string size = text(isAddressTaken(data) ? "sizeof({0})"
-                                : data.isTight       ? "sizeof(*{0})"
-                                                     : "sizeof(*({0}))",
+  const std::string size = text(data.takesAddress() ? "sizeof({0})"
+                                : data.isTight      ? "sizeof(*{0})"
+                                                    : "sizeof(*({0}))",
                                 data.bare);
   const Spelling &number = count.spelling();
   const bool isTight = number.isTight && number.bare == number.text;
@@ -62,7 +58,7 @@ static bool checkNarrowSource(const SymbolCall &call, const Symbol &symbol, Find
   const Type *given = call.data.pointee;
   const Spelling &source = call.argument(Role::Data).spelling();
   const bool isOneNumber = given && given->leaf.isInteger() && given->size == given->leaf.bytes() &&
-                           isAddressTaken(source) && !source.bare.ends_with("]");
+                           source.takesAddress() && !source.isElement;
   // A copy that leaves the whole object has a message of its own.
   const bool leavesObject =
       call.data.size >= 0 && call.count.value > call.data.size - call.data.offset.value_or(0);

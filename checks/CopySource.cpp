@@ -16,7 +16,7 @@ static void run(const Results &results, Findings &out) {
       continue;
     const Site argument = call.argument(Role::Data);
     const Spelling &spelled = argument.spelling();
-    const bool isSpelled = !spelled.bare.empty() && spelled.text.ends_with("&" + spelled.bare);
+    const bool isSpelled = spelled.takesAddress();
     const bool isSmart = llvm::StringRef(given->name).contains("_ptr<");
     const bool isFlat = !given->isContainer || !given->accessor.empty();
     const std::string meant =

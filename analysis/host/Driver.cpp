@@ -36,8 +36,7 @@ std::string ownerOf(const Program &program, FunctionRef functionRef) {
       functionRef->parameterCount == functionRef->hiddenParameters())
     return functionRef->resultPointee;
   const Type &first = typeOf(functionRef, Function::parameter(functionRef->hiddenParameters()));
-  const bool isHandle =
-      first.indirections && !first.isStreamOrEvent() && !first.name.starts_with("const ");
+  const bool isHandle = first.indirections && !first.isStreamOrEvent() && !first.isPointeeConst;
   return isHandle ? first.pointee : "";
 }
 

@@ -38,6 +38,7 @@ struct Type {
   /// For a pointer or reference that leads to a class: that class, and through how many pointers.
   std::string pointee;
   uint8_t indirections = 0;
+  bool isPointeeConst = false;
   bool isReference = false;
   bool isArray = false;
   /// A library class that keeps its data elsewhere, such as std::vector.
@@ -58,8 +59,8 @@ struct Type {
   int64_t elements() const { return size > 0 && elementSize > 0 ? size / elementSize : -1; }
   auto fields() {
     return std::tie(name, size, alignment, elementSize, leaf, leafName, libraryName, pointee,
-                    indirections, isReference, isArray, isContainer, isString, accessor, hasVtable,
-                    pointers, layout, members);
+                    indirections, isPointeeConst, isReference, isArray, isContainer, isString,
+                    accessor, hasVtable, pointers, layout, members);
   }
 };
 
@@ -77,7 +78,13 @@ struct Spelling {
   bool isTight = false;
   /// Its value is a parameter's, so other callers may mean something else by it.
   bool comesFromCaller = false;
-  auto fields() { return std::tie(offset, length, text, bare, bareType, isTight, comesFromCaller); }
+  /// `bare` is an element of an array or a container, as `flags[2]` is.
+  bool isElement = false;
+
+  bool takesAddress() const { return !bare.empty() && text.ends_with("&" + bare); }
+  auto fields() {
+    return std::tie(offset, length, text, bare, bareType, isTight, comesFromCaller, isElement);
+  }
 };
 
 struct Place {

@@ -82,6 +82,11 @@ std::string CallSpelling::nameForGlobal(StringRef name, SourceLocation use) cons
   return llvm::any_of(top->lookup(requested), isGlobal) ? "::" + name.str() : "";
 }
 
+static bool isElement(const Expr &expr) {
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(&expr);
+  return isa<ArraySubscriptExpr>(expr) || (call && call->getOperator() == OO_Subscript);
+}
+
 PlaceId CallSpelling::argument(const Expr &expr, bool isSymbol) {
   if (isa<CXXDefaultArgExpr>(expr))
     return None;
@@ -90,7 +95,8 @@ PlaceId CallSpelling::argument(const Expr &expr, bool isSymbol) {
                     .bare = places.textOf(bare.getSourceRange()).str(),
                     .bareType = types.of(bare.getType()),
                     .isTight = isTight(bare, sources),
-                    .comesFromCaller = namesParameter(&expr)};
+                    .comesFromCaller = namesParameter(&expr),
+                    .isElement = isElement(bare)};
   if (const auto *literal = dyn_cast<StringLiteral>(&bare); literal && isSymbol) {
     const SourceLocation at = literal->getBeginLoc();
     spelling.bare = isWrittenOut(at, sources) && isValidAsciiIdentifier(literal->getBytes())

@@ -196,6 +196,7 @@ Type Types::describe(QualType type) {
     QualType pointee = type.getNonReferenceType();
     for (; pointee->isPointerType(); pointee = pointee->getPointeeType())
       ++described.indirections;
+    described.isPointeeConst = pointee.isConstQualified();
     if (const RecordDecl *record = pointee->getAsRecordDecl())
       described.pointee = record->getQualifiedNameAsString();
     return described;

@@ -15,6 +15,8 @@ struct Recording {
   std::string path;
   /// For each call site, the source lines of its stack, innermost first.
   std::map<uint64_t, std::vector<Line>> stacks;
+  /// The source files on those stacks.
+  std::set<Path> files;
   /// The file names of the executables and libraries on those stacks.
   std::set<std::string> binaries;
 };

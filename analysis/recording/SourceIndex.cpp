@@ -48,10 +48,6 @@ static const Module &moduleOf(FunctionRef functionRef) { return *functionRef.mod
 
 SourceIndex::SourceIndex(const Program &program, const Recording &recording)
     : program(program), recording(recording) {
-  std::set<Path> files;
-  for (const std::vector<Line> &stack : llvm::make_second_range(recording.stacks))
-    for (const Line &line : stack)
-      files.insert(line.file);
   for (const FunctionRef functionRef : program.graph.functionRefs())
     for (const Node &node : functionRef->nodes) {
       if ((node.op != Op::Call && node.op != Op::Launch) || !node.place ||
@@ -59,7 +55,7 @@ SourceIndex::SourceIndex(const Program &program, const Recording &recording)
         continue;
       const Site site{functionRef.module, node.place};
       const Location where = site.location();
-      if (!files.contains(where.file))
+      if (!recording.files.contains(where.file))
         continue;
       const Api *api = apiOf(functionRef.module->functions[functionRef->calleeOf(node)]);
       auto &here = calls[{where.file, where.line}];

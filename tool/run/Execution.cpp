@@ -134,6 +134,9 @@ void Execution::readRecordings() {
         if (const llvm::DILineInfo &info = frames.getFrame(frame); info.Line)
           stack.push_back({{realPath(info.FileName)}, info.Line});
     });
+    for (const std::vector<Line> &stack : llvm::make_second_range(recording.stacks))
+      for (const Line &line : stack)
+        recording.files.insert(line.file);
     if (hasCalls)
       recordings.push_back(std::move(recording));
   }

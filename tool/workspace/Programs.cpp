@@ -215,14 +215,11 @@ private:
   /// How well the recording fits the program: by the binaries on its stacks, and then by their
   /// files.
   size_t fitOf(const ProgramPlan &plan, const Recording &recording) const {
-    std::set<Path> files;
-    for (const std::vector<Line> &stack : llvm::make_second_range(recording.stacks))
-      for (const Line &line : stack)
-        files.insert(line.file);
     return recording.binaries.contains(plan.binaries.front().name)
                ? SIZE_MAX
-               : llvm::count_if(plan.units,
-                                [&](size_t unit) { return files.contains(inputs[unit].file); });
+               : llvm::count_if(plan.units, [&](size_t unit) {
+                   return recording.files.contains(inputs[unit].file);
+                 });
   }
 
   void replayAll() {
